@@ -1,0 +1,25 @@
+"""What a bot is."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from brg_engine.types.orders import HOLD, Orders
+from brg_engine.types.views import Briefing, View
+
+
+class Bot(Protocol):
+    def decide(self, view: View) -> Orders:
+        """Called once in each phase for as long as the seat has a unit."""
+
+
+BotMaker = Callable[[Briefing], Bot]
+
+
+class Idle:
+    """Holds its position and its fire."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        pass
+
+    def decide(self, view: View) -> Orders:
+        return HOLD

@@ -1,0 +1,77 @@
+"""Where a unit goes when it has no target. Without this, games are mostly search."""
+
+from random import Random
+
+from brg_auto.routes import drive_route, routes_to
+from brg_auto.steering import Steering
+from brg_auto.tuning import Tuning
+from brg_engine.driving import Track
+from brg_engine.geometry import RANGE, Point, cell_of, center_of, distance
+from brg_engine.ground import Ground
+from brg_engine.types.units import Unit
+from brg_engine.types.views import View
+
+
+class Patrol:
+    """One unit's rounds: the middle of the field, then the last sighting, then random points."""
+
+    def __init__(self, ground: Ground, tuning: Tuning, rng: Random) -> None:
+        self.ground = ground
+        self.tuning = tuning
+        self.rng = rng
+        self.goal = ground.middle
+        self.reason = "heading for the middle"
+        self.patience = 0  # turns left to reach a goal other than the middle
+
+    def note_sighting(self, unit: Unit, at: Point) -> None:
+        self._head_for(unit, at, "going to the last sighting")
+
+    def move(self, unit: Unit, view: View) -> tuple[Track, str]:
+        self.patience -= 1
+        if self._is_done(unit, view, self.goal):
+            self._head_for(unit, self._next_point(unit, view), "patrolling")
+        if self.goal == self.ground.middle:
+            return to_middle(self.ground, unit), self.reason
+        return Steering(self.ground, unit, None).to(self.goal), self.reason
+
+    def _head_for(self, unit: Unit, goal: Point, reason: str) -> None:
+        self.goal, self.reason = goal, reason
+        self.patience = 3 + 3 * distance(unit.at, goal) // (2 * max(unit.mobility, RANGE))
+
+    def _is_done(self, unit: Unit, view: View, goal: Point) -> bool:
+        if distance(unit.at, goal) < self.tuning.arrival * RANGE:
+            return True
+        return goal != self.ground.middle and (
+            self.patience <= 0 or not is_safe(view, goal, self.tuning)
+        )
+
+    def _next_point(self, unit: Unit, view: View) -> Point:
+        """A random point, or the middle again for a unit that has strayed far from it."""
+        ground = self.ground
+        if ground.is_connected and distance(unit.at, ground.middle) > 4 * self.tuning.arrival * RANGE:
+            return ground.middle
+        for _ in range(20):
+            point = center_of((self.rng.randrange(ground.width), self.rng.randrange(ground.height)))
+            if ground.can_stand(point) and is_safe(view, point, self.tuning):
+                return point
+        return ground.middle
+
+
+def is_safe(view: View, point: Point, tuning: Tuning) -> bool:
+    """Whether a point will still be well inside the closing field next turn."""
+    field = view.field
+    if field is None:
+        return True
+    margin = min(tuning.field_margin * RANGE, field.next_radius // 4)
+    return distance(point, field.center) <= field.next_radius - margin
+
+
+def to_middle(ground: Ground, unit: Unit, face: int | None = None) -> Track:
+    route = routes_to(ground, cell_of(ground.middle)).route(cell_of(unit.at))
+    if route is None:
+        return Steering(ground, unit, None).to(ground.middle)
+    track = Track(ground, unit)
+    drive_route(track, route, face)
+    if face is not None:
+        track.turn(face)
+    return track

@@ -1,0 +1,5 @@
+"""The rules of Battle Range: integers only, with no I/O and no clock.
+
+`types` holds the records, and the modules beside it are rule helpers that anyone may call on what
+a view shows. `referee` holds the full state, which bots and the client never import.
+"""

@@ -1,0 +1,107 @@
+"""Where a list of legs takes a unit. Resolution, previews and bots all drive this one Track."""
+
+from collections.abc import Iterable
+
+from brg_engine.geometry import RANGE, Point, advance, cell_of, divide, swing
+from brg_engine.ground import Ground
+from brg_engine.power import jump_packs
+from brg_engine.types.events import Stop
+from brg_engine.types.orders import Forward, Jump, Leg, Reverse, Turn
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import Unit
+
+_STRIDE = RANGE // 4
+_INCH = RANGE // 16
+
+
+def turn_cost(rules: Rules, start: int, end: int) -> int:
+    return divide(abs(swing(start, end)) * rules.motion.turn * RANGE, 60 * 100)
+
+
+class Track:
+    """A move in the making. Each step does as much as the ground and the mobility left allow.
+
+    `legs` holds what was really done, so following them again ends in the same place.
+    """
+
+    def __init__(self, ground: Ground, unit: Unit) -> None:
+        self.ground = ground
+        self.at: Point = unit.at
+        self.heading = unit.heading
+        self.mobility = unit.mobility
+        self.packs = jump_packs(unit)
+        self.path: list[Point] = [unit.at]
+        self.flights: list[int] = []  # the indexes in `path` that were reached by a jump
+        self.legs: list[Leg] = []
+        self.stop: Stop | None = None
+
+    def turn(self, heading: int) -> None:
+        rules = self.ground.rules
+        degrees = swing(self.heading, heading)
+        cost = turn_cost(rules, 0, degrees)
+        if cost > self.mobility:
+            most = self.mobility * 60 * 100 // (rules.motion.turn * RANGE)
+            degrees = most if degrees > 0 else -most
+            cost = turn_cost(rules, 0, degrees)
+            self.stop = self.stop or Stop.MOBILITY
+        if degrees:
+            self.mobility -= cost
+            self.heading = (self.heading + degrees) % 360
+            self.legs.append(Turn(self.heading))
+
+    def drive(self, length: int, *, reverse: bool = False, keep: int = 0) -> int:
+        """Drives straight, leaving `keep` mobility unspent. Returns the length covered."""
+        ground, start = self.ground, self.at
+        heading = self.heading + 180 if reverse else self.heading
+        effort = ground.rules.motion.reverse if reverse else 1
+        cell, covered, stride = cell_of(start), 0, _STRIDE
+        while covered < length and stride > 0:
+            stride = min(stride, length - covered)
+            point = advance(start, heading, covered + stride)
+            entered, cost = cell_of(point), 0
+            if entered != cell:
+                if not ground.can_step(cell, entered):
+                    self.stop = self.stop or Stop.BLOCKED
+                    break
+                cost = ground.climb_cost(cell, entered)
+            cost += -(-stride * ground.cost_at(entered) * effort // 100)
+            if cost > self.mobility - keep:
+                self.stop = self.stop or Stop.MOBILITY
+                stride -= _INCH
+                continue
+            self.mobility -= cost
+            self.at, cell, covered = point, entered, covered + stride
+            if stride < _STRIDE:
+                break
+        if covered:
+            self.path.append(self.at)
+            self.legs.append(Reverse(covered) if reverse else Forward(covered))
+        return covered
+
+    def jump(self, heading: int, length: int) -> int:
+        """Spends a pack, landing short if need be. With nowhere to land, the pack is kept."""
+        if self.packs:
+            for flown in range(min(length, self.ground.rules.motion.jump * RANGE), 0, -_STRIDE):
+                landing = advance(self.at, heading, flown)
+                if self.ground.can_stand(landing):
+                    self.packs -= 1
+                    self.at = landing
+                    self.flights.append(len(self.path))
+                    self.path.append(landing)
+                    self.legs.append(Jump(heading % 360, flown))
+                    return flown
+        self.stop = self.stop or Stop.BLOCKED
+        return 0
+
+
+def follow(ground: Ground, unit: Unit, legs: Iterable[Leg]) -> Track:
+    """The move that these legs make if no enemy is in the way."""
+    track = Track(ground, unit)
+    for leg in legs:
+        if isinstance(leg, Turn):
+            track.turn(leg.heading)
+        elif isinstance(leg, Jump):
+            track.jump(leg.heading, leg.length)
+        else:
+            track.drive(leg.length, reverse=isinstance(leg, Reverse))
+    return track

@@ -1,0 +1,20 @@
+"""Errors whose message is fit to show to a user as it stands."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """A user's file, name or option is wrong."""
+
+
+class IllegalOrder(Exception):
+    """A well-formed order that the rules do not allow."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The remedy for an unknown word: the near choices, or else all of them."""
+    known = sorted(choices)
+    if near := get_close_matches(word.lower(), known):
+        return f"did you mean {' or '.join(near)}?"
+    return f"choose from {', '.join(known)}"

@@ -1,0 +1,123 @@
+"""A map under a ruleset, laid out for quick questions about driving and sight."""
+
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property
+
+from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
+from brg_engine.types.maps import Map, Terrain
+from brg_engine.types.rules import Rules
+
+_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
+_CORNERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
+
+
+class Ground:
+    """The grids are flat lists, indexed by `y * width + x`."""
+
+    def __init__(self, battle_map: Map, rules: Rules) -> None:
+        self.map = battle_map
+        self.rules = rules
+        self.width = len(battle_map.terrain[0])
+        self.height = len(battle_map.terrain)
+        self.terrain = "".join(battle_map.terrain)
+        self.levels = [int(digit) for digit in "".join(battle_map.height)]
+        motion = rules.motion
+        costs: dict[str, int] = {
+            Terrain.OPEN: motion.open,
+            Terrain.ROAD: motion.road,
+            Terrain.ROUGH: motion.rough,
+            Terrain.WOODS: motion.woods,
+        }
+        self.costs = [costs.get(kind, 0) for kind in self.terrain]  # 0 is impassable
+        self.sight_lines: dict[tuple[Cell, Cell], int] = {}  # filled by `sight`
+
+    def holds(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+    def terrain_at(self, cell: Cell) -> Terrain:
+        return Terrain(self.terrain[cell[1] * self.width + cell[0]])
+
+    def level_at(self, cell: Cell) -> int:
+        return self.levels[cell[1] * self.width + cell[0]]
+
+    def cost_at(self, cell: Cell) -> int:
+        """The percentage of one mobility that a range costs here; 0 where no unit can stand."""
+        x, y = cell
+        if 0 <= x < self.width and 0 <= y < self.height:
+            return self.costs[y * self.width + x]
+        return 0
+
+    def can_stand(self, point: Point) -> bool:
+        return self.cost_at(cell_of(point)) > 0
+
+    def can_step(self, start: Cell, end: Cell) -> bool:
+        """Whether a unit can drive between neighboring cells. It cannot slip between corners."""
+        if not self.cost_at(end):
+            return False
+        if abs(self.level_at(end) - self.level_at(start)) > self.rules.motion.steepest:
+            return False
+        if start[0] == end[0] or start[1] == end[1]:
+            return True
+        return any(
+            self.can_step(start, side) and self.can_step(side, end)
+            for side in ((start[0], end[1]), (end[0], start[1]))
+        )
+
+    def climb_cost(self, start: Cell, end: Cell) -> int:
+        """The mobility that the rise between neighboring cells costs."""
+        rise = self.level_at(end) - self.level_at(start)
+        return max(0, rise) * self.rules.motion.climb * RANGE // 100
+
+    def neighbors(self, cell: Cell) -> Iterator[Cell]:
+        """The cells that a straight drive from this cell's center reaches without a scrape."""
+        x, y = cell
+        sides = [side for dx, dy in _SIDES if self.can_step(cell, side := (x + dx, y + dy))]
+        yield from sides
+        for dx, dy in _CORNERS:
+            corner, flanks = (x + dx, y + dy), ((x + dx, y), (x, y + dy))
+            if all(f in sides and self.can_step(f, corner) for f in flanks) and self.can_step(
+                cell, corner
+            ):
+                yield corner
+
+    def region(self, start: Cell) -> dict[Cell, int]:
+        """Every cell that can be driven to from `start`, with the steps it takes."""
+        steps = {start: 0}
+        queue = deque([start])
+        while queue:
+            cell = queue.popleft()
+            for dx, dy in _SIDES:
+                side = (cell[0] + dx, cell[1] + dy)
+                if side not in steps and self.can_step(cell, side):
+                    steps[side] = steps[cell] + 1
+                    queue.append(side)
+        return steps
+
+    @cached_property
+    def mainland(self) -> dict[Cell, int]:
+        """The region of the first start."""
+        first = self.map.starts[0]
+        return self.region((first.x, first.y))
+
+    @cached_property
+    def is_connected(self) -> bool:
+        return all((start.x, start.y) in self.mainland for start in self.map.starts)
+
+    @cached_property
+    def middle(self) -> Point:
+        """The drivable place nearest to the map's center."""
+        center = (self.width * RANGE // 2, self.height * RANGE // 2)
+        return min(map(center_of, self.mainland), key=lambda p: (distance(p, center), p))
+
+
+_recent: deque[Ground] = deque(maxlen=8)
+
+
+def ground_for(battle_map: Map, rules: Rules) -> Ground:
+    """A Ground that is shared, with all that it has worked out, by matches on the same map."""
+    for ground in _recent:
+        if ground.map == battle_map and ground.rules == rules:
+            return ground
+    _recent.append(Ground(battle_map, rules))
+    return _recent[-1]

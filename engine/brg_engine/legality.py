@@ -1,0 +1,61 @@
+"""Checks orders against the view they answer, so a refusal can give away nothing secret."""
+
+from brg_engine.designs import LOADS
+from brg_engine.errors import IllegalOrder
+from brg_engine.gunnery import why_not
+from brg_engine.power import jump_packs
+from brg_engine.types.bounds import MAX_LEGS
+from brg_engine.types.orders import Jump, Order, Orders
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import Unit
+from brg_engine.types.views import Contact, Phase, View
+
+
+def check_orders(rules: Rules, view: View, orders: Orders) -> None:
+    """Raises IllegalOrder. Legs that ask for too much are legal: the unit stops short."""
+    waiting = {unit.id: unit for unit in view.units}
+    contacts = {contact.id: contact for contact in view.contacts}
+    if orders.team_target is not None and orders.team_target not in contacts:
+        raise IllegalOrder(f"the team target {orders.team_target!r} is not a contact")
+    for order in orders.units:
+        unit = waiting.pop(order.unit, None)
+        if unit is None:
+            raise IllegalOrder(f"unit {order.unit!r} is not yours, or has two orders")
+        if view.phase is Phase.MOTION:
+            _check_motion(unit, order)
+        else:
+            _check_fire(rules, unit, order, contacts)
+
+
+def _check_motion(unit: Unit, order: Order) -> None:
+    if order.shots:
+        raise IllegalOrder(f"unit {unit.id} cannot fire in the motion phase")
+    if len(order.legs) > MAX_LEGS:
+        raise IllegalOrder(f"unit {unit.id} has more than {MAX_LEGS} legs")
+    if sum(isinstance(leg, Jump) for leg in order.legs) > jump_packs(unit):
+        raise IllegalOrder(f"unit {unit.id} has no jump pack for that jump")
+    if order.loads is not None and (
+        len(order.loads) != len(unit.hardpoints) or not set(order.loads) <= set(LOADS)
+    ):
+        raise IllegalOrder(
+            f"unit {unit.id} takes {len(unit.hardpoints)} loads, from: {', '.join(LOADS)}"
+        )
+
+
+def _check_fire(rules: Rules, unit: Unit, order: Order, contacts: dict[str, Contact]) -> None:
+    if order.legs or order.loads is not None:
+        raise IllegalOrder(f"unit {unit.id} can only fire in the fire phase")
+    unfired = dict(enumerate(unit.mounts))
+    energy = unit.energy
+    for shot in order.shots:
+        mount = unfired.pop(shot.mount, None)
+        if mount is None:
+            raise IllegalOrder(f"unit {unit.id} has no mount {shot.mount}, or fires it twice")
+        target = contacts.get(shot.target) if isinstance(shot.target, str) else shot.target
+        if target is None:
+            raise IllegalOrder(f"{shot.target!r} is not a contact")
+        if reason := why_not(rules, unit, mount, target):
+            raise IllegalOrder(f"unit {unit.id} cannot fire its {mount.weapon}: {reason}")
+        energy -= rules.weapons[mount.weapon].energy
+    if energy < 0:
+        raise IllegalOrder(f"unit {unit.id} needs {-energy} more energy for those shots")

@@ -1,0 +1,107 @@
+"""Puts each team's units on free ground around its start."""
+
+from collections import Counter
+from functools import lru_cache
+
+from brg_engine.errors import InputError
+from brg_engine.geometry import Cell, Point, bearing, center_of, distance
+from brg_engine.ground import Ground
+from brg_engine.power import rated
+from brg_engine.referee.state import Key
+from brg_engine.types.bounds import MAX_UNITS
+from brg_engine.types.rules import Rules
+from brg_engine.types.setup import Setup
+from brg_engine.types.units import Design, Hardpoint, Mount, Unit
+
+
+def deploy(setup: Setup, ground: Ground) -> dict[Key, Unit]:
+    sizes = Counter(seat.team for seat in setup.seats for _ in seat.designs)
+    if len(sizes) < 2:
+        raise InputError("a match needs at least two teams")
+    if sizes.total() > MAX_UNITS:
+        raise InputError(f"a match holds at most {MAX_UNITS} units, not {sizes.total()}")
+    places = _places(ground, tuple(sorted(sizes.items())))
+    units: dict[Key, Unit] = {}
+    filled: Counter[int] = Counter()
+    for number, seat in enumerate(setup.seats):
+        for design in seat.designs:
+            key = (seat.team, filled[seat.team])
+            filled[seat.team] += 1
+            heading = bearing(places[seat.team, 0], ground.middle)
+            units[key] = new_unit(setup.rules, design, key, number, places[key], heading)
+    return dict(sorted(units.items()))
+
+
+def new_unit(rules: Rules, design: Design, key: Key, seat: int, at: Point, heading: int) -> Unit:
+    unit = Unit(
+        id=str(key[1] + 1),
+        team=key[0],
+        seat=seat,
+        design=design,
+        at=at,
+        heading=heading,
+        armor=design.armor,
+        chassis=design.chassis,
+        control=design.control,
+        life_support=design.life_support,
+        reactor=design.reactor,
+        battery=design.battery,
+        mounts=tuple(
+            Mount(weapon, rules.weapons[weapon].points, rounds)
+            for weapon, rounds in zip(design.weapons, design.rounds, strict=True)
+        ),
+        hardpoints=tuple(
+            Hardpoint(rules.fire.hardpoint_points, load, load) for load in design.hardpoints
+        ),
+        energy=design.reactor + design.battery,
+        repair_stock=rules.resupply.stock,
+    )
+    return rated(unit, rules)
+
+
+@lru_cache(maxsize=8)
+def _places(ground: Ground, sizes: tuple[tuple[int, int], ...]) -> dict[Key, Point]:
+    """Teams take turns, slot by slot, so that none is crowded out of a small map."""
+    starts = _starts(ground, [team for team, _ in sizes])
+    choices = {team: iter(_formation(ground, starts[team])) for team, _ in sizes}
+    places: dict[Key, Point] = {}
+    taken: set[Cell] = set()
+    for slot in range(max(size for _, size in sizes)):
+        for team, size in sizes:
+            if slot < size:
+                cell = next((cell for cell in choices[team] if cell not in taken), None)
+                if cell is None:
+                    raise InputError(
+                        f"{ground.map.name} has no room for {size} units around team {team}'s "
+                        "start; use fewer units or a larger map"
+                    )
+                taken.add(cell)
+                places[team, slot] = center_of(cell)
+    return places
+
+
+def _starts(ground: Ground, teams: list[int]) -> dict[int, Cell]:
+    """A team that the map gives no start gets the ground farthest from all the others."""
+    starts = {start.team: (start.x, start.y) for start in ground.map.starts if start.team in teams}
+    for team in teams:
+        if team not in starts:
+            others = [center_of(cell) for cell in starts.values()] or [ground.middle]
+            starts[team] = max(
+                ground.mainland, key=lambda c: min(distance(center_of(c), o) for o in others)
+            )
+    return starts
+
+
+def _formation(ground: Ground, start: Cell) -> list[Cell]:
+    """Cells in the order they fill: spaced out, nearest first, and abreast before behind."""
+    steps = ground.region(start)
+    here = center_of(start)
+    ahead = (ground.middle[0] - here[0], ground.middle[1] - here[1])
+
+    def rank(cell: Cell) -> tuple[int, int, int, int]:
+        dx, dy = cell[0] - start[0], cell[1] - start[1]
+        forward, right = dx * ahead[0] + dy * ahead[1], dy * ahead[0] - dx * ahead[1]
+        crowded = dx % 2 or dy % 2
+        return steps[cell] + 6 * crowded, abs(forward), forward, right
+
+    return sorted(steps, key=rank)

@@ -1,0 +1,63 @@
+"""The stages that elimination play adds: the closing field, and the last team standing."""
+
+from collections import Counter
+
+from brg_engine.geometry import RANGE, distance
+from brg_engine.referee.damage import internals, is_destroyed, strike_internals
+from brg_engine.referee.state import Resolution, State
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import Unit
+from brg_engine.types.views import Field, Result
+
+
+def closing_field(state: State) -> Field | None:
+    """None until the warning, and always None where some team could not drive to the middle."""
+    ground, closing = state.ground, state.rules.closing
+    if state.turn < closing.start - closing.warning or not ground.is_connected:
+        return None
+    corners = [(x * RANGE, y * RANGE) for x in (0, ground.width) for y in (0, ground.height)]
+    widest = max(distance(ground.middle, corner) for corner in corners)
+    least = min(widest, closing.radius * RANGE)
+
+    def radius(turn: int) -> int:
+        closed = max(0, min(closing.turns, turn - closing.start + 1))
+        return widest - (widest - least) * closed // closing.turns
+
+    starts_in = max(0, closing.start - state.turn)
+    return Field(ground.middle, radius(state.turn), radius(state.turn + starts_in + 1), starts_in)
+
+
+def close_field(state: State, now: Resolution) -> None:
+    field = closing_field(state)
+    if field is None:
+        return
+    for key, unit in state.units.items():
+        if distance(unit.at, field.center) > field.radius and not is_destroyed(unit):
+            state.units[key], now.burns[key] = strike_internals(
+                state, unit, state.rules.closing.damage, (key, "field")
+            )
+
+
+def judge(state: State, now: Resolution) -> None:
+    """Ends the match when one team or none is left, or at the turn limit."""
+    standing = {team for team, _ in state.units}
+    if len(standing) > 1 and state.turn < state.rules.turn_limit:
+        return
+    values: Counter[int] = Counter()
+    for unit in state.units.values():
+        values[unit.team] += _value(unit, state.rules)
+    best = [team for team in standing if values[team] == max(values.values())]
+    state.result = Result(
+        winner=best[0] if len(best) == 1 else None,
+        turns=state.turn,
+        timed_out=len(standing) > 1,
+        fates=tuple(state.fates.values()),
+    )
+
+
+def _value(unit: Unit, rules: Rules) -> int:
+    """The unit's cost, scaled by the share of its armor and internals that is left."""
+    parts = internals(unit, rules)
+    left = sum(unit.armor) + sum(part.points for part in parts)
+    whole = sum(unit.design.armor) + sum(part.size for part in parts)
+    return unit.design.cost * left // whole

@@ -1,0 +1,120 @@
+"""The stages of active and passive fire."""
+
+from msgspec.structs import replace
+
+from brg_engine.geometry import RANGE, Point, distance
+from brg_engine.gunnery import facing_struck, odds
+from brg_engine.power import rated
+from brg_engine.referee.damage import is_destroyed, strike_armor
+from brg_engine.referee.spotting import seen_by_team, update_leads
+from brg_engine.referee.state import Key, Resolution, State, Strike
+from brg_engine.types.events import Cause, Outcome
+from brg_engine.types.orders import Shot
+from brg_engine.types.rules import POINT_DEFENSE, Delivery
+
+
+def aim(state: State, now: Resolution) -> None:
+    """Rolls every shot before any lands, so a unit that is about to die still fires."""
+    for key, order in now.orders.items():
+        for shot in sorted(order.shots, key=lambda shot: shot.mount):
+            now.strikes.append(_aim_shot(state, key, shot))
+
+
+def spend(state: State, now: Resolution) -> None:
+    for key, unit in state.units.items():
+        shots = now.orders[key].shots if key in now.orders else ()
+        if shots or unit.fired:
+            mounts, energy = list(unit.mounts), unit.energy
+            for shot in shots:
+                mount = mounts[shot.mount]
+                mounts[shot.mount] = replace(mount, rounds=max(0, mount.rounds - 1))
+                energy -= state.rules.weapons[mount.weapon].energy
+            spent = replace(unit, mounts=tuple(mounts), energy=energy, fired=bool(shots))
+            state.units[key] = rated(spent, state.rules)
+
+
+def intercept_missiles(state: State, now: Resolution) -> None:
+    for strike in now.strikes:
+        if (
+            strike.target is not None
+            and state.rules.weapons[strike.weapon].delivery is Delivery.MISSILE
+            and POINT_DEFENSE in state.units[strike.target].design.systems
+            and state.roll(100, strike.attacker, "intercept", strike.mount)
+            < state.rules.fire.point_defense
+        ):
+            strike.outcome = Outcome.INTERCEPTED
+
+
+def apply_damage(state: State, now: Resolution) -> None:
+    watched = {team: seen_by_team(state.sees, team) for team in state.leads}
+    for strike in now.strikes:
+        if strike.target is None or strike.outcome is not Outcome.HIT:
+            continue
+        target = state.units[strike.target]
+        strike.damage = state.rules.weapons[strike.weapon].damage
+        strike.facing = facing_struck(target.at, target.heading, strike.origin)
+        state.units[strike.target], strike.internals = strike_armor(
+            state, target, strike.facing, strike.damage, (strike.attacker, strike.mount)
+        )
+        fatal = is_destroyed(state.units[strike.target]) and not is_destroyed(target)
+        _record_hit(state, strike, strike.target, fatal=fatal)
+        for team, seen in watched.items():
+            if strike.target in seen:
+                lead = state.leads[team][strike.target]
+                lead.absorbed += strike.damage
+                lead.dealt += strike.damage if team == strike.attacker[0] else 0
+
+
+def remove_wrecks(state: State, now: Resolution) -> None:
+    now.wrecks = {key: unit.at for key, unit in state.units.items() if is_destroyed(unit)}
+    if not now.wrecks:
+        return
+    for team, leads in state.leads.items():
+        for key in seen_by_team(state.sees, team) & now.wrecks.keys():
+            leads[key].wrecked = True
+    for key in now.wrecks:
+        del state.units[key]
+        fate = state.fates[key]
+        state.fates[key] = replace(fate, lost_on=state.turn, cause=fate.cause or Cause.FIELD)
+    state.sees = {key: state.sees[key] - now.wrecks.keys() for key in state.units}
+    update_leads(state)
+
+
+def _aim_shot(state: State, key: Key, shot: Shot) -> Strike:
+    unit = state.units[key]
+    name = unit.mounts[shot.mount].weapon
+    weapon = state.rules.weapons[name]
+    target: Key | None = None
+    if isinstance(shot.target, str):
+        leads = state.leads[key[0]].items()
+        target, point = next((k, lead.at) for k, lead in leads if lead.tag == shot.target)
+    else:
+        point = shot.target
+    if weapon.delivery is Delivery.INDIRECT:
+        target = _caught_in_blast(state, key[0], point, target)
+    hit = target is not None and (
+        state.roll(100, key, "hit", shot.mount)
+        < odds(state.rules, unit, weapon, point, state.units[target].moved).chance
+    )
+    outcome = Outcome.HIT if hit else Outcome.MISS
+    return Strike(key, shot.mount, name, unit.at, point, target, outcome)
+
+
+def _caught_in_blast(state: State, team: int, point: Point, intended: Key | None) -> Key | None:
+    """The enemy nearest to where a mortar round lands, if any is near enough."""
+    near = [
+        (apart, key != intended, key)
+        for key, unit in state.units.items()
+        if key[0] != team and (apart := distance(unit.at, point)) <= state.rules.fire.blast * RANGE
+    ]
+    return min(near)[2] if near else None
+
+
+def _record_hit(state: State, strike: Strike, target: Key, *, fatal: bool) -> None:
+    attacker, victim = state.fates[strike.attacker], state.fates[target]
+    state.fates[strike.attacker] = replace(
+        attacker, dealt=attacker.dealt + strike.damage, kills=attacker.kills + fatal
+    )
+    if fatal:
+        victim = replace(victim, cause=Cause.FIRE, killer=attacker.design, facing=strike.facing)
+    state.fates[target] = replace(victim, taken=victim.taken + strike.damage)

@@ -1,0 +1,151 @@
+"""A match: views out, orders in, one phase at a time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from hashlib import blake2b
+
+import msgspec
+
+from brg_engine.errors import IllegalOrder
+from brg_engine.ground import ground_for
+from brg_engine.legality import check_orders
+from brg_engine.referee.deployment import deploy
+from brg_engine.referee.disclosure import all_events, view_for
+from brg_engine.referee.elimination import close_field, judge
+from brg_engine.referee.fire import aim, apply_damage, intercept_missiles, remove_wrecks, spend
+from brg_engine.referee.motion import halt_at_contact, move, plan_paths, recharge
+from brg_engine.referee.resupply import resupply
+from brg_engine.referee.spotting import name_target, sight
+from brg_engine.referee.state import Key, Resolution, State
+from brg_engine.seeds import derive
+from brg_engine.types.orders import Orders
+from brg_engine.types.records import Frame, Scene, TeamSight
+from brg_engine.types.setup import Mode, Setup
+from brg_engine.types.views import Briefing, Fate, Phase, Result, View
+
+Stage = Callable[[State, Resolution], None]
+
+MOTION = (plan_paths, halt_at_contact, move, recharge, sight)
+# Firing gives a stealthy unit away, hence the second look.
+FIRE = (aim, spend, sight, intercept_missiles, apply_damage)
+
+STAGES: dict[Mode, dict[Phase, tuple[Stage, ...]]] = {
+    Mode.ELIMINATION: {
+        Phase.MOTION: MOTION,
+        Phase.FIRE: (*FIRE, close_field, remove_wrecks, resupply, judge),
+    },
+}
+
+
+class Match:
+    def __init__(self, setup: Setup, seed: int) -> None:
+        """Raises InputError if the seats cannot be deployed."""
+        self.setup = setup
+        self.seed = seed
+        ground = ground_for(setup.map, setup.rules)
+        units = deploy(setup, ground)
+        self.state = State(
+            ground=ground,
+            rules=setup.rules,
+            dice=derive(seed, "dice"),
+            units=units,
+            fates={k: Fate(u.team, u.seat, u.id, u.design.name, 0, 0, 0) for k, u in units.items()},
+            leads={team: {} for team, _ in units},
+        )
+        self._squads: list[dict[str, Key]] = [{} for _ in setup.seats]
+        for key, unit in units.items():
+            self._squads[unit.seat][unit.id] = key
+        self._views: dict[int, View] = {}
+        sight(self.state, self.state.last)
+
+    @property
+    def turn(self) -> int:
+        return self.state.turn
+
+    @property
+    def phase(self) -> Phase:
+        return self.state.phase
+
+    @property
+    def result(self) -> Result | None:
+        return self.state.result
+
+    def active_seats(self) -> list[int]:
+        """The seats that still have a unit to command."""
+        return sorted({unit.seat for unit in self.state.units.values()})
+
+    def briefing(self, seat: int) -> Briefing:
+        setup = self.setup
+        team, slot = min(self._squads[seat].values())
+        bot_seed = derive(self.seed, "bot", team, slot) % 2**53  # exact in any JSON reader
+        return Briefing(setup.rules, setup.map, setup.mode, seat, team, bot_seed)
+
+    def view(self, seat: int) -> View:
+        if seat not in self._views:
+            own = set(self._squads[seat].values())
+            self._views[seat] = view_for(self.state, self.setup.seats[seat].team, own)
+        return self._views[seat]
+
+    def check(self, seat: int, orders: Orders) -> None:
+        """Raises IllegalOrder."""
+        check_orders(self.setup.rules, self.view(seat), orders)
+
+    def resolve(self, orders: Mapping[int, Orders]) -> None:
+        """Plays one phase. A seat whose orders are missing or illegal holds."""
+        state = self.state
+        now = Resolution()
+        named: defaultdict[int, set[str]] = defaultdict(set)
+        for seat, sealed in orders.items():
+            try:
+                self.check(seat, sealed)
+            except IllegalOrder:
+                continue
+            now.orders |= {self._squads[seat][order.unit]: order for order in sealed.units}
+            if sealed.team_target is not None:
+                named[self.setup.seats[seat].team].add(sealed.team_target)
+        now.orders = dict(sorted(now.orders.items()))
+        for team, tags in named.items():
+            name_target(state, team, tags)
+
+        for stage in STAGES[self.setup.mode][state.phase]:
+            stage(state, now)
+
+        state.last = now
+        self._views = {}
+        if state.result:
+            state.phase = Phase.OVER
+        elif state.phase is Phase.MOTION:
+            state.phase = Phase.FIRE
+        else:
+            state.turn, state.phase = state.turn + 1, Phase.MOTION
+
+    def record(self, orders: Mapping[int, Orders]) -> Frame:
+        """Resolves the phase, and returns what a replay keeps of it."""
+        turn, phase = self.turn, self.phase
+        self.resolve(orders)
+        return Frame(turn, phase, dict(sorted(orders.items())), self.scene())
+
+    def scene(self) -> Scene:
+        state = self.state
+        views = {team: view_for(state, team, state.fates) for team in state.leads}
+        return Scene(
+            units=tuple(state.units.values()),
+            events=all_events(state),
+            field=next(iter(views.values())).field,
+            teams=tuple(TeamSight(t, v.contacts, v.team_target, v.events) for t, v in views.items()),
+            hash=self.hash(),
+        )
+
+    def hash(self) -> str:
+        """Names its fields one by one, so that a new field leaves old replays' hashes alone."""
+        units = [
+            (
+                (key, u.at, u.heading, u.armor, u.energy, u.repair_stock, u.moved, u.fired),
+                (u.chassis, u.control, u.life_support, u.reactor, u.battery),
+                [(mount.points, mount.rounds) for mount in u.mounts],
+                [(point.points, point.load, point.next_load) for point in u.hardpoints],
+            )
+            for key, u in self.state.units.items()
+        ]
+        encoded = msgspec.json.encode((self.turn, self.phase, units))
+        return blake2b(encoded, digest_size=8).hexdigest()

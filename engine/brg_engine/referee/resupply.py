@@ -1,0 +1,52 @@
+"""Repair and resupply."""
+
+from msgspec.structs import replace
+
+from brg_engine.power import rated
+from brg_engine.referee.damage import internals, with_points
+from brg_engine.referee.state import Resolution, State
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import Facing, Unit
+
+
+def resupply(state: State, now: Resolution) -> None:
+    if state.turn == resupply_turn(state):
+        for key, unit in state.units.items():
+            repaired = _repair(unit, state.rules)
+            now.repairs[key] = unit.repair_stock - repaired.repair_stock
+            state.units[key] = rated(_reload(repaired), state.rules)
+
+
+def resupply_turn(state: State) -> int:
+    """The turn, this one or a later, that ends with a resupply."""
+    return state.turn + -state.turn % state.rules.resupply.every
+
+
+def _repair(unit: Unit, rules: Rules) -> Unit:
+    """Internals come first. Armor then goes, point by point, to the most worn facing."""
+    design = unit.design
+    allowance = rules.resupply.repair * unit.life_support // design.life_support
+    left = allowance = min(allowance, unit.repair_stock)
+    for part in internals(unit, rules):
+        if mended := min(left, part.size - part.points):
+            unit = with_points(unit, part, part.points + mended, rules)
+            left -= mended
+    armor = list(unit.armor)
+    while left and (worn := [side for side in Facing if armor[side] < design.armor[side]]):
+        armor[min(worn, key=lambda side: armor[side] * 1000 // design.armor[side])] += 1
+        left -= 1
+    return replace(unit, armor=tuple(armor), repair_stock=unit.repair_stock - allowance + left)
+
+
+def _reload(unit: Unit) -> Unit:
+    return replace(
+        unit,
+        mounts=tuple(
+            replace(mount, rounds=rounds)
+            for mount, rounds in zip(unit.mounts, unit.design.rounds, strict=True)
+        ),
+        hardpoints=tuple(
+            replace(hardpoint, load=hardpoint.next_load if hardpoint.points else None)
+            for hardpoint in unit.hardpoints
+        ),
+    )

@@ -1,0 +1,60 @@
+"""Keeps track of who sees whom, and of what each team knows about its enemies."""
+
+from collections.abc import Collection
+from itertools import combinations
+from string import ascii_uppercase
+
+from brg_engine.referee.state import Key, Lead, Resolution, State
+from brg_engine.sight import can_see
+from brg_engine.types.rules import STEALTH
+
+
+def sight(state: State, now: Resolution) -> None:
+    hiding = {k for k, u in state.units.items() if not u.fired and STEALTH in u.design.systems}
+    sees: dict[Key, set[Key]] = {key: set() for key in state.units}
+    for (a, one), (b, other) in combinations(state.units.items(), 2):
+        if a[0] != b[0] and can_see(state.ground, one.at, other.at):
+            for watcher, watched in ((a, b), (b, a)):
+                if watched not in hiding or can_see(state.ground, one.at, other.at, stealthy=True):
+                    sees[watcher].add(watched)
+    state.sees = now.witnessed = sees
+    update_leads(state)
+
+
+def update_leads(state: State) -> None:
+    for team, leads in state.leads.items():
+        seen = seen_by_team(state.sees, team)
+        # Tags go out by position, so that they say nothing of an enemy's place in its team.
+        for key in sorted(seen - leads.keys(), key=lambda key: (state.units[key].at, key)):
+            leads[key] = Lead(_tag(len(leads)), state.units[key].at)
+        for key, lead in leads.items():
+            if key in seen:
+                lead.at, lead.lost_on = state.units[key].at, None
+            elif lead.lost_on is None:
+                lead.lost_on = state.turn
+
+
+def seen_by_team(sees: dict[Key, set[Key]], team: int) -> set[Key]:
+    return {enemy for key, enemies in sees.items() if key[0] == team for enemy in enemies}
+
+
+def name_target(state: State, team: int, tags: Collection[str]) -> None:
+    """When teammates name different targets at once, the most hurt of them stands."""
+    leads = state.leads[team]
+    named = [key for key, lead in leads.items() if lead.tag in tags]
+    state.named_targets[team] = max(named, key=lambda key: leads[key].absorbed)
+
+
+def team_target(state: State, team: int) -> str | None:
+    """The named enemy while it is in sight, or else the one in sight that has absorbed the most."""
+    in_sight = {key: lead for key, lead in state.leads[team].items() if lead.lost_on is None}
+    named = state.named_targets.get(team)
+    if named is not None and named in in_sight:
+        return in_sight[named].tag
+    hurt = [lead for lead in in_sight.values() if lead.absorbed]
+    return max(hurt, key=lambda lead: lead.absorbed).tag if hurt else None
+
+
+def _tag(number: int) -> str:
+    first, last = divmod(number, len(ascii_uppercase))
+    return (ascii_uppercase[first - 1] if first else "") + ascii_uppercase[last]

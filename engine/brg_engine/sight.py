@@ -1,0 +1,67 @@
+"""Who can see what.
+
+A line of sight joins two cells' centers. It is worked out for the pair and not for a direction,
+so it is always mutual.
+"""
+
+from brg_engine.geometry import RANGE, Cell, Point, cell_of, distance
+from brg_engine.ground import Ground
+from brg_engine.types.maps import Terrain
+
+_BLOCKED = 2**30
+_MOST_LINES = 100_000
+_WOODS, _BUILDING = Terrain.WOODS.value, Terrain.BUILDING.value
+
+
+def can_see(ground: Ground, a: Point, b: Point, *, stealthy: bool = False) -> bool:
+    """Whether a unit at `a` sees one at `b`, which may be hiding under stealth."""
+    sight = ground.rules.sight
+    apart = distance(a, b)
+    if apart > (sight.stealth if stealthy else sight.sensors) * RANGE:
+        return False
+    one, other = cell_of(a), cell_of(b)
+    pair = (one, other) if one < other else (other, one)
+    lost = ground.sight_lines.get(pair)
+    if lost is None:
+        if len(ground.sight_lines) >= _MOST_LINES:
+            ground.sight_lines.clear()
+        lost = ground.sight_lines[pair] = _sight_lost(ground, *pair)
+    return apart + lost <= sight.sensors * RANGE
+
+
+def _sight_lost(ground: Ground, a: Cell, b: Cell) -> int:
+    """How much of the sensors' reach the cells between `a` and `b` take away."""
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    right, down = (1 if dx > 0 else -1), (ground.width if dy > 0 else -ground.width)
+    if abs(dx) >= abs(dy):
+        steps, drift, along, across = abs(dx), abs(dy), right, down
+    else:
+        steps, drift, along, across = abs(dy), abs(dx), down, right
+
+    # Heights are in half levels times `steps`. Sensors stand half a level above the ground.
+    eye = (2 * ground.level_at(a) + 1) * steps
+    rise = 2 * (ground.level_at(b) - ground.level_at(a))
+    start = a[1] * ground.width + a[0]
+    lost = 0
+    for step in range(1, steps):
+        line = eye + rise * step
+        offset, rest = divmod(2 * drift * step + steps, 2 * steps)
+        index = start + along * step + across * offset
+        here = _cover(ground, index, line, 2 * steps)
+        if here and not rest:  # the line grazes two cells, and passes by the clearer one
+            here = min(here, _cover(ground, index - across, line, 2 * steps))
+        if here == _BLOCKED:
+            return _BLOCKED
+        lost += here
+    return lost
+
+
+def _cover(ground: Ground, index: int, line: int, scale: int) -> int:
+    level, kind, sight = ground.levels[index], ground.terrain[index], ground.rules.sight
+    if kind == _BUILDING:
+        level += sight.building_height
+    if level * scale > line:
+        return _BLOCKED
+    if kind == _WOODS and (level + sight.woods_height) * scale > line:
+        return sight.woods * RANGE
+    return 0

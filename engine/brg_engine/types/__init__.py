@@ -1,0 +1,1 @@
+"""Frozen records that cross the wire and fill replays. Every field is bounded."""

@@ -1,0 +1,68 @@
+"""What a seat learns about the phase that was just resolved. None means "not known to you"."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from brg_engine.types.bounds import Count, Id, Name, Place
+from brg_engine.types.units import Facing
+
+
+class Stop(StrEnum):
+    """Why a unit did not finish its legs."""
+
+    MOBILITY = "mobility"
+    BLOCKED = "blocked"
+    CONTACT = "contact"
+
+
+class Outcome(StrEnum):
+    HIT = "hit"
+    MISS = "miss"
+    INTERCEPTED = "intercepted"
+
+
+class Cause(StrEnum):
+    FIRE = "fire"
+    FIELD = "field"
+
+
+class Moved(Struct, frozen=True, tag="moved"):
+    unit: Id
+    path: tuple[Place, ...]
+    jumped: bool
+    stop: Stop | None
+
+
+class Fired(Struct, frozen=True, tag="fired", omit_defaults=True):
+    attacker: Id | None = None
+    weapon: Name | None = None
+    origin: Place | None = None
+    target: Id | None = None
+    aim: Place | None = None
+    outcome: Outcome | None = None
+    damage: Count = 0
+    facing: Facing | None = None
+    pierced: bool = False
+    internals: tuple[Name, ...] = ()
+
+
+class Burned(Struct, frozen=True, tag="burned"):
+    """Hurt by staying outside the closing field."""
+
+    unit: Id
+    damage: Count
+    internals: tuple[Name, ...]
+
+
+class Destroyed(Struct, frozen=True, tag="destroyed"):
+    unit: Id
+    at: Place
+
+
+class Resupplied(Struct, frozen=True, tag="resupplied"):
+    unit: Id
+    repaired: Count
+
+
+Event = Moved | Fired | Burned | Destroyed | Resupplied

@@ -1,0 +1,67 @@
+"""What a seat seals for one phase."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from brg_engine.types.bounds import (
+    MAX_LEGS,
+    MAX_REASON,
+    MAX_UNITS,
+    MAX_WEAPONS,
+    Count,
+    Heading,
+    Id,
+    Length,
+    Place,
+)
+from brg_engine.types.units import Loads
+
+
+class Turn(Struct, frozen=True, tag="turn"):
+    heading: Heading
+
+
+class Forward(Struct, frozen=True, tag="forward"):
+    length: Length
+
+
+class Reverse(Struct, frozen=True, tag="reverse"):
+    length: Length
+
+
+class Jump(Struct, frozen=True, tag="jump"):
+    """Flies in any direction, and leaves the unit's heading as it was."""
+
+    heading: Heading
+    length: Length
+
+
+Leg = Turn | Forward | Reverse | Jump
+
+
+class Shot(Struct, frozen=True, omit_defaults=True):
+    """One mount's fire: at a contact's id or, for a mortar, at map coordinates."""
+
+    mount: Count
+    target: Id | Place
+
+
+class Order(Struct, frozen=True, omit_defaults=True):
+    """One unit's part: legs and loads in the motion phase, shots in the fire phase."""
+
+    unit: Id
+    legs: Annotated[tuple[Leg, ...], Meta(max_length=MAX_LEGS)] = ()
+    shots: Annotated[tuple[Shot, ...], Meta(max_length=MAX_WEAPONS)] = ()
+    loads: Loads | None = None
+    reason: Annotated[str, Meta(max_length=MAX_REASON)] = ""
+
+
+class Orders(Struct, frozen=True, omit_defaults=True):
+    """A unit with no order holds its position, or its fire."""
+
+    units: Annotated[tuple[Order, ...], Meta(max_length=MAX_UNITS)] = ()
+    team_target: Id | None = None
+
+
+HOLD = Orders()

@@ -1,0 +1,28 @@
+"""Everything that decides a match, apart from the orders."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Name, Team
+from brg_engine.types.maps import Map
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import Design
+
+
+class Mode(StrEnum):
+    ELIMINATION = "elimination"
+
+
+class Seat(Struct, frozen=True):
+    name: Name
+    team: Team
+    designs: Annotated[tuple[Design, ...], Meta(min_length=1, max_length=MAX_UNITS)]
+
+
+class Setup(Struct, frozen=True):
+    rules: Rules
+    map: Map
+    seats: Annotated[tuple[Seat, ...], Meta(min_length=2, max_length=MAX_SEATS)]
+    mode: Mode = Mode.ELIMINATION

@@ -1,0 +1,124 @@
+"""From a blueprint as its author wrote it, to a priced design, to a unit in the field."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from brg_engine.types.bounds import (
+    MAX_HARDPOINTS,
+    MAX_WEAPONS,
+    Amount,
+    Count,
+    Heading,
+    Id,
+    Length,
+    Name,
+    Place,
+    Positive,
+    SeatNumber,
+    Team,
+)
+
+
+class Facing(IntEnum):
+    """The six sides, clockwise from the nose. Indexes an `Armor` tuple."""
+
+    FRONT = 0
+    FRONT_RIGHT = 1
+    REAR_RIGHT = 2
+    REAR = 3
+    REAR_LEFT = 4
+    FRONT_LEFT = 5
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+Armor = Annotated[tuple[Count, ...], Meta(min_length=6, max_length=6)]
+Loads = Annotated[tuple[Name, ...], Meta(max_length=MAX_HARDPOINTS)]
+
+VITALS = ("chassis", "control", "life_support")
+CORE = (*VITALS, "reactor", "battery")
+
+
+class Plating(Struct, frozen=True):
+    front: Count = 0
+    front_right: Count = 0
+    rear_right: Count = 0
+    rear: Count = 0
+    rear_left: Count = 0
+    front_left: Count = 0
+
+
+class Blueprint(Struct, frozen=True, kw_only=True):
+    """A design file's contents. What it leaves out is filled in from a match's ruleset."""
+
+    name: Name
+    reactor: Positive
+    battery: Count = 0
+    chassis: Positive | None = None
+    control: Positive | None = None
+    life_support: Positive | None = None
+    weapons: Annotated[tuple[Name, ...], Meta(max_length=MAX_WEAPONS)]
+    ammunition: dict[Name, Positive] = {}  # noqa: RUF012 (msgspec copies it); rounds for each gun
+    systems: Annotated[tuple[Name, ...], Meta(max_length=8)] = ()
+    hardpoints: Loads = ()
+    armor: Plating
+
+
+class Design(Struct, frozen=True):
+    """A unit as new. Cost and mass are in thousandths."""
+
+    name: Name
+    cost: Amount
+    empty_mass: Amount  # without ammunition
+    armor: Armor
+    chassis: Positive
+    control: Positive
+    life_support: Positive
+    reactor: Positive
+    battery: Count
+    weapons: tuple[Name, ...]
+    rounds: tuple[Count, ...]
+    systems: tuple[Name, ...]
+    hardpoints: Loads
+
+
+class Mount(Struct, frozen=True):
+    weapon: Name
+    points: Count
+    rounds: Count
+
+
+class Hardpoint(Struct, frozen=True):
+    points: Count
+    load: Name | None
+    next_load: Name  # fitted at resupply
+
+
+class Unit(Struct, frozen=True):
+    """Everything about a unit. Only its own team is shown this record."""
+
+    id: Id  # unique within the team
+    team: Team
+    seat: SeatNumber
+    design: Design
+    at: Place
+    heading: Heading
+    armor: Armor
+    chassis: Count
+    control: Count
+    life_support: Count
+    reactor: Count
+    battery: Count
+    mounts: tuple[Mount, ...]
+    hardpoints: tuple[Hardpoint, ...]
+    energy: Amount
+    repair_stock: Count
+    mass: Amount = 0  # thousandths of a tonne
+    mobility: Length = 0
+    moved: Length = 0  # in the last motion phase, start to finish
+    fired: bool = False  # in the last fire phase
+    last_hit: Facing | None = None

@@ -1,0 +1,106 @@
+"""What a seat is told: a briefing once, and then a whole view in every phase."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from brg_engine.types.bounds import (
+    Amount,
+    Count,
+    Heading,
+    Id,
+    Length,
+    Name,
+    Place,
+    Positive,
+    SeatNumber,
+    Team,
+)
+from brg_engine.types.events import Cause, Event
+from brg_engine.types.maps import Map
+from brg_engine.types.rules import Rules
+from brg_engine.types.setup import Mode
+from brg_engine.types.units import Armor, Design, Facing, Unit
+
+
+class Phase(StrEnum):
+    MOTION = "motion"
+    FIRE = "fire"
+    OVER = "over"
+
+
+class Briefing(Struct, frozen=True):
+    rules: Rules
+    map: Map
+    mode: Mode
+    seat: SeatNumber
+    team: Team
+    bot_seed: Annotated[int, Meta(ge=0, lt=2**53)]
+
+
+class Sighting(Struct, frozen=True):
+    """What only a seat's own eyes can tell about an enemy."""
+
+    by: tuple[Id, ...]
+    team: Team
+    design: Design
+    heading: Heading
+    armor: Armor
+    moved: Length  # as far as counts toward evasion
+    absorbed: Amount  # all the fire that the team has seen it take
+
+
+class Contact(Struct, frozen=True):
+    """An enemy: seen, relayed by a teammate (no sighting), or remembered (an age)."""
+
+    id: Id  # a letter, given in the order in which the team met its enemies
+    at: Place
+    dealt: Amount  # by the team
+    age: Count = 0  # turns since the team lost sight of it, counting this one
+    sighting: Sighting | None = None
+
+
+class Field(Struct, frozen=True):
+    """The closing field. Units outside `radius` at the end of this turn are hurt."""
+
+    center: Place
+    radius: Length
+    next_radius: Length
+    starts_in: Count
+
+
+class Fate(Struct, frozen=True):
+    """How one unit's match went."""
+
+    team: Team
+    seat: SeatNumber
+    unit: Id
+    design: Name
+    dealt: Amount
+    taken: Amount
+    kills: Count
+    lost_on: Positive | None = None
+    cause: Cause | None = None
+    killer: Name | None = None  # the design that struck the last blow
+    facing: Facing | None = None
+
+
+class Result(Struct, frozen=True):
+    winner: Team | None  # None is a draw
+    turns: Positive
+    timed_out: bool
+    fates: tuple[Fate, ...]
+
+
+class View(Struct, frozen=True):
+    turn: Positive
+    phase: Phase
+    units: tuple[Unit, ...]
+    allies: tuple[Unit, ...]
+    contacts: tuple[Contact, ...]
+    team_target: Id | None
+    events: tuple[Event, ...]
+    resupply_turn: Positive
+    field: Field | None
+    result: Result | None

@@ -1,0 +1,1 @@
+"""Headless play: the same engine and the same bots, in one process."""

@@ -1,0 +1,93 @@
+"""The map file: two grids of characters, and the starts."""
+
+from collections import Counter
+from collections.abc import Collection
+from string import digits
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from brg_engine.types.bounds import MAX_MAP_SIDE, MAX_TEAMS, MIN_MAP_SIDE, Name
+from brg_engine.types.maps import Map, Start, Terrain
+from brg_maps.document import FORMAT, Document
+from brg_maps.schema import fit
+
+
+class MapFile(Struct, frozen=True):
+    name: Name
+    terrain: str
+    height: str = ""
+    start: Annotated[tuple[Start, ...], Meta(max_length=MAX_TEAMS)] = ()
+
+
+def parse_map(document: Document) -> Map:
+    file = fit(document, MapFile)
+    terrain = _grid(document, "terrain", file.terrain, list(Terrain))
+    width = len(terrain[0]) if terrain else 0
+    if not all(MIN_MAP_SIDE <= side <= MAX_MAP_SIDE for side in (width, len(terrain))):
+        raise document.error(
+            f"the terrain is {width} by {len(terrain)}; "
+            f"each side must be {MIN_MAP_SIDE} to {MAX_MAP_SIDE} cells",
+            document.line_of("terrain"),
+        )
+    height = _grid(document, "height", file.height, digits) or ("0" * width,) * len(terrain)
+    if (len(height[0]), len(height)) != (width, len(terrain)):
+        raise document.error(
+            f"the height is {len(height[0])} by {len(height)}; "
+            f"make it {width} by {len(terrain)}, like the terrain",
+            document.line_of("height"),
+        )
+    _check_starts(document, file.start, terrain)
+    return Map(file.name, terrain, height, tuple(sorted(file.start, key=lambda start: start.team)))
+
+
+def map_as_table(battle_map: Map) -> dict[str, Any]:
+    """The map under its file's keys, with each grid as a list of rows."""
+    return {
+        "format": FORMAT,
+        "name": battle_map.name,
+        "terrain": battle_map.terrain,
+        "height": battle_map.height,
+        "start": battle_map.starts,
+    }
+
+
+def _grid(document: Document, key: str, text: str, allowed: Collection[str]) -> tuple[str, ...]:
+    """Blank lines, and space around a row, are not part of the grid."""
+    numbered = [(n, line.strip().upper()) for n, line in enumerate(text.split("\n")) if line.strip()]
+    widths = Counter(len(row) for _, row in numbered)
+    for y, (offset, row) in enumerate(numbered):
+        usual = widths.most_common(1)[0][0]
+        if wrong := set(row).difference(allowed):
+            x = min(map(row.index, wrong))
+            problem = f"has {row[x]!r} at x = {x}; use one of {' '.join(allowed)}"
+        elif len(row) != usual:
+            fix = f"add {usual - len(row)}" if len(row) < usual else f"remove {len(row) - usual}"
+            problem = f"has {len(row)} cells where the others have {usual}; {fix}"
+        else:
+            continue
+        line = _first_line(document, key) + offset
+        raise document.error(f"{key} row {y + 1} (y = {y}) {problem}", line)
+    return tuple(row for _, row in numbered)
+
+
+def _first_line(document: Document, key: str) -> int:
+    """TOML drops a line break that comes straight after the opening quotes."""
+    line = document.line_of(key) or 1
+    return line + document.text.split("\n")[line - 1].endswith(("'''", '"""'))
+
+
+def _check_starts(document: Document, starts: tuple[Start, ...], terrain: tuple[str, ...]) -> None:
+    if len(starts) < 2:
+        raise document.error("a map needs two or more starts; add [[start]] with team, x, y", None)
+    for index, start in enumerate(starts):
+        if any(start.team == earlier.team for earlier in starts[:index]):
+            problem = "is given twice; each team has one"
+        elif start.y >= len(terrain) or start.x >= len(terrain[0]):
+            problem = f"is off the map; x runs to {len(terrain[0]) - 1} and y to {len(terrain) - 1}"
+        elif (kind := Terrain(terrain[start.y][start.x])) in (Terrain.WATER, Terrain.BUILDING):
+            problem = f"is on {kind.name.lower()}; move it to ground that a unit can stand on"
+        else:
+            continue
+        line = document.line_of(*["start"] * (index + 1))
+        raise document.error(f"team {start.team}'s start ({start.x}, {start.y}) {problem}", line)

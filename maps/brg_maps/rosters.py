@@ -1,0 +1,36 @@
+"""Deals stock designs to those who name none."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from brg_engine.designs import DesignError, build
+from brg_engine.errors import InputError
+from brg_engine.seeds import derive
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import Design
+from brg_maps.catalog import load_blueprint, stock_names
+
+
+def stock_designs(rules: Rules, budget: int) -> tuple[Design, ...]:
+    """The stock designs that are legal under these rules and this budget."""
+    designs = []
+    for name in stock_names("design"):
+        with suppress(DesignError):
+            designs.append(build(load_blueprint(name), rules, budget))
+    return tuple(designs)
+
+
+def deal(pool: Sequence[Design], seed: int, slots: range) -> tuple[Design, ...]:
+    """Random designs for these deployment slots. Every team is dealt the same roster."""
+    check_pool(pool)
+    return tuple(pool[derive(seed, "roster", slot) % len(pool)] for slot in slots)
+
+
+def check_pool(pool: Sequence[Design]) -> None:
+    if not pool:
+        raise InputError("no stock design fits these rules and this budget; name a design")
+
+
+def repeat(designs: Sequence[Design], units: int) -> tuple[Design, ...]:
+    """The named designs, over and over, until there is one for each unit."""
+    return tuple(designs[slot % len(designs)] for slot in range(units))

@@ -1,0 +1,126 @@
+"""Fits a user's TOML to a record type: forgiving of spelling style, exact about mistakes."""
+
+from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
+from typing import TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from brg_engine.errors import InputError, suggest
+from brg_engine.text import check_name, is_printable, slug
+from brg_maps.document import Document
+
+T = TypeVar("T")
+Trail = tuple[str, ...]  # the keys that lead to a value
+
+
+class _Misfit(Exception):
+    def __init__(self, trail: Trail, message: str) -> None:
+        super().__init__(message)
+        self.trail = trail
+
+
+def fit(document: Document, record: type[T]) -> T:
+    """Raises InputError, naming the file, the line and the likely fix."""
+    try:
+        return msgspec.convert(_fit(document.table, inspect.type_info(record), ()), record)
+    except _Misfit as misfit:
+        raise document.error(str(misfit), document.line_of(*misfit.trail)) from None
+    except msgspec.ValidationError as error:
+        raise document.error(str(error), None) from None
+
+
+def field_name(key: str) -> str:
+    return slug(key).replace("-", "_")
+
+
+def _fit(value: object, kind: inspect.Type, trail: Trail, scale: int = 1) -> object:
+    match kind:
+        case inspect.Metadata():
+            return _fit(value, kind.type, trail, (kind.extra or {}).get("scale", 1))
+        case inspect.UnionType():  # TOML has no null, so this is the optional's other half
+            return _fit(value, kind.types[0], trail)
+        case inspect.StructType():
+            return _fit_record(_table(value, trail), kind, trail)
+        case inspect.DictType():
+            table = _table(value, trail)
+            _refuse_repeats(table, trail)
+            return {slug(k): _fit(v, kind.value_type, (*trail, k)) for k, v in table.items()}
+        case inspect.VarTupleType():
+            return _fit_list(value, kind, trail)
+        case inspect.IntType():
+            return _fit_number(value, kind, trail, scale)
+        case inspect.EnumType():
+            word, known = slug(_text(value, trail)), [member.value for member in kind.cls]
+            if word not in known:
+                raise _Misfit(trail, f"unknown {trail[-1]} {word!r}; {suggest(word, known)}")
+            return word
+        case inspect.StrType() if field_name(trail[-1]) == "name":
+            try:
+                return check_name(_text(value, trail))
+            except InputError as error:
+                raise _Misfit(trail, str(error)) from None
+    return _text(value, trail)
+
+
+def _fit_record(table: dict[str, object], kind: inspect.StructType, trail: Trail) -> object:
+    fields = {field.encode_name: field for field in kind.fields}
+    _refuse_repeats(table, trail)
+    fitted = {}
+    for key, value in table.items():
+        name = field_name(key)
+        if name not in fields:
+            raise _Misfit((*trail, key), f"unknown key {key!r:.40}; {suggest(name[:40], fields)}")
+        fitted[name] = _fit(value, fields[name].type, (*trail, key))
+    for name, field in fields.items():
+        if field.required and name not in fitted:
+            raise _Misfit(trail, f"{_label((*trail, name))} is missing; add it")
+    return fitted
+
+
+def _fit_list(value: object, kind: inspect.VarTupleType, trail: Trail) -> object:
+    items = value if isinstance(value, list) else [value]
+    if kind.max_length is not None and len(items) > kind.max_length:
+        raise _Misfit(trail, f"{_label(trail)} takes at most {kind.max_length}, not {len(items)}")
+    fitted = [_fit(item, kind.item_type, trail) for item in items]
+    return [slug(item) if isinstance(item, str) else item for item in fitted]
+
+
+def _fit_number(value: object, kind: inspect.IntType, trail: Trail, scale: int) -> int:
+    least, most = Decimal(kind.ge or 0) / scale, Decimal(kind.le or 0) / scale
+    try:
+        number = Decimal(value) if type(value) in (int, str, Decimal) else None  # type: ignore[arg-type]
+        if number is not None and least <= number <= most and number * scale % 1 == 0:
+            return int(number * scale)
+    except InvalidOperation:
+        pass
+    wanted = "a whole number" if scale == 1 else "a number with up to three decimals"
+    shown = value if isinstance(value, Decimal) else repr(value)
+    raise _Misfit(trail, f"{_label(trail)} must be {wanted} from {least} to {most}, not {shown!s:.40}")
+
+
+def _table(value: object, trail: Trail) -> dict[str, object]:
+    if not isinstance(value, dict):
+        raise _Misfit(trail, f"{_label(trail)} must be a table, as in {{ key = value }}")
+    return value
+
+
+def _text(value: object, trail: Trail) -> str:
+    if not isinstance(value, str):
+        raise _Misfit(trail, f"{_label(trail)} must be text in quotes")
+    return value
+
+
+def _refuse_repeats(keys: Iterable[str], trail: Trail) -> None:
+    seen = set()
+    for key in keys:
+        if not is_printable(key):
+            raise _Misfit(trail, f"the key {key!r:.40} has an unprintable character; remove it")
+        if slug(key) in seen:
+            raise _Misfit((*trail, key, key), f"{key!r:.40} is given twice; remove one")
+        seen.add(slug(key))
+
+
+def _label(trail: Trail) -> str:
+    return ".".join(trail)

@@ -1,0 +1,88 @@
+"""The replay file: gzipped JSON that holds every phase, so that it plays without the engine."""
+
+import gzip
+import zlib
+from pathlib import Path
+from typing import Annotated, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from brg_engine.errors import InputError
+from brg_engine.formats import check_format
+from brg_engine.text import is_printable
+from brg_engine.types.records import Frame, Scene
+from brg_engine.types.setup import Setup
+from brg_engine.types.views import Result
+from brg_protocol.storage import write_atomically
+
+FORMAT = 1
+SUFFIX = ".brg"
+MAX_BYTES = 256 * 2**20  # decompressed
+
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+class Replay(Struct):
+    format: int
+    setup: Setup
+    seed: Annotated[str, Meta(pattern=r"^[0-9]{1,39}$")]  # too large for most JSON readers
+    opening: Scene
+    frames: list[Frame]
+    result: Result | None = None  # None if the match was left unfinished
+
+    @classmethod
+    def begin(cls, setup: Setup, seed: int, opening: Scene) -> Self:
+        return cls(FORMAT, setup, str(seed), opening, [])
+
+    def add(self, frame: Frame, result: Result | None) -> None:
+        self.frames.append(frame)
+        self.result = result
+
+    @property
+    def turns(self) -> int:
+        return self.frames[-1].turn if self.frames else 0
+
+
+class _Header(Struct):
+    format: object = None
+
+
+def write_replay(path: Path, replay: Replay) -> None:
+    write_atomically(path, gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0))
+
+
+def is_replay(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return path.suffix == SUFFIX or file.read(2) == _GZIP_MAGIC
+    except OSError:
+        return False
+
+
+def read_replay(path: Path) -> Replay:
+    data = _decompress(path)
+    try:
+        check_format(msgspec.json.decode(data, type=_Header).format, FORMAT, str(path))
+        replay = msgspec.json.decode(data, type=Replay)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: a damaged replay: {str(error)!r:.120}") from None
+    setup = replay.setup
+    names = [setup.map.name, *(seat.name for seat in setup.seats)]
+    names += [design.name for seat in setup.seats for design in seat.designs]
+    if not all(map(is_printable, names)):
+        raise InputError(f"{path}: a damaged replay: a name has an unprintable character")
+    return replay
+
+
+def _decompress(path: Path) -> bytes:
+    try:
+        with gzip.open(path) as file:
+            data = file.read(MAX_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError(f"{path}: not a replay, or one that was cut short") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of 256 MiB when decompressed")
+    return data
