@@ -1,0 +1,46 @@
+"""Messages to msgpack and back, within limits."""
+
+from typing import Any
+
+import msgpack
+import msgspec
+
+from brg_engine.text import is_printable
+from brg_protocol.errors import Malformed
+
+# Without these, a few kilobytes of nested headers make msgpack allocate tens of megabytes.
+_MAX_ARRAY = 2048
+_MAX_MAP = 128
+
+
+def encode(message: msgspec.Struct) -> bytes:
+    data: bytes = msgpack.packb(msgspec.to_builtins(message, builtin_types=(bytes,)))
+    return data
+
+
+def decode(data: bytes, kind: Any) -> Any:
+    """A message of this type or union. Unknown fields are ignored. Raises Malformed."""
+    try:
+        plain = msgpack.unpackb(
+            data,
+            max_array_len=_MAX_ARRAY,
+            max_map_len=_MAX_MAP,
+            max_ext_len=0,
+            list_hook=_printable_list,
+            object_hook=_printable_map,
+        )
+        return msgspec.convert(plain, kind, builtin_types=(bytes,))
+    except (ValueError, msgpack.UnpackException, msgspec.MsgspecError, RecursionError) as error:
+        raise Malformed(ascii(str(error) or "not msgpack")[1:-1][:200]) from None
+
+
+def _printable_list(items: list[object]) -> list[object]:
+    for item in items:
+        if type(item) is str and not is_printable(item):
+            raise ValueError("text has an unprintable character")
+    return items
+
+
+def _printable_map(table: dict[object, object]) -> dict[object, object]:
+    _printable_list([*table, *table.values()])
+    return table

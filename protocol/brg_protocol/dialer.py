@@ -1,0 +1,60 @@
+"""The client's end of one connection: find the server's key, say hello, then seal and open."""
+
+from contextlib import suppress
+
+from nacl.public import PrivateKey
+
+from brg_protocol import topics
+from brg_protocol.announcement import verify
+from brg_protocol.channel import NO_CHANNEL, Channel, Direction, Forged
+from brg_protocol.errors import Malformed
+from brg_protocol.messages import Down, Hello, Up, Welcome
+from brg_protocol.topics import Packet
+
+
+class Dialer:
+    """Its client id and its key are new on every connection."""
+
+    def __init__(self, server: str, hello: Hello) -> None:
+        self.server = server
+        self.client_id = topics.new_client_id()
+        self._hello = hello
+        self._key = PrivateKey.generate()
+        self._channel: Channel | None = None
+
+    @property
+    def stage(self) -> int:
+        """0 until the server's key is known, 1 until it has answered the hello, and then 2."""
+        return 0 if self._channel is None else 1 if self._channel.id == NO_CHANNEL else 2
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage == 2
+
+    def subscriptions(self) -> list[str]:
+        return [topics.ANNOUNCE, topics.down(self.server, self.client_id)]
+
+    def knock(self) -> Packet:
+        """The next step of the handshake, to be repeated until the channel is open."""
+        return self.seal(self._hello) if self._channel else Packet(topics.WHO, b"?")
+
+    def seal(self, message: Up) -> Packet:
+        assert self._channel is not None
+        payload = bytes(self._key.public_key) + self._channel.seal(message)
+        return Packet(topics.up(self.server, self.client_id), payload)
+
+    def open(self, packet: Packet) -> Down | None:
+        with suppress(Forged, Malformed):
+            if packet.topic == topics.ANNOUNCE:
+                self._hear_announcement(packet.payload)
+            elif self._channel:
+                message: Down
+                channel_id, message = self._channel.open(packet.payload, Down)
+                if isinstance(message, Welcome):
+                    self._channel.id = channel_id
+                return message
+        return None
+
+    def _hear_announcement(self, payload: bytes) -> None:
+        if self._channel is None and (server := verify(payload)) and server.id == self.server:
+            self._channel = Channel(self._key, server.sealing_key, Direction.UP)

@@ -1,0 +1,9 @@
+"""Faults of the network and of peers."""
+
+
+class Malformed(Exception):
+    """A peer sent something that is not a valid message."""
+
+
+class LinkError(Exception):
+    """The broker or the server cannot be reached or used. The message is for the user."""

@@ -1,0 +1,97 @@
+"""A seat on a live bus: keeps it connected, and turns its news into a stream."""
+
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Self
+
+from brg_engine.errors import InputError
+from brg_engine.types.orders import Orders
+from brg_engine.types.views import View
+from brg_protocol.address import Address
+from brg_protocol.errors import LinkError
+from brg_protocol.link import Link
+from brg_protocol.messages import MAX_PASSWORD, Fault, Hello, Refused, Sit
+from brg_protocol.seat import News, SeatClient
+
+PATIENCE = 30.0  # seconds without the server before a session gives up
+_RETRY = 0.5
+
+
+@dataclass(frozen=True)
+class Outage:
+    """The connection is down and being retried. Any later news means that it is back."""
+
+    reason: str
+
+
+def new_hello(name: str, password: str = "", *, bot: bool = False) -> Hello:
+    return Hello(name, secrets.token_bytes(16), password_bytes(password), bot)
+
+
+def password_bytes(password: str) -> bytes:
+    data = password.encode(errors="surrogateescape")
+    if len(data) > MAX_PASSWORD:
+        raise InputError(f"a password takes at most {MAX_PASSWORD} bytes; shorten it")
+    return data
+
+
+class Session:
+    """Use it with `async with`, and read `next` until the match is over."""
+
+    def __init__(self, address: Address, server: str, hello: Hello, sit: Sit) -> None:
+        self._news: asyncio.Queue[News | Outage | Exception] = asyncio.Queue()
+        self._link = Link(address)
+        self._client = SeatClient(server, hello, sit, self._tell)
+        self._heard = time.monotonic()
+
+    async def __aenter__(self) -> Self:
+        self._task = asyncio.create_task(self._stay_connected())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._client.leave()
+        self._link.stop()
+        await self._task
+
+    async def next(self) -> News | Outage:
+        """Raises InputError if the server will not seat this client, and LinkError if it is lost."""
+        news = await self._news.get()
+        if isinstance(news, Exception):
+            raise news
+        if isinstance(news, Refused) and news.fault is Fault.INVALID:
+            raise InputError(news.reason)
+        if isinstance(news, Refused) and news.fault in (Fault.FULL, Fault.GONE):
+            raise LinkError(news.reason)
+        return news
+
+    def submit(self, view: View, orders: Orders) -> None:
+        self._client.submit(view, orders)
+        self._link.wake()
+
+    def sit_again(self) -> None:
+        self._client.sit_again()
+        self._link.wake()
+
+    def _tell(self, news: News) -> None:
+        self._heard = time.monotonic()
+        self._news.put_nowait(news)
+
+    async def _stay_connected(self) -> None:
+        lost_since = self._heard
+        while not self._link.stopped.is_set():
+            try:
+                await self._link.run(self._client, self._client.dialer.client_id)
+            except LinkError as error:
+                if self._heard >= lost_since:
+                    lost_since = time.monotonic()
+                if time.monotonic() - lost_since > PATIENCE:
+                    self._news.put_nowait(LinkError(f"lost the server: {error}"))
+                    return
+                self._news.put_nowait(Outage(str(error)))
+                self._client.redial()
+                await self._link.pause(_RETRY)
+            except Exception as error:  # a fault of ours: the reader must not wait for ever
+                self._news.put_nowait(error)
+                return

@@ -1,0 +1,121 @@
+"""The embedded MQTT broker: amqtt, behind a guard and an access list."""
+
+import asyncio
+import errno
+import logging
+import os
+import secrets
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from hmac import compare_digest
+
+from amqtt.broker import Broker
+from amqtt.contexts import Action
+from amqtt.plugins.base import BaseAuthPlugin, BaseTopicPlugin
+from amqtt.session import Session
+
+from brg_protocol import topics
+from brg_protocol.address import Address
+from brg_protocol.errors import LinkError
+from brg_server.guard import GuardedReader, GuardedWriter
+from brg_server.settings import MAX_CONNECTIONS
+
+_SERVER_USER = "server"
+_LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+for _library in ("amqtt", "transitions"):  # they log a warning for every client that drops
+    logging.getLogger(_library).addHandler(logging.NullHandler())
+
+
+class Doorkeeper(BaseAuthPlugin):
+    """Anyone may connect, but not with a will, and not as the server without its password."""
+
+    @dataclass
+    class Config:
+        password: str = ""
+
+    async def authenticate(self, *, session: Session) -> bool:
+        if session.will_flag or not session.clean_session:
+            return False
+        expected: str = self._get_config_option("password")
+        given = session.password or ""
+        return session.username != _SERVER_USER or compare_digest(given.encode(), expected.encode())
+
+
+class AccessList(BaseTopicPlugin):
+    """Only the server announces, and a client reaches only its own two topics."""
+
+    async def topic_filtering(
+        self, *, session: Session | None = None, topic: str | None = None, action: Action | None = None
+    ) -> bool:
+        if session is None or topic is None:
+            return False
+        if session.username == _SERVER_USER:
+            return True
+        shared, direction = (topics.WHO, "up") if action is Action.PUBLISH else (topics.ANNOUNCE, "down")
+        return topic == shared or topics.client_of(topic, direction) == session.client_id
+
+
+class _Broker(Broker):
+    async def retain_message(self, *_: object, **__: object) -> None:
+        """amqtt would send a retained message to every client, whatever the access list says."""
+
+
+@asynccontextmanager
+async def embedded_broker(bind: str, port: int) -> AsyncIterator[Address]:
+    """Runs a broker, and gives the address and credentials that the server uses to reach it."""
+    password = secrets.token_hex(16)
+    broker = _Broker(
+        {
+            "listeners": {"default": {"type": "external"}},
+            "session_expiry_interval": 1,
+            "plugins": {
+                f"{__name__}.Doorkeeper": {"password": password},
+                f"{__name__}.AccessList": {},
+            },
+        }
+    )
+    clients: dict[asyncio.StreamWriter, asyncio.Task[object] | None] = {}
+
+    async def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        guarded = GuardedReader(reader, writer.transport)
+        clients[writer] = asyncio.current_task()
+        writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        try:
+            # amqtt raises all manner of errors on bytes that are not MQTT; each ends one client.
+            with suppress(Exception):
+                if len(clients) <= MAX_CONNECTIONS + 1:
+                    await broker.external_connected(guarded, GuardedWriter(writer), "default")
+        finally:
+            del clients[writer]
+            guarded.feed_eof()
+            writer.transport.abort()
+
+    sock = _listen(bind, port)
+    host, port = sock.getsockname()[:2]
+    await broker.start()
+    listener = await asyncio.start_server(accept, sock=sock, backlog=MAX_CONNECTIONS)
+    try:
+        yield Address(_LOOPBACK.get(host, host), port, _SERVER_USER, password)
+    finally:
+        listener.close()
+        await asyncio.sleep(0.05)  # lets the server's last words through
+        for writer in clients:
+            writer.transport.abort()
+        if tasks := [task for task in clients.values() if task]:
+            await asyncio.wait(tasks, timeout=1)
+        await broker.shutdown()
+
+
+def _listen(bind: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in bind else socket.AF_INET
+    try:
+        return socket.create_server((bind, port), family=family, backlog=MAX_CONNECTIONS)
+    except (OSError, TypeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            raise LinkError(f"port {port} is already in use; choose another with --port") from None
+        cause = os.strerror(code).lower() if code and code > 0 else "no such address"
+        raise LinkError(f"cannot listen on {bind}:{port} ({cause}); check --bind and --port") from None

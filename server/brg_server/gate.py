@@ -1,0 +1,128 @@
+"""The server's end of every connection: the handshake, the sealing and the rate limit."""
+
+import secrets
+from dataclasses import dataclass
+from hmac import compare_digest
+
+from nacl.public import PrivateKey
+
+from brg_engine.errors import InputError
+from brg_engine.text import check_name
+from brg_protocol import topics
+from brg_protocol.channel import KEY_BYTES, NO_CHANNEL, Channel, Direction, Forged
+from brg_protocol.errors import Malformed
+from brg_protocol.messages import Down, Fault, Hello, Refused, Up, Update, Welcome
+from brg_protocol.topics import Packet
+from brg_server.settings import MAX_CONNECTIONS
+
+RATE = 50  # messages a second
+BURST = 100
+_HANDSHAKE_SECONDS = 5
+_IDLE_SECONDS = 30
+
+
+@dataclass
+class _Connection:
+    client_id: str
+    channel: Channel
+    heard: float
+    hello: Hello | None = None
+    allowance: float = BURST
+    warned: bool = False
+    phase: tuple[str, int, str] | None = None
+
+
+class Gate:
+    def __init__(self, server_id: str, password: bytes) -> None:
+        self.key = PrivateKey.generate()
+        self.outbox: list[Packet] = []
+        self._server_id = server_id
+        self._password = password
+        self._connections: dict[str, _Connection] = {}
+        self._by_token: dict[bytes, _Connection] = {}
+
+    def admit(self, packet: Packet, now: float) -> tuple[Hello, Up] | None:
+        """Who sent this packet and what it says, if it is a message for the server to act on."""
+        client_id = topics.client_of(packet.topic, "up")
+        if client_id is None:
+            return None
+        key, sealed = packet.payload[:KEY_BYTES], packet.payload[KEY_BYTES:]
+        try:
+            connection = self._connections.get(client_id) or _Connection(
+                client_id, Channel(self.key, key, Direction.DOWN), now
+            )
+            channel_id, message = connection.channel.open(sealed, Up)
+        except Forged:
+            return None
+        except Malformed as error:
+            if self._within_rate(connection, now):
+                fault = Fault.MALFORMED if connection.hello else Fault.INVALID
+                self._reply(connection, Refused(fault, f"malformed message: {error}"))
+            return None
+        if not self._within_rate(connection, now):
+            return None
+        if isinstance(message, Hello):
+            self._greet(connection, message)
+            return None
+        if connection.hello is None or channel_id == NO_CHANNEL:
+            return None
+        # Only now does the seat move here: whoever replays a hello never learns the channel id.
+        earlier = self._by_token.get(connection.hello.token, connection)
+        if earlier is not connection:
+            del self._connections[earlier.client_id]
+        self._by_token[connection.hello.token] = connection
+        return connection.hello, message
+
+    def send(self, token: bytes, message: Down) -> None:
+        if connection := self._by_token.get(token):
+            if isinstance(message, Update):
+                phase = (message.status.match, message.view.turn, message.view.phase)
+                if phase != connection.phase:  # one answer to each new phase is free
+                    connection.phase = phase
+                    connection.allowance += 1
+            self._reply(connection, message)
+
+    def expire(self, now: float) -> None:
+        for connection in list(self._connections.values()):
+            assert connection.hello is not None
+            bound = self._by_token.get(connection.hello.token) is connection
+            if now - connection.heard > (_IDLE_SECONDS if bound else _HANDSHAKE_SECONDS):
+                del self._connections[connection.client_id]
+                if bound:
+                    del self._by_token[connection.hello.token]
+
+    def _greet(self, connection: _Connection, hello: Hello) -> None:
+        if connection.hello is None:
+            try:
+                if self._password and not compare_digest(hello.password, self._password):
+                    problem = "the password is wrong" if hello.password else "it needs a password"
+                    raise InputError(f"the server refused: {problem}; pass --password")
+                name = check_name(hello.name)
+            except InputError as error:
+                self._reply(connection, Refused(Fault.INVALID, str(error)))
+                return
+            if len(self._connections) >= MAX_CONNECTIONS:
+                reason = f"the server is at its limit of {MAX_CONNECTIONS} connections"
+                self._reply(connection, Refused(Fault.FULL, reason))
+                return
+            connection.hello = Hello(name, hello.token, bot=hello.bot)
+            connection.channel.id = secrets.token_bytes(len(NO_CHANNEL))
+            self._connections[connection.client_id] = connection
+        self._reply(connection, Welcome())
+
+    def _within_rate(self, connection: _Connection, now: float) -> bool:
+        connection.allowance = min(BURST, connection.allowance + (now - connection.heard) * RATE)
+        connection.heard = now
+        if connection.allowance >= 1:
+            connection.allowance -= 1
+            connection.warned &= connection.allowance < BURST / 2
+            return True
+        if not connection.warned:
+            connection.warned = True
+            reason = f"over the limit of {RATE} messages a second; the rest are dropped"
+            self._reply(connection, Refused(Fault.THROTTLED, reason))
+        return False
+
+    def _reply(self, connection: _Connection, message: Down) -> None:
+        topic = topics.down(self._server_id, connection.client_id)
+        self.outbox.append(Packet(topic, connection.channel.seal(message)))
