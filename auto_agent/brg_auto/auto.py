@@ -31,6 +31,8 @@ class Stage(IntEnum):
     JUMPS = auto()  # attack with a jump pack that is about to be replaced
 
 
+FINISHED = max(Stage)
+
 FRONT = (Facing.FRONT, Facing.FRONT_RIGHT, Facing.FRONT_LEFT)
 REAR = (Facing.REAR, Facing.REAR_RIGHT, Facing.REAR_LEFT)
 
@@ -39,7 +41,7 @@ class Auto:
     """Thinks for each unit of a squad separately, from what that one unit sees."""
 
     def __init__(
-        self, briefing: Briefing, stage: Stage = max(Stage), tuning: Tuning | None = None
+        self, briefing: Briefing, stage: Stage = FINISHED, tuning: Tuning | None = None
     ) -> None:
         self.rules = briefing.rules
         self.ground = ground_for(briefing.map, briefing.rules)
@@ -119,7 +121,9 @@ class Auto:
             return "out of ammunition"
         if not unit.repair_stock:
             return None
-        if all(unit.armor[side] < min(self.tuning.low_armor, unit.design.armor[side]) for side in FRONT):
+        if all(
+            unit.armor[side] < min(self.tuning.low_armor, unit.design.armor[side]) for side in FRONT
+        ):
             return "front armor gone"
         for part in CORE:
             if 2 * getattr(unit, part) <= getattr(unit.design, part) > 0:

@@ -48,7 +48,10 @@ class Patrol:
     def _next_point(self, unit: Unit, view: View) -> Point:
         """A random point, or the middle again for a unit that has strayed far from it."""
         ground = self.ground
-        if ground.is_connected and distance(unit.at, ground.middle) > 4 * self.tuning.arrival * RANGE:
+        if (
+            ground.is_connected
+            and distance(unit.at, ground.middle) > 4 * self.tuning.arrival * RANGE
+        ):
             return ground.middle
         for _ in range(20):
             point = center_of((self.rng.randrange(ground.width), self.rng.randrange(ground.height)))

@@ -35,7 +35,8 @@ class RoutesTo:
         """The first cells after `start`; empty at the goal, and None if there is no way."""
         if not self._reach(start):
             return None
-        cells, here = [], start
+        cells: list[Cell] = []
+        here = start
         while self._costs[here] and len(cells) < most:
             here = self._next(here)
             cells.append(here)

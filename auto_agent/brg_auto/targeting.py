@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from brg_engine.geometry import RANGE, distance
+from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.gunnery import can_fire, odds, why_not
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Rules, Weapon
@@ -36,15 +36,15 @@ def hit_chance(rules: Rules, unit: Unit, mount: Mount, contact: Contact) -> int:
 
 
 def volley(
-    rules: Rules, unit: Unit, preferences: Iterable[tuple[int, Sequence[Contact]]]
+    rules: Rules, unit: Unit, preferences: Iterable[tuple[int, Sequence[Contact | Point]]]
 ) -> tuple[Shot, ...]:
-    """Each listed mount fires at the first of its contacts that it can, while the energy lasts."""
+    """Each listed mount fires at the first of its targets that it can, while the energy lasts."""
     shots = []
-    for index, contacts in preferences:
+    for index, targets in preferences:
         mount = unit.mounts[index]
-        for contact in contacts:
-            if why_not(rules, unit, mount, contact) is None:
-                shots.append(Shot(index, contact.id))
+        for target in targets:
+            if why_not(rules, unit, mount, target) is None:
+                shots.append(Shot(index, target.id if isinstance(target, Contact) else target))
                 unit = replace(unit, energy=unit.energy - rules.weapons[mount.weapon].energy)
                 break
     return tuple(shots)

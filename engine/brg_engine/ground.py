@@ -1,7 +1,6 @@
 """A map under a ruleset, laid out for quick questions about driving and sight."""
 
 from collections import deque
-from collections.abc import Iterator
 from functools import cached_property
 
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
@@ -31,6 +30,7 @@ class Ground:
         }
         self.costs = [costs.get(kind, 0) for kind in self.terrain]  # 0 is impassable
         self.sight_lines: dict[tuple[Cell, Cell], int] = {}  # filled by `sight`
+        self._neighbors: dict[Cell, list[Cell]] = {}
 
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
@@ -69,17 +69,21 @@ class Ground:
         rise = self.level_at(end) - self.level_at(start)
         return max(0, rise) * self.rules.motion.climb * RANGE // 100
 
-    def neighbors(self, cell: Cell) -> Iterator[Cell]:
+    def neighbors(self, cell: Cell) -> list[Cell]:
         """The cells that a straight drive from this cell's center reaches without a scrape."""
-        x, y = cell
-        sides = [side for dx, dy in _SIDES if self.can_step(cell, side := (x + dx, y + dy))]
-        yield from sides
-        for dx, dy in _CORNERS:
-            corner, flanks = (x + dx, y + dy), ((x + dx, y), (x, y + dy))
-            if all(f in sides and self.can_step(f, corner) for f in flanks) and self.can_step(
-                cell, corner
-            ):
-                yield corner
+        if cell not in self._neighbors:
+            x, y = cell
+            sides = [(x + dx, y + dy) for dx, dy in _SIDES if self.can_step(cell, (x + dx, y + dy))]
+            self._neighbors[cell] = sides + [
+                (x + dx, y + dy)
+                for dx, dy in _CORNERS
+                if self.can_step(cell, (x + dx, y + dy))
+                and all(
+                    side in sides and self.can_step(side, (x + dx, y + dy))
+                    for side in ((x + dx, y), (x, y + dy))
+                )
+            ]
+        return self._neighbors[cell]
 
     def region(self, start: Cell) -> dict[Cell, int]:
         """Every cell that can be driven to from `start`, with the steps it takes."""

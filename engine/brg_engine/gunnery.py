@@ -42,12 +42,20 @@ def can_fire(rules: Rules, mount: Mount) -> bool:
 
 def why_not(rules: Rules, unit: Unit, mount: Mount, target: Contact | Point) -> str | None:
     """The reason that this mount cannot fire at the target, or None if it can."""
+    if isinstance(target, Contact):
+        return why_not_from(rules, unit, mount, target.at, in_sight=sees(unit, target))
+    return why_not_from(rules, unit, mount, target, in_sight=False)
+
+
+def why_not_from(
+    rules: Rules, unit: Unit, mount: Mount, aim: Point, *, in_sight: bool
+) -> str | None:
+    """The same for a place that the unit has not reached yet, where no view says what it sees."""
     weapon = rules.weapons[mount.weapon]
     if not can_fire(rules, mount):
         return "out of ammunition" if mount.points else "destroyed"
     if weapon.energy > unit.energy:
         return "not enough energy"
-    aim = target.at if isinstance(target, Contact) else target
     apart = distance(unit.at, aim)
     if apart > weapon.max_range * RANGE:
         return f"too far (reaches {weapon.max_range})"
@@ -55,7 +63,7 @@ def why_not(rules: Rules, unit: Unit, mount: Mount, target: Contact | Point) -> 
         return f"too close (needs {weapon.min_range})"
     if weapon.delivery is Delivery.INDIRECT:
         return None
-    if not (isinstance(target, Contact) and sees(unit, target)):
+    if not in_sight:
         return "no line of sight"
     if abs(_off_nose(unit.at, unit.heading, aim)) > rules.fire.arc:
         return "outside the firing arc"

@@ -1,9 +1,10 @@
 """The design file."""
 
 from brg_engine.designs import DesignError, build
+from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
-from brg_engine.types.units import Blueprint, Design
-from brg_maps.document import Document
+from brg_engine.types.units import CORE, Blueprint, Design, Plating
+from brg_maps.document import FORMAT, Document
 from brg_maps.schema import fit
 
 
@@ -16,3 +17,23 @@ def parse_design(document: Document, rules: Rules, budget: int) -> Design:
         return build(parse_blueprint(document), rules, budget)
     except DesignError as error:
         raise document.error(str(error), document.line_of(error.word)) from None
+
+
+def design_as_table(design: Design, rules: Rules) -> dict[str, object]:
+    """The design under its file's keys with every default filled in, and its cost and mass."""
+    loaded = list(zip(design.weapons, design.rounds, strict=True))
+    mass = design.empty_mass + sum(
+        rules.weapons[name].round_mass * rounds for name, rounds in loaded
+    )
+    return {
+        "format": FORMAT,
+        "name": design.name,
+        **{part: getattr(design, part) for part in CORE},
+        "weapons": design.weapons,
+        "ammunition": {name: rounds for name, rounds in loaded if rounds},
+        "systems": design.systems,
+        "hardpoints": design.hardpoints,
+        "armor": Plating(*design.armor),
+        "cost": design.cost / THOUSANDTHS,
+        "mass": mass / THOUSANDTHS,
+    }

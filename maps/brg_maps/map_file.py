@@ -54,7 +54,9 @@ def map_as_table(battle_map: Map) -> dict[str, Any]:
 
 def _grid(document: Document, key: str, text: str, allowed: Collection[str]) -> tuple[str, ...]:
     """Blank lines, and space around a row, are not part of the grid."""
-    numbered = [(n, line.strip().upper()) for n, line in enumerate(text.split("\n")) if line.strip()]
+    numbered = [
+        (n, line.strip().upper()) for n, line in enumerate(text.split("\n")) if line.strip()
+    ]
     widths = Counter(len(row) for _, row in numbered)
     for y, (offset, row) in enumerate(numbered):
         usual = widths.most_common(1)[0][0]

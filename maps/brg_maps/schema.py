@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 from typing import TypeVar
 
 import msgspec
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from brg_engine.errors import InputError, suggest
 from brg_engine.text import check_name, is_printable, slug
@@ -31,7 +31,13 @@ def fit(document: Document, record: type[T]) -> T:
         raise document.error(str(error), None) from None
 
 
-def field_name(key: str) -> str:
+def likeliest(document: Document, records: Iterable[type[Struct]]) -> type[Struct]:
+    """The record that shares the most keys with the file, so that a misspelling cannot mislead."""
+    keys = set(map(_field_name, document.table))
+    return max(records, key=lambda record: len(keys.intersection(record.__struct_fields__)))
+
+
+def _field_name(key: str) -> str:
     return slug(key).replace("-", "_")
 
 
@@ -56,7 +62,7 @@ def _fit(value: object, kind: inspect.Type, trail: Trail, scale: int = 1) -> obj
             if word not in known:
                 raise _Misfit(trail, f"unknown {trail[-1]} {word!r}; {suggest(word, known)}")
             return word
-        case inspect.StrType() if field_name(trail[-1]) == "name":
+        case inspect.StrType() if _field_name(trail[-1]) == "name":
             try:
                 return check_name(_text(value, trail))
             except InputError as error:
@@ -69,7 +75,7 @@ def _fit_record(table: dict[str, object], kind: inspect.StructType, trail: Trail
     _refuse_repeats(table, trail)
     fitted = {}
     for key, value in table.items():
-        name = field_name(key)
+        name = _field_name(key)
         if name not in fields:
             raise _Misfit((*trail, key), f"unknown key {key!r:.40}; {suggest(name[:40], fields)}")
         fitted[name] = _fit(value, fields[name].type, (*trail, key))
@@ -97,7 +103,9 @@ def _fit_number(value: object, kind: inspect.IntType, trail: Trail, scale: int) 
         pass
     wanted = "a whole number" if scale == 1 else "a number with up to three decimals"
     shown = value if isinstance(value, Decimal) else repr(value)
-    raise _Misfit(trail, f"{_label(trail)} must be {wanted} from {least} to {most}, not {shown!s:.40}")
+    raise _Misfit(
+        trail, f"{_label(trail)} must be {wanted} from {least} to {most}, not {shown!s:.40}"
+    )
 
 
 def _table(value: object, trail: Trail) -> dict[str, object]:

@@ -48,8 +48,8 @@ class Dialer:
             if packet.topic == topics.ANNOUNCE:
                 self._hear_announcement(packet.payload)
             elif self._channel:
-                message: Down
-                channel_id, message = self._channel.open(packet.payload, Down)
+                opened: tuple[bytes, Down] = self._channel.open(packet.payload, Down)
+                channel_id, message = opened
                 if isinstance(message, Welcome):
                     self._channel.id = channel_id
                 return message

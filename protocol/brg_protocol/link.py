@@ -55,7 +55,9 @@ class Link:
         with suppress(TimeoutError):
             await asyncio.wait_for(self.stopped.wait(), seconds)
 
-    async def run(self, peer: Peer, client_id: str, on_connect: Callable[[], None] = lambda: None) -> None:
+    async def run(
+        self, peer: Peer, client_id: str, on_connect: Callable[[], None] = lambda: None
+    ) -> None:
         """One connection, until `stop`. Raises LinkError when it fails; call again to retry."""
         # A reused aiomqtt client reports a dead link as up, so each attempt gets a new one.
         client = aiomqtt.Client(

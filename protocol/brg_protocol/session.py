@@ -42,6 +42,7 @@ class Session:
 
     def __init__(self, address: Address, server: str, hello: Hello, sit: Sit) -> None:
         self._news: asyncio.Queue[News | Outage | Exception] = asyncio.Queue()
+        self._peeked: News | None = None
         self._link = Link(address)
         self._client = SeatClient(server, hello, sit, self._tell)
         self._heard = time.monotonic()
@@ -56,8 +57,8 @@ class Session:
         await self._task
 
     async def next(self) -> News | Outage:
-        """Raises InputError if the server will not seat this client, and LinkError if it is lost."""
-        news = await self._news.get()
+        """Raises InputError if the server refuses the seat, and LinkError if it is lost."""
+        news, self._peeked = self._peeked or await self._news.get(), None
         if isinstance(news, Exception):
             raise news
         if isinstance(news, Refused) and news.fault is Fault.INVALID:
@@ -65,6 +66,13 @@ class Session:
         if isinstance(news, Refused) and news.fault in (Fault.FULL, Fault.GONE):
             raise LinkError(news.reason)
         return news
+
+    async def seated(self) -> None:
+        """Waits for the server's first answer, which `next` still returns. Raises likewise."""
+        news = await self.next()
+        if isinstance(news, Outage):
+            raise LinkError(news.reason)
+        self._peeked = news
 
     def submit(self, view: View, orders: Orders) -> None:
         self._client.submit(view, orders)

@@ -48,13 +48,19 @@ class AccessList(BaseTopicPlugin):
     """Only the server announces, and a client reaches only its own two topics."""
 
     async def topic_filtering(
-        self, *, session: Session | None = None, topic: str | None = None, action: Action | None = None
+        self,
+        *,
+        session: Session | None = None,
+        topic: str | None = None,
+        action: Action | None = None,
     ) -> bool:
         if session is None or topic is None:
             return False
         if session.username == _SERVER_USER:
             return True
-        shared, direction = (topics.WHO, "up") if action is Action.PUBLISH else (topics.ANNOUNCE, "down")
+        shared, direction = (
+            (topics.WHO, "up") if action is Action.PUBLISH else (topics.ANNOUNCE, "down")
+        )
         return topic == shared or topics.client_of(topic, direction) == session.client_id
 
 
@@ -118,4 +124,6 @@ def _listen(bind: str, port: int) -> socket.socket:
         if code == errno.EADDRINUSE:
             raise LinkError(f"port {port} is already in use; choose another with --port") from None
         cause = os.strerror(code).lower() if code and code > 0 else "no such address"
-        raise LinkError(f"cannot listen on {bind}:{port} ({cause}); check --bind and --port") from None
+        raise LinkError(
+            f"cannot listen on {bind}:{port} ({cause}); check --bind and --port"
+        ) from None

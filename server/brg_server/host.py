@@ -149,7 +149,9 @@ class MatchHost:
     def _status(self, seat: int, now: float) -> Status:
         revision, left = self._revision(seat), self._deadline - now
         # Before a seat commits, the list would be a roll call of the enemies still alive.
-        awaited = tuple(s for s in self._awaited(now) if self._may_know(seat, s)) if revision else ()
+        awaited = (
+            tuple(s for s in self._awaited(now) if self._may_know(seat, s)) if revision else ()
+        )
         milliseconds = None if left == math.inf else max(0, round(left * 1000))
         return Status(self.id, self.match.turn, self.match.phase, revision, awaited, milliseconds)
 

@@ -132,7 +132,9 @@ class Match:
             units=tuple(state.units.values()),
             events=all_events(state),
             field=next(iter(views.values())).field,
-            teams=tuple(TeamSight(t, v.contacts, v.team_target, v.events) for t, v in views.items()),
+            teams=tuple(
+                TeamSight(t, v.contacts, v.team_target, v.events) for t, v in views.items()
+            ),
             hash=self.hash(),
         )
 

@@ -29,7 +29,8 @@ def halt_at_contact(state: State, now: Resolution) -> None:
     pairs = [
         (a, b)
         for a, b in combinations(state.units, 2)
-        if a[0] != b[0] and distance(state.units[a].at, state.units[b].at) < spans[a] + spans[b] + gap
+        if a[0] != b[0]
+        and distance(state.units[a].at, state.units[b].at) < spans[a] + spans[b] + gap
     ]
     timelines = {key: _timeline(now.tracks[key]) for key in {key for p in pairs for key in p}}
     halted: dict[Key, int] = {}

@@ -16,6 +16,7 @@ MAX_HARDPOINTS = 4
 MAX_LEGS = 12
 MAX_BUDGET = 100_000
 MAX_REASON = 120
+MAX_ID = 8
 
 THOUSANDTHS = 1000
 
@@ -32,4 +33,4 @@ Length = Annotated[int, Meta(ge=0, le=2**20)]
 Coordinate = Annotated[int, Meta(ge=-(2**20), le=2**20)]
 Place = tuple[Coordinate, Coordinate]
 Name = Annotated[str, Meta(max_length=NAME_CHARACTERS)]
-Id = Annotated[str, Meta(max_length=8)]
+Id = Annotated[str, Meta(max_length=MAX_ID)]

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from brg_engine.types.bounds import (
+    MAX_ID,
     MAX_LEGS,
     MAX_REASON,
     MAX_UNITS,
@@ -44,7 +45,12 @@ class Shot(Struct, frozen=True, omit_defaults=True):
     """One mount's fire: at a contact's id or, for a mortar, at map coordinates."""
 
     mount: Count
-    target: Id | Place
+    # Not `Id | Place`: msgspec 0.23 crashes on a union of a bounded str and a fixed tuple.
+    target: str | Place
+
+    def __post_init__(self) -> None:
+        if len(self.target) > MAX_ID:
+            raise ValueError(f"an id has at most {MAX_ID} characters")
 
 
 class Order(Struct, frozen=True, omit_defaults=True):

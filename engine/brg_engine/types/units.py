@@ -62,7 +62,7 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     control: Positive | None = None
     life_support: Positive | None = None
     weapons: Annotated[tuple[Name, ...], Meta(max_length=MAX_WEAPONS)]
-    ammunition: dict[Name, Positive] = {}  # noqa: RUF012 (msgspec copies it); rounds for each gun
+    ammunition: dict[Name, Positive] = {}
     systems: Annotated[tuple[Name, ...], Meta(max_length=8)] = ()
     hardpoints: Loads = ()
     armor: Plating

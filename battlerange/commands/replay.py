@@ -1,0 +1,56 @@
+"""`brg replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from battlerange import options
+from battlerange.output import complain, say, say_json
+from brg_protocol.replay import Replay, read_replay
+
+
+def replay(
+    file: Annotated[Path, Argument(metavar="FILE")],
+    verify: Annotated[bool, Option("--verify", help="Simulate it again and compare.")] = False,
+    json: options.JsonOption = False,
+) -> None:
+    """Describe a replay, or verify it."""
+    from brg_lab.verify import first_difference
+
+    loaded = read_replay(file)
+    difference = first_difference(loaded) if verify else None
+    if json:
+        say_json(replay_as_table(loaded) | ({"verified": difference is None} if verify else {}))
+    elif difference is None:
+        say(f"{file}: {'verified: ' if verify else ''}{describe_replay(loaded)}")
+    if difference:
+        complain(f"{file} does not verify: {difference}")
+        raise Exit(1)
+
+
+def describe_replay(replay: Replay) -> str:
+    result = replay.result
+    if result is None:
+        outcome = "left unfinished"
+    else:
+        outcome = "drawn" if result.winner is None else f"won by team {result.winner}"
+    seats = len(replay.setup.seats)
+    return f"{seats} seats on {replay.setup.map.name}, {outcome} after {replay.turns} turns"
+
+
+def replay_as_table(replay: Replay) -> dict[str, object]:
+    return {
+        "format": replay.format,
+        "map": replay.setup.map.name,
+        "mode": replay.setup.mode,
+        "seed": replay.seed,
+        "seats": [
+            {"name": seat.name, "team": seat.team, "designs": [d.name for d in seat.designs]}
+            for seat in replay.setup.seats
+        ],
+        "finished": replay.result is not None,
+        "winner": replay.result and replay.result.winner,
+        "turns": replay.turns,
+        "hash": (replay.frames[-1].after if replay.frames else replay.opening).hash,
+    }

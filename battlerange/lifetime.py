@@ -1,0 +1,82 @@
+"""Starts child processes, and sees that none outlives the process that started it."""
+
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+_PATIENCE = 3  # seconds for a child to leave by itself
+
+
+class Children:
+    """Each child watches its stdin, which the system closes however this process ends."""
+
+    def __init__(self, log: Path) -> None:
+        self.log = log
+        self._running: list[subprocess.Popen[bytes]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for child in self._running:
+            assert child.stdin is not None
+            child.stdin.close()
+        for child in self._running:
+            try:
+                child.wait(_PATIENCE)
+            except subprocess.TimeoutExpired:
+                child.kill()
+                child.wait()
+
+    def start(self, *arguments: str, piped: bool = False) -> subprocess.Popen[bytes]:
+        """Runs `brg` with these arguments, and none of the server settings of the environment."""
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("BRG_")}
+        with self.log.open("ab") as log:
+            # Popen, because Windows' selector loop has no asyncio subprocesses. -P keeps a file
+            # in the user's folder from standing in for a library.
+            child = subprocess.Popen(
+                [sys.executable, "-P", "-m", "battlerange", *arguments, "--child"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE if piped else subprocess.DEVNULL,
+                stderr=log,
+                env=environment,
+                start_new_session=True,  # Ctrl-C is for the parent to handle
+            )
+        self._running.append(child)
+        return child
+
+    def failure(self) -> str | None:
+        """The last words of the children, if one has failed."""
+        if not any(child.poll() for child in self._running):
+            return None
+        words = self.log.read_text(errors="replace").strip().rpartition("\n")[2]
+        return words.removeprefix("brg: ") or "a helper process was killed"
+
+
+def on_shutdown(stop: Callable[[], object], *, child: bool = False) -> None:
+    """Calls `stop` on the running loop at a signal to end or, in a child, when the parent ends."""
+    loop = asyncio.get_running_loop()
+
+    def request(*_: object) -> None:
+        with suppress(RuntimeError):  # the loop has already closed
+            loop.call_soon_threadsafe(stop)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(number, request)
+
+    def watch_parent() -> None:
+        while os.read(0, 1024):
+            pass
+        request()
+
+    if child:
+        threading.Thread(target=watch_parent, daemon=True).start()

@@ -1,0 +1,74 @@
+"""Options that several commands share."""
+
+import getpass
+import os
+import secrets
+from typing import Annotated
+
+from typer import Argument, Option
+
+from brg_engine.errors import InputError
+from brg_engine.seeds import SEED_BITS
+from brg_engine.text import check_name
+from brg_engine.types.bounds import MAX_BUDGET, MAX_TEAMS, MAX_UNITS
+from brg_engine.types.setup import Mode
+from brg_engine.types.units import Blueprint
+from brg_maps.catalog import load_blueprint
+
+_MOST_SEED = 2**SEED_BITS - 1
+
+MapOption = Annotated[str, Option("--map", help="A stock map (hills, river, town) or a map file.")]
+ModeOption = Annotated[Mode, Option(case_sensitive=False, help="How the match is won.")]
+RulesOption = Annotated[
+    str | None, Option(metavar="FILE", help="A ruleset file, in place of the standard one.")
+]
+BudgetOption = Annotated[
+    int, Option(min=1, max=MAX_BUDGET, help="The most that one unit may cost.")
+]
+SeedOption = Annotated[
+    int | None,
+    Option(
+        min=0,
+        max=_MOST_SEED,
+        metavar="N",
+        help="Makes the match repeatable. Random and secret by default.",
+    ),
+]
+JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
+# For a process that `brg play` started: it pins no key, and exits when its stdin closes.
+ChildOption = Annotated[bool, Option("--child", hidden=True)]
+
+AddressArgument = Annotated[str, Argument(metavar="HOST[:PORT]", help="Where the server is.")]
+NameOption = Annotated[str | None, Option(help="The name that others see.")]
+TeamOption = Annotated[int | None, Option(min=1, max=MAX_TEAMS, help="Default: the emptiest.")]
+DesignOption = Annotated[str, Option(help="A stock design or a file; for a squad, A,B,C.")]
+PasswordOption = Annotated[str, Option(envvar="BRG_PASSWORD", help="The server's password.")]
+ServerOption = Annotated[str | None, Option(help="A server's name or id, on a shared broker.")]
+
+
+def seed_or_random(seed: int | None) -> int:
+    return secrets.randbits(SEED_BITS) if seed is None else seed
+
+
+def player_name(name: str | None) -> str:
+    if name is not None:
+        return check_name(name)
+    try:
+        return check_name(getpass.getuser())
+    except (InputError, KeyError, OSError):
+        return "Player"
+
+
+def split_names(text: str) -> list[str]:
+    """`A, B` is two names, unless a file is really called that."""
+    if os.path.isfile(text):  # noqa: PTH113 (unlike pathlib's, it takes a name of any length)
+        return [text]
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    if len(names) > MAX_UNITS:
+        raise InputError(f"a match holds at most {MAX_UNITS} units; name fewer designs")
+    return names
+
+
+def blueprints(text: str) -> tuple[Blueprint, ...]:
+    """Unpriced: it is the server's rules and budget that count."""
+    return tuple(load_blueprint(name) for name in split_names(text))

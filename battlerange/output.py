@@ -1,0 +1,25 @@
+"""Results go to stdout, and everything else to stderr."""
+
+import sys
+
+import msgspec
+
+from brg_engine.text import is_printable
+
+
+def complain(problem: object) -> None:
+    print(f"brg: {printable(str(problem))}", file=sys.stderr)
+
+
+def say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def say_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.flush()
+
+
+def printable(text: str) -> str:
+    """One line, with anything that could steer a terminal spelled out."""
+    return "".join(c if is_printable(c) else ascii(c)[1:-1] for c in text)

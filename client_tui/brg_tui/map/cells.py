@@ -1,0 +1,56 @@
+"""How a cell looks. Fog drops the glyph of open ground, and height changes its hue."""
+
+from typing import NamedTuple
+
+from brg_engine.geometry import Cell
+from brg_engine.types.maps import Terrain
+from brg_tui.map.palette import Color, Palette
+from brg_tui.map.picture import Ink, Mark, Picture, is_outside
+
+_GLYPHS = {
+    Terrain.OPEN: "· ",
+    Terrain.ROUGH: ":.",
+    Terrain.WOODS: "↟ ",
+    Terrain.WATER: "~ ",
+    Terrain.ROAD: "= ",
+    Terrain.BUILDING: "##",
+}
+
+
+class Look(NamedTuple):
+    text: str  # two columns
+    color: Color
+    paper: Color
+    marked: bool = False  # something other than ground is here
+
+
+def look_of(picture: Picture, palette: Palette, lit: frozenset[Cell], cell: Cell) -> Look:
+    if not picture.ground.holds(cell):
+        return Look("  ", None, palette.void)
+    look = _ground(picture, palette, cell, fog=cell not in lit)
+    mark = picture.flashes.get(cell) or picture.units.get(cell) or picture.marks.get(cell)
+    if cell == picture.cursor and (mark is None or mark.ink in (Ink.PATH, Ink.AIM, Ink.WRECK)):
+        mark = Mark("[]", Ink.CURSOR)
+    return marked(look, mark, palette) if mark else look
+
+
+def marked(look: Look, mark: Mark, palette: Palette) -> Look:
+    color, paper = palette.inks[mark.ink]
+    return Look(mark.text.ljust(2), color, paper or look.paper, marked=True)
+
+
+def _ground(picture: Picture, palette: Palette, cell: Cell, *, fog: bool) -> Look:
+    terrain, level = picture.ground.terrain_at(cell), picture.ground.level_at(cell)
+    text, color, paper = _GLYPHS[terrain], palette.glyphs[terrain][fog], None
+    if palette.levels:
+        paper = palette.paper.get(terrain, palette.levels[level])[fog]
+    if terrain is Terrain.OPEN:
+        text = "  " if fog else text if palette.levels or not level else f"{level} "
+    if cell in picture.reach:
+        text = "+" + ("" if terrain in (Terrain.OPEN, Terrain.ROAD) else text[0]).ljust(1)
+        color, paper = palette.inks[Ink.OUR_FIRE][0], palette.reach
+    if is_outside(picture.closing, cell):
+        return Look(text[0] + "/", palette.inks[Ink.THEIR_FIRE][0], palette.outside)
+    if is_outside(picture.closing, cell, soon=True):
+        return Look(text[0] + "!", palette.inks[Ink.AIM][0], paper)
+    return Look(text, color, paper)

@@ -1,0 +1,56 @@
+"""The picture while the player plans: the view, with the plan drawn over it."""
+
+from itertools import pairwise
+
+from brg_engine.geometry import cell_of
+from brg_engine.types.views import Contact
+from brg_tui.map.picture import Ink, Mark, Picture, figures
+from brg_tui.model.battle import Battle
+from brg_tui.model.fire_plan import FirePlan
+from brg_tui.model.motion_plan import MotionPlan
+from brg_tui.words import arrow
+
+WRECK = Mark("x", Ink.WRECK)
+
+
+def planning_picture(battle: Battle) -> Picture:
+    view, planner, unit = battle.view, battle.planner, battle.unit
+    picture = Picture(battle.ground, unit.at if unit else None, view.field, cursor=planner.cursor)
+    picture.marks = dict.fromkeys(battle.wrecks, WRECK)
+    picture.subjects = [unit.at] if unit else []
+    for _, at, mark in figures(view, planner.selected):
+        picture.put_unit(at, mark)
+    for move in planner.plans.values():
+        if isinstance(move, MotionPlan):
+            _draw_move(picture, move)
+    plan = planner.plan
+    if isinstance(plan, MotionPlan):
+        picture.eye, picture.reach = plan.track.at, plan.reach
+        picture.subjects += [plan.enemy] if plan.enemy else []
+    elif plan:
+        _draw_fire(picture, plan)
+    return picture
+
+
+def _draw_move(picture: Picture, plan: MotionPlan) -> None:
+    track, home = plan.track, cell_of(plan.unit.at)
+    for index, (start, end) in enumerate(pairwise(track.path), start=1):
+        picture.draw_line(start, end, Mark("^" if index in track.flights else "•", Ink.PATH))
+    if cell_of(track.at) == home:
+        mark = picture.units[home]
+        picture.units[home] = mark._replace(text=(plan.unit.id + arrow(track.heading))[:2])
+    else:
+        picture.marks[cell_of(track.at)] = Mark(f"o{arrow(track.heading)}", Ink.GHOST)
+
+
+def _draw_fire(picture: Picture, plan: FirePlan) -> None:
+    places = {contact.id: contact.at for contact in plan.targets}
+    for shot in plan.shots:
+        aim = places[shot.target] if isinstance(shot.target, str) else shot.target
+        picture.draw_line(plan.unit.at, aim, Mark("•", Ink.AIM))
+    if plan.spot:
+        picture.marks[cell_of(plan.spot)] = Mark("><", Ink.TARGET)
+    if isinstance(target := plan.target, Contact):
+        cell = cell_of(target.at)
+        picture.units[cell] = picture.units[cell]._replace(ink=Ink.TARGET)
+        picture.subjects.append(target.at)

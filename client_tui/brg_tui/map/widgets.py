@@ -1,0 +1,150 @@
+"""The map and the minimap. They repaint only the rows that changed."""
+
+from dataclasses import dataclass
+
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from brg_engine.geometry import Cell, cell_of
+from brg_tui.map.camera import Camera
+from brg_tui.map.cells import Look, look_of
+from brg_tui.map.palette import Palette
+from brg_tui.map.picture import Picture
+from brg_tui.map.rows import Row, half_blocks, lay_out, to_strip
+
+_ROOM_TO_MOVE = 5  # cells kept in view around the selected unit
+
+
+class _Canvas(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, palette: Palette) -> None:
+        super().__init__()
+        self.palette = palette
+        self.picture: Picture | None = None
+        self._rows: list[Row] = []
+        self._strips: dict[int, Strip] = {}
+
+    def show(self, picture: Picture) -> None:
+        self.picture = picture
+        rows = self.draw(picture) if self.size.area else []
+        for y, row in enumerate(rows):
+            if y >= len(self._rows) or row != self._rows[y]:
+                self._strips.pop(y, None)
+                self.refresh(Region(0, y, self.size.width, 1))
+        self._rows = rows
+
+    def draw(self, picture: Picture) -> list[Row]:
+        raise NotImplementedError
+
+    def on_resize(self) -> None:
+        self._rows, self._strips = [], {}
+        if self.picture:
+            self.show(self.picture)
+
+    def render_line(self, y: int) -> Strip:
+        if y >= len(self._rows):
+            return Strip.blank(self.size.width, self.rich_style)
+        if y not in self._strips:
+            strip = to_strip(self._rows[y], self.rich_style)
+            self._strips[y] = strip.adjust_cell_length(self.size.width, self.rich_style)
+        return self._strips[y]
+
+
+class MapView(_Canvas):
+    @dataclass
+    class Hovered(Message):
+        cell: Cell | None
+
+    @dataclass
+    class Clicked(Message):
+        cell: Cell
+        other_button: bool
+
+    @dataclass
+    class Wheeled(Message):
+        step: int
+
+    def __init__(self, palette: Palette) -> None:
+        super().__init__(palette)
+        self.camera = Camera(0, 0, overview=False)
+        self.overview: bool | None = False  # None is close up whenever the subjects fit
+        self._framed: object = None
+        self._hovered: Cell | None = None
+
+    def draw(self, picture: Picture) -> list[Row]:
+        self._frame(picture)
+        return lay_out(picture, self.palette, self.camera)
+
+    def _frame(self, picture: Picture) -> None:
+        """The camera moves when its subjects do, and otherwise only to follow the cursor."""
+        subjects = [cell_of(point) for point in picture.subjects]
+        close = Camera(*self.size, overview=False)
+        overview = not close.fits(subjects) if self.overview is None else self.overview
+        camera = self.camera
+        if (camera.columns, camera.rows, camera.overview) != (*self.size, overview):
+            camera = Camera(*self.size, overview).centered(subjects[0] if subjects else (0, 0))
+            self._framed = None
+        if subjects and subjects != self._framed:
+            for cell in subjects[1:]:
+                camera = camera.including(cell)
+            room = 0 if self.overview is None and len(subjects) > 1 else _ROOM_TO_MOVE
+            camera = camera.including(subjects[0], room)
+        self._framed = subjects
+        if picture.cursor and not camera.shows(picture.cursor):
+            camera = camera.including(picture.cursor)
+        self.camera = camera.within(picture.ground)
+
+    def _cell_under(self, event: events.MouseEvent) -> Cell | None:
+        """Of the two cells in an overview character, the one with a unit wins."""
+        picture = self.picture
+        if picture is None:
+            return None
+        cells = [c for c in self.camera.cells_at(event.x, event.y) if picture.ground.holds(c)]
+        return max(cells, key=picture.units.__contains__, default=None)
+
+    def _hover(self, cell: Cell | None) -> None:
+        if cell != self._hovered:
+            self._hovered = cell
+            self.post_message(self.Hovered(cell))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._hover(self._cell_under(event))
+
+    def on_leave(self) -> None:
+        self._hover(None)
+
+    def on_click(self, event: events.Click) -> None:
+        if cell := self._cell_under(event):
+            self.post_message(self.Clicked(cell, other_button=event.button > 1 or event.ctrl))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.post_message(self.Wheeled(-1))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.post_message(self.Wheeled(1))
+
+
+class Minimap(_Canvas):
+    """The whole map, with every nth cell standing for its neighbors."""
+
+    def draw(self, picture: Picture) -> list[Row]:
+        ground, (columns, rows) = picture.ground, self.size
+        scale = max(-(-ground.width // columns), -(-ground.height // (2 * rows)))
+        bare = Picture(ground, picture.eye, picture.closing)
+        bare.units = {
+            (x - x % scale, y - y % scale): mark._replace(text=mark.text[0])
+            for (x, y), mark in picture.units.items()
+        }
+        lit, indent = bare.lit(), (columns - ground.width // scale) // 2
+
+        def line(y: int) -> list[Look]:
+            return [
+                look_of(bare, self.palette, lit, ((x - indent) * scale, y * scale))
+                for x in range(columns)
+            ]
+
+        return [half_blocks(line(2 * y), line(2 * y + 1)) for y in range(rows)]

@@ -1,0 +1,165 @@
+"""One match as the player lives it: views coming in, plans, and orders going out."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+
+from brg_auto.auto import Auto
+from brg_engine.geometry import Cell, cell_of
+from brg_engine.ground import ground_for
+from brg_engine.types.events import Destroyed, Fired
+from brg_engine.types.orders import Orders
+from brg_engine.types.units import Design, Unit
+from brg_engine.types.views import Phase, View
+from brg_protocol.messages import Refused, Start, Status, Update
+from brg_tui.model.fire_plan import FirePlan
+from brg_tui.model.motion_plan import MotionPlan
+from brg_tui.model.narration import Line, Narrator, Tone
+from brg_tui.model.planner import Planner
+from brg_tui.model.playback import Clip, Playback
+
+
+class Battle:
+    def __init__(self, start: Start, first: Update, submit: Callable[[View, Orders], None]) -> None:
+        self.briefing = start.briefing
+        self.players = start.players
+        self.rules = start.briefing.rules
+        self.ground = ground_for(start.briefing.map, self.rules)
+        self.view = first.view
+        self.planner = Planner(self.ground, first.view, "", {})
+        self.playback = Playback()
+        self.log: dict[int, list[Line]] = {}
+        self.designs: dict[str, Design] = {}  # of every contact that was ever seen
+        self.wrecks: set[Cell] = set()
+        self.sealed: Orders | None = None
+        self.awaited: tuple[int, ...] = ()
+        self.deadline: float | None = None
+        self.notice = ""
+        self.outage = ""
+        self._submit = submit
+        self._narrator = Narrator([unit.id for unit in first.view.units])
+        self._adviser = Auto(start.briefing)
+        self._unseen: deque[Update] = deque()
+        self._standing: dict[str, Cell] = {}
+        self._in_contact: set[str] = set()
+        self._show(first)
+
+    @property
+    def unit(self) -> Unit | None:
+        """The unit being commanded or watched."""
+        units = (*self.view.units, *self.view.allies)
+        return next((unit for unit in units if unit.id == self.planner.selected), None)
+
+    @property
+    def is_watching(self) -> bool:
+        return not self.view.units
+
+    @property
+    def is_committed(self) -> bool:
+        """Whether what is planned is what the server has been sent."""
+        return self.sealed == self.planner.orders
+
+    @property
+    def is_finished(self) -> bool:
+        return self.view.result is not None and self.playback.clip is None
+
+    @property
+    def is_cruising(self) -> bool:
+        """Standing orders run by themselves while every unit has one and all is quiet."""
+        view = self.view
+        return (
+            view.phase is Phase.MOTION
+            and self.sealed is None
+            and bool(view.units)
+            and all(unit.id in self._standing for unit in view.units)
+            and not self._in_contact
+            and not any(isinstance(event, Fired) for event in view.events)
+            and (view.field is None or view.field.starts_in > 0)
+        )
+
+    def hear(self, news: Update | Status | Refused) -> None:
+        self.outage = ""
+        if isinstance(news, Refused):
+            self.sealed, self.notice = None, f"Refused: {news.reason}."
+        elif isinstance(news, Status):
+            self._note(news)
+        elif self.is_watching:  # bots do not wait for a watcher, so their phases are paced here
+            self._unseen.append(news)
+        else:
+            self._advance(news)
+
+    def tick(self, seconds: float) -> bool:
+        """Lets time pass. Returns whether anything changed."""
+        if self.playback.clip:
+            self.playback.advance(seconds)
+        elif self._unseen:
+            self._advance(self._unseen.popleft())
+        elif self.is_cruising:
+            self.commit()
+        else:
+            return False
+        return True
+
+    def interrupt(self) -> None:
+        """The player has taken the controls: playback ends, and standing orders wait for Enter."""
+        self.notice = ""
+        if self.view.phase is Phase.MOTION:
+            self._standing = {}
+        if not self.is_watching:
+            self.playback.skip()
+
+    def commit(self) -> None:
+        if self.view.phase is Phase.MOTION:
+            self._standing = self.planner.standing_orders()
+        self.sealed = self.planner.orders
+        self._submit(self.view, self.sealed)
+
+    def catch_up(self) -> None:
+        while self._unseen:
+            self._advance(self._unseen.popleft())
+        self.playback.skip()
+
+    def propose(self) -> None:
+        """Plans what Auto would do with the selected unit."""
+        if isinstance(plan := self.planner.plan, MotionPlan):
+            order = self._adviser.plan_motion(plan.unit, self.view)
+            self.planner.change(replace(plan.blank(), proposal=order))
+
+    def _advance(self, update: Update) -> None:
+        before = self.view
+        if self.sealed is None and before.units and self.deadline is not None:
+            held = "position" if before.phase is Phase.MOTION else "fire"
+            self._write(
+                before.turn, Line(f"Out of time: you held {held}.", Tone.BAD, "out of time")
+            )
+        self.playback.add(Clip(before, update.view))
+        self._show(update)
+
+    def _show(self, update: Update) -> None:
+        view = self.view = update.view
+        self.sealed, self.notice = None, ""
+        self._note(update.status)
+        self.designs |= {c.id: c.sighting.design for c in view.contacts if c.sighting}
+        self.wrecks |= {cell_of(e.at) for e in view.events if isinstance(e, Destroyed)}
+        resolved = max(1, view.turn - (view.phase is Phase.MOTION))
+        for line in self._narrator.tell(view):
+            self._write(resolved, line)
+        in_contact = {contact.id for contact in view.contacts if not contact.age}
+        if in_contact - self._in_contact:
+            self._standing = {}
+        self._in_contact = in_contact
+        self.planner = Planner(self.ground, view, self.planner.selected, self._standing)
+        if isinstance(plan := self.planner.plan, FirePlan) and not self.planner.has_shot:
+            if obstacle := plan.obstacle():
+                self._write(view.turn, Line(obstacle, Tone.PLAIN, obstacle.rstrip(".")))
+            self.commit()
+
+    def _note(self, status: Status) -> None:
+        if (status.turn, status.phase) == (self.view.turn, self.view.phase):
+            self.awaited = status.awaited
+            left = status.milliseconds
+            self.deadline = None if left is None else time.monotonic() + left / 1000
+
+    def _write(self, turn: int, line: Line) -> None:
+        self.log.setdefault(turn, []).append(line)

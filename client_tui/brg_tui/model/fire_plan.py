@@ -1,0 +1,118 @@
+"""One unit's fire as the player plans it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from msgspec import structs
+
+from brg_auto.targeting import hit_chance, volley
+from brg_engine.geometry import Point, distance
+from brg_engine.gunnery import facing_struck, why_not
+from brg_engine.power import rated
+from brg_engine.types.orders import Order, Shot
+from brg_engine.types.rules import Delivery, Rules
+from brg_engine.types.units import Unit
+from brg_engine.types.views import Contact, View
+
+_FRESH = 2  # turns for which a lost contact is still offered to a mortar
+
+
+@dataclass(frozen=True)
+class FirePlan:
+    """A weapon that cannot bear on the chosen target takes the best one that it can."""
+
+    rules: Rules
+    unit: Unit
+    targets: tuple[Contact, ...]  # best first
+    target: Contact | None
+    spot: Point | None = None  # where the mortars fire instead
+    held: frozenset[int] = frozenset()
+
+    @classmethod
+    def best(cls, rules: Rules, unit: Unit, view: View) -> "FirePlan":
+        def worth(contact: Contact) -> tuple[bool, float, int]:
+            value = _expected_damage(rules, unit, contact) * _softness(unit, contact)
+            value *= 1.25 if contact.id == view.team_target else 1
+            return not contact.age, value, -distance(unit.at, contact.at)
+
+        offered = [
+            contact
+            for contact in view.contacts
+            if not contact.age or (contact.age <= _FRESH and _expected_damage(rules, unit, contact))
+        ]
+        targets = tuple(sorted(offered, key=worth, reverse=True))
+        return cls(rules, unit, targets, targets[0] if targets and not targets[0].age else None)
+
+    @property
+    def has_shot(self) -> bool:
+        return any(_expected_damage(self.rules, self.unit, target) for target in self.targets)
+
+    @property
+    def mortars(self) -> list[int]:
+        return [
+            index
+            for index, mount in enumerate(self.unit.mounts)
+            if self.rules.weapons[mount.weapon].delivery is Delivery.INDIRECT
+        ]
+
+    def aimed_at(self, target: Contact) -> "FirePlan":
+        return replace(self, target=target, spot=None)
+
+    def cycled(self, step: int) -> "FirePlan":
+        if not self.targets:
+            return self
+        index = self.targets.index(self.target) + step if self.target in self.targets else 0
+        return self.aimed_at(self.targets[index % len(self.targets)])
+
+    def toggled(self, mounts: Sequence[int]) -> "FirePlan":
+        """Holds these mounts, or frees them if all of them are held."""
+        chosen = {index for index in mounts if index < len(self.unit.mounts)}
+        return replace(self, held=self.held - chosen if chosen <= self.held else self.held | chosen)
+
+    def aim_of(self, index: int) -> Contact | Point | None:
+        return self.spot if self.spot and index in self.mortars else self.target
+
+    @cached_property
+    def shots(self) -> tuple[Shot, ...]:
+        unit, preferences = self.unit, []
+        for index in range(len(unit.mounts)):
+            aim = self.aim_of(index)
+            if index not in self.held and aim is not None:
+                others = [c for c in self.targets if not c.age] if aim is self.target else []
+                preferences.append((index, [aim, *others]))
+        return volley(self.rules, unit, preferences)
+
+    @property
+    def order(self) -> Order:
+        return Order(self.unit.id, shots=self.shots)
+
+    @property
+    def next_mobility(self) -> int:
+        """What the energy left after this fire will give in the next move."""
+        used = sum(self.rules.weapons[self.unit.mounts[s.mount].weapon].energy for s in self.shots)
+        return rated(
+            structs.replace(self.unit, energy=self.unit.energy - used), self.rules
+        ).mobility
+
+    def obstacle(self) -> str | None:
+        """Why the first weapon has no shot at the likeliest target."""
+        if self.target is None or not self.unit.mounts:
+            return None
+        reason = why_not(self.rules, self.unit, self.unit.mounts[0], self.target)
+        return reason and f"No shot at {self.target.id}: {reason}."
+
+
+def _expected_damage(rules: Rules, unit: Unit, contact: Contact) -> float:
+    return sum(
+        rules.weapons[mount.weapon].damage * hit_chance(rules, unit, mount, contact) / 100
+        for mount in unit.mounts
+    )
+
+
+def _softness(unit: Unit, contact: Contact) -> float:
+    """From 1 against thick armor to 2 against none."""
+    if contact.sighting is None:
+        return 1
+    facing = facing_struck(contact.at, contact.sighting.heading, unit.at)
+    return 1 + 20 / (20 + contact.sighting.armor[facing])

@@ -1,0 +1,136 @@
+"""One unit's move as the player plans it: a place, a final facing, and perhaps a jump."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from msgspec import structs
+
+from brg_auto.routes import drive_route, routes_to
+from brg_engine.driving import Track, follow, turn_cost
+from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance
+from brg_engine.ground import Ground
+from brg_engine.power import energy_after_move
+from brg_engine.types.orders import Order
+from brg_engine.types.units import Unit
+
+
+@dataclass(frozen=True)
+class MotionPlan:
+    """Immutable, so that a preview can never outlive the plan it was worked out from."""
+
+    ground: Ground
+    unit: Unit
+    enemy: Point | None  # faced at the end of a move, unless the player chooses otherwise
+    goal: Cell | None = None
+    face: int | None = None
+    jump: bool = False
+    proposal: Order | None = None
+
+    def blank(self) -> "MotionPlan":
+        return MotionPlan(self.ground, self.unit, self.enemy)
+
+    def going_to(self, cell: Cell) -> "MotionPlan":
+        goal = None if cell == cell_of(self.unit.at) else cell
+        return replace(self, goal=goal, proposal=None)
+
+    def facing(self, heading: int) -> "MotionPlan":
+        plan = self._adopted()
+        return replace(plan, face=heading % 360)
+
+    def jumping(self) -> "MotionPlan":
+        plan = self._adopted()
+        return replace(plan, jump=not plan.jump)
+
+    @cached_property
+    def track(self) -> Track:
+        if self.proposal:
+            return follow(self.ground, self.unit, self.proposal.legs)
+        if self.goal is not None:
+            return self._best_track(self.goal)
+        track = Track(self.ground, self.unit)
+        if self.face is not None:
+            track.turn(self.face)
+        return track
+
+    @property
+    def order(self) -> Order:
+        return self.proposal or Order(self.unit.id, legs=tuple(self.track.legs))
+
+    @property
+    def arrives(self) -> bool:
+        return self.goal is None or cell_of(self.track.at) == self.goal
+
+    @property
+    def is_standing(self) -> bool:
+        """Whether the goal is more than one move away, with a way to it."""
+        return self.goal is not None and not self.arrives and self._route(self.goal) is not None
+
+    @property
+    def moved_unit(self) -> Unit:
+        """The unit as it would stand in the fire phase."""
+        unit, track = self.unit, self.track
+        energy = energy_after_move(unit, unit.mobility - track.mobility, self.ground.rules)
+        return structs.replace(unit, at=track.at, heading=track.heading, energy=energy)
+
+    @property
+    def reach(self) -> frozenset[Cell]:
+        return _reach(replace(self, goal=None, proposal=None))
+
+    def _adopted(self) -> "MotionPlan":
+        """The plan as the player's own, so that a proposal can be adjusted."""
+        if self.proposal is None:
+            return self
+        return replace(self.going_to(cell_of(self.track.at)), jump=bool(self.track.flights))
+
+    def _best_track(self, goal: Cell) -> Track:
+        """Forward, in reverse or round a corner: whichever arrives with the most to spare."""
+        tracks = [self._straight(goal, reverse=False), self._straight(goal, reverse=True)]
+        arrived = [track for track in tracks if cell_of(track.at) == goal]
+        if arrived:
+            return max(arrived, key=lambda track: track.mobility)
+        if self.jump or (route := self._route(goal)) is None:
+            return tracks[0]
+        track = Track(self.ground, self.unit)
+        drive_route(track, route, self._final_heading(self.unit.at))
+        return self._finish(track)
+
+    def _route(self, goal: Cell) -> list[Cell] | None:
+        return routes_to(self.ground, goal).route(cell_of(self.unit.at))
+
+    def _straight(self, goal: Cell, *, reverse: bool) -> Track:
+        track, end = Track(self.ground, self.unit), center_of(goal)
+        if self.jump:
+            track.jump(bearing(track.at, end), distance(track.at, end))
+        if cell_of(track.at) != goal:
+            nose = (bearing(track.at, end) + 180 * reverse) % 360
+            final = self._final_heading(end)
+            keep = 0 if final is None else turn_cost(self.ground.rules, nose, final)
+            if turn_cost(self.ground.rules, track.heading, nose) + keep < track.mobility:
+                track.turn(nose)
+                track.drive(distance(track.at, end), reverse=reverse, keep=keep)
+        return self._finish(track)
+
+    def _finish(self, track: Track) -> Track:
+        if (final := self._final_heading(track.at)) is not None:
+            track.turn(final)
+        return track
+
+    def _final_heading(self, at: Point) -> int | None:
+        if self.face is None and self.enemy is not None:
+            return bearing(at, self.enemy)
+        return self.face
+
+
+@lru_cache(maxsize=16)
+def _reach(plan: MotionPlan) -> frozenset[Cell]:
+    motion, unit = plan.ground.rules.motion, plan.unit
+    most = unit.mobility * 100 // min(motion.road, motion.open) + plan.jump * motion.jump * RANGE
+    (x, y), span = cell_of(unit.at), most // RANGE + 1
+    nearby = ((x + dx, y + dy) for dx in range(-span, span + 1) for dy in range(-span, span + 1))
+    return frozenset(
+        cell
+        for cell in nearby
+        if plan.ground.cost_at(cell)
+        and distance(unit.at, center_of(cell)) <= most + RANGE
+        and plan.going_to(cell).arrives
+    )

@@ -1,0 +1,116 @@
+"""Tells a phase's events in plain words."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from brg_engine.types.events import Burned, Destroyed, Fired, Moved, Outcome, Resupplied, Stop
+from brg_engine.types.views import View
+from brg_tui.words import part
+
+
+class Tone(Enum):
+    PLAIN = auto()
+    GOOD = auto()
+    BAD = auto()
+
+
+class Line(NamedTuple):
+    text: str
+    tone: Tone
+    brief: str = ""  # a few words, for lines that concern the player
+
+
+class Narrator:
+    def __init__(self, own: Collection[str]) -> None:
+        self._own = set(own)
+        self._met: set[str] = set()
+
+    def tell(self, view: View) -> Iterator[Line]:
+        volleys: defaultdict[tuple[str | None, str | None], list[Fired]] = defaultdict(list)
+        for event in view.events:
+            if isinstance(event, Fired):
+                volleys[event.attacker, event.target].append(event)
+        for shots in volleys.values():
+            yield self._volley(shots)
+        for event in view.events:
+            if isinstance(event, Destroyed):
+                text = f"{self._subject(event.unit)} destroyed"
+                yield Line(f"{text}!", Tone.BAD if _is_friend(event.unit) else Tone.GOOD, text)
+            elif not isinstance(event, Fired) and event.unit in self._own:
+                yield from self._own_news(event)
+        for contact in view.contacts:
+            if contact.id not in self._met:
+                self._met.add(contact.id)
+                what = contact.sighting.design.name if contact.sighting else "seen by a teammate"
+                yield Line(
+                    f"New contact {contact.id}: {what}.", Tone.PLAIN, f"new contact {contact.id}"
+                )
+
+    def _own_news(self, event: Moved | Burned | Resupplied) -> Iterator[Line]:
+        who = self._subject(event.unit)
+        if isinstance(event, Resupplied):
+            text = f"{who} resupplied" + (f", {event.repaired} repaired" if event.repaired else "")
+            yield Line(f"{text}.", Tone.GOOD, text)
+        elif isinstance(event, Burned):
+            text = f"{who} burned outside the field"
+            yield Line(f"{text}: {_list(event.internals)}.", Tone.BAD, text)
+        elif event.stop is Stop.CONTACT:
+            text = f"{who} halted by an enemy in the way"
+            yield Line(f"{text}.", Tone.PLAIN, text)
+
+    def _volley(self, shots: list[Fired]) -> Line:
+        attacker, target = shots[0].attacker, shots[0].target
+        mine, at_me = attacker in self._own, target in self._own
+        who, whom = self._name(attacker), self._name(target)
+        weapons = _list([shot.weapon for shot in shots if shot.weapon])
+        if target is None:
+            text = f"{who} fired at something out of sight"
+            return Line(f"{_capital(text)} ({weapons}).", Tone.PLAIN, text if mine else "")
+        hits = [shot for shot in shots if shot.outcome is Outcome.HIT]
+        stopped = sum(shot.outcome is Outcome.INTERCEPTED for shot in shots)
+        note = f"; point defense stopped {stopped}" if stopped else ""
+        if not hits:
+            text = f"{who} missed {whom}"
+            return Line(f"{_capital(text)} ({weapons}{note}).", Tone.PLAIN, text if mine else "")
+        brief = f"{who} hit {whom} for {sum(shot.damage for shot in hits)}"
+        facings = _list([shot.facing.label for shot in hits if shot.facing is not None])
+        text = brief + (f" on the {facings}" if facings else "")
+        if weapons:
+            text += f" ({weapons}, {len(hits)} of {len(shots)}{note})"
+        if internals := _list([name for shot in hits for name in shot.internals]):
+            text += f", damaging {internals}"
+        elif any(shot.pierced for shot in hits):
+            text += ", through the armor"
+        tone = Tone.BAD if at_me else Tone.GOOD if mine else Tone.PLAIN
+        return Line(f"{_capital(text)}.", tone, brief if mine or at_me else "")
+
+    def _name(self, unit: str | None) -> str:
+        if unit is None:
+            return "an unseen gun"
+        if not _is_friend(unit):
+            return unit
+        return (
+            "you"
+            if self._own == {unit}
+            else f"unit {unit}"
+            if unit in self._own
+            else f"ally {unit}"
+        )
+
+    def _subject(self, unit: str) -> str:
+        name = _capital(self._name(unit))
+        return f"{name} {'were' if name == 'You' else 'was'}"
+
+
+def _is_friend(unit: str) -> bool:
+    return unit.isdigit()
+
+
+def _list(names: Collection[str]) -> str:
+    return ", ".join(dict.fromkeys(map(part, names)))
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]

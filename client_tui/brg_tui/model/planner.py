@@ -1,0 +1,97 @@
+"""The orders that the player is putting together for one view."""
+
+from dataclasses import replace
+
+from brg_auto.targeting import nearest_first
+from brg_engine.geometry import Cell, cell_of, center_of
+from brg_engine.ground import Ground
+from brg_engine.types.orders import Orders
+from brg_engine.types.views import Phase, View
+from brg_tui.model.fire_plan import FirePlan
+from brg_tui.model.motion_plan import MotionPlan
+
+Plan = MotionPlan | FirePlan
+
+
+class Planner:
+    """Holds a plan for each of the seat's units, one of which is selected."""
+
+    def __init__(
+        self, ground: Ground, view: View, selected: str, standing: dict[str, Cell]
+    ) -> None:
+        self.ground = ground
+        self.view = view
+        self.plans: dict[str, Plan] = {}
+        self.team_target: str | None = None
+        for unit in view.units if view.result is None else ():
+            if view.phase is Phase.FIRE:
+                self.plans[unit.id] = FirePlan.best(ground.rules, unit, view)
+            else:
+                live = nearest_first(unit, (c for c in view.contacts if not c.age))
+                plan = MotionPlan(ground, unit, live[0].at if live else None)
+                self.plans[unit.id] = plan.going_to(standing.get(unit.id, cell_of(unit.at)))
+        self.cursor: Cell = cell_of(ground.middle)
+        self.selected = ""
+        self.select(selected)
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.plans.get(self.selected)
+
+    @property
+    def orders(self) -> Orders:
+        return Orders(tuple(plan.order for plan in self.plans.values()), self.team_target)
+
+    @property
+    def has_shot(self) -> bool:
+        return any(isinstance(plan, FirePlan) and plan.has_shot for plan in self.plans.values())
+
+    def standing_orders(self) -> dict[str, Cell]:
+        return {
+            unit: plan.goal
+            for unit, plan in self.plans.items()
+            if isinstance(plan, MotionPlan) and plan.goal and plan.is_standing
+        }
+
+    def select(self, unit_id: str) -> None:
+        """Selects a unit to command or, with none left, a teammate to watch."""
+        units = self.view.units or self.view.allies
+        if unit := next((u for u in units if u.id == unit_id), units[0] if units else None):
+            self.selected, self.cursor = unit.id, cell_of(unit.at)
+            self._put_cursor_on_plan()
+
+    def select_next(self) -> None:
+        if ids := [unit.id for unit in self.view.units or self.view.allies]:
+            self.select(ids[(ids.index(self.selected) + 1) % len(ids)])
+
+    def change(self, plan: Plan) -> None:
+        self.plans[self.selected] = plan
+        self._put_cursor_on_plan()
+
+    def point_at(self, cell: Cell) -> None:
+        """In the motion phase the cursor is the place to go. In the fire phase it picks targets."""
+        ground, plan = self.ground, self.plan
+        cell = max(0, min(ground.width - 1, cell[0])), max(0, min(ground.height - 1, cell[1]))
+        if isinstance(plan, MotionPlan):
+            self.change(plan.going_to(cell))
+        elif plan and (found := [c for c in plan.targets if cell_of(c.at) == cell]):
+            self.change(plan.aimed_at(found[0]))
+        self.cursor = cell
+
+    def aim_mortars(self) -> None:
+        if isinstance(plan := self.plan, FirePlan):
+            self.change(replace(plan, spot=center_of(self.cursor)))
+
+    def undo(self) -> None:
+        plan, self.team_target = self.plan, None
+        if isinstance(plan, MotionPlan):
+            self.change(plan.blank())
+        elif plan:
+            self.change(FirePlan.best(plan.rules, plan.unit, self.view))
+
+    def _put_cursor_on_plan(self) -> None:
+        plan = self.plan
+        if isinstance(plan, MotionPlan):
+            self.cursor = plan.goal or cell_of(plan.track.at)
+        elif plan and (aim := plan.spot or (plan.target and plan.target.at)):
+            self.cursor = cell_of(aim)

@@ -1,0 +1,45 @@
+"""The top line: turn, phase, clock, resupply, and who is awaited."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from brg_engine.types.views import Phase
+from brg_tui.panels.panel import BAD, FAINT, STRONG, WARN, Panel
+
+_PHASES = {
+    Phase.MOTION: (" MOVE ", "bold #001428 on #5fd0ff"),
+    Phase.FIRE: (" FIRE ", "bold #200000 on #ffd23f"),
+    Phase.OVER: (" OVER ", "bold #000000 on #cccccc"),
+}
+
+
+class Header(Panel):
+    def lines(self) -> Iterator[Text]:
+        view = self.battle.view
+        lead = Text.assemble((f" Turn {view.turn} ", STRONG), _PHASES[view.phase], " ")
+        yield lead + Text(" · ", FAINT).join(self._notes())
+
+    def _notes(self) -> Iterator[Text]:
+        battle, view = self.battle, self.battle.view
+        if view.result:
+            return
+        if battle.outage:
+            yield Text("connection lost, retrying", BAD)
+        if battle.deadline is not None:
+            seconds = max(0, math.ceil(battle.deadline - time.monotonic()))
+            yield Text(f"{seconds // 60}:{seconds % 60:02}", BAD if seconds <= 5 else "")
+        turns = view.resupply_turn - view.turn
+        yield Text(f"resupply in {turns}" if turns else "resupply this turn")
+        if view.field:
+            wait = view.field.starts_in
+            yield Text(f"field closes in {wait}" if wait else "field closing", WARN)
+        if battle.is_watching:
+            yield Text("watching", WARN)
+        elif battle.sealed is not None and not battle.is_committed:
+            yield Text("changed: Enter commits again", WARN)
+        elif battle.sealed is not None:
+            names = ", ".join(battle.players[seat].name for seat in battle.awaited)
+            yield Text(f"waiting for {names}" if names else "committed", WARN)

@@ -1,0 +1,50 @@
+"""A block of text that is worked out from the battle."""
+
+from collections.abc import Iterable
+
+from rich.style import Style
+from rich.text import Text
+from textual.widgets import Static
+
+from brg_tui.model.battle import Battle
+from brg_tui.model.narration import Tone
+
+FAINT = "#8a949c"
+STRONG = "bold #ffffff"
+GOOD = "#7fdc8a"
+WARN = "#ffd23f"
+BAD = "#ff7a70"
+FRIEND = "#5fd0ff"
+TONES = {Tone.PLAIN: "", Tone.GOOD: GOOD, Tone.BAD: BAD}
+
+
+class Panel(Static):
+    ALLOW_SELECT = False
+
+    def __init__(self, battle: Battle) -> None:
+        super().__init__(markup=False)
+        self.battle = battle
+        self.auto_links = False
+        self._shown: list[Text] = []
+
+    def lines(self) -> Iterable[Text]:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        lines = list(self.lines())
+        if lines != self._shown:
+            self.update(Text("\n").join(lines), layout=len(lines) != len(self._shown))
+            self._shown = lines
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+
+def clickable(text: Text, action: str) -> Text:
+    """`action` is run by Textual, so it must never hold text from the wire."""
+    text.stylize(Style.from_meta({"@click": f"screen.{action}"}))
+    return text
+
+
+def health(left: int, full: int) -> str:
+    return GOOD if 3 * left > 2 * full else WARN if 3 * left > full else BAD

@@ -1,0 +1,59 @@
+"""Help, the log and the question before quitting, each over the screen that opened it."""
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Collapsible, Footer, Static
+
+from brg_tui.model.narration import Line
+from brg_tui.panels.panel import FRIEND, TONES, WARN
+from brg_tui.screens.keys import HELP
+
+_UNFOLDED = 3  # the latest turns of the log
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS = [Binding("escape,question_mark,q,enter", "dismiss", "Close", key_display="Esc")]
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="sheet") as sheet:
+            sheet.border_title, sheet.border_subtitle = "How to play", "↑↓ scroll"
+            for title, rows in HELP:
+                table = Table.grid(padding=(0, 1))
+                for keys, meaning in rows:
+                    table.add_row(*([Text(keys.ljust(14), WARN)] if keys else []), Text(meaning))
+                yield Static(Text(title, f"bold {FRIEND}"))
+                yield Static(table)
+        yield Footer(compact=True, show_command_palette=False)
+
+
+class LogScreen(ModalScreen[None]):
+    BINDINGS = [Binding("escape,l,q", "dismiss", "Close", key_display="Esc")]
+
+    def __init__(self, log: dict[int, list[Line]]) -> None:
+        super().__init__()
+        self._turns = list(reversed(log.items()))
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="sheet") as sheet:
+            sheet.border_title, sheet.border_subtitle = "Log", "↑↓ scroll · Tab, Enter fold a turn"
+            for age, (turn, lines) in enumerate(self._turns):
+                text = Text("\n").join(Text(line.text, TONES[line.tone]) for line in lines)
+                yield Collapsible(Static(text), title=f"Turn {turn}", collapsed=age >= _UNFOLDED)
+            if not self._turns:
+                yield Static("Nothing has happened yet.")
+        yield Footer(compact=True, show_command_palette=False)
+
+
+class QuitScreen(ModalScreen[None]):
+    BINDINGS = [
+        Binding("y,q,enter", "app.quit", "Quit", key_display="y"),
+        Binding("n,escape", "dismiss", "Keep playing", key_display="n"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        yield Static("Leave this battle? (y/n)", classes="question")
+        yield Footer(compact=True, show_command_palette=False)

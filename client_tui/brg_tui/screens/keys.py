@@ -1,0 +1,96 @@
+"""Every key of the battle screen. A binding's id is its action's name."""
+
+from textual.binding import Binding, BindingType
+
+_STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_STRIDE = 5
+
+
+def _key(
+    keys: str, action: str, label: str = "", shown_as: str | None = None, tip: str = ""
+) -> Binding:
+    return Binding(
+        keys, action, label, show=bool(label), key_display=shown_as, tooltip=tip, id=action
+    )
+
+
+BATTLE_KEYS: list[BindingType] = [
+    _key("enter", "commit", "Commit", "Enter"),
+    _key("enter", "catch_up", "Skip ahead", "Enter"),
+    *(_key(name, f"nudge({dx}, {dy})") for name, (dx, dy) in _STEPS.items()),
+    *(
+        _key(f"shift+{name}", f"nudge({_STRIDE * dx}, {_STRIDE * dy})")
+        for name, (dx, dy) in _STEPS.items()
+    ),
+    _key("left_square_bracket,comma", "turn(-1)", "Left", "["),
+    _key("right_square_bracket,full_stop", "turn(1)", "Right", "]"),
+    _key("a", "propose", "Auto"),
+    _key("j", "jump", "Jump"),
+    _key("tab", "cycle(1)", "Target", "Tab"),
+    _key("shift+tab", "cycle(-1)"),
+    *(_key(str(mount + 1), f"hold({mount})") for mount in range(9)),
+    _key("h", "hold", "Hold"),
+    _key("m", "mortar", "Mortar"),
+    _key("t", "name_target", "Team"),
+    _key("n", "next_unit", "Next"),
+    _key("u,backspace,escape", "undo", "Undo", "u"),
+    _key("z", "zoom", "Zoom"),
+    _key("space", "playback"),
+    _key("l", "log", "Log"),
+    _key("question_mark,f1", "help", "Help", "?"),
+    _key("q", "leave", "Quit"),
+]
+
+MOTION_ACTIONS = {"turn", "propose", "jump"}
+FIRE_ACTIONS = {"cycle", "hold", "mortar", "name_target"}
+
+HELP = (
+    (
+        "The idea",
+        (
+            ("", "Everyone seals a move, and all move at once. Then everyone fires at once."),
+            ("", "Six armor facings wear away one by one: turn a fresh one to the enemy."),
+            ("", "Weapons reach 90° either side of the nose. Moving makes you harder to hit."),
+            ("", "Every tenth turn repairs and rearms you. Hide behind a hill until then."),
+        ),
+    ),
+    (
+        "Moving",
+        (
+            ("arrows, click", "Pick a place; Shift moves by 5. A far one is a standing order"),
+            ("[ ], wheel", "Turn the final facing; right-click faces a place"),
+            ("a", "Plan what Auto would do, and say why"),
+            ("j", "Use the jump pack: 8 ranges over anything, once"),
+        ),
+    ),
+    (
+        "Firing",
+        (
+            ("Tab, click", "Choose the target"),
+            ("1-9, h", "Hold or free one weapon, or all. Lasers drain the next move"),
+            ("m, right-click", "Aim mortars at the cursor"),
+            ("t", "Name the target as your team's"),
+        ),
+    ),
+    (
+        "Any time",
+        (
+            ("Enter", "Commit. With nothing planned, hold"),
+            ("u, Esc", "Undo the plan"),
+            ("Space", "Skip the playback, or see the last turn again"),
+            ("z  l  n  q", "Zoom, log, next unit of a squad, quit"),
+        ),
+    ),
+    (
+        "The map",
+        (
+            ("1→  A←", "Your side has numbers and the enemy letters, with their headings"),
+            ("A?  a?  A»", "Relayed by a teammate; last known place; off the screen"),
+            ("*", "In the list, the team target. In the ring, the facing hit last"),
+            ("+  o→", "Where you can go; where you would end up"),
+            ("↟ : ~ = #", "Woods, rough, water, road, building. Browner ground is higher"),
+            ("·", "Ground that you can see. The rest is dark and bare"),
+            ("!  /", "The field will close here next; has closed, and burns"),
+        ),
+    ),
+)

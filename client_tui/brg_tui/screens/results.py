@@ -1,0 +1,97 @@
+"""Who won, how each unit fared, and what finished the player's own."""
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from brg_engine.types.events import Cause
+from brg_engine.types.units import Facing
+from brg_engine.types.views import Fate, Result
+from brg_tui.model.battle import Battle
+from brg_tui.panels.panel import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
+from brg_tui.screens.dialogs import LogScreen
+
+_REAR = (Facing.REAR, Facing.REAR_LEFT, Facing.REAR_RIGHT)
+
+
+class ResultsScreen(Screen[None]):
+    BINDINGS = [
+        Binding("r", "app.rematch", "Rematch"),
+        Binding("l", "log", "Log"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, battle: Battle, result: Result) -> None:
+        super().__init__()
+        self._battle = battle
+        self._result = result
+
+    def compose(self) -> ComposeResult:
+        own = [fate for fate in self._result.fates if fate.seat == self._battle.briefing.seat]
+        with VerticalScroll(classes="card"):
+            yield Static(self._verdict())
+            yield Static(self._table(), id="fates")
+            if lost := [fate for fate in own if fate.lost_on]:
+                yield Static(_post_mortem(max(lost, key=lambda fate: fate.lost_on or 0)))
+        yield Footer(compact=True, show_command_palette=False)
+
+    def action_log(self) -> None:
+        self.app.push_screen(LogScreen(self._battle.log))
+
+    def _verdict(self) -> Text:
+        result = self._result
+        if result.winner is None:
+            title, color = "DRAW", WARN
+            how = (
+                "The sides were level at the limit"
+                if result.timed_out
+                else "The last units fell together"
+            )
+        else:
+            won = result.winner == self._battle.briefing.team
+            title, color = ("VICTORY", GOOD) if won else ("DEFEAT", BAD)
+            how = f"Team {result.winner} " + (
+                "had the most left at the limit" if result.timed_out else "was the last standing"
+            )
+        return Text.assemble(
+            (f" {title} ", f"bold reverse {color}"), f"  {how}, on turn {result.turns}."
+        )
+
+    def _table(self) -> Table:
+        table = Table(box=None, padding=(0, 1), pad_edge=False, header_style=FAINT)
+        for heading in ("Team", "Player", "Design", "Dealt", "Took", "Kills", "Fate"):
+            table.add_column(
+                heading, justify="right" if heading in ("Dealt", "Took", "Kills") else "left"
+            )
+        briefing = self._battle.briefing
+        for fate in self._result.fates:
+            name = self._battle.players[fate.seat].name
+            end = f"lost, turn {fate.lost_on}" if fate.lost_on else "survived"
+            cells = (fate.team, name, fate.design, fate.dealt, fate.taken, fate.kills, end)
+            style = (
+                STRONG
+                if fate.seat == briefing.seat
+                else FRIEND
+                if fate.team == briefing.team
+                else ""
+            )
+            table.add_row(*(Text(str(cell)) for cell in cells), style=style)
+        return table
+
+
+def _post_mortem(fate: Fate) -> Text:
+    if fate.cause is Cause.FIELD or fate.facing is None:
+        what, tip = "burned outside the closing field", "Head for the middle when ! marks appear."
+    else:
+        what = f"fell to an enemy {fate.killer}, through the {fate.facing.label} armor"
+        tip = (
+            "The rear is thin: keep the enemy ahead of you, and back away instead of running."
+            if fate.facing in _REAR
+            else "Turn with [ and ] to spread hits over all three front facings, and break "
+            "sight to wait for resupply when they run low."
+        )
+    return Text.assemble(f"Your {fate.design} {what}.\n", (tip, FAINT))
