@@ -16,12 +16,15 @@ _GLYPHS = {
     Terrain.BUILDING: "##",
 }
 
+GROUND, TRAIL, UNIT = range(3)
+_TRAILS = {Ink.PATH, Ink.AIM, Ink.OUR_FIRE, Ink.THEIR_FIRE, Ink.WRECK}
+
 
 class Look(NamedTuple):
     text: str  # two columns
     color: Color
     paper: Color
-    marked: bool = False  # something other than ground is here
+    weight: int = GROUND  # which of two cells shows, where they share a character
 
 
 def look_of(picture: Picture, palette: Palette, lit: frozenset[Cell], cell: Cell) -> Look:
@@ -29,14 +32,16 @@ def look_of(picture: Picture, palette: Palette, lit: frozenset[Cell], cell: Cell
         return Look("  ", None, palette.void)
     look = _ground(picture, palette, cell, fog=cell not in lit)
     mark = picture.flashes.get(cell) or picture.units.get(cell) or picture.marks.get(cell)
-    if cell == picture.cursor and (mark is None or mark.ink in (Ink.PATH, Ink.AIM, Ink.WRECK)):
+    if cell == picture.cursor and (mark is None or mark.ink in _TRAILS):
         mark = Mark("[]", Ink.CURSOR)
     return marked(look, mark, palette) if mark else look
 
 
 def marked(look: Look, mark: Mark, palette: Palette) -> Look:
     color, paper = palette.inks[mark.ink]
-    return Look(mark.text.ljust(2), color, paper or look.paper, marked=True)
+    return Look(
+        mark.text.ljust(2), color, paper or look.paper, TRAIL if mark.ink in _TRAILS else UNIT
+    )
 
 
 def _ground(picture: Picture, palette: Palette, cell: Cell, *, fog: bool) -> Look:

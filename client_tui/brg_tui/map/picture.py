@@ -1,6 +1,6 @@
 """What is on the map at one moment, before any choice of zoom or color."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
@@ -14,7 +14,7 @@ from brg_tui.words import arrow
 
 
 class Ink(Enum):
-    """What a mark is. The first seven are units."""
+    """What a mark is."""
 
     SELECTED = auto()
     FRIEND = auto()
@@ -37,12 +37,19 @@ class Mark(NamedTuple):
     ink: Ink
 
 
+class Figure(NamedTuple):
+    name: str
+    at: Point
+    mark: Mark
+
+
 @dataclass
 class Picture:
     ground: Ground
     eye: Point | None  # whose sight lights the map
     closing: Field | None
     units: dict[Cell, Mark] = field(default_factory=dict)
+    true_cells: dict[Cell, Cell] = field(default_factory=dict)  # of the unit drawn in each
     marks: dict[Cell, Mark] = field(default_factory=dict)  # drawn under units
     flashes: dict[Cell, Mark] = field(default_factory=dict)  # and over them
     reach: frozenset[Cell] = frozenset()
@@ -57,18 +64,36 @@ class Picture:
         for step in range(1, steps + 1):
             self.marks[cell_of(between(start, end, step, steps))] = mark
 
-    def put_unit(self, at: Point, mark: Mark) -> None:
-        """Later units cover earlier ones in the same cell."""
-        self.units[cell_of(at)] = mark
+    def put_units(self, figures: Iterable[Figure]) -> dict[str, Cell]:
+        """Where each was drawn. One whose cell is taken moves aside, so that none is hidden."""
+        cells = {}
+        for name, at, mark in figures:
+            x, y = cell_of(at)
+            around = [(x + dx, y + dy) for dx in (0, -1, 1) for dy in (0, -1, 1)]
+            free = [cell for cell in around if cell not in self.units and self.ground.holds(cell)]
+            if mark.ink is Ink.REMEMBERED and (x, y) in self.units:
+                free = []
+            cells[name] = min(free, key=lambda c: distance(center_of(c), at), default=(x, y))
+            self.units.setdefault(cells[name], mark)
+            self.true_cells.setdefault(cells[name], (x, y))
+        return cells
 
 
-def figures(view: View, selected: str) -> Iterator[tuple[str, Point, Mark]]:
-    """Every unit in a view with its place and its mark, the most important last."""
-    for contact in sorted(view.contacts, key=lambda contact: not contact.age):
-        yield contact.id, contact.at, contact_mark(contact)
-    for unit in sorted((*view.allies, *view.units), key=lambda unit: unit.id == selected):
-        ink = Ink.SELECTED if unit.id == selected else Ink.FRIEND
-        yield unit.id, unit.at, Mark((unit.id + arrow(unit.heading))[:2], ink)
+def figures(view: View, selected: str) -> Iterator[Figure]:
+    """Every unit in a view, the most important first."""
+    friends = sorted((*view.units, *view.allies), key=lambda unit: unit.id != selected)
+    marks = [
+        Figure(unit.id, unit.at, unit_mark(unit.id, unit.heading, selected=unit.id == selected))
+        for unit in friends
+    ]
+    yield from marks[:1]
+    yield from (Figure(c.id, c.at, contact_mark(c)) for c in view.contacts if not c.age)
+    yield from marks[1:]
+    yield from (Figure(c.id, c.at, contact_mark(c)) for c in view.contacts if c.age)
+
+
+def unit_mark(name: str, heading: int, *, selected: bool) -> Mark:
+    return Mark((name + arrow(heading))[:2], Ink.SELECTED if selected else Ink.FRIEND)
 
 
 def contact_mark(contact: Contact) -> Mark:

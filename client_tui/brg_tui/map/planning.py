@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from brg_engine.geometry import cell_of
+from brg_engine.geometry import Cell, cell_of
 from brg_engine.types.views import Contact
-from brg_tui.map.picture import Ink, Mark, Picture, figures
+from brg_tui.map.picture import Ink, Mark, Picture, figures, unit_mark
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.motion_plan import MotionPlan
@@ -18,32 +18,33 @@ def planning_picture(battle: Battle) -> Picture:
     picture = Picture(battle.ground, unit.at if unit else None, view.field, cursor=planner.cursor)
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
     picture.subjects = [unit.at] if unit else []
-    for _, at, mark in figures(view, planner.selected):
-        picture.put_unit(at, mark)
+    cells = picture.put_units(figures(view, planner.selected))
     for move in planner.plans.values():
         if isinstance(move, MotionPlan):
-            _draw_move(picture, move)
+            _draw_move(picture, move, cells[move.unit.id])
     plan = planner.plan
     if isinstance(plan, MotionPlan):
         picture.eye, picture.reach = plan.track.at, plan.reach
         picture.subjects += [plan.enemy] if plan.enemy else []
-    elif plan:
-        _draw_fire(picture, plan)
+    elif plan and planner.has_shot:
+        _draw_fire(picture, plan, cells)
+    if not isinstance(plan, MotionPlan) and not planner.pointed:
+        picture.cursor = None
     return picture
 
 
-def _draw_move(picture: Picture, plan: MotionPlan) -> None:
-    track, home = plan.track, cell_of(plan.unit.at)
+def _draw_move(picture: Picture, plan: MotionPlan, home: Cell) -> None:
+    track = plan.track
     for index, (start, end) in enumerate(pairwise(track.path), start=1):
         picture.draw_line(start, end, Mark("^" if index in track.flights else "•", Ink.PATH))
-    if cell_of(track.at) == home:
-        mark = picture.units[home]
-        picture.units[home] = mark._replace(text=(plan.unit.id + arrow(track.heading))[:2])
+    if cell_of(track.at) == cell_of(plan.unit.at):
+        selected = picture.units[home].ink is Ink.SELECTED
+        picture.units[home] = unit_mark(plan.unit.id, track.heading, selected=selected)
     else:
-        picture.marks[cell_of(track.at)] = Mark(f"o{arrow(track.heading)}", Ink.GHOST)
+        picture.flashes[cell_of(track.at)] = Mark(f"o{arrow(track.heading)}", Ink.GHOST)
 
 
-def _draw_fire(picture: Picture, plan: FirePlan) -> None:
+def _draw_fire(picture: Picture, plan: FirePlan, cells: dict[str, Cell]) -> None:
     places = {contact.id: contact.at for contact in plan.targets}
     for shot in plan.shots:
         aim = places[shot.target] if isinstance(shot.target, str) else shot.target
@@ -51,6 +52,6 @@ def _draw_fire(picture: Picture, plan: FirePlan) -> None:
     if plan.spot:
         picture.marks[cell_of(plan.spot)] = Mark("><", Ink.TARGET)
     if isinstance(target := plan.target, Contact):
-        cell = cell_of(target.at)
+        cell = cells[target.id]
         picture.units[cell] = picture.units[cell]._replace(ink=Ink.TARGET)
         picture.subjects.append(target.at)

@@ -9,7 +9,7 @@ from textual.strip import Strip
 
 from brg_engine.geometry import Cell
 from brg_tui.map.camera import Camera
-from brg_tui.map.cells import Look, look_of, marked
+from brg_tui.map.cells import UNIT, Look, look_of, marked
 from brg_tui.map.palette import Color, Palette
 from brg_tui.map.picture import Ink, Mark, Picture
 
@@ -31,14 +31,12 @@ def lay_out(picture: Picture, palette: Palette, camera: Camera) -> list[Row]:
 
 
 def half_blocks(upper: list[Look], lower: list[Look]) -> Row:
-    """A mark takes the whole character, and spills its second column onto plain ground."""
+    """A mark takes the whole character. What it covers, or its heading, spills to the right."""
     row: list[Look] = []
     spill: Look | None = None
     for top, bottom in zip(upper, lower, strict=True):
-        chief = max(
-            top, bottom, key=lambda look: (look.marked, look.text[1] != " ", look.text != "  ")
-        )
-        if chief.marked:
+        lesser, chief = sorted((bottom, top), key=lambda look: (look.weight, look.text != "  "))
+        if chief.weight == UNIT or (chief.weight and not spill):
             row.append(chief._replace(text=chief.text[0]))
         elif spill:
             row.append(spill)
@@ -46,14 +44,16 @@ def half_blocks(upper: list[Look], lower: list[Look]) -> Row:
             row.append(Look("▀", top.paper, bottom.paper))
         else:
             row.append(chief._replace(text=chief.text.strip()[-1:] or " "))
-        spill = (
-            chief._replace(text=chief.text[1]) if chief.marked and chief.text[1] != " " else None
-        )
+        spill = None
+        if lesser.weight == UNIT:
+            spill = lesser._replace(text=lesser.text[0])
+        elif chief.weight and chief.text[1] != " ":
+            spill = chief._replace(text=chief.text[1])
     return tuple(row)
 
 
 def to_strip(row: Row, base: Style) -> Strip:
-    runs = groupby(row, key=lambda look: (look.color, look.paper, look.marked))
+    runs = groupby(row, key=lambda look: (look.color, look.paper, look.weight > 0))
     return Strip(
         Segment("".join(look.text for look in looks), base + _style(*key)) for key, looks in runs
     )

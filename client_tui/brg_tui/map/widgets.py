@@ -104,7 +104,8 @@ class MapView(_Canvas):
         if picture is None:
             return None
         cells = [c for c in self.camera.cells_at(event.x, event.y) if picture.ground.holds(c)]
-        return max(cells, key=picture.units.__contains__, default=None)
+        units = [picture.true_cells[cell] for cell in cells if cell in picture.units]
+        return next(iter(units + cells), None)
 
     def _hover(self, cell: Cell | None) -> None:
         if cell != self._hovered:

@@ -28,25 +28,28 @@ class Narrator:
         self._met: set[str] = set()
 
     def tell(self, view: View) -> Iterator[Line]:
+        shots = [event for event in view.events if isinstance(event, Fired)]
         volleys: defaultdict[tuple[str | None, str | None], list[Fired]] = defaultdict(list)
-        for event in view.events:
-            if isinstance(event, Fired):
-                volleys[event.attacker, event.target].append(event)
-        for shots in volleys.values():
-            yield self._volley(shots)
+        for shot in shots:
+            volleys[shot.attacker, shot.target].append(shot)
+        taken = _taken([shot for shot in shots if shot.target in self._own and shot.damage])
+        for volley in volleys.values():
+            line = self._volley(volley)
+            if line.tone is Tone.BAD:  # the first hit on the player sums up all of them
+                line, taken = line._replace(brief=taken), ""
+            yield line
         for event in view.events:
             if isinstance(event, Destroyed):
                 text = f"{self._subject(event.unit)} destroyed"
                 yield Line(f"{text}!", Tone.BAD if _is_friend(event.unit) else Tone.GOOD, text)
             elif not isinstance(event, Fired) and event.unit in self._own:
                 yield from self._own_news(event)
-        for contact in view.contacts:
-            if contact.id not in self._met:
-                self._met.add(contact.id)
-                what = contact.sighting.design.name if contact.sighting else "seen by a teammate"
-                yield Line(
-                    f"New contact {contact.id}: {what}.", Tone.PLAIN, f"new contact {contact.id}"
-                )
+        if new := [contact for contact in view.contacts if contact.id not in self._met]:
+            self._met.update(contact.id for contact in new)
+            text = ", ".join(
+                f"{c.id} ({c.sighting.design.name if c.sighting else 'relayed'})" for c in new
+            )
+            yield Line(f"Contact: {text}.", Tone.PLAIN, f"contact {', '.join(c.id for c in new)}")
 
     def _own_news(self, event: Moved | Burned | Resupplied) -> Iterator[Line]:
         who = self._subject(event.unit)
@@ -84,7 +87,7 @@ class Narrator:
         elif any(shot.pierced for shot in hits):
             text += ", through the armor"
         tone = Tone.BAD if at_me else Tone.GOOD if mine else Tone.PLAIN
-        return Line(f"{_capital(text)}.", tone, brief if mine or at_me else "")
+        return Line(f"{_capital(text)}.", tone, brief if mine else "")
 
     def _name(self, unit: str | None) -> str:
         if unit is None:
@@ -102,6 +105,11 @@ class Narrator:
     def _subject(self, unit: str) -> str:
         name = _capital(self._name(unit))
         return f"{name} {'were' if name == 'You' else 'was'}"
+
+
+def _taken(hits: list[Fired]) -> str:
+    attackers = _list([hit.attacker or "an unseen gun" for hit in hits])
+    return f"took {sum(hit.damage for hit in hits)} from {attackers}"
 
 
 def _is_friend(unit: str) -> bool:

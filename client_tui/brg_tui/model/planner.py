@@ -31,6 +31,7 @@ class Planner:
                 plan = MotionPlan(ground, unit, live[0].at if live else None)
                 self.plans[unit.id] = plan.going_to(standing.get(unit.id, cell_of(unit.at)))
         self.cursor: Cell = cell_of(ground.middle)
+        self.pointed = False  # whether the player has moved the cursor
         self.selected = ""
         self.select(selected)
 
@@ -76,7 +77,7 @@ class Planner:
             self.change(plan.going_to(cell))
         elif plan and (found := [c for c in plan.targets if cell_of(c.at) == cell]):
             self.change(plan.aimed_at(found[0]))
-        self.cursor = cell
+        self.cursor, self.pointed = cell, True
 
     def aim_mortars(self) -> None:
         if isinstance(plan := self.plan, FirePlan):

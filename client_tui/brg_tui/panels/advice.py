@@ -6,6 +6,7 @@ from rich.text import Text
 
 from brg_engine.geometry import Cell, cell_of, center_of, distance
 from brg_engine.sight import can_see
+from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
 from brg_tui.map.picture import is_outside
 from brg_tui.model.battle import Battle
@@ -14,7 +15,7 @@ from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.panels.fire_advice import fire_advice
 from brg_tui.panels.motion_advice import motion_advice
 from brg_tui.panels.panel import BAD, FAINT, STRONG, TONES, Panel
-from brg_tui.words import part, ranges
+from brg_tui.words import armament, ranges
 
 _PLAN_LINES = 3
 
@@ -75,7 +76,7 @@ def describe(battle: Battle, cell: Cell) -> Text:
     if cell in battle.wrecks:
         notes.append("a wreck")
     who = [
-        f"{contact.id} {_outline(battle.designs.get(contact.id))}"
+        f"{contact.id} {_outline(battle.designs.get(contact.id), battle.rules)}"
         for contact in view.contacts
         if cell_of(contact.at) == cell
     ] + [
@@ -86,8 +87,5 @@ def describe(battle: Battle, cell: Cell) -> Text:
     return Text.assemble(*(f"{one} · " for one in who), (f"{cell} {', '.join(notes)}", FAINT))
 
 
-def _outline(design: Design | None) -> str:
-    if design is None:
-        return "unidentified"
-    weapons = (f"{design.weapons.count(w)}× {part(w)}" for w in dict.fromkeys(design.weapons))
-    return f"{design.name}: {', '.join(weapons)}"
+def _outline(design: Design | None, rules: Rules) -> str:
+    return f"{design.name}: {armament(design, rules)}" if design else "unidentified"

@@ -10,7 +10,7 @@ from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact
 from brg_tui.map.picture import contact_mark
 from brg_tui.model.fire_plan import FirePlan
-from brg_tui.panels.panel import BAD, FAINT, FRIEND, WARN, Panel, clickable, health
+from brg_tui.panels.panel import BAD, FAINT, FRIEND, WARN, Panel, clickable, heading, health
 
 _NAME = 9
 
@@ -20,12 +20,12 @@ class ContactsPanel(Panel):
         view, unit = self.battle.view, self.battle.unit
         if unit is None:
             return
-        yield Text("Enemy       range  took" if view.contacts else "No enemy in sight", FAINT)
+        yield heading("Enemy       range  took" if view.contacts else "No enemy in sight")
         for contact in nearest_first(unit, view.contacts):
             yield clickable(self._contact(unit, contact), f"pick({view.contacts.index(contact)})")
         friends = [other for other in (*view.units, *view.allies) if other.id != unit.id]
         if friends:
-            yield Text("Team        range armor", FAINT)
+            yield heading("Team        range armor")
         for friend in friends:
             yield self._friend(unit, friend)
 
@@ -42,7 +42,7 @@ class ContactsPanel(Panel):
         if contact.id == (battle.planner.team_target or battle.view.team_target):
             line.append("*", f"bold {WARN}")
         if isinstance(plan, FirePlan) and plan.target == contact:
-            line.stylize("reverse", 0, 3 + _NAME)
+            line.stylize(f"bold #200000 on {WARN}", 0, 3 + _NAME)
         return line
 
     def _friend(self, unit: Unit, friend: Unit) -> Text:

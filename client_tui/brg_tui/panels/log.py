@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from brg_tui.model.narration import Tone
 from brg_tui.panels.panel import FAINT, TONES, Panel
+
+_TURNS = 5
 
 
 class LogPanel(Panel):
     def lines(self) -> Iterator[Text]:
         """Newest turn first, with what concerns the player at the top of it."""
-        for turn, lines in list(reversed(self.battle.log.items()))[:3]:
-            yield Text(f"Turn {turn}", FAINT)
-            for line in sorted(lines, key=lambda line: not line.brief):
-                yield Text(line.text, TONES[line.tone])
+        for turn, lines in list(reversed(self.battle.log.items()))[:_TURNS]:
+            for line in sorted(lines, key=lambda line: line.tone is Tone.PLAIN):
+                yield Text.assemble((f"{turn:>2} ", FAINT), (line.text, TONES[line.tone]))

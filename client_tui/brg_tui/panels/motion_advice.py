@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_auto.targeting import main_weapon, nearest_first
-from brg_engine.geometry import distance
+from brg_engine.geometry import RANGE, distance
 from brg_engine.gunnery import can_fire, facing_struck, odds, why_not_from
 from brg_engine.sight import can_see
 from brg_engine.types.events import Stop
+from brg_engine.types.rules import Delivery
 from brg_engine.types.views import Contact, View
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.panels.panel import BAD, FAINT, GOOD, STRONG, WARN, health
@@ -26,7 +27,7 @@ def motion_advice(plan: MotionPlan, view: View) -> Iterator[Text]:
     elif plan.is_standing:
         yield Text("A standing order: it runs by itself until you arrive or make contact.", FAINT)
     else:
-        yield Text("No enemy in sight. They will head for the middle; so could you.", FAINT)
+        yield Text("No enemy in sight. High ground sees farthest.", FAINT)
 
 
 def _move(plan: MotionPlan, view: View) -> Text:
@@ -35,7 +36,7 @@ def _move(plan: MotionPlan, view: View) -> Text:
         verb = "jump to" if plan.jump else "drive to"
         return Text.assemble(
             ("Hold position. ", STRONG),
-            f"Arrows or a click pick a place to {verb}; a suggests one.",
+            f"Arrows or a click pick a place to {verb}; [a] asks Auto.",
         )
     moved = distance(unit.at, track.at)
     verb = "Jump" if track.flights else "Drive" if moved else "Stay"
@@ -59,13 +60,23 @@ def _threats(plan: MotionPlan, enemies: list[Contact]) -> Text:
     unit, notes = plan.moved_unit, []
     for enemy in enemies:
         facing = facing_struck(unit.at, unit.heading, enemy.at)
-        if can_see(plan.ground, unit.at, enemy.at):
+        if excuse := _why_harmless(plan, enemy):
+            notes.append(Text(f"{enemy.id} {facing.label} ({excuse})", FAINT))
+        else:
             armor = unit.armor[facing]
             color = health(armor, unit.design.armor[facing])
             notes.append(Text.assemble(f"{enemy.id} {facing.label} ", (str(armor), color)))
-        else:
-            notes.append(Text(f"{enemy.id} {facing.label} (no sight)", FAINT))
     return Text.assemble(("They would hit: ", FAINT), Text(" · ").join(notes))
+
+
+def _why_harmless(plan: MotionPlan, enemy: Contact) -> str | None:
+    """Why the enemy could not fire on the planned place from where it stands."""
+    rules, at = plan.ground.rules, plan.track.at
+    weapons = [rules.weapons[w] for w in enemy.sighting.design.weapons] if enemy.sighting else []
+    if weapons and distance(at, enemy.at) > max(w.max_range for w in weapons) * RANGE:
+        return "too far"
+    lobs = any(weapon.delivery is Delivery.INDIRECT for weapon in weapons)
+    return None if lobs or can_see(plan.ground, at, enemy.at) else "no sight"
 
 
 def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
@@ -89,4 +100,7 @@ def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
         return line.append(reason, WARN)
     still, dodging = (odds(rules, unit, weapon, enemy.at, moved).chance for moved in (0, 2**20))
     line.append(f"{dodging}% to {still}%", GOOD)
-    return line.append(" (less the farther it moves)", FAINT)
+    if seen := enemy.sighting:
+        facing = facing_struck(enemy.at, seen.heading, unit.at)
+        line.append(f" on its {facing.label} {seen.armor[facing]}")
+    return line

@@ -46,5 +46,9 @@ def clickable(text: Text, action: str) -> Text:
     return text
 
 
+def heading(text: str) -> Text:
+    return Text(text.ljust(24), f"{FAINT} on #1d252c")
+
+
 def health(left: int, full: int) -> str:
     return GOOD if 3 * left > 2 * full else WARN if 3 * left > full else BAD

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_engine.types.units import Facing, Unit
+from brg_engine.types.units import Unit
 from brg_tui.panels.panel import BAD, FAINT, STRONG, Panel, health
-from brg_tui.words import part, ranges
+from brg_tui.panels.ring import ring
+from brg_tui.words import part, ranges, reach
 
-_BAR = 5
 _TITLE = 14
 _PAIRS = (("chassis", "control"), ("life_support", "reactor"), ("battery", "energy"))
 
@@ -22,23 +22,13 @@ class UnitPanel(Panel):
         title = Text(f"{unit.id} {unit.design.name}", STRONG)
         title.truncate(_TITLE, overflow="ellipsis", pad=True)
         yield title + Text.assemble(("move ".rjust(7), FAINT), ranges(unit.mobility))
-        yield from self._ring(unit)
+        yield from ring(unit.armor, unit.design.armor, unit.last_hit)
         for left, right in _PAIRS:
             yield Text.assemble(_gauge(unit, left), " ", _gauge(unit, right))
         yield from self._weapons(unit)
         loads = [part(point.load) for point in unit.hardpoints if point.load]
         extras = ", ".join([*loads, *map(part, unit.design.systems)])
         yield Text.assemble(("repair ", FAINT), f"{unit.repair_stock:<5}", extras)
-
-    def _ring(self, unit: Unit) -> Iterator[Text]:
-        yield Text.assemble(" " * 6, _facing(unit, Facing.FRONT), (" front", FAINT))
-        yield Text.assemble(
-            _facing(unit, Facing.FRONT_LEFT), (" ↑ ", FAINT), _facing(unit, Facing.FRONT_RIGHT)
-        )
-        yield Text.assemble(
-            _facing(unit, Facing.REAR_LEFT), "   ", _facing(unit, Facing.REAR_RIGHT)
-        )
-        yield Text.assemble(" " * 6, _facing(unit, Facing.REAR), (" rear", FAINT))
 
     def _weapons(self, unit: Unit) -> Iterator[Text]:
         for name in dict.fromkeys(mount.weapon for mount in unit.mounts):
@@ -47,23 +37,11 @@ class UnitPanel(Panel):
             weapon = self.battle.rules.weapons[name]
             count = f"{len(working)}/{len(mounts)}" if working != mounts else f"{len(mounts)}×"
             line = Text(f"{count} {part(name)}", "" if working == mounts else BAD)
-            line.append(f" {weapon.min_range}-{weapon.max_range}", FAINT)
+            line.append(f" {reach(weapon)}", FAINT)
             if weapon.rounds:
                 rounds = sum(mount.rounds for mount in working)
                 line.append(f" [{rounds}]", health(rounds, weapon.rounds * len(mounts)))
             yield line
-
-
-def _facing(unit: Unit, facing: Facing) -> Text:
-    """Ten columns. The facing that was hit last is starred."""
-    left, full = unit.armor[facing], unit.design.armor[facing]
-    filled = -(-_BAR * left // full) if full else 0
-    return Text.assemble(
-        ("*" if unit.last_hit is facing else " ", f"bold {BAD}"),
-        (f"{left:>3} ", "" if left else f"bold {BAD}"),
-        ("■" * filled, health(left, full)),
-        ("·" * (_BAR - filled), FAINT),
-    )
 
 
 def _gauge(unit: Unit, name: str) -> Text:

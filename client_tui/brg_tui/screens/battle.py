@@ -20,6 +20,7 @@ from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.panels.advice import AdvicePanel
 from brg_tui.panels.contacts import ContactsPanel
+from brg_tui.panels.enemy import EnemyPanel
 from brg_tui.panels.header import Header
 from brg_tui.panels.log import LogPanel
 from brg_tui.panels.panel import Panel
@@ -58,8 +59,10 @@ class BattleScreen(Screen[None]):
                 yield self._minimap
                 yield UnitPanel(self.battle)
                 yield ContactsPanel(self.battle)
-                yield LogPanel(self.battle)
-        yield self._advice
+                yield EnemyPanel(self.battle)
+        with Horizontal(id="below"):
+            yield self._advice
+            yield LogPanel(self.battle)
         yield Footer(compact=True, show_command_palette=False)
         yield Static("Too small: make the window 80x24.\nYour plan is kept.", id="too-small")
 

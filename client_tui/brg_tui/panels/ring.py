@@ -1,0 +1,27 @@
+"""Six armor facings in a ring, front up."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from brg_engine.types.units import Facing
+from brg_tui.panels.panel import BAD, FAINT, health
+
+_BAR = 5
+
+
+def ring(armor: tuple[int, ...], full: tuple[int, ...], starred: Facing | None) -> Iterator[Text]:
+    def side(facing: Facing) -> Text:
+        left = armor[facing]
+        filled = -(-_BAR * left // full[facing]) if full[facing] else 0
+        return Text.assemble(
+            ("*" if starred is facing else " ", f"bold {BAD}"),
+            (f"{left:>3} ", "" if left else f"bold {BAD}"),
+            ("■" * filled, health(left, full[facing])),
+            ("·" * (_BAR - filled), FAINT),
+        )
+
+    yield Text.assemble(" " * 6, side(Facing.FRONT), (" front", FAINT))
+    yield Text.assemble(side(Facing.FRONT_LEFT), ("  ↑ ", FAINT), side(Facing.FRONT_RIGHT))
+    yield Text.assemble(side(Facing.REAR_LEFT), "    ", side(Facing.REAR_RIGHT))
+    yield Text.assemble(" " * 6, side(Facing.REAR), (" rear", FAINT))
