@@ -1,0 +1,150 @@
+import asyncio
+import json
+import socket
+import zlib
+from contextlib import ExitStack
+from pathlib import Path
+
+import msgpack
+import pytest
+
+from brg_protocol import topics
+from brg_protocol.address import Address
+from brg_protocol.finder import find_server
+from brg_protocol.messages import Sit, Update
+from brg_protocol.replay import read_replay
+from brg_protocol.session import Session, new_hello
+from brg_server.broker import embedded_broker
+from brg_server.shell import Finished
+from tests.support.client import piloted
+from tests.support.live import live_server, mqtt
+from tests.support.processes import PATIENCE, brg, brg_json, one_line_error, running, serving
+
+
+def bots(stack, address, *teams):
+    return [stack.enter_context(running("auto", address, "--team", team)) for team in teams]
+
+
+def test_bots_make_the_same_choices_over_the_broker_as_in_a_headless_match(tmp_path):
+    flags = ("--seed", 77, "--units", 3, "--map", "river")
+    with serving("--once", *flags) as (server, address), ExitStack() as stack:
+        players = bots(stack, address, 2, 1)
+        *turns, result = map(json.loads, server.communicate(timeout=PATIENCE)[0].splitlines())
+        assert [process.wait(PATIENCE) for process in (server, *players)] == [0, 0, 0]
+    assert [(event["event"], event["turn"]) for event in turns] == [
+        ("turn", turn + 1) for turn in range(result["turns"])
+    ]
+    brg_json("match", "auto", "auto", *flags, "--replay", tmp_path / "headless.brg")
+    headless, networked = (
+        read_replay(tmp_path / "headless.brg"),
+        read_replay(Path(result["replay"])),
+    )
+    assert networked.frames == headless.frames
+    assert (result["event"], result["winner"]) == ("result", headless.result.winner)
+    assert brg_json("replay", result["replay"], "--verify")["verified"]
+
+
+async def test_the_real_client_plays_a_whole_match_with_auto_processes():
+    with (
+        serving("--once", "--seats", 4, "--teams", 2, "--seed", 3) as (server, text),
+        ExitStack() as stack,
+    ):
+        players = bots(stack, text, 1, 2, 2)
+        address = Address.parse(text)
+        session = Session(address, (await find_server(address)).id, new_hello("Red"), Sit(1))
+        async with piloted(session) as player:
+            await player.sees("Turn 1")
+            await asyncio.wait_for(player.play_to_the_end(), 3 * PATIENCE)
+            result = json.loads((await asyncio.to_thread(server.communicate))[0].splitlines()[-1])
+            await player.sees({1: "VICTORY", 2: "DEFEAT", None: "DRAW"}[result["winner"]])
+        assert [process.wait(PATIENCE) for process in (server, *players)] == [0] * 4
+    replay = read_replay(Path(result["replay"]))
+    assert replay.setup.seats[0].name == "Red"
+    assert any(o.shots for f in replay.frames if 0 in f.orders for o in f.orders[0].units)
+    assert brg("replay", result["replay"], "--verify").returncode == 0
+
+
+async def test_a_subscriber_that_sees_every_packet_can_read_no_order_and_no_view(tmp_path):
+    async with live_server(tmp_path, password=b"swordfish") as live, mqtt(live.privileged) as spy:
+        await spy.subscribe("#")
+        flags = ("--count", 2, "--name", "Secret", "--design", "raider", "--password", "swordfish")
+        with running("auto", live.address, *flags):
+            turns = (await live.notice(Finished)).turns
+        seen = [await anext(spy.messages) for _ in range(len(spy.messages))]
+    sealed = [m.payload for m in seen if m.topic.value not in (topics.ANNOUNCE, topics.WHO)]
+    assert len(sealed) > 8 * turns
+    assert len(set(sealed)) == len(sealed)
+    assert len({len(payload) for payload in sealed}) <= 8
+    everything = b"".join(m.topic.value.encode() + m.payload for m in seen)
+    for word in (b"Secret", b"Raider", b"swordfish", b"motion", b"contacts", b"closing", b"armor"):
+        assert word not in everything
+    assert len(zlib.compress(b"".join(p[32:] for p in sealed))) >= sum(len(p) - 32 for p in sealed)
+    for payload in sealed:
+        with pytest.raises((ValueError, msgpack.UnpackException)):
+            msgpack.unpackb(payload)
+
+
+async def test_two_servers_share_an_outside_broker_and_are_told_apart(tmp_path):
+    async with embedded_broker("127.0.0.1", 0) as broker:
+        url = f"mqtt://{broker.username}:{broker.password}@{broker}"
+
+        def scene():
+            with (
+                serving("--broker", url, "--data", tmp_path / "a", "--name", "North"),
+                serving("--broker", url, "--data", tmp_path / "b", "--name", "South"),
+            ):
+                return brg("auto", broker), brg("auto", broker, "--server", "South", "--count", 2)
+
+        unsure, sure = await asyncio.to_thread(scene)
+    assert "several servers answer" in one_line_error(unsure)
+    assert sure.returncode == 0
+    assert [len(list(tmp_path.glob(f"{name}/replays/*"))) for name in "ab"] == [0, 1]
+
+
+def test_a_server_whose_key_has_changed_is_not_trusted_until_named(tmp_path):
+    with serving("--data", tmp_path / "a") as (_, address):
+        assert brg("auto", address, "--count", 2).returncode == 0
+    port = address.split(":")[1]
+    with serving("--data", tmp_path / "a", port=port):
+        assert brg("auto", address, "--count", 2).returncode == 0
+    with serving("--data", tmp_path / "b", port=port):
+        warning = one_line_error(brg("auto", address, "--count", 2), status=1)
+        assert "changed its key" in warning
+        assert brg("auto", address, "--count", 2, "--server", warning.split()[-1]).returncode == 0
+
+
+def test_a_port_in_use_gets_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = brg("serve", "--bind", "127.0.0.1", "--port", taken.getsockname()[1])
+    assert "already in use; choose another with --port" in one_line_error(done, status=1)
+
+
+@pytest.mark.parametrize("command", ["join", "auto"])
+def test_an_unreachable_server_gets_one_line(command):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        assert f"cannot reach {address}" in one_line_error(brg(command, address), status=1)
+
+
+def test_what_the_server_refuses_gets_one_line(monkeypatch):
+    monkeypatch.setenv("BRG_BUDGET", "900")
+    with serving("--password", "swordfish") as (_, address):
+        assert "needs a password" in one_line_error(brg("auto", address))
+        dear = brg("auto", address, "--password", "swordfish", "--design", "lancer")
+        assert "over the budget of 900" in one_line_error(dear)
+
+
+async def test_a_server_that_is_stopped_saves_its_matches_and_tells_the_players():
+    with serving() as (server, text), running("auto", text) as bot:
+        address = Address.parse(text)
+        async with Session(
+            address, (await find_server(address)).id, new_hello("Red"), Sit()
+        ) as red:
+            while not isinstance(await red.next(), Update):
+                pass
+            server.terminate()
+            last = json.loads(server.communicate(timeout=PATIENCE)[0].splitlines()[-1])
+        assert (server.returncode, last["event"]) == (0, "abandoned")
+        assert bot.communicate(timeout=PATIENCE)[1] == "brg: the server was shut down\n"
+    assert brg_json("replay", last["replay"], "--verify")["finished"] is False

@@ -1,0 +1,79 @@
+import signal
+import termios
+
+import pytest
+
+from tests.support.processes import BRG, Terminal, brg, is_alive, one_line_error, serving
+
+
+def is_sane(terminal):
+    modes = termios.tcgetattr(terminal.shell.child_fd)[3]
+    wanted = termios.ECHO | termios.ICANON | termios.ISIG
+    undone = all(
+        terminal.output.rfind(off) > terminal.output.rfind(on) > -1
+        for on, off in (
+            (b"\x1b[?1049h", b"\x1b[?1049l"),  # the second screen
+            (b"\x1b[?1003h", b"\x1b[?1003l"),  # mouse reports
+            (b"\x1b[?25l", b"\x1b[?25h"),  # the hidden cursor
+        )
+    )
+    return modes & wanted == wanted and undone
+
+
+@pytest.mark.parametrize("ending", ["qy", "\x03", "SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+def test_however_play_ends_it_leaves_no_process_a_sane_terminal_and_a_replay(ending, home):
+    with Terminal(*BRG, "play", "--seed", 1) as terminal:
+        terminal.wait_for("Turn 1")
+        terminal.press("\r")
+        terminal.wait_for("Turn 2")
+        processes = terminal.processes()
+        commands = [" ".join(process.cmdline()) for process in processes]
+        assert [sum(f" {c} " in line for line in commands) for c in ("serve", "auto")] == [1, 2]
+        bound = {c.laddr.ip for process in processes for c in process.net_connections()}
+        assert bound == {"127.0.0.1"}
+        if ending.startswith("SIG"):
+            processes[0].send_signal(getattr(signal, ending))
+        else:
+            terminal.press(ending[0])
+            if ending[1:]:
+                terminal.wait_for("Leave this battle?")
+                terminal.press(ending[1:])
+        terminal.wait_until(lambda: not any(map(is_alive, processes)) and is_sane(terminal))
+        terminal.wait_until(lambda: b"exit status" in terminal.output)
+        assert b"Traceback" not in terminal.output
+        assert (b"exit status 0" in terminal.output) == (ending != "SIGKILL")
+    (replay,) = home.rglob("*.brg")
+    assert brg("replay", replay, "--verify").returncode == 0
+
+
+def test_two_games_run_at_once():
+    with Terminal(*BRG, "play") as one, Terminal(*BRG, "play", "--map", "TOWN") as other:
+        for terminal in (one, other):
+            terminal.wait_for("Turn 1")
+        for terminal in (one, other):
+            terminal.press("\r")
+            terminal.wait_for("Turn 2")
+
+
+def test_a_helper_that_dies_ends_the_game_with_a_message():
+    with Terminal(*BRG, "play") as terminal:
+        terminal.wait_for("Turn 1")
+        processes = terminal.processes()
+        next(process for process in processes if "serve" in process.cmdline()).kill()
+        terminal.wait_for("exit status 1")
+        assert "brg: a helper process was killed" in terminal.text
+        terminal.wait_until(lambda: not any(map(is_alive, processes)))
+
+
+def test_join_waits_for_the_seats_to_fill_and_then_plays():
+    with serving() as (_, address), Terminal(*BRG, "join", address, "--name", "Red") as red:
+        red.wait_for("waiting for 1 more")
+        with Terminal(*BRG, "join", address, "--name", "Blue", "--design", "Raider") as blue:
+            blue.wait_for("1 Raider")
+            red.wait_for("1 Lancer")
+            red.press("\r")
+            red.wait_for("waiting for Blue")
+
+
+def test_play_needs_a_terminal():
+    assert "needs a terminal" in one_line_error(brg("play"))

@@ -1,0 +1,118 @@
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+
+import aiomqtt
+import pytest
+
+from brg_protocol import topics
+from brg_protocol.channel import MAX_PACKET
+from brg_server import guard
+from brg_server.broker import embedded_broker
+from tests.support.live import PATIENCE, mqtt
+
+SERVER = "0" * 16
+
+
+@pytest.fixture
+async def privileged():
+    async with embedded_broker("127.0.0.1", 0) as address, asyncio.timeout(PATIENCE):
+        yield address
+
+
+@pytest.fixture
+def public(privileged):
+    return replace(privileged, username=None, password=None)
+
+
+def connect_packet(client_id=b"raw", keepalive=60):
+    body = b"\0\4MQTT\4\2" + keepalive.to_bytes(2) + len(client_id).to_bytes(2) + client_id
+    return bytes([0x10, len(body)]) + body
+
+
+async def raw_client(address, **options):
+    reader, writer = await asyncio.open_connection(address.host, address.port)
+    writer.write(connect_packet(**options))
+    assert await reader.readexactly(4) == b"\x20\2\0\0"
+    return reader, writer
+
+
+async def bytes_until_dropped(reader, writer):
+    total = 0
+    with suppress(ConnectionError):
+        while chunk := await asyncio.wait_for(reader.read(2**16), PATIENCE):
+            total += len(chunk)
+    writer.close()
+    return total
+
+
+async def test_a_client_may_read_only_announcements_and_its_own_topic(public):
+    wanted = [topics.ANNOUNCE, topics.down(SERVER, "me")]
+    forbidden = ["#", topics.down(SERVER, "+"), topics.down(SERVER, "you"), topics.up(SERVER, "me")]
+    async with mqtt(public, identifier="me") as client:
+        codes = await client.subscribe([(topic, 0) for topic in wanted + forbidden])
+    assert [code.is_failure for code in codes] == [False] * 2 + [True] * 4
+
+
+async def test_a_client_may_write_only_to_its_own_topic(privileged, public):
+    async with mqtt(privileged) as server, mqtt(public, identifier="me") as client:
+        await server.subscribe("#")
+        for topic in (topics.ANNOUNCE, topics.up(SERVER, "you"), topics.down(SERVER, "me")):
+            await client.publish(topic, b"forged")
+        await client.publish(topics.up(SERVER, "me"), b"mine")
+        assert (await anext(server.messages)).payload == b"mine"
+
+
+@pytest.mark.parametrize("trick", ["will", "password"])
+async def test_a_will_or_a_wrong_server_password_is_refused(privileged, public, trick):
+    client = {
+        "will": lambda: mqtt(public, will=aiomqtt.Will(topics.ANNOUNCE, b"forged")),
+        "password": lambda: mqtt(replace(privileged, password="guess")),
+    }[trick]()
+    with pytest.raises(aiomqtt.MqttError, match="Not authorized"):
+        await client.__aenter__()
+
+
+@pytest.mark.parametrize(
+    "packet",
+    [
+        pytest.param(b"\x30\x80\x80\x10", id="over the cap, with no body sent"),
+        pytest.param(b"\x30\xff\xff\xff\xff\xff", id="endless length"),
+        pytest.param(b"\x31\x12\0\x0f" + topics.WHO.encode() + b"x", id="retained"),
+        pytest.param(b"\x30\x03\xff\xffx\xc0\0", id="a topic longer than its packet"),
+    ],
+)
+async def test_a_bad_packet_ends_that_connection_and_no_other(public, packet):
+    async with mqtt(public, identifier="bystander") as bystander:
+        reader, writer = await raw_client(public)
+        writer.write(packet)
+        assert await bytes_until_dropped(reader, writer) == 0
+        assert not (await bystander.subscribe(topics.ANNOUNCE))[0].is_failure
+
+
+async def test_the_largest_packet_gets_through(privileged, public):
+    async with mqtt(privileged) as server, mqtt(public, identifier="me") as client:
+        await server.subscribe("#")
+        await client.publish(topics.up(SERVER, "me"), bytes(MAX_PACKET - 100))
+        assert len((await anext(server.messages)).payload) == MAX_PACKET - 100
+
+
+async def test_a_silent_client_is_dropped_when_its_keepalive_runs_out(public):
+    assert await bytes_until_dropped(*await raw_client(public, keepalive=1)) == 0
+
+
+async def test_a_client_that_does_not_read_is_dropped(privileged, public):
+    reader, writer = await raw_client(public)
+    topic = topics.ANNOUNCE.encode()
+    writer.write(bytes([0x82, len(topic) + 5, 0, 1, 0, len(topic)]) + topic + b"\0")
+    await reader.readexactly(5)
+    writer.transport.pause_reading()
+    sent = 10 * guard.MAX_UNSENT
+    async with mqtt(privileged) as server:
+        await server.subscribe("done")
+        for _ in range(sent // 2**17):
+            await server.publish(topics.ANNOUNCE, bytes(2**17))
+        await server.publish("done", b".")
+        await anext(server.messages)
+    writer.transport.resume_reading()
+    assert await bytes_until_dropped(reader, writer) < sent / 2

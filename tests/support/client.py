@@ -1,0 +1,86 @@
+"""The real client under Pilot, seated on a real server."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from brg_auto.agent import play_seat
+from brg_auto.registry import find_bot
+from brg_engine.types.views import Phase
+from brg_tui.app import ClientApp
+from brg_tui.screens.results import ResultsScreen
+from tests.support.live import live_server, until
+
+
+class Player:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    @property
+    def screen(self):
+        return self.app.battle
+
+    @property
+    def battle(self):
+        return self.screen.battle
+
+    @property
+    def plan(self):
+        return self.battle.planner.plan
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def sees(self, text):
+        await until(lambda: text in self.text)
+
+    async def click(self, cell, **options):
+        camera = self.screen.map.camera
+        offset = (2 * (cell[0] - camera.left), cell[1] - camera.top)
+        await self.pilot.click(self.screen.map, offset, **options)
+
+    async def click_on(self, text):
+        await self.sees(text)
+        row, line = next((n, line) for n, line in enumerate(self.text.split("\n")) if text in line)
+        await self.pilot.click(offset=(line.index(text), row))
+
+    async def reaches(self, turn, phase=Phase.MOTION):
+        await until(lambda: (self.battle.view.turn, self.battle.view.phase) == (turn, phase))
+        await until(lambda: self.battle.playback.clip is None)
+        await self.pilot.pause()
+
+    async def play_to_the_end(self):
+        """Takes Auto's advice in every phase, and skips ahead if destroyed."""
+        while not isinstance(self.app.screen, ResultsScreen):
+            if self.screen and self.battle.sealed is None:
+                view = self.battle.view
+                if view.phase is Phase.MOTION and view.units:
+                    await self.press("a")
+                await self.press("enter")
+            await asyncio.sleep(0.01)
+
+
+@asynccontextmanager
+async def piloted(session, size=(80, 24), on_rematch=lambda: None):
+    async with session, ClientApp(session, on_rematch).run_test(size=size) as pilot:
+        yield Player(pilot)
+
+
+@asynccontextmanager
+async def duel(folder, design="lancer", enemy="lancer", bot="idle", size=(80, 24), **settings):
+    """The player, on team 1, in a battle against one bot."""
+    async with live_server(folder, **settings) as live:
+        other = live.session("Bot", 2, (enemy,), bot=True)
+        opponent = asyncio.create_task(play_seat(other, find_bot(bot)))
+        try:
+            async with piloted(live.session("Red", 1, (design,)), size) as player:
+                await player.sees("Turn 1")
+                await player.pilot.pause()
+                yield player
+        finally:
+            opponent.cancel()
+            await asyncio.gather(opponent, return_exceptions=True)

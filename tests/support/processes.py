@@ -1,0 +1,106 @@
+"""Real `brg` processes, with and without a terminal."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pexpect
+import psutil
+import pyte
+
+BRG = (sys.executable, "-m", "battlerange")
+PATIENCE = 60
+
+
+def brg(*arguments, **options):
+    command = [*BRG, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **options)
+
+
+def brg_json(*arguments):
+    done = brg(*arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def one_line_error(done, status=2):
+    assert done.returncode == status, done.stderr
+    assert done.stdout == ""
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    return done.stderr
+
+
+@contextmanager
+def running(*arguments, **options):
+    command = [*BRG, *map(str, arguments)]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, **pipes, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def serving(*arguments, port=0, **options):
+    """A `brg serve` process that is listening, and its address."""
+    flags = ("--bind", "127.0.0.1", "--port", port, "--json", *arguments)
+    with running("serve", *flags, **options) as server:
+        listening = json.loads(server.stdout.readline() or server.stderr.read())
+        assert listening["event"] == "listening"
+        yield server, f"127.0.0.1:{listening['port']}"
+
+
+class Terminal:
+    """A program in an 80x24 pseudo-terminal, under a shell that outlives it and repairs nothing."""
+
+    def __init__(self, *command, **options):
+        script = '"$@"; echo "exit status $?"; read -r _'
+        environment = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+        arguments = ["-c", script, "sh", *map(str, command)]
+        self.shell = pexpect.spawn("sh", arguments, env=environment, dimensions=(24, 80), **options)
+        self.screen = pyte.Screen(80, 24)
+        self.output = b""
+        self._stream = pyte.ByteStream(self.screen)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes():
+            process.kill()
+        self.shell.close(force=True)
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    def processes(self):
+        return psutil.Process(self.shell.pid).children(recursive=True)
+
+    def press(self, keys):
+        self.shell.send(keys)
+
+    def wait_for(self, text):
+        self.wait_until(lambda: text in self.text)
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, self.text
+            try:
+                data = self.shell.read_nonblocking(65536, timeout=0.05)
+            except pexpect.TIMEOUT:
+                continue
+            self.output += data
+            self._stream.feed(data)
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,51 @@
+"""Files that were written in each format version must open in every later release."""
+
+import shutil
+
+import pytest
+
+from brg_engine.errors import InputError
+from brg_lab.verify import first_difference
+from brg_maps.catalog import load_design, load_map, load_rules
+from brg_protocol.address import Address
+from brg_protocol.announcement import Announcement
+from brg_protocol.errors import LinkError
+from brg_protocol.known_servers import check_key
+from brg_protocol.replay import read_replay
+from brg_server.data import load_key
+from tests.maps.test_files import SAMPLES
+
+
+def test_format_1_maps_designs_and_rulesets_open():
+    rules = load_rules(str(SAMPLES / "ruleset.toml"))
+    design = load_design(str(SAMPLES / "design.toml"), rules, 1000)
+    assert (rules.parts.armor.cost, rules.weapons["mortar"].round_mass) == (750, 1600)
+    assert (design.name, design.rounds, design.control) == ("Skirmisher", (0, 0, 10), 8)
+    assert load_map(str(SAMPLES / "map.toml")).terrain[2] == "..#....==...::.."
+
+
+def test_a_format_1_replay_opens_and_verifies():
+    replay = read_replay(SAMPLES / "replay.brg")
+    assert replay.result.turns == replay.frames[-1].turn
+    assert first_difference(replay) is None
+
+
+def test_a_format_1_identity_is_the_server_that_a_format_1_key_list_knows(home):
+    shutil.copytree(SAMPLES, home)
+    key = bytes(load_key(home).verify_key)
+    address = Address("127.0.0.1")
+    check_key(address, Announcement("x", (1,), key, bytes(32)), vouched=False)
+    with pytest.raises(LinkError, match="changed its key"):
+        check_key(address, Announcement("x", (1,), bytes(32), bytes(32)), vouched=False)
+
+
+def test_a_newer_identity_or_key_list_is_refused_and_left_alone(home):
+    """Case 16."""
+    home.mkdir()
+    for name in ("identity.json", "known_servers.json"):
+        (home / name).write_text('{"format": 999}')
+    with pytest.raises(InputError, match=r"format 999.*format 1"):
+        load_key(home)
+    with pytest.raises(InputError, match=r"format 999.*format 1"):
+        check_key(Address("x"), Announcement("x", (1,), bytes(32), bytes(32)), vouched=True)
+    assert {path.read_text() for path in home.iterdir()} == {'{"format": 999}'}
