@@ -14,7 +14,7 @@ from battlerange.commands.match import match
 from battlerange.commands.play import play
 from battlerange.commands.replay import replay
 from battlerange.commands.serve import CONTEXT, serve
-from battlerange.output import complain
+from battlerange.output import complain, exit_status
 from brg_engine.errors import InputError
 from brg_protocol.errors import LinkError
 
@@ -44,10 +44,7 @@ def main() -> None:
     except typer.TyperException as error:
         complain(f"{error.format_message().rstrip('.')}; see --help")
         status = 2
-    except InputError as error:
+    except (InputError, LinkError, OSError) as error:
         complain(error)
-        status = 2
-    except (LinkError, OSError) as error:
-        complain(error)
-        status = 1
+        status = exit_status(error)
     sys.exit(status)

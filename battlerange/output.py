@@ -4,11 +4,16 @@ import sys
 
 import msgspec
 
+from brg_engine.errors import InputError
 from brg_engine.text import is_printable
 
 
 def complain(problem: object) -> None:
     print(f"brg: {printable(str(problem))}", file=sys.stderr)
+
+
+def exit_status(error: Exception) -> int:
+    return 2 if isinstance(error, InputError) else 1
 
 
 def say(text: str) -> None:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from battlerange.lifetime import Children
+from battlerange.output import say
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
 from brg_protocol.replay import SUFFIX
@@ -20,7 +21,6 @@ _LOOPBACK = "127.0.0.1"
 class SoloGame:
     def __init__(self, children: Children, folder: Path, server_flags: Sequence[str]) -> None:
         self.children = children
-        self.folder = folder
         self._server = children.start(
             "serve",
             *("--bind", _LOOPBACK, "--port", "0", "--data", str(folder), "--json"),
@@ -42,14 +42,17 @@ class SoloGame:
 
 
 @contextmanager
-def solo_game(server_flags: Sequence[str], replays: list[Path]) -> Iterator[SoloGame]:
-    """Each game has its own data folder. When it ends, `replays` is given those it left."""
-    games = home() / "solo"
+def solo_game(server_flags: Sequence[str]) -> Iterator[SoloGame]:
+    """Each game has its own data folder. However it ends, its replays are moved out and named."""
+    games, replays = home() / "solo", home() / "replays"
     games.mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix="", dir=games))
-    with Children(folder / "errors.log") as children:
-        yield SoloGame(children, folder, server_flags)
-    for replay in sorted(folder.glob(f"replays/*{SUFFIX}")):
-        (home() / "replays").mkdir(exist_ok=True)
-        replays.append(replay.replace(home() / "replays" / replay.name))
-    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        with Children(folder / "errors.log") as children:
+            yield SoloGame(children, folder, server_flags)
+    finally:
+        replays.mkdir(exist_ok=True)
+        saved = [r.replace(replays / r.name) for r in sorted(folder.glob(f"replays/*{SUFFIX}"))]
+        shutil.rmtree(folder, ignore_errors=True)
+        for replay in saved:
+            say(f"Replay: {replay}")

@@ -125,12 +125,20 @@ class Auto:
             unit.armor[side] < min(self.tuning.low_armor, unit.design.armor[side]) for side in FRONT
         ):
             return "front armor gone"
-        for part in CORE:
-            if 2 * getattr(unit, part) <= getattr(unit.design, part) > 0:
-                return f"{part.replace('_', ' ')} half gone"
-        if 2 * sum(not mount.points for mount in unit.mounts) >= len(unit.mounts) > 0:
-            return "weapons half gone"
+        for name, (left, whole) in self.internals(unit).items():
+            if 0 < whole >= 2 * left:
+                return f"{name.replace('_', ' ')} half gone"
         return None
+
+    def internals(self, unit: Unit) -> dict[str, tuple[int, int]]:
+        """The points left in each kind of internal, and its points when whole."""
+        weapons = sum(self.rules.weapons[mount.weapon].points for mount in unit.mounts)
+        hardpoints = self.rules.fire.hardpoint_points * len(unit.hardpoints)
+        return {
+            **{part: (getattr(unit, part), getattr(unit.design, part)) for part in CORE},
+            "weapons": (sum(mount.points for mount in unit.mounts), weapons),
+            "hardpoints": (sum(point.points for point in unit.hardpoints), hardpoints),
+        }
 
     def flee(self, unit: Unit, view: View, unfit: str) -> tuple[Track, str]:
         enemy = self.closest_enemy(unit, view)

@@ -48,6 +48,8 @@ def match(
 
     find_bot(first)
     find_bot(second)
+    if replay and replay.exists() and not replay.is_file():
+        raise InputError(f"{replay} is not an ordinary file; choose another --replay")
     ruleset = load_rules(rules)
     ours, theirs = (
         tuple(load_design(name, ruleset, budget) for name in options.split_names(names))

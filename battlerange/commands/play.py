@@ -1,14 +1,12 @@
 """`brg play`."""
 
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from battlerange import options
 from battlerange.client import require_terminal, run_client
-from battlerange.output import say
 from battlerange.solo import solo_game
 from brg_auto.registry import find_bot
 from brg_engine.errors import InputError
@@ -52,8 +50,7 @@ def play(
     bot_flags = [f"--bot={bot}"]
     if not stock_designs(ruleset, budget):
         bot_flags.append(f"--design={design}")
-    replays: list[Path] = []
-    with solo_game(server_flags, replays) as game:
+    with solo_game(server_flags) as game:
         import_module("brg_tui.app")  # while the server starts
         from brg_protocol.link import run_loop
         from brg_protocol.messages import Sit
@@ -76,5 +73,3 @@ def play(
 
         seat_bots()
         run_loop(run())
-    for replay in replays:
-        say(f"Replay: {replay}")

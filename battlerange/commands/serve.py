@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import ifaddr
-from typer import Option
+from typer import Exit, Option
 
 from battlerange import options
 from battlerange.lifetime import on_shutdown
@@ -92,12 +92,16 @@ def serve(
     outside = Address.parse(broker) if broker else None
     shown = Address.parse(advertise) if advertise else outside
 
+    unsaved: list[str] = []
+
     def notify(notice: "Notice") -> None:
+        if isinstance(notice, shell.Finished) and notice.replay is None:
+            unsaved.append(notice.match)
         with suppress(BrokenPipeError):  # the matches go on, whoever stops reading
-            if json:
-                say_json(notice)
-            else:
+            if not json or isinstance(notice, shell.Trouble):
                 _tell(notice, shown, bind)
+            elif not isinstance(notice, shell.Started):
+                say_json(notice)
 
     async def run() -> None:
         stop = asyncio.Event()
@@ -106,15 +110,19 @@ def serve(
         await shell.serve(settings, bus, data or home() / "server", notify, stop)
 
     run_loop(run())
+    if unsaved:
+        raise Exit(1)
 
 
 def _tell(notice: "Notice", shown: Address | None, bind: str) -> None:
-    from brg_server.shell import Abandoned, Finished, Listening, Trouble
+    from brg_server.shell import Abandoned, Finished, Listening, Started, Trouble
 
     match notice:
         case Listening():
             where = shown or Address(_own_address(bind), notice.port)
             say(f"Server {notice.server} is listening. To play: brg join {where}")
+        case Started():
+            say(f"Match {notice.match}: {', '.join(notice.names)}")
         case Finished():
             outcome = "a draw" if notice.winner is None else f"won by team {notice.winner}"
             say(f"Match {notice.match}: {outcome} on turn {notice.turns}. Replay: {notice.replay}")

@@ -1,7 +1,9 @@
 """The client: follows a session from the waiting room through the battle to the result."""
 
+import os
 from collections.abc import Callable
 
+from rich.console import Console
 from textual.app import App
 from textual.binding import Binding
 from textual.screen import Screen
@@ -14,7 +16,6 @@ from brg_protocol.session import Outage, Session
 from brg_tui.map.palette import GLYPHS_ONLY, palette_for
 from brg_tui.model.battle import Battle
 from brg_tui.screens.battle import BattleScreen
-from brg_tui.screens.results import ResultsScreen
 from brg_tui.screens.waiting import WaitingScreen
 
 
@@ -27,10 +28,9 @@ class ClientApp(App[Exception]):
     BINDINGS = [Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)]
 
     def __init__(self, session: Session, on_rematch: Callable[[], None] = lambda: None) -> None:
-        super().__init__()
+        self._palette = palette_for(None if "NO_COLOR" in os.environ else _color_system())
+        super().__init__(ansi_color=self._palette is GLYPHS_ONLY)
         self.battle: BattleScreen | None = None
-        self._palette = palette_for(self.console.color_system, no_color=self.no_color)
-        self.ansi_color = self._palette is GLYPHS_ONLY
         self._session = session
         self._on_rematch = on_rematch
         self._waiting = WaitingScreen()
@@ -51,11 +51,6 @@ class ClientApp(App[Exception]):
             await self._replace_screens(self._waiting)
             self._session.sit_again()
             self._on_rematch()
-
-    async def on_battle_screen_finished(self) -> None:
-        if self.battle and (result := self.battle.battle.view.result):
-            battle, self.battle = self.battle.battle, None
-            await self._replace_screens(ResultsScreen(battle, result))
 
     async def _listen(self) -> None:
         try:
@@ -91,3 +86,7 @@ class ClientApp(App[Exception]):
         while len(self.screen_stack) > 2:  # the default screen, and the one to replace
             await self.pop_screen()
         await self.switch_screen(screen)
+
+
+def _color_system() -> str | None:
+    return Console(force_terminal=True).color_system

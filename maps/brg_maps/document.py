@@ -85,7 +85,9 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
     problem = ""
     for attempt in (text, text.translate(_TYPOGRAPHY)):
         try:
-            return tomllib.loads(attempt, parse_float=Decimal)
+            table = tomllib.loads(attempt, parse_float=Decimal)
+            repr(table)  # raises for a hex number too long for any message to show
+            return table
         except RecursionError:
             problem = "it is nested too deeply"
         except (ValueError, ArithmeticError) as error:

@@ -1,12 +1,12 @@
 """Messages to msgpack and back, within limits."""
 
-from typing import Any
+from typing import Any, get_args
 
 import msgpack
 import msgspec
 
 from brg_engine.text import is_printable
-from brg_protocol.errors import Malformed
+from brg_protocol.errors import Malformed, Unknown
 
 # Without these, a few kilobytes of nested headers make msgpack allocate tens of megabytes.
 _MAX_ARRAY = 2048
@@ -29,9 +29,16 @@ def decode(data: bytes, kind: Any) -> Any:
             list_hook=_printable_list,
             object_hook=_printable_map,
         )
+        if isinstance(plain, dict) and _is_novelty(plain.get("type"), kind):
+            raise Unknown(f"no message is of type {plain['type']!a:.40}")
         return msgspec.convert(plain, kind, builtin_types=(bytes,))
     except (ValueError, msgpack.UnpackException, msgspec.MsgspecError, RecursionError) as error:
         raise Malformed(ascii(str(error) or "not msgpack")[1:-1][:200]) from None
+
+
+def _is_novelty(tag: object, kind: Any) -> bool:
+    tags = [member.__struct_config__.tag for member in get_args(kind)]
+    return isinstance(tag, str) and bool(tags) and tag not in tags
 
 
 def _printable_list(items: list[object]) -> list[object]:

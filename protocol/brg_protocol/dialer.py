@@ -7,7 +7,7 @@ from nacl.public import PrivateKey
 from brg_protocol import topics
 from brg_protocol.announcement import verify
 from brg_protocol.channel import NO_CHANNEL, Channel, Direction, Forged
-from brg_protocol.errors import Malformed
+from brg_protocol.errors import Unknown
 from brg_protocol.messages import Down, Hello, Up, Welcome
 from brg_protocol.topics import Packet
 
@@ -44,7 +44,8 @@ class Dialer:
         return Packet(topics.up(self.server, self.client_id), payload)
 
     def open(self, packet: Packet) -> Down | None:
-        with suppress(Forged, Malformed):
+        """Raises Malformed for a message that the server did send, and that cannot be read."""
+        with suppress(Forged, Unknown):
             if packet.topic == topics.ANNOUNCE:
                 self._hear_announcement(packet.payload)
             elif self._channel:

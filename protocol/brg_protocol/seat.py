@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase, View
 from brg_protocol.dialer import Dialer
-from brg_protocol.errors import LinkError
+from brg_protocol.errors import LinkError, Malformed
 from brg_protocol.messages import (
     Down,
     Fault,
@@ -79,7 +79,10 @@ class SeatClient:
 
     def receive(self, packet: Packet, now: float) -> None:
         stage = self.dialer.stage
-        message = self.dialer.open(packet)
+        try:
+            message = self.dialer.open(packet)
+        except Malformed as error:
+            message = Refused(Fault.GONE, f"the server sent a message that is not valid: {error}")
         if self.dialer.stage != stage:
             self._due = now
         if message is not None:
@@ -130,10 +133,10 @@ class SeatClient:
 
     def _handle_refusal(self, refusal: Refused) -> None:
         sent = self._unacknowledged
-        if refusal.order is not None:
-            if sent is None or refusal.order != (sent.turn, sent.phase, sent.revision):
-                return
+        if sent and refusal.order == (sent.turn, sent.phase, sent.revision):
             self._unacknowledged = None
+        elif refusal.fault is Fault.ILLEGAL:
+            return  # an order that has since been replaced
         elif refusal.fault is Fault.MALFORMED:
             self._unacknowledged = None
         self._tell(refusal)

@@ -13,7 +13,7 @@ from hmac import compare_digest
 
 from amqtt.broker import Broker
 from amqtt.contexts import Action
-from amqtt.plugins.base import BaseAuthPlugin, BaseTopicPlugin
+from amqtt.plugins.base import BaseAuthPlugin
 from amqtt.session import Session
 
 from brg_protocol import topics
@@ -44,29 +44,21 @@ class Doorkeeper(BaseAuthPlugin):
         return session.username != _SERVER_USER or compare_digest(given.encode(), expected.encode())
 
 
-class AccessList(BaseTopicPlugin):
-    """Only the server announces, and a client reaches only its own two topics."""
+class _Broker(Broker):
+    async def _topic_filtering(self, session: Session, topic: str, action: Action) -> bool:
+        """Only the server announces, and a client reaches only its own two topics.
 
-    async def topic_filtering(
-        self,
-        *,
-        session: Session | None = None,
-        topic: str | None = None,
-        action: Action | None = None,
-    ) -> bool:
-        if session is None or topic is None:
-            return False
+        This is no plugin because amqtt yields to those while it walks its subscriptions, and then
+        loses the message if a client subscribes meanwhile.
+        """
         if session.username == _SERVER_USER:
             return True
-        shared, direction = (
-            (topics.WHO, "up") if action is Action.PUBLISH else (topics.ANNOUNCE, "down")
-        )
-        return topic == shared or topics.client_of(topic, direction) == session.client_id
+        if action is Action.PUBLISH:
+            return topic == topics.WHO or topics.client_of(topic, "up") == session.client_id
+        return topic == topics.ANNOUNCE or topics.client_of(topic, "down") == session.client_id
 
-
-class _Broker(Broker):
     async def retain_message(self, *_: object, **__: object) -> None:
-        """amqtt would send a retained message to every client, whatever the access list says."""
+        """amqtt would send a retained message to every client, whatever its topic."""
 
 
 @asynccontextmanager
@@ -77,10 +69,7 @@ async def embedded_broker(bind: str, port: int) -> AsyncIterator[Address]:
         {
             "listeners": {"default": {"type": "external"}},
             "session_expiry_interval": 1,
-            "plugins": {
-                f"{__name__}.Doorkeeper": {"password": password},
-                f"{__name__}.AccessList": {},
-            },
+            "plugins": {f"{__name__}.Doorkeeper": {"password": password}},
         }
     )
     clients: dict[asyncio.StreamWriter, asyncio.Task[object] | None] = {}

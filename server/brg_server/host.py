@@ -14,6 +14,12 @@ from brg_server.settings import Settings
 
 
 @dataclass(frozen=True)
+class MatchStarted:
+    match: str
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class TurnResolved:
     match: str
     turn: int
@@ -25,7 +31,7 @@ class MatchEnded:
     replay: Replay  # it has no result if the match was abandoned
 
 
-Report = TurnResolved | MatchEnded
+Report = MatchStarted | TurnResolved | MatchEnded
 
 
 class MatchHost:
@@ -47,11 +53,13 @@ class MatchHost:
         self._send = send
         self._report = report
         self._sealed: dict[int, Submit] = {}
+        self._last_played: dict[int, Submit] = {}  # a repeat of one of these is not late
         self._deadline = math.inf
         self._left: set[int] = set()
         self._know_result: set[int] = set()
 
     def open(self, now: float) -> None:
+        self._report(MatchStarted(self.id, tuple(guest.player.name for guest in self.guests)))
         self._start_clock(now)
         for seat in range(len(self.guests)):
             self.brief(seat, now)
@@ -77,7 +85,9 @@ class MatchHost:
         if (order.turn, order.phase) != (match.turn, match.phase) or match.result:
             current = "over" if match.result else f"in turn {match.turn}'s {match.phase} phase"
             reason = f"that order is for turn {order.turn}'s {order.phase} phase"
-            self._tell(seat, Refused(Fault.STALE, f"{reason}, and the match is {current}", which))
+            if order != self._last_played.get(seat):
+                refusal = Refused(Fault.STALE, f"{reason}, and the match is {current}", which)
+                self._tell(seat, refusal)
             self._update(seat, now)
             return
         if order.revision > self._revision(seat):
@@ -123,7 +133,7 @@ class MatchHost:
         match = self.match
         frame = match.record({seat: order.orders for seat, order in self._sealed.items()})
         self.replay.add(frame, match.result)
-        self._sealed = {}
+        self._last_played, self._sealed = self._sealed, {}
         self._start_clock(now)
         if frame.phase is Phase.FIRE:
             self._report(TurnResolved(self.id, frame.turn))

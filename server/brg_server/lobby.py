@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from brg_engine.designs import build
 from brg_engine.errors import InputError
 from brg_engine.types.setup import Seat, Setup
@@ -12,6 +14,7 @@ from brg_protocol.messages import Hello, Lobby, Player, Sit
 from brg_server.settings import Settings
 
 _IDLE_SECONDS = 10
+_FRESH_SECONDS = 2.5  # a match starts only when everyone was heard from this lately
 
 
 @dataclass
@@ -19,6 +22,7 @@ class Guest:
     token: bytes
     player: Player
     designs: tuple[Design, ...]  # none means stock ones, dealt at random
+    wanted_team: int | None
     heard: float
 
 
@@ -28,8 +32,10 @@ class WaitingRoom:
         self.guests: dict[bytes, Guest] = {}
         self._stock = stock_designs(settings.rules, settings.budget)
 
-    @property
-    def is_full(self) -> bool:
+    def is_ready(self, now: float) -> bool:
+        """Whether the room is full, once those who have gone quiet have lost their seats."""
+        if len(self.guests) == self.settings.seats:
+            self.expire(now, _FRESH_SECONDS)
         return len(self.guests) == self.settings.seats
 
     def sit(self, hello: Hello, request: Sit, now: float) -> bool:
@@ -41,12 +47,13 @@ class WaitingRoom:
         designs = tuple(build(b, settings.rules, settings.budget) for b in request.blueprints)
         if not designs:
             check_pool(self._stock)
-        player = Player(hello.name, self._team_for(request.team), hello.bot)
-        self.guests[hello.token] = Guest(hello.token, player, designs, now)
+        self._check_team(request.team)
+        player = Player(hello.name, request.team or 1, hello.bot)
+        self.guests[hello.token] = Guest(hello.token, player, designs, request.team, now)
         return True
 
-    def expire(self, now: float) -> None:
-        self.guests = {t: g for t, g in self.guests.items() if now - g.heard <= _IDLE_SECONDS}
+    def expire(self, now: float, after: float = _IDLE_SECONDS) -> None:
+        self.guests = {token: g for token, g in self.guests.items() if now - g.heard <= after}
 
     def listing(self) -> Lobby:
         players = tuple(guest.player for guest in self._seated())
@@ -69,18 +76,23 @@ class WaitingRoom:
         return Setup(settings.rules, settings.map, tuple(seats), settings.mode), guests
 
     def _seated(self) -> list[Guest]:
-        """The order of arrival plays no part, so that a seed gives the same match each time."""
-        return sorted(
-            self.guests.values(), key=lambda g: (g.player.team, g.player.bot, g.player.name)
+        """Teams and seats go by name, not by arrival, so that a seed gives the same match."""
+        guests = sorted(
+            self.guests.values(),
+            key=lambda g: (g.player.bot, g.player.name, [design.name for design in g.designs]),
         )
+        sizes = Counter(guest.wanted_team for guest in guests)
+        for guest in guests:
+            if guest.wanted_team is None:
+                team = min(range(1, self.settings.team_count + 1), key=sizes.__getitem__)
+                guest.player = replace(guest.player, team=team)
+                sizes[team] += 1
+        return sorted(guests, key=lambda guest: guest.player.team)
 
-    def _team_for(self, wanted: int | None) -> int:
-        teams = range(1, self.settings.team_count + 1)
-        sizes = Counter(guest.player.team for guest in self.guests.values())
+    def _check_team(self, wanted: int | None) -> None:
         if wanted is None:
-            return min(teams, key=sizes.__getitem__)
-        if wanted not in teams:
-            raise InputError(f"there is no team {wanted} here; choose from 1 to {teams[-1]}")
-        if sizes[wanted] == self.settings.seats - 1:
+            return
+        if wanted > self.settings.team_count:
+            raise InputError(f"there is no team {wanted}; choose 1 to {self.settings.team_count}")
+        if sum(g.wanted_team == wanted for g in self.guests.values()) == self.settings.seats - 1:
             raise InputError(f"team {wanted} is full, since it needs an enemy; choose another")
-        return wanted

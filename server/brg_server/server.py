@@ -77,10 +77,12 @@ class Server:
 
     def close(self, now: float) -> None:
         """Ends every match where it stands, so that each leaves a replay."""
+        waiting = list(self._room.guests.values())
         for host in self.hosts.values():
             host.end(now)
-            for guest in host.guests if host.match.result is None else ():
-                self._gate.send(guest.token, Refused(Fault.GONE, "the server was shut down"))
+            waiting += host.guests if host.match.result is None else []
+        for guest in waiting:
+            self._gate.send(guest.token, Refused(Fault.GONE, "the server was shut down"))
 
     def _tick(self, now: float) -> None:
         self._gate.expire(now)
@@ -109,7 +111,7 @@ class Server:
         except InputError as error:
             self._gate.send(hello.token, Refused(Fault.INVALID, str(error)))
             return
-        if self._room.is_full:
+        if self._room.is_ready(now):
             self._start(now)
         else:
             for token in self._room.guests if newcomer else [hello.token]:

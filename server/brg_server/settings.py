@@ -1,8 +1,11 @@
 """What a server hosts."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from brg_engine.errors import InputError
+from brg_engine.ground import ground_for
+from brg_engine.referee.deployment import places
 from brg_engine.types.bounds import MAX_TEAMS, MAX_UNITS
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
@@ -33,6 +36,10 @@ class Settings:
             raise InputError(f"a match holds at most {MAX_UNITS} units; lower --seats or --units")
         if self.team_count > MAX_TEAMS:
             raise InputError(f"a match holds at most {MAX_TEAMS} teams; group seats with --teams")
+        if self.team_count > self.seats:
+            raise InputError(f"{self.teams} teams need at least as many --seats, not {self.seats}")
+        sizes = Counter(seat % self.team_count + 1 for seat in range(self.seats * self.units))
+        places(ground_for(self.map, self.rules), tuple(sizes.items()))  # raises if they do not fit
 
     @property
     def team_count(self) -> int:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
 from brg_protocol.link import Link
 from brg_server.data import load_key, save_replay
-from brg_server.host import Report, TurnResolved
+from brg_server.host import MatchStarted, Report, TurnResolved
 from brg_server.server import Server
 from brg_server.settings import Settings
 
@@ -27,6 +27,11 @@ class Listening(Notice, frozen=True, tag="listening"):
     server: str
 
 
+class Started(Notice, frozen=True, tag="started"):
+    match: str
+    names: tuple[str, ...]
+
+
 class Turned(Notice, frozen=True, tag="turn"):
     match: str
     turn: int
@@ -36,13 +41,13 @@ class Finished(Notice, frozen=True, tag="result"):
     match: str
     winner: int | None
     turns: int
-    replay: str
+    replay: str | None  # None if it could not be saved
 
 
 class Abandoned(Notice, frozen=True, tag="abandoned"):
     match: str
     turns: int
-    replay: str
+    replay: str | None  # None if it could not be saved
 
 
 class Trouble(Notice, frozen=True, tag="error"):
@@ -57,7 +62,12 @@ async def serve(
     stop: asyncio.Event,
 ) -> None:
     """Serves until `stop` is set or, with `settings.once`, until the match is over."""
-    server = Server(settings, load_key(folder), lambda report: notify(_store(report, folder)))
+
+    def record(report: Report) -> None:
+        for notice in _store(report, folder):
+            notify(notice)
+
+    server = Server(settings, load_key(folder), record)
     async with broker as address:
         link = Link(address)
         running = asyncio.create_task(_stay_connected(link, server, notify))
@@ -93,14 +103,20 @@ async def _stay_connected(link: Link, server: Server, notify: Callable[[Notice],
             await link.pause(0.5)
 
 
-def _store(report: Report, folder: Path) -> Notice:
-    if isinstance(report, TurnResolved):
-        return Turned(report.match, report.turn)
-    replay = report.replay
-    try:
-        path = str(save_replay(folder, report.match, replay))
-    except OSError as error:
-        return Trouble(f"cannot save match {report.match}'s replay in {folder}: {error.strerror}")
-    if replay.result is None:
-        return Abandoned(report.match, replay.turns, path)
-    return Finished(report.match, replay.result.winner, replay.turns, path)
+def _store(report: Report, folder: Path) -> Iterator[Notice]:
+    if isinstance(report, MatchStarted):
+        yield Started(report.match, report.names)
+    elif isinstance(report, TurnResolved):
+        yield Turned(report.match, report.turn)
+    else:
+        replay, path = report.replay, None
+        try:
+            path = str(save_replay(folder, report.match, replay))
+        except OSError as error:
+            yield Trouble(
+                f"cannot save match {report.match}'s replay in {folder}: {error.strerror}"
+            )
+        if replay.result is None:
+            yield Abandoned(report.match, replay.turns, path)
+        else:
+            yield Finished(report.match, replay.result.winner, replay.turns, path)

@@ -66,6 +66,7 @@ def test_check_gives_each_file_as_parsed_and_goes_on_past_a_bad_one(tmp_path):
         (("match", "auto", "auto", "--units", 65), "64"),
         (("match", "auto", "auto", "--budget", 500), "no stock design fits"),
         (("match", "auto", "auto", "--mode", "tag"), "elimination"),
+        (("match", "auto", "auto", "--replay", "."), "not an ordinary file"),
         (("play", "--design", "lanser"), "did you mean lancer"),
         (("play", "--name", "x\x1b[2J"), r"'x\x1b[2J' has an unprintable"),
         (("play", "--enemies", 64), "at most 64 seats"),

@@ -148,3 +148,20 @@ async def test_a_server_that_is_stopped_saves_its_matches_and_tells_the_players(
         assert (server.returncode, last["event"]) == (0, "abandoned")
         assert bot.communicate(timeout=PATIENCE)[1] == "brg: the server was shut down\n"
     assert brg_json("replay", last["replay"], "--verify")["finished"] is False
+
+
+def test_one_seats_refusal_is_told_while_the_others_wait():
+    with serving() as (_, address), running("auto", address, "--count", 2, "--team", 1) as bots:
+        assert "team 1 is full" in bots.stderr.readline()
+        assert brg("auto", address).returncode == 0
+        assert bots.wait(PATIENCE) == 2
+
+
+def test_a_replay_that_cannot_be_saved_is_an_error_and_the_result_is_still_given(tmp_path):
+    (tmp_path / "replays").touch()
+    with serving("--once", "--data", tmp_path) as (server, address):
+        brg("auto", address, "--count", 2)
+        output, errors = server.communicate(timeout=PATIENCE)
+    result = json.loads(output.splitlines()[-1])
+    assert (server.returncode, result["event"], result["replay"]) == (1, "result", None)
+    assert "cannot save" in errors

@@ -36,7 +36,7 @@ def test_however_play_ends_it_leaves_no_process_a_sane_terminal_and_a_replay(end
         else:
             terminal.press(ending[0])
             if ending[1:]:
-                terminal.wait_for("Leave this battle?")
+                terminal.wait_for("Leave this battle")
                 terminal.press(ending[1:])
         terminal.wait_until(lambda: not any(map(is_alive, processes)) and is_sane(terminal))
         terminal.wait_until(lambda: b"exit status" in terminal.output)
@@ -44,6 +44,15 @@ def test_however_play_ends_it_leaves_no_process_a_sane_terminal_and_a_replay(end
         assert (b"exit status 0" in terminal.output) == (ending != "SIGKILL")
     (replay,) = home.rglob("*.brg")
     assert brg("replay", replay, "--verify").returncode == 0
+
+
+def test_with_no_color_the_map_is_drawn_in_the_terminals_own(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    with Terminal(*BRG, "play") as terminal:
+        terminal.wait_for("+ 1→+")
+        cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
+        assert {(cell.fg, cell.bg) for cell in cells} == {("default", "default")}
+        assert any(cell.data == "1" and cell.reverse for cell in cells)
 
 
 def test_two_games_run_at_once():
@@ -66,11 +75,14 @@ def test_a_helper_that_dies_ends_the_game_with_a_message():
 
 
 def test_join_waits_for_the_seats_to_fill_and_then_plays():
-    with serving() as (_, address), Terminal(*BRG, "join", address, "--name", "Red") as red:
+    with (
+        serving() as (_, address),
+        Terminal(*BRG, "join", address, "--name", "Red", "--team", 1) as red,
+    ):
         red.wait_for("waiting for 1 more")
         with Terminal(*BRG, "join", address, "--name", "Blue", "--design", "Raider") as blue:
-            blue.wait_for("1 Raider")
-            red.wait_for("1 Lancer")
+            blue.wait_for("1← Raider")
+            red.wait_for("1→ Lancer")
             red.press("\r")
             red.wait_for("waiting for Blue")
 

@@ -201,3 +201,13 @@ def test_the_team_target_has_absorbed_the_most_unless_a_player_names_another():
     assert match.view(0).team_target == match.view(1).team_target == "B"
     match.resolve({0: replace(Orders(), team_target="A")})
     assert match.view(1).team_target == "A"
+
+
+def test_a_shared_kill_is_credited_to_either_team_alike():
+    first = 0
+    for seed in range(200):
+        units = unit(1, "lancer", (5, 5)), unit(2, "lancer", (13, 5), 270), doomed(3, (9, 5), 0)
+        match = battle(*units, rules=SURE_HITS, seed=seed)
+        match.resolve(fire(match, 0, "A") | fire(match, 1, "B"))
+        first += match.state.fates[1, 0].kills
+    assert first / 200 == pytest.approx(0.5, abs=0.1)

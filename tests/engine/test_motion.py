@@ -122,3 +122,10 @@ def test_a_unit_with_no_reactor_runs_on_its_battery_until_that_is_flat():
 def test_a_hurt_chassis_slows_a_unit():
     match = battle(unit(1, "raider", (5, 5), chassis=6), FAR)
     assert own(match, 0).mobility == 3 * RANGE
+
+
+def test_a_jump_onto_an_enemy_lands_a_range_short():
+    match = battle(unit(1, "raider", (5, 5)), unit(2, "raider", (13, 5)))
+    match.resolve(order(match, 0, Jump(90, 8 * RANGE), forward(2)))
+    assert (cell_of(own(match, 0).at), own(match, 0).hardpoints[0].load) == ((12, 5), None)
+    assert events(match, 0, Moved)[0].stop is Stop.CONTACT

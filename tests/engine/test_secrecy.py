@@ -175,3 +175,13 @@ def test_a_briefing_holds_no_seed_but_the_seats_own():
     one, other = match.briefing(0), match.briefing(1)
     told = msgspec.json.encode(one).decode()
     assert not any(str(secret) in told for secret in (match.seed, match.state.dice, other.bot_seed))
+
+
+def test_an_unseen_enemy_does_not_take_a_mortar_round_from_a_seen_one():
+    def told(hidden_at):
+        units = unit(1, "mortar", (5, 5)), unit(2, "lancer", (25, 5)), unit(2, "stalker", hidden_at)
+        match = battle(*units, phase=Phase.FIRE)
+        match.resolve(fire(match, 0, center_of((26, 5))))
+        return match.view(0)
+
+    assert told((26, 5)) == told((40, 20))

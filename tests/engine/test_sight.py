@@ -7,7 +7,7 @@ from brg_engine.geometry import center_of
 from brg_engine.ground import Ground
 from brg_engine.sight import can_see
 from brg_engine.types.views import Phase
-from tests.support.scenario import RULES, battle, design, field, fire, unit, wall
+from tests.support.scenario import RULES, SURE_HITS, battle, design, field, fire, unit, wall
 
 
 @pytest.mark.parametrize(
@@ -75,3 +75,11 @@ def test_firing_gives_a_stealthy_unit_away_until_the_next_fire_phase_is_over():
         match.resolve(orders)
         in_sight.append(match.view(0).contacts[0].sighting is not None)
     assert in_sight == [False, True, True, False]
+
+
+def test_shots_at_a_stealthy_unit_are_seen_to_land_before_it_fades():
+    stalker = unit(2, "stalker", (17, 5), fired=True)
+    match = battle(unit(1, "lancer", (5, 5)), stalker, phase=Phase.FIRE, rules=SURE_HITS)
+    match.resolve(fire(match, 0))
+    (contact,) = match.view(0).contacts
+    assert (match.view(0).events[0].damage, contact.dealt, contact.age > 0) == (18, 18, True)

@@ -105,6 +105,7 @@ def test_a_file_as_people_save_it_reads_the_same(load, kind, how):
         ("design", swap("60", "true"), "reactor must be a whole number"),
         ("design", swap("60", "1e999999999"), "reactor must be a whole number"),
         ("design", swap("60", "9" * 5000), "not valid TOML"),
+        ("design", swap("60", "0x" + "f" * 5000), "not valid TOML"),
         ("design", swap("60", "[" * 5000), "not valid TOML"),
         ("design", swap("60", "70"), "costs 1025, over the budget of 1000"),
         ("design", swap('"Skirmisher"', "Skirmisher"), "line 2.*text goes in quotes"),

@@ -38,6 +38,12 @@ def test_tampering_is_found(saved):
     ("damage", "message"),
     [
         (lambda data: data[: len(data) // 2], "cut short"),
+        (
+            lambda data: gzip.compress(
+                gzip.decompress(data).replace(b'"weapons":["', b'"weapons":["x')
+            ),
+            "does not fit",
+        ),
         (lambda data: b"hello", "not a replay"),
         (lambda data: gzip.compress(b'{"format": 1}'), "damaged"),
         (lambda data: gzip.compress(b'{"x":' + b"[" * 100_000), "damaged"),

@@ -10,7 +10,7 @@ from brg_engine.types.views import Phase
 from brg_protocol import codec
 from brg_protocol.announcement import Announcement, sign, verify
 from brg_protocol.channel import _HEADER, MAX_BODY, NO_CHANNEL, Channel, Direction, Forged
-from brg_protocol.errors import Malformed
+from brg_protocol.errors import Malformed, Unknown
 from brg_protocol.messages import Leave, Submit, Up
 
 
@@ -82,6 +82,11 @@ PULSE = {"type": "pulse", "match": "0123abcd", "turn": 1, "phase": "fire"}
 def test_bad_bytes_are_malformed(data):
     with pytest.raises(Malformed):
         codec.decode(data, Up)
+
+
+def test_an_unknown_message_is_told_apart_from_a_broken_one():
+    with pytest.raises(Unknown):
+        codec.decode(msgpack.packb({"type": "novelty"}), Up)
 
 
 def test_unknown_fields_are_ignored():

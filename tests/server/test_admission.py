@@ -10,6 +10,7 @@ from brg_protocol.messages import Fault, Lobby, Pulse
 from brg_protocol.topics import Packet
 from brg_server.gate import BURST
 from tests.support.bus import Bus, settings
+from tests.support.scenario import field, wall
 
 
 def test_the_server_accepts_a_design_exactly_on_the_budget_and_refuses_one_over():
@@ -27,7 +28,7 @@ def test_a_name_arrives_as_typed_and_is_in_no_topic(name):
     """Case 17."""
     bus = Bus()
     bus.join(name)
-    assert bus.join("Blue").start.players[0].name == name
+    assert name in [player.name for player in bus.join("Blue").start.players]
     assert not any(name in packet.topic for packet in bus.packets)
 
 
@@ -73,10 +74,22 @@ def test_a_team_that_does_not_exist_or_would_leave_no_enemy_is_refused():
     assert "no team 3" in bus.join(team=3).refusals[0][1]
 
 
-def test_someone_who_vanishes_from_the_lobby_gives_up_the_seat():
-    bus = Bus()
+def test_the_order_of_arrival_does_not_change_the_match():
+    def setup(*arrivals):
+        bus = Bus(seats=4, teams=2)
+        for name, design in arrivals:
+            bus.join(name, design=design)
+        return bus.host.match.setup
+
+    arrivals = [("Twin", "raider"), ("Twin", "mortar"), ("Red", "gunner"), ("Blue", None)]
+    assert setup(*arrivals) == setup(*reversed(arrivals))
+
+
+@pytest.mark.parametrize(("seats", "seconds"), [(3, 11), (2, 3)])
+def test_someone_who_vanishes_from_the_lobby_gives_up_the_seat(seats, seconds):
+    bus = Bus(seats=seats)
     bus.join("Ghost").muted = True
-    bus.run(11)
+    bus.run(seconds)
     assert [player.name for player in bus.join("Red").heard(Lobby)[-1].players] == ["Red"]
 
 
@@ -85,6 +98,8 @@ def test_settings_past_a_limit_are_refused():
         settings(seats=8, units=17)
     with pytest.raises(InputError, match="8 teams"):
         settings(seats=9)
+    with pytest.raises(InputError, match="no room for 5 units"):
+        settings(map=field(wall(2, "~", range(24)) | {(0, 21): "~", (1, 21): "~"}), units=5)
 
 
 def test_replaying_a_clients_packets_evicts_nobody_and_changes_nothing():

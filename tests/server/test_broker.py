@@ -116,3 +116,19 @@ async def test_a_client_that_does_not_read_is_dropped(privileged, public):
         await anext(server.messages)
     writer.transport.resume_reading()
     assert await bytes_until_dropped(reader, writer) < sent / 2
+
+
+async def test_no_message_is_lost_while_clients_are_subscribing(privileged, public):
+    async def subscribe(number):
+        async with mqtt(public, identifier=f"c{number}") as client:
+            await client.subscribe([(topics.ANNOUNCE, 0), (topics.down(SERVER, f"c{number}"), 0)])
+
+    async with mqtt(privileged) as server, mqtt(privileged) as listener:
+        await server.subscribe(topics.ANNOUNCE)
+        await listener.subscribe("#")
+        crowd = asyncio.gather(*map(subscribe, range(30)))
+        for number in range(300):
+            await server.publish(topics.ANNOUNCE, str(number))
+        await crowd
+        heard = [int((await anext(listener.messages)).payload) for _ in range(300)]
+    assert heard == list(range(300))

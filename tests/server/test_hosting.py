@@ -66,6 +66,7 @@ def test_an_order_that_arrives_twice_counts_once():
     blue.submit(blue.view, HOLD)
     bus.run()
     bus.send(red, order)
+    assert not red.refusals
     assert [(frame.turn, frame.orders[0]) for frame in bus.host.replay.frames] == [(1, AHEAD)]
 
 

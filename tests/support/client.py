@@ -56,7 +56,7 @@ class Player:
     async def play_to_the_end(self):
         """Takes Auto's advice in every phase, and skips ahead if destroyed."""
         while not isinstance(self.app.screen, ResultsScreen):
-            if self.screen and self.battle.sealed is None:
+            if self.screen and self.battle.sealed is None and not self.battle.view.result:
                 view = self.battle.view
                 if view.phase is Phase.MOTION and view.units:
                     await self.press("a")

@@ -14,7 +14,7 @@ from brg_server.broker import embedded_broker
 from brg_server.shell import Listening, serve
 from tests.support.bus import settings
 
-PATIENCE = 60
+PATIENCE = 30
 
 
 async def until(condition):

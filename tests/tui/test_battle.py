@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -34,13 +35,13 @@ async def test_a_plain_turn_takes_two_key_presses_and_the_preview_is_what_happen
     async with duel(tmp_path, map=arena(18), rules=SURE_HITS) as player:
         await player.press("right", "right", "up", "]")
         planned = player.plan.moved_unit
-        await player.sees("They would hit: A front")
+        await player.sees("A would hit your front")
         await player.press("enter")
         await player.reaches(1, Phase.FIRE)
         unit = player.battle.unit
         assert (unit.at, unit.heading, unit.energy) == (planned.at, planned.heading, planned.energy)
         assert cell_of(unit.at) == (12, 11)
-        await player.sees("up to 36 on its rear armor 64")
+        await player.sees("up to 36 on its rear (64)")
         await player.sees("90 accuracy -18 range")
         await player.press("enter")
         await player.reaches(2)
@@ -70,6 +71,9 @@ async def test_a_plan_and_the_connection_survive_any_resizing(tmp_path):
         for size in ((80, 24), (20, 5), (1, 1), (80, 24), (120, 40)):
             await player.pilot.resize_terminal(*size)
             await player.pilot.pause()
+            if size == (20, 5):
+                await player.sees("Too small")
+                await player.press("left", "enter")
             if size != (1, 1):
                 await player.sees("Too small" if size == (20, 5) else "Drive 2.0, facing 120°")
         assert player.plan == plan
@@ -82,12 +86,20 @@ async def test_the_screen_works_after_the_clock_runs_out(tmp_path):
     """Case 11."""
     async with duel(tmp_path, map=arena(46), clock=2) as player:
         await player.sees("0:0")
-        await player.press("right")
         await player.sees("out of time")
         assert cell_of(player.battle.unit.at) == (10, 12)
         await until(lambda: player.battle.view.phase is Phase.MOTION)
         await player.press("down", "enter")
         await until(lambda: cell_of(player.battle.unit.at) == (10, 13))
+
+
+async def test_a_plan_that_was_not_committed_is_sent_as_the_clock_runs_out(tmp_path):
+    async with duel(tmp_path, map=arena(46), clock=1000) as player:
+        await player.press("down")
+        player.battle.deadline = time.monotonic()
+        player.battle.tick(0)
+        await player.reaches(2)
+        assert cell_of(player.battle.unit.at) == (10, 13)
 
 
 async def test_a_far_place_is_a_standing_order_that_runs_round_a_wall_until_contact(tmp_path):
@@ -137,7 +149,7 @@ async def test_the_mouse_moves_faces_holds_and_commits(tmp_path):
 async def test_a_squad_is_planned_unit_by_unit_and_committed_together(tmp_path):
     async with duel(tmp_path, map=arena(46), units=2) as player:
         homes = [cell_of(unit.at) for unit in player.battle.view.units]
-        await player.press("right", "n", "left", "enter")
+        await player.press("right", "enter", "left", "enter")
         await player.reaches(2)
         moved = [
             cell_of(u.at)[0] - x for u, (x, _) in zip(player.battle.view.units, homes, strict=True)
@@ -235,7 +247,7 @@ async def test_names_show_as_typed_on_every_screen(tmp_path, name):
         await player.sees(f"{name}: waiting for 1 more")
         await player.sees(f"Team 1  {name}")
         async with live.session(name, 2, (named,)) as other:
-            await player.sees(f"1 {name[:12]}")
+            await player.sees(f"1→ {name[:10]}")
             await player.sees(f"A {name}")
             await player.sees(f"Contact: A ({name})")
             await player.press("enter")
@@ -249,4 +261,5 @@ async def test_names_show_as_typed_on_every_screen(tmp_path, name):
                 other.submit(news.view, HOLD)
             await player.play_to_the_end()
         await player.sees("VICTORY")
-        assert player.text.count(name) == 4
+        rows = [row for row in player.text.split("\n") if "survived" in row or "lost on" in row]
+        assert [row.split("│")[1].count(name) for row in rows] == [2, 2]

@@ -15,6 +15,7 @@ _GLYPHS = {
     Terrain.ROAD: "= ",
     Terrain.BUILDING: "##",
 }
+_HEIGHTS = ("· ", ", ", ",,", "^ ", "^^")  # open ground, where there is no color to show height
 
 GROUND, TRAIL, UNIT = range(3)
 _TRAILS = {Ink.PATH, Ink.AIM, Ink.OUR_FIRE, Ink.THEIR_FIRE, Ink.WRECK}
@@ -50,7 +51,7 @@ def _ground(picture: Picture, palette: Palette, cell: Cell, *, fog: bool) -> Loo
     if palette.levels:
         paper = palette.paper.get(terrain, palette.levels[level])[fog]
     if terrain is Terrain.OPEN:
-        text = "  " if fog else text if palette.levels or not level else f"{level} "
+        text = "  " if fog else text if palette.levels else _HEIGHTS[min(level, len(_HEIGHTS) - 1)]
     if cell in picture.reach:
         text = "+" + ("" if terrain in (Terrain.OPEN, Terrain.ROAD) else text[0]).ljust(1)
         color, paper = palette.inks[Ink.OUR_FIRE][0], palette.reach

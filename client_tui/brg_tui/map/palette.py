@@ -148,7 +148,5 @@ GLYPHS_ONLY = Palette(
 )
 
 
-def palette_for(color_system: str | None, *, no_color: bool) -> Palette:
-    if no_color:
-        return GLYPHS_ONLY
+def palette_for(color_system: str | None) -> Palette:
     return {"truecolor": TRUE_COLOR, "256": COLORS_256}.get(color_system or "", GLYPHS_ONLY)

@@ -35,6 +35,7 @@ def planning_picture(battle: Battle) -> Picture:
 
 def _draw_move(picture: Picture, plan: MotionPlan, home: Cell) -> None:
     track = plan.track
+    picture.marks |= dict.fromkeys(plan.onward, Mark("∘", Ink.PATH))
     for index, (start, end) in enumerate(pairwise(track.path), start=1):
         picture.draw_line(start, end, Mark("^" if index in track.flights else "•", Ink.PATH))
     if cell_of(track.at) == cell_of(plan.unit.at):

@@ -53,7 +53,7 @@ def half_blocks(upper: list[Look], lower: list[Look]) -> Row:
 
 
 def to_strip(row: Row, base: Style) -> Strip:
-    runs = groupby(row, key=lambda look: (look.color, look.paper, look.weight > 0))
+    runs = groupby(row, key=lambda look: (look.color, look.paper, look.weight == UNIT))
     return Strip(
         Segment("".join(look.text for look in looks), base + _style(*key)) for key, looks in runs
     )
@@ -61,6 +61,8 @@ def to_strip(row: Row, base: Style) -> Strip:
 
 @cache
 def _style(color: Color, paper: Color, bold: bool) -> Style:
+    if color and paper and bold:  # a unit: reversed, so that it stands out with no color at all
+        return Style(color=paper, bgcolor=color, bold=True, reverse=True)
     return Style(color=color, bgcolor=paper, bold=bold)
 
 
@@ -71,9 +73,10 @@ def _edge_pointers(picture: Picture, camera: Camera) -> dict[Cell, Mark]:
         edge = camera.nearest_shown(cell)
         if edge != cell and mark.ink is not Ink.REMEMBERED and edge not in picture.units:
             dx, dy, label = cell[0] - edge[0], cell[1] - edge[1], mark.text[0]
+            left, right, up, down = "<>'," if mark.ink is Ink.RELAYED else "«»^v"
             if abs(dx) >= abs(dy):
-                text = f"{label}»" if dx > 0 else f"«{label}"
+                text = label + right if dx > 0 else left + label
             else:
-                text = f"{label}v" if dy > 0 else f"{label}^"
+                text = label + (down if dy > 0 else up)
             pointers[edge] = Mark(text, mark.ink)
     return pointers

@@ -12,12 +12,14 @@ from brg_engine.types.events import Destroyed, Fired
 from brg_engine.types.orders import Orders
 from brg_engine.types.units import Design, Unit
 from brg_engine.types.views import Phase, View
-from brg_protocol.messages import Refused, Start, Status, Update
+from brg_protocol.messages import Fault, Refused, Start, Status, Update
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.model.narration import Line, Narrator, Tone
 from brg_tui.model.planner import Planner
 from brg_tui.model.playback import Clip, Playback
+
+_LAST_MOMENT = 0.4  # seconds
 
 
 class Battle:
@@ -81,7 +83,9 @@ class Battle:
     def hear(self, news: Update | Status | Refused) -> None:
         self.outage = ""
         if isinstance(news, Refused):
-            self.sealed, self.notice = None, f"Refused: {news.reason}."
+            self.notice = f"Refused: {news.reason}."
+            if news.fault in (Fault.ILLEGAL, Fault.MALFORMED):
+                self.sealed = None
         elif isinstance(news, Status):
             self._note(news)
         elif self.is_watching:  # bots do not wait for a watcher, so their phases are paced here
@@ -91,7 +95,9 @@ class Battle:
 
     def tick(self, seconds: float) -> bool:
         """Lets time pass. Returns whether anything changed."""
-        if self.playback.clip:
+        if self._is_last_moment():
+            self.commit()
+        elif self.playback.clip:
             self.playback.advance(seconds)
         elif self._unseen:
             self._advance(self._unseen.popleft())
@@ -126,6 +132,12 @@ class Battle:
             order = self._adviser.plan_motion(plan.unit, self.view)
             self.planner.change(replace(plan.blank(), proposal=order))
 
+    def _is_last_moment(self) -> bool:
+        """A plan that the player has worked on is sent before the clock can throw it away."""
+        if self.deadline is None or not self.planner.touched or self.is_committed or self.notice:
+            return False
+        return self.deadline - time.monotonic() < _LAST_MOMENT
+
     def _advance(self, update: Update) -> None:
         before = self.view
         if self.sealed is None and before.units and self.deadline is not None:
@@ -152,7 +164,7 @@ class Battle:
         self.planner = Planner(self.ground, view, self.planner.selected, self._standing)
         if isinstance(plan := self.planner.plan, FirePlan) and not self.planner.has_shot:
             if obstacle := plan.obstacle():
-                self._write(view.turn, Line(obstacle, Tone.PLAIN, obstacle.rstrip(".")))
+                self._write(view.turn, Line(f"{obstacle}.", Tone.PLAIN, obstacle))
             self.commit()
 
     def _note(self, status: Status) -> None:

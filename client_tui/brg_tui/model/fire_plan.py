@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec import structs
 
 from brg_auto.targeting import hit_chance, volley
-from brg_engine.geometry import Point, distance
+from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.gunnery import facing_struck, why_not
 from brg_engine.power import rated
 from brg_engine.types.orders import Order, Shot
@@ -96,11 +96,17 @@ class FirePlan:
         ).mobility
 
     def obstacle(self) -> str | None:
-        """Why the first weapon has no shot at the likeliest target."""
-        if self.target is None or not self.unit.mounts:
+        """Why a target that is within the first weapon's reach cannot be fired on."""
+        target, unit = self.target, self.unit
+        if target is None or not unit.mounts:
             return None
-        reason = why_not(self.rules, self.unit, self.unit.mounts[0], self.target)
-        return reason and f"No shot at {self.target.id}: {reason}."
+        if (
+            distance(unit.at, target.at)
+            > self.rules.weapons[unit.mounts[0].weapon].max_range * RANGE
+        ):
+            return None
+        reason = why_not(self.rules, unit, unit.mounts[0], target)
+        return reason and f"No shot at {target.id}: {reason}"
 
 
 def _expected_damage(rules: Rules, unit: Unit, contact: Contact) -> float:

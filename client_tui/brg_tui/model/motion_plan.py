@@ -13,6 +13,8 @@ from brg_engine.power import energy_after_move
 from brg_engine.types.orders import Order
 from brg_engine.types.units import Unit
 
+_WHOLE_ROUTE = 512  # cells
+
 
 @dataclass(frozen=True)
 class MotionPlan:
@@ -64,6 +66,13 @@ class MotionPlan:
     def is_standing(self) -> bool:
         """Whether the goal is more than one move away, with a way to it."""
         return self.goal is not None and not self.arrives and self._route(self.goal) is not None
+
+    @property
+    def onward(self) -> list[Cell]:
+        """The rest of a standing order's route, after this move."""
+        if self.goal is None or self.arrives:
+            return []
+        return routes_to(self.ground, self.goal).route(cell_of(self.track.at), _WHOLE_ROUTE) or []
 
     @property
     def moved_unit(self) -> Unit:

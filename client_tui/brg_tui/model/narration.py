@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from brg_engine.types.events import Burned, Destroyed, Fired, Moved, Outcome, Resupplied, Stop
@@ -10,10 +10,14 @@ from brg_engine.types.views import View
 from brg_tui.words import part
 
 
-class Tone(Enum):
-    PLAIN = auto()
-    GOOD = auto()
+class Tone(IntEnum):
+    """The most pressing first."""
+
+    LOSS = auto()
+    KILL = auto()
     BAD = auto()
+    GOOD = auto()
+    PLAIN = auto()
 
 
 class Line(NamedTuple):
@@ -41,7 +45,7 @@ class Narrator:
         for event in view.events:
             if isinstance(event, Destroyed):
                 text = f"{self._subject(event.unit)} destroyed"
-                yield Line(f"{text}!", Tone.BAD if _is_friend(event.unit) else Tone.GOOD, text)
+                yield Line(f"{text}!", Tone.LOSS if _is_friend(event.unit) else Tone.KILL, text)
             elif not isinstance(event, Fired) and event.unit in self._own:
                 yield from self._own_news(event)
         if new := [contact for contact in view.contacts if contact.id not in self._met]:
@@ -57,8 +61,8 @@ class Narrator:
             text = f"{who} resupplied" + (f", {event.repaired} repaired" if event.repaired else "")
             yield Line(f"{text}.", Tone.GOOD, text)
         elif isinstance(event, Burned):
-            text = f"{who} burned outside the field"
-            yield Line(f"{text}: {_list(event.internals)}.", Tone.BAD, text)
+            text = f"{who} burned for {event.damage} outside the field"
+            yield Line(f"{text}, damaging {_list(event.internals)}.", Tone.BAD, text)
         elif event.stop is Stop.CONTACT:
             text = f"{who} halted by an enemy in the way"
             yield Line(f"{text}.", Tone.PLAIN, text)

@@ -30,10 +30,12 @@ class Planner:
                 live = nearest_first(unit, (c for c in view.contacts if not c.age))
                 plan = MotionPlan(ground, unit, live[0].at if live else None)
                 self.plans[unit.id] = plan.going_to(standing.get(unit.id, cell_of(unit.at)))
+        self.done: set[str] = set()  # units of a squad that the player has passed with Enter
+        self.touched = False  # whether the player has changed any plan
         self.cursor: Cell = cell_of(ground.middle)
         self.pointed = False  # whether the player has moved the cursor
         self.selected = ""
-        self.select(selected)
+        self.select((self.unfinished() or [selected])[0])
 
     @property
     def plan(self) -> Plan | None:
@@ -65,7 +67,22 @@ class Planner:
         if ids := [unit.id for unit in self.view.units or self.view.allies]:
             self.select(ids[(ids.index(self.selected) + 1) % len(ids)])
 
+    def finish_unit(self) -> bool:
+        """Goes on to the squad's next unit that has a choice to make. False if none is left."""
+        self.done.add(self.selected)
+        if left := self.unfinished():
+            self.select(left[0])
+        return bool(left)
+
+    def unfinished(self) -> list[str]:
+        return [
+            unit
+            for unit, plan in self.plans.items()
+            if unit not in self.done and (isinstance(plan, MotionPlan) or plan.has_shot)
+        ]
+
     def change(self, plan: Plan) -> None:
+        self.touched = True
         self.plans[self.selected] = plan
         self._put_cursor_on_plan()
 

@@ -18,6 +18,7 @@ from brg_tui.panels.panel import BAD, FAINT, STRONG, TONES, Panel
 from brg_tui.words import armament, ranges
 
 _PLAN_LINES = 3
+_WELCOME = "Destroy the other side. Press ? for the keys and the idea."
 
 
 class AdvicePanel(Panel):
@@ -26,17 +27,18 @@ class AdvicePanel(Panel):
         self.inspected: Cell | None = None
 
     def lines(self) -> Iterator[Text]:
+        """Always four lines if it can, or the map above would jump."""
         lines = list(self._plan())
         yield from lines + [Text()] * (_PLAN_LINES - len(lines))
         if self.battle.notice:
             yield Text(self.battle.notice, BAD)
-        else:
+        elif len(lines) <= _PLAN_LINES:
             yield describe(self.battle, self.inspected) if self.inspected else self._news()
 
     def _plan(self) -> Iterator[Text]:
         battle, plan = self.battle, self.battle.planner.plan
         if battle.view.result:
-            yield Text("The match is over.", STRONG)
+            yield Text.assemble(("The match is over. ", STRONG), "Enter shows the result.")
         elif battle.is_watching:
             yield Text.assemble(("You were destroyed. ", STRONG), "Watching through your team.")
             yield Text("Enter skips ahead: against bots alone, to the result.", FAINT)
@@ -50,15 +52,10 @@ class AdvicePanel(Panel):
     def _news(self) -> Text:
         log, turn = self.battle.log, self.battle.view.turn
         for recent in (turn, turn - 1):
-            if briefs := [
-                Text(line.brief, TONES[line.tone]) for line in log.get(recent, ()) if line.brief
-            ]:
+            lines = sorted(log.get(recent, ()), key=lambda line: line.tone)
+            if briefs := [Text(line.brief, TONES[line.tone]) for line in lines if line.brief]:
                 return Text.assemble((f"Turn {recent}: ", FAINT), Text(" · ").join(briefs))
-        return (
-            Text("Destroy the other side. Press ? for the keys and the idea.", FAINT)
-            if turn == 1
-            else Text()
-        )
+        return Text(_WELCOME if turn == 1 else "", FAINT)
 
 
 def describe(battle: Battle, cell: Cell) -> Text:

@@ -10,7 +10,7 @@ from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact
 from brg_tui.map.picture import contact_mark
 from brg_tui.model.fire_plan import FirePlan
-from brg_tui.panels.panel import BAD, FAINT, FRIEND, WARN, Panel, clickable, heading, health
+from brg_tui.panels.panel import BAD, FAINT, FRIEND, GOOD, WARN, Panel, clickable, heading, health
 
 _NAME = 9
 
@@ -49,7 +49,9 @@ class ContactsPanel(Panel):
         left, full = sum(friend.armor), sum(friend.design.armor)
         line = _row(friend.id, friend.design.name, distance(unit.at, friend.at), FRIEND)
         line.append(f"{100 * left // max(1, full):>5}%", health(left, full))
-        if self.size.width > 30:
+        if friend.id in self.battle.planner.done:
+            line.append("✓", GOOD)
+        elif self.size.width > 30:
             line.append(f"  {self.battle.players[friend.seat].name}", FAINT)
         return line
 

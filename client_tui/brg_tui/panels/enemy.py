@@ -15,7 +15,7 @@ from brg_tui.words import armament
 
 class EnemyPanel(Panel):
     def lines(self) -> Iterator[Text]:
-        """The target or else the nearest, with the facing that it shows the player starred."""
+        """The target or else the nearest, with the facing that it shows the player marked."""
         battle, plan = self.battle, self.battle.planner.plan
         unit = plan.moved_unit if isinstance(plan, MotionPlan) else battle.unit
         if unit is None:
@@ -25,6 +25,6 @@ class EnemyPanel(Panel):
             if seen := contact.sighting:
                 yield Text(f"{contact.id} {seen.design.name}", f"bold {BAD}")
                 shown = facing_struck(contact.at, seen.heading, unit.at)
-                yield from ring(seen.armor, seen.design.armor, shown)
+                yield from ring(seen.armor, seen.design.armor, shown, ">")
                 yield Text(armament(seen.design, battle.rules), FAINT)
                 return

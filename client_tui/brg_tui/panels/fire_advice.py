@@ -8,49 +8,69 @@ from rich.text import Text
 from brg_engine.geometry import Point, cell_of, distance
 from brg_engine.gunnery import facing_struck, odds, why_not
 from brg_engine.types.rules import POINT_DEFENSE, Delivery
+from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.panels.panel import BAD, FAINT, GOOD, STRONG, WARN, clickable
 from brg_tui.words import part, ranges
 
+_FRONT = (Facing.FRONT_LEFT, Facing.FRONT, Facing.FRONT_RIGHT)
+_REAR = (Facing.REAR_LEFT, Facing.REAR, Facing.REAR_RIGHT)
+
 
 def fire_advice(plan: FirePlan) -> Iterator[Text]:
-    yield _target(plan)
     contacts = {contact.id: contact for contact in plan.targets}
     aims = {
         s.mount: contacts[s.target] if isinstance(s.target, str) else s.target for s in plan.shots
     }
+    # The headline goes to what will really be fired on, which may not be the chosen target.
+    chief = plan.target if plan.target in aims.values() else next(iter(aims.values()), plan.target)
+    yield _headline(plan, chief, [index for index, aim in aims.items() if aim == chief])
     groups: defaultdict[tuple[str, Contact | Point | str], list[int]] = defaultdict(list)
     for index, mount in enumerate(plan.unit.mounts):
         groups[mount.weapon, aims.get(index) or _why_silent(plan, index)].append(index)
     for (weapon, aim), mounts in groups.items():
         keys = "".join(f"[{index + 1}]" for index in mounts)
         line = Text.assemble((keys, FAINT), f" {part(weapon)} ")
-        line.append(Text(aim, WARN) if isinstance(aim, str) else _odds(plan, weapon, aim))
+        if isinstance(aim, str):
+            line.append(aim, WARN)
+        else:
+            line.append("" if aim == chief else f"at {_name(aim)} ", WARN)
+            line.append(_odds(plan, weapon, aim))
         yield clickable(line, f"hold({', '.join(map(str, mounts))})")
+    if len(groups) == 1 and isinstance(chief, Contact) and (seen := chief.sighting):
+        front, rear = (" ".join(str(seen.armor[f]) for f in row) for row in (_FRONT, _REAR))
+        yield Text(f"{chief.id}'s armor, left to right: front {front}, rear {rear}", FAINT)
 
 
-def _target(plan: FirePlan) -> Text:
-    target, unit = plan.target, plan.unit
-    if target is None:
+def _headline(plan: FirePlan, chief: Contact | Point | None, mounts: list[int]) -> Text:
+    unit, target = plan.unit, plan.target
+    if chief is None:
         return Text.assemble(
             ("No target. ", STRONG), "Tab aims at a lost contact; m at the cursor."
         )
-    line = Text.assemble((f"{'Fire at' if plan.shots else 'Hold fire on'} {target.id}", STRONG))
-    line.append(f", range {ranges(distance(unit.at, target.at))}")
-    if seen := target.sighting:
-        facing = facing_struck(target.at, seen.heading, unit.at)
-        weapons = [unit.mounts[s.mount].weapon for s in plan.shots if s.target == target.id]
-        most = sum(plan.rules.weapons[weapon].damage for weapon in weapons)
-        line.append(f" · up to {most} on" if most else " · it shows")
-        line.append(f" its {facing.label} armor {seen.armor[facing]}")
-        if most > seen.armor[facing]:
-            line.append(": pierces", GOOD)
-    else:
-        line.append(" · last known place" if target.age else " · on a teammate's coordinates")
+    line = Text()
+    if target and target != chief and plan.spot is None:
+        line.append(f"{target.id}: {_why_silent(plan, mounts[0])}. ", WARN)
+    at = chief.at if isinstance(chief, Contact) else chief
+    line.append(f"{'Fire at' if mounts else 'Hold fire on'} {_name(chief)}", STRONG)
+    line.append(f", range {ranges(distance(unit.at, at))}")
+    if isinstance(chief, Contact) and (seen := chief.sighting):
+        facing = facing_struck(at, seen.heading, unit.at)
+        most = sum(plan.rules.weapons[unit.mounts[index].weapon].damage for index in mounts)
+        line.append(f": up to {most} on its" if most else ": it shows its")
+        line.append(
+            f" {facing.label} ({seen.armor[facing]})", GOOD if most > seen.armor[facing] else ""
+        )
+    elif isinstance(chief, Contact):
+        line.append(": its last known place" if chief.age else ": a teammate's coordinates")
     if plan.next_mobility < unit.mobility:
         line.append(f" · next move {ranges(plan.next_mobility)}", FAINT)
     return line
+
+
+def _name(aim: Contact | Point) -> str:
+    return aim.id if isinstance(aim, Contact) else str(cell_of(aim))
 
 
 def _odds(plan: FirePlan, name: str, aim: Contact | Point) -> Text:
@@ -59,8 +79,6 @@ def _odds(plan: FirePlan, name: str, aim: Contact | Point) -> Text:
     at = aim.at if isinstance(aim, Contact) else aim
     terms = odds(plan.rules, plan.unit, weapon, at, seen.moved if seen else 0)
     line = Text()
-    if aim != plan.target:
-        line.append(f"at {aim.id if isinstance(aim, Contact) else cell_of(aim)} ", WARN)
     color = GOOD if terms.chance >= 60 else WARN if terms.chance >= 30 else BAD
     line.append(f"{'' if seen else 'up to '}{terms.chance}%", f"bold {color}")
     line.append(f" for {weapon.damage}")

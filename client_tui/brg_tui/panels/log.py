@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_tui.model.narration import Tone
 from brg_tui.panels.panel import FAINT, TONES, Panel
 
 _TURNS = 5
@@ -14,5 +13,5 @@ class LogPanel(Panel):
     def lines(self) -> Iterator[Text]:
         """Newest turn first, with what concerns the player at the top of it."""
         for turn, lines in list(reversed(self.battle.log.items()))[:_TURNS]:
-            for line in sorted(lines, key=lambda line: line.tone is Tone.PLAIN):
+            for line in sorted(lines, key=lambda line: line.tone):
                 yield Text.assemble((f"{turn:>2} ", FAINT), (line.text, TONES[line.tone]))

@@ -1,5 +1,6 @@
 """What a planned move would do, in three lines."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -9,13 +10,15 @@ from brg_engine.geometry import RANGE, distance
 from brg_engine.gunnery import can_fire, facing_struck, odds, why_not_from
 from brg_engine.sight import can_see
 from brg_engine.types.events import Stop
+from brg_engine.types.orders import Reverse
 from brg_engine.types.rules import Delivery
+from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact, View
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.panels.panel import BAD, FAINT, GOOD, STRONG, WARN, health
-from brg_tui.words import arrow, part, ranges
+from brg_tui.words import arrow, ranges
 
-_MOST_THREATS = 4
+_MOST_THREATS = 6
 
 
 def motion_advice(plan: MotionPlan, view: View) -> Iterator[Text]:
@@ -31,42 +34,55 @@ def motion_advice(plan: MotionPlan, view: View) -> Iterator[Text]:
 
 
 def _move(plan: MotionPlan, view: View) -> Text:
-    track, unit = plan.track, plan.unit
+    track = plan.track
+    line, remark = Text("Hold position.", STRONG), _remark(plan, view)
     if not (track.legs or plan.goal or plan.proposal):
-        verb = "jump to" if plan.jump else "drive to"
-        return Text.assemble(
-            ("Hold position. ", STRONG),
-            f"Arrows or a click pick a place to {verb}; [a] asks Auto.",
-        )
-    moved = distance(unit.at, track.at)
-    verb = "Jump" if track.flights else "Drive" if moved else "Stay"
-    line = Text.assemble(
-        (f"{verb} {ranges(moved)}" if moved else verb, STRONG),
+        verb = "jump" if plan.jump else "drive"
+        hint = Text(f"Arrows or a click pick a place to {verb} to; [a] asks Auto.")
+        return Text.assemble(line, " ", remark or hint)
+    moved = distance(plan.unit.at, track.at)
+    backward = any(isinstance(leg, Reverse) for leg in track.legs)
+    verb = "Jump" if track.flights else "Reverse" if backward else "Drive"
+    return Text.assemble(
+        (f"{verb} {ranges(moved)}" if moved else "Stay", STRONG),
         f", facing {track.heading}° {arrow(track.heading)}",
         (f" · {ranges(track.mobility)} move left", FAINT),
+        *((" · ", remark) if remark else ()),
     )
+
+
+def _remark(plan: MotionPlan, view: View) -> Text | None:
+    track = plan.track
     if view.field and distance(track.at, view.field.center) > view.field.radius:
-        line.append(" · outside the field: you will burn", BAD)
-    elif plan.proposal:
-        line.append(f" · Auto: {plan.proposal.reason}", GOOD)
-    elif plan.is_standing:
-        line.append(" · then on toward the cursor", WARN)
-    elif not plan.arrives:
-        line.append(" · blocked" if track.stop is Stop.BLOCKED else " · no way there", BAD)
-    return line
+        return Text("outside the field: you will burn", f"bold {BAD}")
+    if plan.proposal:
+        return Text(f"Auto: {plan.proposal.reason}", GOOD)
+    if plan.is_standing:
+        return Text(f"then on to {plan.goal}; u cancels", WARN)
+    if view.field and distance(track.at, view.field.center) > view.field.next_radius:
+        return Text("the field closes here next", WARN)
+    if not plan.arrives:
+        return Text("blocked" if track.stop is Stop.BLOCKED else "no way there", BAD)
+    return None
 
 
 def _threats(plan: MotionPlan, enemies: list[Contact]) -> Text:
-    unit, notes = plan.moved_unit, []
+    """The facing that each enemy would hit. Those that could not fire from there come last."""
+    unit = plan.moved_unit
+    groups: defaultdict[tuple[str, Facing], list[str]] = defaultdict(list)
     for enemy in enemies:
         facing = facing_struck(unit.at, unit.heading, enemy.at)
-        if excuse := _why_harmless(plan, enemy):
-            notes.append(Text(f"{enemy.id} {facing.label} ({excuse})", FAINT))
+        groups[_why_harmless(plan, enemy) or "", facing].append(enemy.id)
+    notes: list[Text] = []
+    for (excuse, facing), names in sorted(groups.items()):
+        note = Text(f"{', '.join(names)} {'' if notes else 'would hit '}your {facing.label} ")
+        if excuse:
+            note.append(f"({excuse})").stylize(FAINT)
         else:
             armor = unit.armor[facing]
-            color = health(armor, unit.design.armor[facing])
-            notes.append(Text.assemble(f"{enemy.id} {facing.label} ", (str(armor), color)))
-    return Text.assemble(("They would hit: ", FAINT), Text(" · ").join(notes))
+            note.append(f"({armor})", health(armor, unit.design.armor[facing]))
+        notes.append(note)
+    return Text(" · ").join(notes)
 
 
 def _why_harmless(plan: MotionPlan, enemy: Contact) -> str | None:
@@ -93,14 +109,13 @@ def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
     index = reasons.index(None) if None in reasons else 0
     enemy, reason = enemies[index], reasons[index]
     line = Text.assemble(
-        (f"Your {part(mount.weapon)}: ", FAINT),
-        f"{enemy.id} at {ranges(distance(unit.at, enemy.at))}, ",
+        (f"Your shot at {enemy.id}, range {ranges(distance(unit.at, enemy.at))}: ", FAINT)
     )
     if reason:
         return line.append(reason, WARN)
     still, dodging = (odds(rules, unit, weapon, enemy.at, moved).chance for moved in (0, 2**20))
-    line.append(f"{dodging}% to {still}%", GOOD)
+    line.append(f"{still}%", GOOD).append(f" ({dodging}% if it runs)")
     if seen := enemy.sighting:
         facing = facing_struck(enemy.at, seen.heading, unit.at)
-        line.append(f" on its {facing.label} {seen.armor[facing]}")
+        line.append(f" on its {facing.label} ({seen.armor[facing]})")
     return line

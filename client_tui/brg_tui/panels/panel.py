@@ -15,7 +15,13 @@ GOOD = "#7fdc8a"
 WARN = "#ffd23f"
 BAD = "#ff7a70"
 FRIEND = "#5fd0ff"
-TONES = {Tone.PLAIN: "", Tone.GOOD: GOOD, Tone.BAD: BAD}
+TONES = {
+    Tone.PLAIN: "",
+    Tone.GOOD: GOOD,
+    Tone.BAD: BAD,
+    Tone.KILL: f"bold {GOOD}",
+    Tone.LOSS: f"bold {BAD}",
+}
 
 
 class Panel(Static):

@@ -10,18 +10,20 @@ from brg_tui.panels.panel import BAD, FAINT, health
 _BAR = 5
 
 
-def ring(armor: tuple[int, ...], full: tuple[int, ...], starred: Facing | None) -> Iterator[Text]:
+def ring(
+    armor: tuple[int, ...], full: tuple[int, ...], marked: Facing | None, mark: str
+) -> Iterator[Text]:
     def side(facing: Facing) -> Text:
         left = armor[facing]
         filled = -(-_BAR * left // full[facing]) if full[facing] else 0
         return Text.assemble(
-            ("*" if starred is facing else " ", f"bold {BAD}"),
+            (mark if marked is facing else " ", f"bold {BAD}"),
             (f"{left:>3} ", "" if left else f"bold {BAD}"),
             ("■" * filled, health(left, full[facing])),
             ("·" * (_BAR - filled), FAINT),
         )
 
     yield Text.assemble(" " * 6, side(Facing.FRONT), (" front", FAINT))
-    yield Text.assemble(side(Facing.FRONT_LEFT), ("  ↑ ", FAINT), side(Facing.FRONT_RIGHT))
+    yield Text.assemble(side(Facing.FRONT_LEFT), "    ", side(Facing.FRONT_RIGHT))
     yield Text.assemble(side(Facing.REAR_LEFT), "    ", side(Facing.REAR_RIGHT))
     yield Text.assemble(" " * 6, side(Facing.REAR), (" rear", FAINT))

@@ -7,7 +7,7 @@ from rich.text import Text
 from brg_engine.types.units import Unit
 from brg_tui.panels.panel import BAD, FAINT, STRONG, Panel, health
 from brg_tui.panels.ring import ring
-from brg_tui.words import part, ranges, reach
+from brg_tui.words import arrow, part, ranges, reach
 
 _TITLE = 14
 _PAIRS = (("chassis", "control"), ("life_support", "reactor"), ("battery", "energy"))
@@ -19,16 +19,17 @@ class UnitPanel(Panel):
         if unit is None:
             yield Text("No units left", BAD)
             return
-        title = Text(f"{unit.id} {unit.design.name}", STRONG)
+        title = Text(f"{unit.id}{arrow(unit.heading)} {unit.design.name}", STRONG)
         title.truncate(_TITLE, overflow="ellipsis", pad=True)
         yield title + Text.assemble(("move ".rjust(7), FAINT), ranges(unit.mobility))
-        yield from ring(unit.armor, unit.design.armor, unit.last_hit)
+        yield from ring(unit.armor, unit.design.armor, unit.last_hit, "*")
         for left, right in _PAIRS:
             yield Text.assemble(_gauge(unit, left), " ", _gauge(unit, right))
         yield from self._weapons(unit)
         loads = [part(point.load) for point in unit.hardpoints if point.load]
-        extras = ", ".join([*loads, *map(part, unit.design.systems)])
-        yield Text.assemble(("repair ", FAINT), f"{unit.repair_stock:<5}", extras)
+        yield Text.assemble(("repair ", FAINT), f"{unit.repair_stock:<5}", ", ".join(loads))
+        if unit.design.systems:
+            yield Text(", ".join(map(part, unit.design.systems)))
 
     def _weapons(self, unit: Unit) -> Iterator[Text]:
         for name in dict.fromkeys(mount.weapon for mount in unit.mounts):

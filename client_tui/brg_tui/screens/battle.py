@@ -4,7 +4,6 @@ import time
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
@@ -27,6 +26,7 @@ from brg_tui.panels.panel import Panel
 from brg_tui.panels.unit import UnitPanel
 from brg_tui.screens.dialogs import HelpScreen, LogScreen, QuitScreen
 from brg_tui.screens.keys import BATTLE_KEYS, FIRE_ACTIONS, MOTION_ACTIONS
+from brg_tui.screens.results import ResultsScreen
 
 _FRAME = 1 / 30  # seconds
 _TURN_STEP = 30  # degrees
@@ -37,9 +37,6 @@ class BattleScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-thin"), (80, "-normal"), (120, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-flat"), (24, "-short"), (30, "-tall")]
 
-    class Finished(Message):
-        """The result is in, and the last phase has been played back."""
-
     def __init__(self, battle: Battle, palette: Palette) -> None:
         super().__init__()
         self.battle = battle
@@ -49,6 +46,7 @@ class BattleScreen(Screen[None]):
         self._header = Header(battle)
         self._zoom: dict[Phase, bool | None] = {Phase.MOTION: False}
         self._drawn_for: object = None
+        self._result_shown = False
         self._ticked = time.monotonic()
 
     def compose(self) -> ComposeResult:
@@ -67,8 +65,11 @@ class BattleScreen(Screen[None]):
         yield Static("Too small: make the window 80x24.\nYour plan is kept.", id="too-small")
 
     def on_mount(self) -> None:
-        self._timer = self.set_interval(_FRAME, self._tick)
+        self.set_interval(_FRAME, self._tick)
         self.redraw()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.refresh_bindings)
 
     def redraw(self) -> None:
         battle = self.battle
@@ -91,11 +92,12 @@ class BattleScreen(Screen[None]):
     def _tick(self) -> None:
         now = time.monotonic()
         seconds, self._ticked = now - self._ticked, now
+        if self.battle.is_watching and not self.is_active:
+            return  # a watcher who opens the log misses nothing
         if self.battle.tick(seconds):
             self.redraw()
-        elif self.battle.is_finished:
-            self._timer.stop()
-            self.post_message(self.Finished())
+        elif self.battle.is_finished and not self._result_shown:
+            self.action_catch_up()
         else:
             self._header.redraw()
 
@@ -105,6 +107,8 @@ class BattleScreen(Screen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         battle, plan = self.battle, self.battle.planner.plan
+        if self.has_class("-thin") or self.has_class("-flat"):
+            return action == "leave"  # nothing is planned or committed blind
         if action in MOTION_ACTIONS:
             return isinstance(plan, MotionPlan) and (action != "jump" or jump_packs(plan.unit) > 0)
         if action in FIRE_ACTIONS:
@@ -117,12 +121,16 @@ class BattleScreen(Screen[None]):
 
     def action_commit(self) -> None:
         self.battle.interrupt()
-        self.battle.commit()
+        if not self.battle.planner.finish_unit():
+            self.battle.commit()
         self.redraw()
 
     def action_catch_up(self) -> None:
         self.battle.catch_up()
         self.redraw()
+        if result := self.battle.view.result:
+            self._result_shown = True
+            self.app.push_screen(ResultsScreen(self.battle, result))
 
     def action_nudge(self, dx: int, dy: int) -> None:
         x, y = self.battle.planner.cursor

@@ -55,5 +55,5 @@ class QuitScreen(ModalScreen[None]):
     ]
 
     def compose(self) -> ComposeResult:
-        yield Static("Leave this battle? (y/n)", classes="question")
+        yield Static("Leave this battle for good? (y/n)", classes="question")
         yield Footer(compact=True, show_command_palette=False)

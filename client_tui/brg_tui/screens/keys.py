@@ -16,7 +16,7 @@ def _key(
 
 BATTLE_KEYS: list[BindingType] = [
     _key("enter", "commit", "Commit", "Enter"),
-    _key("enter", "catch_up", "Skip ahead", "Enter"),
+    _key("enter", "catch_up", "Skip", "Enter"),
     *(_key(name, f"nudge({dx}, {dy})") for name, (dx, dy) in _STEPS.items()),
     *(
         _key(f"shift+{name}", f"nudge({_STRIDE * dx}, {_STRIDE * dy})")
@@ -32,7 +32,7 @@ BATTLE_KEYS: list[BindingType] = [
     _key("h", "hold", "Hold"),
     _key("m", "mortar", "Mortar"),
     _key("t", "name_target", "Team"),
-    _key("n", "next_unit", "Next"),
+    _key("n", "next_unit"),
     _key("u,backspace,escape", "undo", "Undo", "u"),
     _key("z", "zoom", "Zoom"),
     _key("space", "playback"),
@@ -58,6 +58,7 @@ HELP = (
         "Moving",
         (
             ("arrows, click", "Pick a place; Shift moves by 5. A far one is a standing order"),
+            (" ", "Reversing costs double, and turning a little"),
             ("[ ], wheel", "Turn the final facing; right-click faces a place"),
             ("a", "Plan what Auto would do, and say why"),
             ("j", "Use the jump pack: 8 ranges over anything, once"),
@@ -75,10 +76,22 @@ HELP = (
     (
         "Any time",
         (
-            ("Enter", "Commit. With nothing planned, hold"),
+            ("Enter", "Commit, or go on to a squad's next unit. With no plan, hold"),
             ("u, Esc", "Undo the plan"),
             ("Space", "Skip the playback, or see the last turn again"),
             ("z  l  n  q", "Zoom, log, next unit of a squad, quit"),
+        ),
+    ),
+    (
+        "The panel",
+        (
+            ("chassis", "Once a facing is gone, hits go inside. Losing all of the chassis,"),
+            ("control, life", "the control or the life support destroys a tank"),
+            ("reactor", "Gives the energy that both moves the tank and fires lasers"),
+            ("battery", "Keeps unspent energy for the next turn"),
+            ("0-15 [24]", "A weapon's reach, and its rounds left"),
+            ("repair", "Points of repair left for the whole match"),
+            ("took", "The damage that your side has seen an enemy take"),
         ),
     ),
     (

@@ -5,7 +5,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
-from textual.screen import Screen
+from textual.screen import ModalScreen
 from textual.widgets import Footer, Static
 
 from brg_engine.types.events import Cause
@@ -18,9 +18,10 @@ from brg_tui.screens.dialogs import LogScreen
 _REAR = (Facing.REAR, Facing.REAR_LEFT, Facing.REAR_RIGHT)
 
 
-class ResultsScreen(Screen[None]):
+class ResultsScreen(ModalScreen[None]):
     BINDINGS = [
         Binding("r", "app.rematch", "Rematch"),
+        Binding("escape", "dismiss", "Map", key_display="Esc"),
         Binding("l", "log", "Log"),
         Binding("q", "app.quit", "Quit"),
     ]
@@ -54,7 +55,7 @@ class ResultsScreen(Screen[None]):
         else:
             won = result.winner == self._battle.briefing.team
             title, color = ("VICTORY", GOOD) if won else ("DEFEAT", BAD)
-            how = f"Team {result.winner} " + (
+            how = ("Your team " if won else f"Team {result.winner} ") + (
                 "had the most left at the limit" if result.timed_out else "was the last standing"
             )
         return Text.assemble(
@@ -63,15 +64,20 @@ class ResultsScreen(Screen[None]):
 
     def _table(self) -> Table:
         table = Table(box=None, padding=(0, 1), pad_edge=False, header_style=FAINT)
-        for heading in ("Team", "Player", "Design", "Dealt", "Took", "Kills", "Fate"):
+        for heading in ("Team", "Unit", "Player", "Design", "Dealt", "Took", "Kills", "Fate"):
             table.add_column(
-                heading, justify="right" if heading in ("Dealt", "Took", "Kills") else "left"
+                heading,
+                justify="right" if heading in ("Dealt", "Took", "Kills") else "left",
+                overflow="fold",
             )
         briefing = self._battle.briefing
         for fate in self._result.fates:
             name = self._battle.players[fate.seat].name
-            end = f"lost, turn {fate.lost_on}" if fate.lost_on else "survived"
-            cells = (fate.team, name, fate.design, fate.dealt, fate.taken, fate.kills, end)
+            end = f"lost on {fate.lost_on}" if fate.lost_on else "survived"
+            label = (
+                fate.unit if fate.team == briefing.team else dict(fate.tags).get(briefing.team, "-")
+            )
+            cells = (fate.team, label, name, fate.design, fate.dealt, fate.taken, fate.kills, end)
             style = (
                 STRONG
                 if fate.seat == briefing.seat

@@ -20,15 +20,15 @@ def deploy(setup: Setup, ground: Ground) -> dict[Key, Unit]:
         raise InputError("a match needs at least two teams")
     if sizes.total() > MAX_UNITS:
         raise InputError(f"a match holds at most {MAX_UNITS} units, not {sizes.total()}")
-    places = _places(ground, tuple(sorted(sizes.items())))
+    spots = places(ground, tuple(sorted(sizes.items())))
     units: dict[Key, Unit] = {}
     filled: Counter[int] = Counter()
     for number, seat in enumerate(setup.seats):
         for design in seat.designs:
             key = (seat.team, filled[seat.team])
             filled[seat.team] += 1
-            heading = bearing(places[seat.team, 0], ground.middle)
-            units[key] = new_unit(setup.rules, design, key, number, places[key], heading)
+            heading = bearing(spots[seat.team, 0], ground.middle)
+            units[key] = new_unit(setup.rules, design, key, number, spots[key], heading)
     return dict(sorted(units.items()))
 
 
@@ -60,11 +60,11 @@ def new_unit(rules: Rules, design: Design, key: Key, seat: int, at: Point, headi
 
 
 @lru_cache(maxsize=8)
-def _places(ground: Ground, sizes: tuple[tuple[int, int], ...]) -> dict[Key, Point]:
-    """Teams take turns, slot by slot, so that none is crowded out of a small map."""
+def places(ground: Ground, sizes: tuple[tuple[int, int], ...]) -> dict[Key, Point]:
+    """Where teams of these sizes stand. They pick by turns, so that none is crowded out."""
     starts = _starts(ground, [team for team, _ in sizes])
     choices = {team: iter(_formation(ground, starts[team])) for team, _ in sizes}
-    places: dict[Key, Point] = {}
+    spots: dict[Key, Point] = {}
     taken: set[Cell] = set()
     for slot in range(max(size for _, size in sizes)):
         for team, size in sizes:
@@ -76,8 +76,8 @@ def _places(ground: Ground, sizes: tuple[tuple[int, int], ...]) -> dict[Key, Poi
                         "start; use fewer units or a larger map"
                     )
                 taken.add(cell)
-                places[team, slot] = center_of(cell)
-    return places
+                spots[team, slot] = center_of(cell)
+    return spots
 
 
 def _starts(ground: Ground, teams: list[int]) -> dict[int, Cell]:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from brg_engine.geometry import RANGE, distance
 from brg_engine.referee.damage import internals, is_destroyed, strike_internals
-from brg_engine.referee.state import Resolution, State
+from brg_engine.referee.state import Key, Resolution, State
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Field, Result
@@ -36,6 +38,8 @@ def close_field(state: State, now: Resolution) -> None:
             state.units[key], now.burns[key] = strike_internals(
                 state, unit, state.rules.closing.damage, (key, "field")
             )
+            fate = state.fates[key]
+            state.fates[key] = replace(fate, taken=fate.taken + state.rules.closing.damage)
 
 
 def judge(state: State, now: Resolution) -> None:
@@ -51,8 +55,12 @@ def judge(state: State, now: Resolution) -> None:
         winner=best[0] if len(best) == 1 else None,
         turns=state.turn,
         timed_out=len(standing) > 1,
-        fates=tuple(state.fates.values()),
+        fates=tuple(replace(fate, tags=_tags(state, key)) for key, fate in state.fates.items()),
     )
+
+
+def _tags(state: State, key: Key) -> tuple[tuple[int, str], ...]:
+    return tuple((team, leads[key].tag) for team, leads in state.leads.items() if key in leads)
 
 
 def _value(unit: Unit, rules: Rules) -> int:

@@ -6,7 +6,7 @@ from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.gunnery import facing_struck, odds
 from brg_engine.power import rated
 from brg_engine.referee.damage import is_destroyed, strike_armor
-from brg_engine.referee.spotting import seen_by_team, update_leads
+from brg_engine.referee.spotting import seen_by_team
 from brg_engine.referee.state import Key, Resolution, State, Strike
 from brg_engine.types.events import Cause, Outcome
 from brg_engine.types.orders import Shot
@@ -15,8 +15,10 @@ from brg_engine.types.rules import POINT_DEFENSE, Delivery
 
 def aim(state: State, now: Resolution) -> None:
     """Rolls every shot before any lands, so a unit that is about to die still fires."""
-    for key, order in now.orders.items():
-        for shot in sorted(order.shots, key=lambda shot: shot.mount):
+    shooters = [key for key, order in now.orders.items() if order.shots]
+    # The order settles only who is credited with a kill, and it must not favor any team.
+    for key in sorted(shooters, key=lambda key: state.roll(2**64, key, "order")):
+        for shot in sorted(now.orders[key].shots, key=lambda shot: shot.mount):
             now.strikes.append(_aim_shot(state, key, shot))
 
 
@@ -76,8 +78,6 @@ def remove_wrecks(state: State, now: Resolution) -> None:
         del state.units[key]
         fate = state.fates[key]
         state.fates[key] = replace(fate, lost_on=state.turn, cause=fate.cause or Cause.FIELD)
-    state.sees = {key: state.sees[key] - now.wrecks.keys() for key in state.units}
-    update_leads(state)
 
 
 def _aim_shot(state: State, key: Key, shot: Shot) -> Strike:
@@ -101,13 +101,17 @@ def _aim_shot(state: State, key: Key, shot: Shot) -> Strike:
 
 
 def _caught_in_blast(state: State, team: int, point: Point, intended: Key | None) -> Key | None:
-    """The enemy nearest to where a mortar round lands, if any is near enough."""
+    """The enemy nearest to where a mortar round lands, if any is near enough.
+
+    Those that the team sees come first: a round that went to another would give that one away.
+    """
+    seen = seen_by_team(state.sees, team)
     near = [
-        (apart, key != intended, key)
+        (key not in seen, apart, key != intended, key)
         for key, unit in state.units.items()
         if key[0] != team and (apart := distance(unit.at, point)) <= state.rules.fire.blast * RANGE
     ]
-    return min(near)[2] if near else None
+    return min(near)[-1] if near else None
 
 
 def _record_hit(state: State, strike: Strike, target: Key, *, fatal: bool) -> None:

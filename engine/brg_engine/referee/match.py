@@ -15,7 +15,7 @@ from brg_engine.referee.elimination import close_field, judge
 from brg_engine.referee.fire import aim, apply_damage, intercept_missiles, remove_wrecks, spend
 from brg_engine.referee.motion import halt_at_contact, move, plan_paths, recharge
 from brg_engine.referee.resupply import resupply
-from brg_engine.referee.spotting import name_target, sight
+from brg_engine.referee.spotting import look_again, name_target, reveal_shooters, sight
 from brg_engine.referee.state import Key, Resolution, State
 from brg_engine.seeds import derive
 from brg_engine.types.orders import Orders
@@ -26,13 +26,12 @@ from brg_engine.types.views import Briefing, Fate, Phase, Result, View
 Stage = Callable[[State, Resolution], None]
 
 MOTION = (plan_paths, halt_at_contact, move, recharge, sight)
-# Firing gives a stealthy unit away, hence the second look.
-FIRE = (aim, spend, sight, intercept_missiles, apply_damage)
+FIRE = (aim, spend, reveal_shooters, intercept_missiles, apply_damage)
 
 STAGES: dict[Mode, dict[Phase, tuple[Stage, ...]]] = {
     Mode.ELIMINATION: {
         Phase.MOTION: MOTION,
-        Phase.FIRE: (*FIRE, close_field, remove_wrecks, resupply, judge),
+        Phase.FIRE: (*FIRE, close_field, remove_wrecks, look_again, resupply, judge),
     },
 }
 
@@ -103,7 +102,6 @@ class Match:
             now.orders |= {self._squads[seat][order.unit]: order for order in sealed.units}
             if sealed.team_target is not None:
                 named[self.setup.seats[seat].team].add(sealed.team_target)
-        now.orders = dict(sorted(now.orders.items()))
         for team, tags in named.items():
             name_target(state, team, tags)
 

@@ -47,14 +47,12 @@ def halt_at_contact(state: State, now: Resolution) -> None:
         while stopping := {k for p in pairs if collide(*p, moment) for k in p} - halted.keys():
             halted.update(dict.fromkeys(stopping, moment - 1))
 
+    ends = {key: place(key, _MOMENTS) for key in timelines}
     for key, moment in halted.items():
-        track = now.tracks[key]
-        while not state.ground.can_stand(timelines[key][moment][0]):
-            moment -= 1  # the line between two strides can clip the corner of a building
-        at, passed = timelines[key][moment]
-        if at != track.at:
-            jumps = sum(index < passed for index in track.flights)
-            now.travels[key] = Travel([*track.path[:passed], at], jumps, Stop.CONTACT)
+        enemies = [end for other, end in ends.items() if other[0] != key[0]]
+        travel = _cut_short(state, now.tracks[key], timelines[key][: moment + 2], enemies)
+        if travel.path[-1] != now.tracks[key].at:
+            now.travels[key] = travel
 
 
 def move(state: State, now: Resolution) -> None:
@@ -74,6 +72,24 @@ def recharge(state: State, now: Resolution) -> None:
     for key, unit in state.units.items():
         energy = energy_after_move(unit, unit.mobility - now.tracks[key].mobility, state.rules)
         state.units[key] = rated(replace(unit, energy=energy), state.rules)
+
+
+def _cut_short(
+    state: State, track: Track, timeline: list[tuple[Point, int]], enemies: list[Point]
+) -> Travel:
+    """The move up to the timeline's last moment, which is the one that came too near."""
+    ground = state.ground
+    # The line between two strides can clip the corner of a building.
+    at, passed = next(step for step in reversed(timeline[:-1]) if ground.can_stand(step[0]))
+    path = [*track.path[:passed], at]
+    jumps = sum(index < passed for index in track.flights)
+    if flight := next((index for index in track.flights if passed <= index < timeline[-1][1]), 0):
+        gap = state.rules.motion.halt * RANGE
+        for part in range(_MOMENTS * 2, 0, -1):  # it lands as far along as is clear
+            landing = between(track.path[flight - 1], track.path[flight], part, _MOMENTS * 2)
+            if ground.can_stand(landing) and all(distance(landing, e) >= gap for e in enemies):
+                return Travel([*track.path[:flight], landing], jumps + 1, Stop.CONTACT)
+    return Travel(path, jumps, Stop.CONTACT)
 
 
 def _span(path: list[Point]) -> int:

@@ -10,20 +10,35 @@ from brg_engine.types.rules import STEALTH
 
 
 def sight(state: State, now: Resolution) -> None:
+    _look(state)
+    now.witnessed = state.sees
+
+
+def reveal_shooters(state: State, now: Resolution) -> None:
+    """Firing gives a stealthy unit away. Whatever was in sight stays so until the shots land."""
+    shooters = (state.units[strike.attacker] for strike in now.strikes)
+    if any(STEALTH in unit.design.systems for unit in shooters):
+        _look(state, keep=True)
+    now.witnessed = state.sees
+
+
+def look_again(state: State, now: Resolution) -> None:
+    """Wrecks see nothing, and a stealthy unit that held its fire fades from sight."""
+    if now.wrecks or any(STEALTH in unit.design.systems for unit in state.units.values()):
+        _look(state)
+
+
+def _look(state: State, *, keep: bool = False) -> None:
     hiding = {k for k, u in state.units.items() if not u.fired and STEALTH in u.design.systems}
-    sees: dict[Key, set[Key]] = {key: set() for key in state.units}
+    sees = {key: set(state.sees[key] if keep else ()) for key in state.units}
     for (a, one), (b, other) in combinations(state.units.items(), 2):
         if a[0] != b[0] and can_see(state.ground, one.at, other.at):
             for watcher, watched in ((a, b), (b, a)):
                 if watched not in hiding or can_see(state.ground, one.at, other.at, stealthy=True):
                     sees[watcher].add(watched)
-    state.sees = now.witnessed = sees
-    update_leads(state)
-
-
-def update_leads(state: State) -> None:
+    state.sees = sees
     for team, leads in state.leads.items():
-        seen = seen_by_team(state.sees, team)
+        seen = seen_by_team(sees, team)
         # Tags go out by position, so that they say nothing of an enemy's place in its team.
         for key in sorted(seen - leads.keys(), key=lambda key: (state.units[key].at, key)):
             leads[key] = Lead(_tag(len(leads)), state.units[key].at)

@@ -126,5 +126,5 @@ class Rules(Struct, frozen=True):
     closing: Closing
     hull: Hull
     parts: Parts
-    systems: dict[Name, Price]
-    weapons: dict[Name, Weapon]
+    systems: Annotated[dict[Name, Price], Meta(max_length=8)]
+    weapons: Annotated[dict[Name, Weapon], Meta(max_length=64)]

@@ -26,3 +26,9 @@ class Setup(Struct, frozen=True):
     map: Map
     seats: Annotated[tuple[Seat, ...], Meta(min_length=2, max_length=MAX_SEATS)]
     mode: Mode = Mode.ELIMINATION
+
+    def __post_init__(self) -> None:
+        for design in (design for seat in self.seats for design in seat.designs):
+            known = set(design.weapons) <= self.rules.weapons.keys()
+            if not known or len(design.rounds) != len(design.weapons) or not design.empty_mass:
+                raise ValueError("a design does not fit the ruleset")

@@ -84,6 +84,7 @@ class Fate(Struct, frozen=True):
     cause: Cause | None = None
     killer: Name | None = None  # the design that struck the last blow
     facing: Facing | None = None
+    tags: tuple[tuple[Team, Id], ...] = ()  # what each enemy team that met it called it
 
 
 class Result(Struct, frozen=True):
