@@ -10,10 +10,13 @@ NAME_CHARACTERS = 96  # combining marks take no column, so they need a limit of 
 
 # Unassigned code points pass, so that two Pythons with different Unicode tables agree.
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}
+_JOINERS = "\u200c\u200d"  # invisible, but part of Persian words and of emoji
 
 
 def is_printable(text: str) -> bool:
-    return text.isprintable() or not any(unicodedata.category(c) in _UNPRINTABLE for c in text)
+    return text.isprintable() or not any(
+        unicodedata.category(c) in _UNPRINTABLE for c in text if c not in _JOINERS
+    )
 
 
 def columns(text: str) -> int:
@@ -26,7 +29,7 @@ def columns(text: str) -> int:
 def check_name(name: str) -> str:
     """The name without surrounding spaces. Raises InputError if it cannot be shown."""
     name = unicodedata.normalize("NFC", name.strip())
-    if not name:
+    if not name.strip(_JOINERS):
         raise InputError("a name cannot be empty")
     if len(name) > NAME_CHARACTERS or columns(name) > NAME_COLUMNS:
         raise InputError(f"a name takes at most {NAME_COLUMNS} columns; shorten {name[:40]!r}")
@@ -37,4 +40,4 @@ def check_name(name: str) -> str:
 
 def slug(text: str) -> str:
     """The form in which names are looked up: `Light Laser` becomes `light-laser`."""
-    return re.sub(r"[\s_-]+", "-", text.strip().lower())
+    return re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFKC", text).strip().lower())

@@ -49,6 +49,7 @@ class Document:
 
 def read_document(path: Path) -> Document:
     text = re.sub(r"\r*\n|\r", "\n", _decode(_read(path), path))
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # copied from a web page with its fences
     table = _parse(text, path)
     key = next((key for key in table if slug(key) == "format"), "format")
     number = table.pop(key, None)

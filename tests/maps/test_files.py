@@ -49,6 +49,7 @@ SAVED_AS = {
     ),
     "indented": lambda text: re.sub("(?m)^", "  \t", text),
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "fenced": lambda text: f"```toml\n{text}```\n",
     "curly quotes": lambda text: re.sub('"(.*?)"', r"“\1”", text),
     "spaced names": lambda text: re.sub(
         r'"(\w+)-(\w+)"', lambda m: f'"{m[1]} {m[2]}"'.title(), text

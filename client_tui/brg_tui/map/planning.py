@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from brg_engine.geometry import Cell, cell_of
+from brg_engine.types.events import Destroyed
 from brg_engine.types.views import Contact
 from brg_tui.map.picture import Ink, Mark, Picture, figures, unit_mark
 from brg_tui.model.battle import Battle
@@ -15,9 +16,11 @@ WRECK = Mark("x", Ink.WRECK)
 
 def planning_picture(battle: Battle) -> Picture:
     view, planner, unit = battle.view, battle.planner, battle.unit
-    picture = Picture(battle.ground, unit.at if unit else None, view.field, cursor=planner.cursor)
+    wrecks = [event.at for event in view.events if isinstance(event, Destroyed)]
+    eye = unit.at if unit else wrecks[0] if wrecks else None  # the last of a team sees its own end
+    picture = Picture(battle.ground, eye, view.field, cursor=planner.cursor)
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
-    picture.subjects = [unit.at] if unit else []
+    picture.subjects = [eye] if eye else []
     cells = picture.put_units(figures(view, planner.selected))
     for move in planner.plans.values():
         if isinstance(move, MotionPlan):

@@ -42,7 +42,7 @@ class ContactsPanel(Panel):
         if contact.id == (battle.planner.team_target or battle.view.team_target):
             line.append("*", f"bold {WARN}")
         if isinstance(plan, FirePlan) and plan.target == contact:
-            line.stylize(f"bold #200000 on {WARN}", 0, 3 + _NAME)
+            line.stylize(f"bold reverse {WARN} on #200000", 0, 3 + _NAME)
         return line
 
     def _friend(self, unit: Unit, friend: Unit) -> Text:
