@@ -30,4 +30,4 @@ def join(
         check_key(where, found, vouched=server == found.id)
         await run_client(Session(where, found.id, hello, sit))
 
-    run_loop(run())
+    run_loop(run(), textual=True)

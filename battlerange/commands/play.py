@@ -72,4 +72,4 @@ def play(
             await run_client(session, seat_bots, game.children.failure)
 
         seat_bots()
-        run_loop(run())
+        run_loop(run(), textual=True)

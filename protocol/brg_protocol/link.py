@@ -109,10 +109,13 @@ class Link:
             self.wake()
 
 
-def run_loop(main: Coroutine[Any, Any, T]) -> T:
-    """Runs on uvloop or, on Windows, on the selector loop that aiomqtt needs."""
-    if sys.platform == "win32":
-        factory = asyncio.SelectorEventLoop
+def run_loop(main: Coroutine[Any, Any, T], *, textual: bool = False) -> T:
+    """Runs on uvloop, or else on the selector loop that aiomqtt needs.
+
+    Windows has no uvloop, and on Python 3.13.0 it cannot run the eager tasks that Textual asks for.
+    """
+    if sys.platform == "win32" or textual:
+        factory: Callable[[], asyncio.AbstractEventLoop] = asyncio.SelectorEventLoop
     else:
         import uvloop
 
