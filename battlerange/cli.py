@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from battlerange import __version__
+from battlerange import __version__, options
 from battlerange.commands.auto import auto
 from battlerange.commands.check import check
 from battlerange.commands.join import join
@@ -14,12 +14,13 @@ from battlerange.commands.match import match
 from battlerange.commands.play import play
 from battlerange.commands.replay import replay
 from battlerange.commands.serve import CONTEXT, serve
-from battlerange.output import complain, exit_status
+from battlerange.commands.status import beacon, status
+from battlerange.output import complain, exit_status, has_terminal
 from brg_engine.errors import InputError
 from brg_protocol.errors import LinkError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (play, serve, join, auto, match, replay, check):
+for _command in (play, serve, join, auto, match, replay, check, status, beacon):
     app.command(context_settings=CONTEXT if _command is serve else None)(_command)
 
 
@@ -27,24 +28,30 @@ for _command in (play, serve, join, auto, match, replay, check):
 def brg(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    bind: options.BindOption = "0.0.0.0",
 ) -> None:
-    """Battle Range: tank tactics in a terminal. Start with `brg play`."""
+    """Battle Range: tank tactics in a terminal. With no command, it opens the menu."""
     if version:
         print(f"Battle Range {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        print(context.get_help())
+        if not has_terminal():
+            print(context.get_help())
+            return
+        from battlerange.menu import run_menu
+
+        run_menu(bind)
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = app(prog_name="brg", standalone_mode=False)
+        code = app(prog_name="brg", standalone_mode=False)
     except typer.TyperException as error:
         complain(f"{error.format_message().rstrip('.')}; see --help")
-        status = 2
+        code = 2
     except (InputError, LinkError, OSError) as error:
         complain(error)
-        status = exit_status(error)
-    sys.exit(status)
+        code = exit_status(error)
+    sys.exit(code)

@@ -6,19 +6,19 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-_PATIENCE = 3  # seconds for a child to leave by itself
+_PATIENCE = 10  # seconds for a child to leave by itself
 
 
 class Children:
     """Each child watches its stdin, which the system closes however this process ends."""
 
-    def __init__(self, log: Path) -> None:
-        self.log = log
+    def __init__(self, log: Path | None = None) -> None:
+        self._log = log  # for their stderr, which is otherwise dropped
         self._running: list[subprocess.Popen[bytes]] = []
 
     def __enter__(self) -> Self:
@@ -26,8 +26,7 @@ class Children:
 
     def __exit__(self, *_: object) -> None:
         for child in self._running:
-            assert child.stdin is not None
-            child.stdin.close()
+            _let_go(child)
         for child in self._running:
             try:
                 child.wait(_PATIENCE)
@@ -35,10 +34,19 @@ class Children:
                 child.kill()
                 child.wait()
 
-    def start(self, *arguments: str, piped: bool = False) -> subprocess.Popen[bytes]:
-        """Runs `brg` with these arguments, and none of the server settings of the environment."""
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("BRG_")}
-        with self.log.open("ab") as log:
+    def reap(self) -> int:
+        """Forgets the children that have ended, and counts the rest."""
+        for child in [child for child in self._running if child.poll() is not None]:
+            _let_go(child)
+            self._running.remove(child)
+        return len(self._running)
+
+    def start(
+        self, *arguments: str, secrets: Mapping[str, str] | None = None, piped: bool = False
+    ) -> subprocess.Popen[bytes]:
+        """Runs `brg`. Secrets go in its environment, since anyone can read a command line."""
+        environment = {k: v for k, v in os.environ.items() if k == "BRG_HOME" or k[:4] != "BRG_"}
+        with (self._log or Path(os.devnull)).open("ab") as log:
             # Popen, because Windows' selector loop has no asyncio subprocesses. -P keeps a file
             # in the user's folder from standing in for a library.
             child = subprocess.Popen(
@@ -46,7 +54,7 @@ class Children:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE if piped else subprocess.DEVNULL,
                 stderr=log,
-                env=environment,
+                env=environment | dict(secrets or {}),
                 start_new_session=True,  # Ctrl-C is for the parent to handle
             )
         self._running.append(child)
@@ -56,8 +64,13 @@ class Children:
         """The last words of the children, if one has failed."""
         if not any(child.poll() for child in self._running):
             return None
-        words = self.log.read_text(errors="replace").strip().rpartition("\n")[2]
-        return words.removeprefix("brg: ") or "a helper process was killed"
+        words = self._log.read_text(errors="replace").strip() if self._log else ""
+        return words.rpartition("\n")[2].removeprefix("brg: ") or "a helper process was killed"
+
+
+def _let_go(child: subprocess.Popen[bytes]) -> None:
+    assert child.stdin is not None
+    child.stdin.close()
 
 
 def on_shutdown(stop: Callable[[], object], *, child: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import re
 import secrets
 from typing import Annotated
 
@@ -44,6 +45,16 @@ TeamOption = Annotated[int | None, Option(min=1, max=MAX_TEAMS, help="Default: t
 DesignOption = Annotated[str, Option(help="A stock design or a file; for a squad, A,B,C.")]
 PasswordOption = Annotated[str, Option(envvar="BRG_PASSWORD", help="The server's password.")]
 ServerOption = Annotated[str | None, Option(help="A server's name or id, on a shared broker.")]
+MatchOption = Annotated[str | None, Option(metavar="ID", help="Default: wherever a seat is open.")]
+BindOption = Annotated[
+    str, Option(envvar="BRG_BIND", help="The interface on which to host, and to look for games.")
+]
+
+
+def match_id(text: str | None) -> str | None:
+    if text is not None and not re.fullmatch(r"[0-9a-f]{8}", text := text.strip().lower()):
+        raise InputError(f"{text!r:.40} is not a match's id, which is 8 hex digits")
+    return text
 
 
 def seed_or_random(seed: int | None) -> int:

@@ -28,3 +28,7 @@ def say_json(value: object) -> None:
 def printable(text: str) -> str:
     """One line, with anything that could steer a terminal spelled out."""
     return "".join(c if is_printable(c) else ascii(c)[1:-1] for c in text)
+
+
+def has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())

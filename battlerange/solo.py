@@ -1,58 +1,91 @@
-"""A solo game: the real server and real bot processes, on loopback, for as long as it lasts."""
+"""Solo games: the real server on loopback, each with a data folder that lasts until it is over."""
 
-import json
 import shutil
 import tempfile
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from battlerange.lifetime import Children
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from battlerange.client import run_client
+from battlerange.local_server import local_server
 from battlerange.output import say
+from brg_engine.errors import InputError
+from brg_engine.types.units import Blueprint
 from brg_protocol.address import Address
-from brg_protocol.errors import LinkError
+from brg_protocol.messages import Sit
 from brg_protocol.replay import SUFFIX
-from brg_protocol.storage import home
+from brg_protocol.storage import home, read_record, write_record
 
+FORMAT = 1
+KEPT = 10  # unfinished games; older ones leave only their replays
+
+_FILES = ("map", "rules")
 _LOOPBACK = "127.0.0.1"
+_FLAGS = (f"--bind={_LOOPBACK}", "--port=0", "--teams=2", "--clock=0", "--grace=0", "--fixed")
 
 
-class SoloGame:
-    def __init__(self, children: Children, folder: Path, server_flags: Sequence[str]) -> None:
-        self.children = children
-        self._server = children.start(
-            "serve",
-            *("--bind", _LOOPBACK, "--port", "0", "--data", str(folder), "--json"),
-            *("--teams", "2", "--clock", "0", "--grace", "0", *server_flags),
-            piped=True,
-        )
-
-    def wait_for_server(self) -> tuple[Address, str]:
-        """Its address and its id."""
-        output = self._server.stdout
-        assert output is not None
-        line = output.readline()
-        if not line:
-            self._server.wait()
-            raise LinkError(f"the server did not start: {self.children.failure()}")
-        threading.Thread(target=output.read, daemon=True).start()  # or its pipe would fill
-        listening = json.loads(line)
-        return Address(_LOOPBACK, listening["port"]), listening["server"]
+class SoloGame(Struct):
+    format: int
+    title: str
+    player: str
+    design: Blueprint
+    flags: tuple[str, ...]  # for its server
 
 
-@contextmanager
-def solo_game(server_flags: Sequence[str]) -> Iterator[SoloGame]:
-    """Each game has its own data folder. However it ends, its replays are moved out and named."""
-    games, replays = home() / "solo", home() / "replays"
+def play_solo(
+    title: str, player: str, design: Blueprint, flags: Sequence[str], files: dict[str, Path]
+) -> bool:
+    """Returns whether it was left by Ctrl-C or a signal. The map and the rules are copied."""
+    games = home() / "solo"
     games.mkdir(parents=True, exist_ok=True)
+    for old, _ in saved_games()[KEPT - 1 :]:
+        _keep_replays(old)
+        shutil.rmtree(old, ignore_errors=True)
     folder = Path(tempfile.mkdtemp(prefix="", dir=games))
-    try:
-        with Children(folder / "errors.log") as children:
-            yield SoloGame(children, folder, server_flags)
-    finally:
-        replays.mkdir(exist_ok=True)
-        saved = [r.replace(replays / r.name) for r in sorted(folder.glob(f"replays/*{SUFFIX}"))]
+    for flag in _FILES:
+        shutil.copyfile(files[flag], folder / f"{flag}.toml")
+    return continue_solo(folder, SoloGame(FORMAT, title, player, design, tuple(flags)))
+
+
+def continue_solo(folder: Path, game: SoloGame) -> bool:
+    """After an error the folder is kept, since it may hold a game."""
+    files = [f"--{flag}={folder / flag}.toml" for flag in _FILES]
+    with FileLock(folder / "playing"):
+        write_record(folder / "game.json", game)
+        try:
+            with local_server(folder, (*_FLAGS, *files, *game.flags)) as server:
+                address, sit = Address(_LOOPBACK, server.port), Sit(1, (game.design,))
+                failure = server.children.failure
+                interrupted = run_client(
+                    address, server.id, game.player, sit, solo=True, failure=failure
+                )
+        finally:
+            for replay in _keep_replays(folder):
+                say(f"Replay: {replay}")
+    if server.unfinished:
+        say("The game is saved. To go on with it, run `brg` and choose Continue.")
+    else:
         shutil.rmtree(folder, ignore_errors=True)
-        for replay in saved:
-            say(f"Replay: {replay}")
+    return interrupted
+
+
+def saved_games() -> list[tuple[Path, SoloGame]]:
+    """Those that were left unfinished and that nobody is playing, the latest first."""
+    found = []
+    for path in home().glob("solo/*/game.json"):
+        with (
+            suppress(Timeout, InputError, OSError),
+            FileLock(path.parent / "playing", blocking=False),
+        ):
+            if game := read_record(path, SoloGame, FORMAT, "delete its folder"):
+                found.append((path.stat().st_mtime, path.parent, game))
+    return [(folder, game) for _, folder, game in sorted(found, key=lambda row: -row[0])]
+
+
+def _keep_replays(folder: Path) -> list[Path]:
+    replays = home() / "replays"
+    replays.mkdir(exist_ok=True)
+    return [path.replace(replays / path.name) for path in sorted(folder.glob(f"replays/*{SUFFIX}"))]

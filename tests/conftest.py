@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.brokers import HAS_MOSQUITTO, Embedded, Mosquitto
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -22,3 +24,16 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("BRG_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COLORTERM", "truecolor")
     return tmp_path / "home"
+
+
+@pytest.fixture
+def mosquitto(tmp_path):
+    if not HAS_MOSQUITTO:
+        pytest.skip("Mosquitto is not installed, so only the embedded broker is tested")
+    with Mosquitto(tmp_path / "secrets") as broker:
+        yield broker
+
+
+@pytest.fixture(params=["embedded", "mosquitto"])
+def broker(request):
+    return Embedded() if request.param == "embedded" else request.getfixturevalue("mosquitto")

@@ -9,8 +9,8 @@ from brg_lab.verify import first_difference
 from brg_maps.catalog import load_design, load_map, load_rules
 from brg_protocol.address import Address
 from brg_protocol.announcement import Announcement
+from brg_protocol.client.known_servers import check_key
 from brg_protocol.errors import LinkError
-from brg_protocol.known_servers import check_key
 from brg_protocol.replay import read_replay
 from brg_server.data import load_key
 from tests.maps.test_files import SAMPLES

@@ -3,16 +3,17 @@
 from brg_auto.bot import Bot, BotMaker
 from brg_engine.types.orders import HOLD
 from brg_engine.types.views import Result, View
+from brg_protocol.client.session import Session, as_error
 from brg_protocol.messages import Fault, Refused, Start, Update
-from brg_protocol.session import Session
 
 
 async def play_seat(session: Session, make: BotMaker) -> Result:
+    """Raises InputError or LinkError if the seat is refused or lost."""
     bot: Bot | None = None
     view: View | None = None
     async with session:
         while True:
-            match await session.next():
+            match news := await session.next():
                 case Start(briefing=briefing):
                     bot = make(briefing)
                 case Update(view=view):
@@ -22,3 +23,5 @@ async def play_seat(session: Session, make: BotMaker) -> Result:
                         session.submit(view, bot.decide(view))
                 case Refused(fault=Fault.ILLEGAL | Fault.MALFORMED) if view:
                     session.submit(view, HOLD)  # as in a headless match, a bad order holds
+                case _ if error := as_error(news):
+                    raise error

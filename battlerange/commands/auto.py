@@ -1,7 +1,8 @@
 """`brg auto`."""
 
 import asyncio
-from contextlib import suppress
+import os
+from contextlib import ExitStack, suppress
 from typing import Annotated
 
 from typer import Exit, Option
@@ -16,6 +17,9 @@ from brg_engine.types.bounds import MAX_SEATS
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
 
+# How a server tells a child of its own which seats to play, and how to reach the broker.
+TICKETS, BROKER = "BRG_TICKETS", "BRG_CHILD_BROKER"
+
 
 def auto(
     address: options.AddressArgument,
@@ -26,27 +30,32 @@ def auto(
     design: Annotated[str, Option(help="Designs A,B,C, taken in turn. Default: random.")] = "",
     password: options.PasswordOption = "",
     server: options.ServerOption = None,
+    match: options.MatchOption = None,
     child: options.ChildOption = False,
 ) -> None:
     """Seat headless bots, which leave when their match ends."""
     from brg_auto.agent import play_seat
-    from brg_protocol.finder import find_server
-    from brg_protocol.known_servers import check_key
+    from brg_protocol.client.finder import find_server
+    from brg_protocol.client.known_servers import check_key
+    from brg_protocol.client.session import Session
+    from brg_protocol.client.tokens import held_token, password_bytes
     from brg_protocol.link import run_loop
-    from brg_protocol.messages import Sit
-    from brg_protocol.session import Session, new_hello
+    from brg_protocol.messages import Hello, Sit
 
-    where, maker, designs = Address.parse(address), find_bot(bot), options.blueprints(design)
+    where = Address.parse(os.environ.get(BROKER, address) if child else address)
+    maker, designs, wanted = find_bot(bot), options.blueprints(design), options.match_id(match)
+    tickets = [bytes.fromhex(ticket) for ticket in os.environ.get(TICKETS, "").split() if child]
+    count = len(tickets) or count
     names = [
-        check_name(name) if name is not None else _default_name(bot, n, count) for n in range(count)
+        _default_name(bot, n, count) if name is None else check_name(name) for n in range(count)
     ]
     statuses = [0]
 
-    async def take_seat(server_id: str, number: int) -> None:
+    async def take_seat(server_id: str, number: int, token: bytes) -> None:
         """One seat's refusal is told at once, and does not end the others' match."""
         first = number % len(designs) if designs else 0
-        sit = Sit(team, designs[first:] + designs[:first])
-        hello = new_hello(names[number], password, bot=True)
+        sit = Sit(team, designs[first:] + designs[:first], wanted)
+        hello = Hello(names[number], token, password_bytes(password), bot=True)
         try:
             result = await play_seat(Session(where, server_id, hello, sit), maker)
         except (InputError, LinkError) as error:
@@ -57,16 +66,22 @@ def auto(
             outcome = "a draw" if result.winner is None else f"team {result.winner} won"
             say(f"{names[number]}: {outcome} on turn {result.turns}")
 
-    async def run() -> None:
-        found = await find_server(where, server)
-        if not child:
+    async def run(held: ExitStack) -> None:
+        if child and server:
+            server_id = server
+        else:
+            found = await find_server(where, server)
             check_key(where, found, vouched=server == found.id)
-        seats = asyncio.gather(*(take_seat(found.id, number) for number in range(count)))
+            server_id = found.id
+        role = f"bot for team {team}"
+        tokens = tickets or [held.enter_context(held_token(server_id, n, role)) for n in names]
+        seats = asyncio.gather(*(take_seat(server_id, *seat) for seat in enumerate(tokens)))
         on_shutdown(seats.cancel, child=child)
         with suppress(asyncio.CancelledError):
             await seats
 
-    run_loop(run())
+    with ExitStack() as held:
+        run_loop(run(held))
     raise Exit(max(statuses))
 
 

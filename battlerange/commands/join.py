@@ -1,33 +1,59 @@
 """`brg join`."""
 
+import asyncio
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
 from battlerange import options
-from battlerange.client import require_terminal, run_client
+from battlerange.output import complain, say, say_json
 from brg_protocol.address import Address
+
+if TYPE_CHECKING:
+    from brg_protocol.discovery import LanGame
+
+_LISTEN_SECONDS = 2.5
 
 
 def join(
-    address: options.AddressArgument,
+    address: Annotated[str | None, Argument(metavar="[HOST[:PORT]]")] = None,
     name: options.NameOption = None,
     team: options.TeamOption = None,
     design: options.DesignOption = "lancer",
     password: options.PasswordOption = "",
     server: options.ServerOption = None,
+    match: options.MatchOption = None,
+    watch: Annotated[bool, Option("--watch", help="Watch --team, or everything.")] = False,
+    bind: options.BindOption = "0.0.0.0",
+    json: Annotated[bool, Option("--json", help="List the games as JSON.")] = False,
 ) -> None:
-    """Join a server's next match."""
-    from brg_protocol.finder import find_server
-    from brg_protocol.known_servers import check_key
+    """Join a server or, with no address, list the games on the LAN."""
+    from battlerange.client import run_client, trusted_server
     from brg_protocol.link import run_loop
     from brg_protocol.messages import Sit
-    from brg_protocol.session import Session, new_hello
 
-    where = Address.parse(address)
-    hello = new_hello(options.player_name(name), password)
-    sit = Sit(team, options.blueprints(design))
+    if address is None:
+        _list(run_loop(_listen(bind)), as_json=json)
+        return
+    where, player = Address.parse(address), options.player_name(name)
+    sit = Sit(team, options.blueprints(design), options.match_id(match), watch=watch)
+    run_client(where, trusted_server(where, server), player, sit, password=password)
 
-    async def run() -> None:
-        found = await find_server(where, server)
-        require_terminal()
-        check_key(where, found, vouched=server == found.id)
-        await run_client(Session(where, found.id, hello, sit))
 
-    run_loop(run(), textual=True)
+async def _listen(bind: str) -> "list[LanGame]":
+    from brg_protocol.discovery import browsing
+
+    lists: list[list[LanGame]] = [[]]
+    async with browsing(bind, lists.append):
+        await asyncio.sleep(_LISTEN_SECONDS)
+    return lists[-1]
+
+
+def _list(games: "list[LanGame]", *, as_json: bool) -> None:
+    for game in games:
+        if as_json:
+            say_json({"name": game.name, "server": game.server, "address": str(game.address)})
+        else:
+            say(f"{game.name}: brg join {game.address}")
+    if not games:
+        complain("no games were found on the LAN; ask the host for the address")

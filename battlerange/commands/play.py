@@ -1,19 +1,23 @@
 """`brg play`."""
 
-from importlib import import_module
 from typing import Annotated
 
 from typer import Option
 
 from battlerange import options
-from battlerange.client import require_terminal, run_client
-from battlerange.solo import solo_game
 from brg_auto.registry import find_bot
 from brg_engine.errors import InputError
 from brg_engine.types.bounds import MAX_SEATS
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP, load_design, load_map, load_rules
-from brg_maps.rosters import stock_designs
+from brg_maps.catalog import (
+    DEFAULT_BUDGET,
+    DEFAULT_MAP,
+    load_blueprint,
+    load_design,
+    load_map,
+    load_rules,
+    locate,
+)
 
 
 def play(
@@ -29,47 +33,42 @@ def play(
     seed: options.SeedOption = None,
 ) -> None:
     """Fight a battle against bots, at once."""
-    # The children would find these mistakes too, but only after the screen had been taken over.
-    player, ruleset, seats = options.player_name(name), load_rules(rules), 1 + allies + enemies
+    start_solo(
+        options.player_name(name), design, allies, enemies, bot, map, mode, rules, budget, seed
+    )
+
+
+def start_solo(
+    player: str,
+    design: str,
+    allies: int,
+    enemies: int,
+    bot: str,
+    battle_map: str,
+    mode: Mode = Mode.ELIMINATION,
+    rules: str | None = None,
+    budget: int = DEFAULT_BUDGET,
+    seed: int | None = None,
+) -> bool:
+    from battlerange.client import require_terminal
+    from battlerange.solo import play_solo
+
+    # The server would find these mistakes too, but would leave a folder behind.
     find_bot(bot)
-    load_map(map)
-    load_design(design, ruleset, budget)
-    if seats > MAX_SEATS:
+    map_name = load_map(battle_map).name
+    design_name = load_design(design, load_rules(rules), budget).name
+    if (seats := 1 + allies + enemies) > MAX_SEATS:
         raise InputError(f"a match holds at most {MAX_SEATS} seats; lower --allies or --enemies")
     require_terminal()
 
     flags = {
         "seats": seats,
-        "map": map,
+        "bots": ",".join([f"1:{bot.strip()}"] * allies + [f"2:{bot.strip()}"] * enemies),
         "mode": mode,
-        "rules": rules,
         "budget": budget,
         "seed": seed,
     }
     server_flags = [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
-    bot_flags = [f"--bot={bot}"]
-    if not stock_designs(ruleset, budget):
-        bot_flags.append(f"--design={design}")
-    with solo_game(server_flags) as game:
-        import_module("brg_tui.app")  # while the server starts
-        from brg_protocol.link import run_loop
-        from brg_protocol.messages import Sit
-        from brg_protocol.session import Session, new_hello
-
-        address, server = game.wait_for_server()
-
-        def seat_bots() -> None:
-            for team, count, called in ((1, allies, "Ally"), (2, enemies, "Enemy")):
-                if count:
-                    seat = (f"--team={team}", f"--count={count}", f"--name={called}")
-                    game.children.start(
-                        "auto", str(address), f"--server={server}", *seat, *bot_flags
-                    )
-
-        async def run() -> None:
-            sit = Sit(1, options.blueprints(design))
-            session = Session(address, server, new_hello(player), sit)
-            await run_client(session, seat_bots, game.children.failure)
-
-        seat_bots()
-        run_loop(run(), textual=True)
+    files = {"map": locate("map", battle_map), "rules": locate("ruleset", rules or "standard")}
+    title = f"{design_name} on {map_name}, {1 + allies} v {enemies}"
+    return play_solo(title, player, load_blueprint(design), server_flags, files)

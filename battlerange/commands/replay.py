@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from battlerange import options
-from battlerange.output import complain, say, say_json
+from battlerange.output import complain, has_terminal, say, say_json
 from brg_protocol.replay import Replay, read_replay
 
 
@@ -15,10 +15,13 @@ def replay(
     verify: Annotated[bool, Option("--verify", help="Simulate it again and compare.")] = False,
     json: options.JsonOption = False,
 ) -> None:
-    """Describe a replay, or verify it."""
+    """Watch a replay, or verify it. Away from a terminal, it is only described."""
     from brg_lab.verify import first_difference
 
     loaded = read_replay(file)
+    if not (verify or json) and has_terminal():
+        _watch(loaded)
+        return
     difference = first_difference(loaded) if verify else None
     if json:
         say_json(replay_as_table(loaded) | ({"verified": difference is None} if verify else {}))
@@ -27,6 +30,13 @@ def replay(
     if difference:
         complain(f"{file} does not verify: {difference}")
         raise Exit(1)
+
+
+def _watch(loaded: Replay) -> None:
+    from battlerange.client import run_app
+    from brg_tui.viewer import ViewerApp
+
+    run_app(ViewerApp(loaded))
 
 
 def describe_replay(replay: Replay) -> str:

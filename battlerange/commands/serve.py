@@ -1,18 +1,15 @@
 """`brg serve`."""
 
-import asyncio
 import math
-import socket
-from contextlib import nullcontext, suppress
+import re
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import ifaddr
 from typer import Exit, Option
 
 from battlerange import options
-from battlerange.lifetime import on_shutdown
-from battlerange.output import complain, say, say_json
+from brg_auto.registry import find_bot
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS, MAX_UNITS
@@ -21,13 +18,9 @@ from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP, load_map, load_rules
 from brg_protocol.address import DEFAULT_PORT, Address
 from brg_protocol.storage import home
 
-if TYPE_CHECKING:
-    from brg_server.shell import Notice
-
 CONTEXT = {"auto_envvar_prefix": "BRG"}  # --clock is also BRG_CLOCK, and so on
 
 _DAY = 86_400
-_NOT_LAN = ("127.", "169.254.")
 
 
 def serve(
@@ -39,7 +32,12 @@ def serve(
     broker: Annotated[
         str | None, Option(metavar="mqtt://HOST:PORT", help="Use this broker, not an embedded one.")
     ] = None,
-    data: Annotated[Path | None, Option(metavar="DIR", help="For the key and replays.")] = None,
+    broker_password_file: Annotated[
+        Path | None, Option(metavar="FILE", help="Holds the password of --broker's user.")
+    ] = None,
+    data: Annotated[
+        Path | None, Option(metavar="DIR", help="For the key, journal and replays.")
+    ] = None,
     name: Annotated[str, Option(help="The server's name.")] = "Battle Range",
     seats: Annotated[int, Option(min=2, max=MAX_SEATS, help="Seats in a match.")] = 2,
     teams: Annotated[
@@ -51,8 +49,19 @@ def serve(
     ] = 60,
     grace: Annotated[
         float,
-        Option(min=0, max=_DAY, metavar="SECONDS", help="To await a silent seat; 0 is for ever."),
+        Option(min=0, max=_DAY, metavar="SECONDS", help="Until a bot takes over; 0 is never."),
     ] = 30,
+    abandon: Annotated[
+        float, Option(min=1, max=_DAY, metavar="SECONDS", help="Until a deserted match is cleared.")
+    ] = 600,
+    bots: Annotated[
+        str,
+        Option(metavar="TEAM:BOT,...", help="Seats that the server fills, as in 2:easy,2:hard."),
+    ] = "",
+    reveal: Annotated[bool, Option("--reveal", help="Let spectators see everything.")] = False,
+    fixed: Annotated[
+        bool, Option("--fixed", help="Players cannot create or change matches.")
+    ] = False,
     password: options.PasswordOption = "",
     once: Annotated[bool, Option("--once", help="Host one match, then exit.")] = False,
     json: options.JsonOption = False,
@@ -63,17 +72,16 @@ def serve(
     seed: options.SeedOption = None,
     child: options.ChildOption = False,
 ) -> None:
-    """Run a dedicated server. A match starts whenever its seats are filled."""
+    """Run a dedicated server. It takes up any match that it was stopped in."""
+    from battlerange.hosting import Host
+    from brg_protocol.client.tokens import password_bytes
     from brg_protocol.link import run_loop
-    from brg_protocol.session import password_bytes
-    from brg_server import shell
-    from brg_server.broker import embedded_broker
-    from brg_server.settings import Settings
+    from brg_server.core.settings import Settings
 
-    if math.isnan(clock + grace):
-        raise InputError("--clock and --grace take a number of seconds")
-    if 0 < grace < 3:
-        raise InputError("--grace must be 0 or at least 3, since heartbeats come once a second")
+    if math.isnan(clock + grace + abandon):
+        raise InputError("--clock, --grace and --abandon take a number of seconds")
+    if 0 < grace < 2:
+        raise InputError("--grace must be 0 or at least 2, since heartbeats come once a second")
     settings = Settings(
         rules=load_rules(rules),
         map=load_map(map),
@@ -85,57 +93,39 @@ def serve(
         units=units,
         seed=seed,
         clock=clock,
+        reveal=reveal,
+        bots=_house_bots(bots),
         grace=grace,
+        abandon=abandon,
         password=password_bytes(password),
+        fixed=fixed or once,
         once=once,
     )
-    outside = Address.parse(broker) if broker else None
-    shown = Address.parse(advertise) if advertise else outside
-
-    unsaved: list[str] = []
-
-    def notify(notice: "Notice") -> None:
-        if isinstance(notice, shell.Finished) and notice.replay is None:
-            unsaved.append(notice.match)
-        with suppress(BrokenPipeError):  # the matches go on, whoever stops reading
-            if not json or isinstance(notice, shell.Trouble):
-                _tell(notice, shown, bind)
-            elif not isinstance(notice, shell.Started):
-                say_json(notice)
-
-    async def run() -> None:
-        stop = asyncio.Event()
-        on_shutdown(stop.set, child=child)
-        bus = nullcontext(outside) if outside else embedded_broker(bind, port)
-        await shell.serve(settings, bus, data or home() / "server", notify, stop)
-
-    run_loop(run())
-    if unsaved:
+    outside = _broker(broker, broker_password_file) if broker else None
+    public = Address.parse(advertise) if advertise else None
+    host = Host(settings, data or home() / "server", bind, port, outside, public, json, child)
+    run_loop(host.run())
+    if host.lost_a_replay:
         raise Exit(1)
 
 
-def _tell(notice: "Notice", shown: Address | None, bind: str) -> None:
-    from brg_server.shell import Abandoned, Finished, Listening, Started, Trouble
-
-    match notice:
-        case Listening():
-            where = shown or Address(_own_address(bind), notice.port)
-            say(f"Server {notice.server} is listening. To play: brg join {where}")
-        case Started():
-            say(f"Match {notice.match}: {', '.join(notice.names)}")
-        case Finished():
-            outcome = "a draw" if notice.winner is None else f"won by team {notice.winner}"
-            say(f"Match {notice.match}: {outcome} on turn {notice.turns}. Replay: {notice.replay}")
-        case Abandoned():
-            say(f"Match {notice.match}: abandoned. Replay: {notice.replay}")
-        case Trouble():
-            complain(notice.message)
+def _house_bots(text: str) -> tuple[tuple[int, str], ...]:
+    seats = []
+    for entry in filter(None, (entry.strip() for entry in text.split(","))):
+        if not (found := re.fullmatch(r"([1-8])\s*:\s*(.+)", entry)):
+            raise InputError(f"{entry!r:.40} in --bots is not TEAM:BOT, as in 2:easy")
+        find_bot(found[2])
+        seats.append((int(found[1]), found[2].lower()))
+    return tuple(seats)
 
 
-def _own_address(bind: str) -> str:
-    """The address by which the LAN reaches a server that is bound to every interface."""
-    if bind not in ("0.0.0.0", "::", ""):
-        return bind
-    addresses = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    usable = (ip for ip in addresses if isinstance(ip, str) and not ip.startswith(_NOT_LAN))
-    return next(usable, socket.gethostname())
+def _broker(url: str, password_file: Path | None) -> Address:
+    address = Address.parse(url)
+    if password_file is None:
+        return address
+    try:
+        return replace(address, password=password_file.read_text("utf-8-sig").strip())
+    except (OSError, UnicodeDecodeError):
+        raise InputError(
+            f"cannot read {password_file} as text; check --broker-password-file"
+        ) from None

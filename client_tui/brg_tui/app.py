@@ -1,56 +1,85 @@
-"""The client: follows a session from the waiting room through the battle to the result."""
+"""The client: follows a session from the list of matches, through a lobby, to the result."""
 
-import os
-from collections.abc import Callable
+from pathlib import Path
 
-from rich.console import Console
-from textual.app import App
-from textual.binding import Binding
+from msgspec.structs import replace
 from textual.screen import Screen
 
 from brg_engine.errors import InputError
+from brg_protocol.client.download import ReplayFile
+from brg_protocol.client.seat import News
+from brg_protocol.client.session import Outage, Session, as_error
 from brg_protocol.errors import LinkError
-from brg_protocol.messages import Lobby, Start, Update
-from brg_protocol.seat import News
-from brg_protocol.session import Outage, Session
-from brg_tui.map.palette import GLYPHS_ONLY, palette_for
+from brg_protocol.messages import Listing, Refused, Remark, Roster, Sit, Start, Status, Update
+from brg_protocol.replay import SUFFIX
+from brg_protocol.storage import home, write_atomically
+from brg_tui.base import GameApp
 from brg_tui.model.battle import Battle
+from brg_tui.model.company import Company
 from brg_tui.screens.battle import BattleScreen
-from brg_tui.screens.waiting import WaitingScreen
+from brg_tui.screens.lobby import LobbyScreen
+from brg_tui.screens.matches import MatchesScreen
+from brg_tui.viewer import open_replay
 
 
-class ClientApp(App[Exception]):
-    """Exits with the error that ended the session, if one did."""
+class ClientApp(GameApp[Exception]):
+    """Exits with the error that ended the session, if one did.
 
-    TITLE = "Battle Range"
-    CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False
-    BINDINGS = [Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)]
+    With `browse`, leaving a match leads to the server's list, and not out.
+    """
 
-    def __init__(self, session: Session, on_rematch: Callable[[], None] = lambda: None) -> None:
-        self._palette = palette_for(None if "NO_COLOR" in os.environ else _color_system())
-        super().__init__(ansi_color=self._palette is GLYPHS_ONLY)
+    def __init__(
+        self,
+        session: Session,
+        sit: Sit,
+        *,
+        browse: bool = False,
+        solo: bool = False,
+        invitation: str = "",
+    ) -> None:
+        super().__init__()
+        self.company = Company(session.command, solo=solo)
         self.battle: BattleScreen | None = None
+        self.replay: Path | None = None
         self._session = session
-        self._on_rematch = on_rematch
-        self._waiting = WaitingScreen()
+        self._sit = sit
+        self._browse = browse
+        self._invitation = invitation
+        self._waiting: MatchesScreen | LobbyScreen | None = None
         self._start: Start | None = None
         self._has_result = False
         self._lost: Exception | None = None
 
     async def on_mount(self) -> None:
-        await self.push_screen(self._waiting)
+        await self._wait_in(MatchesScreen(self._choose) if self._session.is_browsing else None)
         self.run_worker(self._listen())
 
     async def action_rematch(self) -> None:
         if self._lost:
             self.exit(self._lost)
         elif self._has_result:
-            self.battle, self._start, self._has_result = None, None, False
-            self._waiting = WaitingScreen()
-            await self._replace_screens(self._waiting)
+            await self._wait_in(None)
             self._session.sit_again()
-            self._on_rematch()
+
+    async def action_leave(self) -> None:
+        if self._browse and not isinstance(self._waiting, MatchesScreen) and not self._lost:
+            await self._wait_in(MatchesScreen(self._choose))
+            self._session.sit(None)
+        else:
+            self.exit()
+
+    def action_watch_replay(self) -> None:
+        if self.replay:
+            open_replay(self, self.replay)
+        else:
+            self.notify("The replay has not arrived.")
+
+    async def _choose(self, match: str | None, watch: bool, after: str | None) -> None:
+        """No match means a new one, for which the player gives up any seat in `after`."""
+        await self._wait_in(None)
+        self._session.sit(
+            replace(self._sit, match=match, create=match is None, watch=watch, after=after)
+        )
 
     async def _listen(self) -> None:
         try:
@@ -62,31 +91,56 @@ class ClientApp(App[Exception]):
                 self.exit(error)
 
     async def _handle(self, news: News | Outage) -> None:
-        if self._has_result:
-            return
-        if isinstance(news, Start):
+        error = None if self._has_result else as_error(news)
+        if error and self._browse:
+            await self._wait_in(MatchesScreen(self._choose, str(error)))
+            self._session.sit(None)
+        elif error:
+            raise error
+        elif isinstance(news, ReplayFile):
+            self._keep(news)
+        elif isinstance(news, Start):
             self._start = news
-        elif isinstance(news, Lobby):
-            self._waiting.show(news)
-        elif self.battle:
-            if isinstance(news, Outage):
-                self.battle.battle.outage = news.reason
-            else:
+        elif isinstance(news, Update) and self._start and not self.battle:
+            battle = Battle(self._start, news, self._session.submit, self.company)
+            screen = BattleScreen(battle, self.palette)
+            await self._replace_screens(screen)
+            self.battle, self._waiting = screen, None
+        else:
+            self._pass_on(news)
+        self._has_result |= isinstance(news, Update) and news.view.result is not None
+
+    def _pass_on(self, news: News | Outage) -> None:
+        self.company.outage = news.reason if isinstance(news, Outage) else ""
+        if isinstance(news, Roster | Remark):
+            self.company.hear(news)
+        if self.battle:
+            if isinstance(news, Update | Status | Refused):
                 self.battle.battle.hear(news)
             self.battle.redraw()
-        elif isinstance(news, Outage):
-            self._waiting.show_outage(news.reason)
-        elif isinstance(news, Update) and self._start:
-            screen = BattleScreen(Battle(self._start, news, self._session.submit), self._palette)
-            await self._replace_screens(screen)
-            self.battle = screen
-        self._has_result = isinstance(news, Update) and news.view.result is not None
+        elif isinstance(self._waiting, LobbyScreen):
+            self._waiting.redraw(news.reason if isinstance(news, Refused) else None)
+        elif self._waiting and isinstance(news, Listing | Outage):
+            self._waiting.show(news)
+
+    def _keep(self, file: ReplayFile) -> None:
+        path = home() / "replays" / f"{file.name}{SUFFIX}"
+        try:
+            write_atomically(path, file.data)
+            self.replay = path
+        except OSError as error:
+            self.notify(f"The replay could not be saved: {error.strerror}", markup=False)
+
+    async def _wait_in(self, matches: MatchesScreen | None) -> None:
+        """Puts away any match, and shows the list of matches or else a lobby."""
+        self.battle, self._start, self._has_result, self.replay = None, None, False, None
+        self.company = Company(self._session.command, solo=self.company.solo)
+        self._waiting = None
+        screen = matches or LobbyScreen(self.company, self._sit.blueprints, self._invitation)
+        await self._replace_screens(screen)
+        self._waiting = screen
 
     async def _replace_screens(self, screen: Screen[None]) -> None:
         while len(self.screen_stack) > 2:  # the default screen, and the one to replace
             await self.pop_screen()
-        await self.switch_screen(screen)
-
-
-def _color_system() -> str | None:
-    return Console(force_terminal=True).color_system
+        await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(screen)

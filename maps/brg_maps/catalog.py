@@ -45,11 +45,15 @@ def _standard_rules() -> Rules:
     return load_rules("standard")
 
 
-def _find(kind: str, name: str) -> Document:
+def locate(kind: str, name: str) -> Path:
     names = stock_names(kind)
     if slug(name) in names:
-        return read_document(_STOCK / f"{kind}s" / f"{slug(name)}.toml")
+        return _STOCK / f"{kind}s" / f"{slug(name)}.toml"
     path = Path(name)
     if path.suffix or len(path.parts) > 1 or (0 < len(name) < 256 and path.exists()):
-        return read_document(path.expanduser() if name.startswith("~/") else path)
+        return path.expanduser() if name.startswith("~/") else path
     raise InputError(f"no {kind} is called {name!r:.60}; {suggest(name[:60], names)}")
+
+
+def _find(kind: str, name: str) -> Document:
+    return read_document(locate(kind, name))

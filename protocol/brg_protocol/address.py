@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from typing import Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from brg_engine.errors import InputError
 
@@ -31,6 +31,14 @@ class Address:
             pass
         shown = text.rpartition("@")[2]
         raise InputError(f"{shown!r:.80} is not an address; write HOST or HOST:PORT (1 to 65535)")
+
+    @property
+    def url(self) -> str:
+        """With the credentials, which `str` leaves out."""
+        login = (
+            f"{quote(self.username, '')}:{quote(self.password or '', '')}@" if self.username else ""
+        )
+        return f"mqtt://{login}{self}"
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

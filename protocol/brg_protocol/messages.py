@@ -5,15 +5,19 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from brg_engine.types.bounds import MAX_UNITS, Amount, Count, Name, Positive, SeatNumber, Team
+from brg_engine.types.bounds import Amount, Count, Name, Place, Positive, SeatNumber, Team
 from brg_engine.types.orders import Orders
-from brg_engine.types.units import Blueprint
 from brg_engine.types.views import Briefing, Phase, View
+from brg_protocol.commands import MAX_CHAT, Action, Blueprints, MemberId, Options
 
 MAX_PASSWORD = 256  # bytes
+MAX_REPLAY = 64 * 2**20  # bytes, as compressed
+CHUNK = 120 * 1024
 
 MatchId = Annotated[str, Meta(pattern=r"^[0-9a-f]{8}$")]
-Revision = Annotated[int, Meta(ge=0, lt=2**31)]
+Number = Annotated[int, Meta(ge=0, lt=2**31)]
+Offset = Annotated[int, Meta(ge=0, le=MAX_REPLAY)]
+Reason = Annotated[str, Meta(max_length=1024)]
 
 
 class Hello(Struct, frozen=True, tag="hello"):
@@ -25,64 +29,121 @@ class Hello(Struct, frozen=True, tag="hello"):
     bot: bool = False
 
 
+class Browse(Struct, frozen=True, tag="browse"):
+    """Asks for the list of matches. It is the heartbeat of a client at no table."""
+
+
 class Sit(Struct, frozen=True, tag="sit"):
-    """Asks for a seat in the next match, and is repeated as a heartbeat until that starts."""
+    """Asks for a place: the token's own if it has one, else in `match`, else wherever is open."""
 
     team: Team | None = None
-    blueprints: Annotated[tuple[Blueprint, ...], Meta(max_length=MAX_UNITS)] = ()
-    after: MatchId | None = None  # the finished match that this client is leaving
+    blueprints: Blueprints = ()
+    match: MatchId | None = None
+    create: bool = False  # wants a new match, of its own
+    watch: bool = False
+    after: MatchId | None = None  # a match that this client does not want back
 
 
 class Pulse(Struct, frozen=True, tag="pulse"):
-    """The heartbeat in a match. It names the view that the client holds."""
+    """The heartbeat at a table. It says what the client holds, and is sent what it lacks."""
 
     match: MatchId
-    turn: Count
-    phase: Phase
+    turn: Count = 0  # of its view; 0 if it has none
+    phase: Phase = Phase.MOTION
+    roster: Number = 0
+    line: Number = 0  # the last line of talk
 
 
 class Submit(Struct, frozen=True, tag="submit"):
     match: MatchId
     turn: Positive
     phase: Phase
-    revision: Revision  # from 1 in each phase; the highest stands
+    revision: Number  # from 1 in each phase; the highest stands
     orders: Orders
+
+
+class Command(Struct, frozen=True, tag="command"):
+    """One at a time: it is repeated until it is `Done`, and a repeat has no effect."""
+
+    match: MatchId
+    id: Number
+    action: Action
+
+
+class Fetch(Struct, frozen=True, tag="fetch"):
+    match: MatchId
+    offset: Offset
 
 
 class Leave(Struct, frozen=True, tag="leave"):
     pass
 
 
-Up = Hello | Sit | Pulse | Submit | Leave
+Up = Hello | Browse | Sit | Pulse | Submit | Command | Fetch | Leave
 
 
 class Welcome(Struct, frozen=True, tag="welcome"):
     """Its sealed header carries the channel id."""
 
 
-class Player(Struct, frozen=True):
-    name: Name
-    team: Team
-    bot: bool
-
-
-class Lobby(Struct, frozen=True, tag="lobby"):
+class MatchInfo(Struct, frozen=True):
+    id: MatchId
     map: Name
-    seats: Positive
-    players: tuple[Player, ...]
+    players: tuple[Name, ...]  # the first few
+    taken: Count
+    seats: Count
+    turn: Count  # 0 in the lobby
+    yours: bool
+
+
+class Listing(Struct, frozen=True, tag="listing"):
+    matches: tuple[MatchInfo, ...]
+    can_create: bool
+
+
+class Presence(StrEnum):
+    HERE = "here"
+    AWAY = "away"
+    STAND_IN = "stand-in"  # away, with a bot in the seat
+    ASKING = "asking"  # a spectator whose team has not agreed yet
+
+
+class Player(Struct, frozen=True):
+    id: MemberId
+    name: Name
+    team: Team | None  # None for a spectator who sees everything
+    bot: bool
+    presence: Presence = Presence.HERE
+    design: Name | None = None  # told to teammates only
+    problem: Reason | None = None  # why the match cannot begin with this player
+
+
+class Roster(Struct, frozen=True, tag="roster"):
+    match: MatchId
+    version: Number
+    you: MemberId
+    creator: MemberId | None
+    options: Options
+    maps: tuple[Name, ...]  # that the creator may choose
+    players: tuple[Player, ...]  # once the match has begun, by seat number
+    spectators: tuple[Player, ...]
+    asking_you: tuple[MemberId, ...]
+    automatic: bool  # it begins when the seats are filled
+    begun: bool
 
 
 class Start(Struct, frozen=True, tag="start"):
     match: MatchId
     briefing: Briefing
-    players: tuple[Player, ...]  # by seat number
+    names: tuple[Name, ...]  # by seat number
+    spectator: bool = False
 
 
 class Status(Struct, frozen=True, tag="status"):
     match: MatchId
     turn: Positive
     phase: Phase
-    revision: Revision  # the seat's order that stands, or 0: this is the acknowledgement
+    revision: Number  # the seat's order that stands, or 0: this is the acknowledgement
     awaited: tuple[SeatNumber, ...]
     milliseconds: Amount | None  # left on the clock, if there is one
 
@@ -92,20 +153,52 @@ class Update(Struct, frozen=True, tag="update"):
     view: View
 
 
+class Remark(Struct, frozen=True):
+    """A line of chat, a ping, or (with no name) word from the server."""
+
+    id: Number
+    name: Name | None
+    text: Annotated[str, Meta(max_length=MAX_CHAT)] = ""
+    team_only: bool = False
+    at: Place | None = None
+
+
+class Talk(Struct, frozen=True, tag="talk"):
+    match: MatchId
+    lines: tuple[Remark, ...]
+    after: Number = 0  # the line that these follow
+
+
+class Done(Struct, frozen=True, tag="done"):
+    id: Number
+    refusal: Reason | None = None
+
+
+class Chunk(Struct, frozen=True, tag="chunk"):
+    match: MatchId
+    name: Annotated[str, Meta(pattern=r"^[0-9a-f-]{8,40}$")]  # safe as a file's name
+    offset: Offset
+    size: Offset  # of the whole replay; 0 if there is none to be had
+    data: bytes
+
+
 class Fault(StrEnum):
     MALFORMED = "malformed"
     THROTTLED = "throttled"
     STALE = "stale"  # an order for another phase
     ILLEGAL = "illegal"  # an order that breaks the rules
+    DENIED = "denied"  # a command that was not carried out
+    STORAGE = "storage"  # the server cannot write, and has paused
     INVALID = "invalid"  # a name, password, team or design that will not do
     FULL = "full"
     GONE = "gone"  # the match or the seat no longer exists
+    REMOVED = "removed"  # by the creator, or by the team that was asked
 
 
 class Refused(Struct, frozen=True, tag="refused"):
     fault: Fault
-    reason: Annotated[str, Meta(max_length=1024)]
-    order: tuple[Positive, Phase, Revision] | None = None  # the order refused, if it was one
+    reason: Reason
+    order: tuple[Positive, Phase, Number] | None = None  # the order refused, if it was one
 
 
-Down = Welcome | Lobby | Start | Status | Update | Refused
+Down = Welcome | Listing | Roster | Start | Status | Update | Talk | Done | Chunk | Refused

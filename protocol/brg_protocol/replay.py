@@ -1,6 +1,7 @@
 """The replay file: gzipped JSON that holds every phase, so that it plays without the engine."""
 
 import gzip
+import re
 import zlib
 from pathlib import Path
 from typing import Annotated, Self
@@ -48,8 +49,12 @@ class _Header(Struct):
     format: object = None
 
 
+def pack_replay(replay: Replay) -> bytes:
+    return gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0)
+
+
 def write_replay(path: Path, replay: Replay) -> None:
-    write_atomically(path, gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0))
+    write_atomically(path, pack_replay(replay))
 
 
 def is_replay(path: Path) -> bool:
@@ -67,12 +72,36 @@ def read_replay(path: Path) -> Replay:
         replay = msgspec.json.decode(data, type=Replay)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path}: a damaged replay: {str(error)!r:.120}") from None
-    setup = replay.setup
-    names = [setup.map.name, *(seat.name for seat in setup.seats)]
-    names += [design.name for seat in setup.seats for design in seat.designs]
-    if not all(map(is_printable, names)):
-        raise InputError(f"{path}: a damaged replay: a name has an unprintable character")
+    if problem := _inconsistency(replay):
+        raise InputError(f"{path}: a damaged replay: {problem}")
     return replay
+
+
+def _inconsistency(replay: Replay) -> str | None:
+    """What the types allow, but the viewer could not show."""
+    text = msgspec.json.encode(replay).decode()
+    if not is_printable(text) or re.search(r"\\[bfnrtu]", text.replace("\\\\", "")):
+        return "it holds unprintable text"
+    setup, scenes = replay.setup, (replay.opening, *(frame.after for frame in replay.frames))
+    designs = {design for seat in setup.seats for design in seat.designs}
+    if not replay.opening.units:
+        return "it begins with no units"
+    seats = range(len(setup.seats))
+    if replay.result and any(fate.seat not in seats for fate in replay.result.fates):
+        return "its result names a seat that it does not have"
+    for scene in scenes:
+        for unit in scene.units:
+            weapons = tuple(mount.weapon for mount in unit.mounts)
+            if (
+                unit.design not in designs
+                or weapons != unit.design.weapons
+                or unit.seat not in seats
+            ):
+                return "a unit does not match its seat's designs"
+        sightings = (c.sighting for sight in scene.teams for c in sight.contacts if c.sighting)
+        if any(sighting.design not in designs for sighting in sightings):
+            return "a contact has an unknown design"
+    return None
 
 
 def _decompress(path: Path) -> bytes:

@@ -3,8 +3,15 @@
 import os
 import secrets
 from pathlib import Path
+from typing import TypeVar
 
+import msgspec
 from platformdirs import user_data_path
+
+from brg_engine.errors import InputError
+from brg_engine.formats import check_format
+
+T = TypeVar("T", bound=msgspec.Struct)
 
 
 def home() -> Path:
@@ -25,3 +32,19 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def read_record(path: Path, kind: type[T], newest: int, remedy: str) -> T | None:
+    """A small JSON file with a format number, or None if there is no such file."""
+    try:
+        table = msgspec.json.decode(path.read_bytes(), type=dict[str, object])
+        check_format(table.get("format"), newest, str(path))
+        return msgspec.convert(table, kind)
+    except FileNotFoundError:
+        return None
+    except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
+        raise InputError(f"{path}: damaged; {remedy}") from None
+
+
+def write_record(path: Path, record: msgspec.Struct, *, private: bool = False) -> None:
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(record)), private=private)

@@ -1,1 +1,1 @@
-"""The authoritative server. Only `shell`, `broker`, `guard` and `data` do any I/O."""
+"""The authoritative server. `core` decides everything, and the modules beside it do the I/O."""

@@ -10,19 +10,22 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from hmac import compare_digest
+from typing import Any
 
 from amqtt.broker import Broker
 from amqtt.contexts import Action
+from amqtt.mqtt.protocol.broker_handler import BrokerProtocolHandler
 from amqtt.plugins.base import BaseAuthPlugin
 from amqtt.session import Session
 
 from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
+from brg_server.core.settings import MAX_CONNECTIONS
 from brg_server.guard import GuardedReader, GuardedWriter
-from brg_server.settings import MAX_CONNECTIONS
 
 _SERVER_USER = "server"
+_MOST_QUEUED = 64
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 for _library in ("amqtt", "transitions"):  # they log a warning for every client that drops
@@ -45,6 +48,22 @@ class Doorkeeper(BaseAuthPlugin):
 
 
 class _Broker(Broker):
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__(config)
+        self._broadcast_queue = asyncio.Queue(_MOST_QUEUED)
+
+    async def _handle_message_delivery(
+        self,
+        client_session: Session,
+        handler: BrokerProtocolHandler,
+        wait_deliver: asyncio.Future[Any],
+    ) -> bool:
+        try:
+            return await super()._handle_message_delivery(client_session, handler, wait_deliver)
+        finally:
+            if isinstance(handler.reader, GuardedReader):
+                handler.reader.delivered()
+
     async def _topic_filtering(self, session: Session, topic: str, action: Action) -> bool:
         """Only the server announces, and a client reaches only its own two topics.
 

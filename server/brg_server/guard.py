@@ -10,7 +10,8 @@ from brg_protocol.channel import MAX_PACKET
 MAX_UNSENT = 4 * 2**20  # bytes waiting for a client that does not read
 
 _CONNECT, _PUBLISH = 1, 3
-_RETAIN = 0x01
+_MOST_UNDELIVERED = 16
+_MOST_CONTROL_BYTES = 4096  # of connecting and subscribing, in all
 _CONNECT_SECONDS = 10.0
 _LONGEST_KEEPALIVE = 60
 
@@ -23,11 +24,20 @@ class GuardedReader(ReaderAdapter):
         self._transport = transport
         self._buffer = bytearray()
         self._passed = 0  # bytes of the current packet, at the buffer's head
+        self._undelivered = 0
+        self._control_bytes = 0
         self._silence = _CONNECT_SECONDS
         self._expiry = asyncio.get_running_loop().call_later(self._silence, transport.abort)
 
     async def read(self, n: int = -1) -> bytes:
-        while n and not self._passed and not self._pass_packet():
+        if n and not self._passed:
+            await asyncio.sleep(0)  # a flood must not keep the loop to itself
+        while n and not self._passed:
+            if self._undelivered >= _MOST_UNDELIVERED and not self._transport.is_closing():
+                await asyncio.sleep(0.002)  # the socket fills meanwhile, which slows the sender
+                continue
+            if self._pass_packet():
+                break
             chunk = b""
             with suppress(OSError):
                 chunk = b"" if self._transport.is_closing() else await self._reader.read(2**16)
@@ -40,6 +50,10 @@ class GuardedReader(ReaderAdapter):
         del self._buffer[:n]
         self._passed -= n
         return data
+
+    def delivered(self) -> None:
+        """The broker has dealt with one of this client's messages."""
+        self._undelivered -= 1
 
     def feed_eof(self) -> None:
         self._expiry.cancel()
@@ -57,8 +71,14 @@ class GuardedReader(ReaderAdapter):
             return False
         if len(buffer) < header + size:
             return False
-        if buffer[0] >> 4 == _PUBLISH and buffer[0] & _RETAIN:
-            raise self._refuse()
+        if buffer[0] >> 4 == _PUBLISH:
+            if buffer[0] & 0x0F:  # retained, or above QoS 0
+                raise self._refuse()
+            self._undelivered += 1
+        elif size:
+            self._control_bytes += size
+            if self._control_bytes > _MOST_CONTROL_BYTES:
+                raise self._refuse()
         if buffer[0] >> 4 == _CONNECT:
             keepalive = int.from_bytes(buffer[header + 8 : header + 10], "big")
             self._silence = 1.5 * min(keepalive or _LONGEST_KEEPALIVE, _LONGEST_KEEPALIVE)

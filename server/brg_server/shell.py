@@ -1,122 +1,137 @@
-"""Connects the server to a bus and to its data folder."""
+"""Connects the core to a bus, to its data folder, and to whatever starts its bots."""
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager
+from datetime import datetime
 from pathlib import Path
 
-from msgspec import Struct
-
+from brg_engine.errors import InputError
 from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
 from brg_protocol.link import Link
-from brg_server.data import load_key, save_replay
-from brg_server.host import MatchStarted, Report, TurnResolved
-from brg_server.server import Server
-from brg_server.settings import Settings
+from brg_protocol.replay import pack_replay
+from brg_protocol.storage import write_atomically
+from brg_server import notices
+from brg_server.core.outputs import BotsWanted, MatchStarted, ReplayDue, Report, TurnResolved
+from brg_server.core.server import Server
+from brg_server.core.settings import Settings
+from brg_server.data import DataFolder, make_replay, open_data
+from brg_server.dispatcher import Dispatcher
 
-
-class Notice(Struct, frozen=True, tag_field="event"):
-    """What a server tells its operator."""
-
-
-class Listening(Notice, frozen=True, tag="listening"):
-    port: int
-    server: str
-
-
-class Started(Notice, frozen=True, tag="started"):
-    match: str
-    names: tuple[str, ...]
-
-
-class Turned(Notice, frozen=True, tag="turn"):
-    match: str
-    turn: int
-
-
-class Finished(Notice, frozen=True, tag="result"):
-    match: str
-    winner: int | None
-    turns: int
-    replay: str | None  # None if it could not be saved
-
-
-class Abandoned(Notice, frozen=True, tag="abandoned"):
-    match: str
-    turns: int
-    replay: str | None  # None if it could not be saved
-
-
-class Trouble(Notice, frozen=True, tag="error"):
-    message: str
+Notify = Callable[[notices.Notice], None]
+Launcher = Callable[[Address, str, BotsWanted], None]  # given the broker and the server's id
 
 
 async def serve(
     settings: Settings,
     broker: AbstractAsyncContextManager[Address],
     folder: Path,
-    notify: Callable[[Notice], None],
+    notify: Notify,
+    launch: Launcher,
     stop: asyncio.Event,
 ) -> None:
     """Serves until `stop` is set or, with `settings.once`, until the match is over."""
-
-    def record(report: Report) -> None:
-        for notice in _store(report, folder):
-            notify(notice)
-
-    server = Server(settings, load_key(folder), record)
     async with broker as address:
-        link = Link(address)
-        running = asyncio.create_task(_stay_connected(link, server, notify))
+        with open_data(folder) as data:
+            await _Shell(settings, address, data, notify, launch).run(stop)
+
+
+class _Shell:
+    def __init__(
+        self,
+        settings: Settings,
+        address: Address,
+        data: DataFolder,
+        notify: Notify,
+        launch: Launcher,
+    ) -> None:
+        self.server = Server(settings, data.key, lambda: f"{datetime.now():%Y%m%d-%H%M%S}")
+        self.link = Link(address)
+        self.data = data
+        self.notify = notify
+        self.launch = launch
+        self.dispatcher = Dispatcher(
+            self.server, data.journal, self.act_on, self.complain, self.link.wake
+        )
+        self.replay_thread = ThreadPoolExecutor(1, "replays")
+        self.saving: set[asyncio.Task[None]] = set()
+        self.connections = 0
+
+    async def run(self, stop: asyncio.Event) -> None:
+        for match in self.data.journal.matches():
+            try:
+                self.server.directory.resume(self.data.journal.load(match), time.monotonic())
+            except InputError as error:
+                self.complain(f"match {match} stays in the journal, and is not resumed: {error}")
+        running = asyncio.create_task(self.stay_connected())
         try:
-            while not (stop.is_set() or server.is_done or running.done()):
+            while not (stop.is_set() or self.server.directory.is_done or running.done()):
                 await asyncio.sleep(0.05)
         finally:
-            server.close(time.monotonic())
-            link.stop()
-            await running
+            self.server.close()
+            self.link.wake()
+            await asyncio.sleep(0.1)  # for the last words to be stored and sent
+            self.link.stop()
+            await asyncio.wait([running])
+            await self.dispatcher.drain(time.monotonic())
+            await asyncio.gather(*self.saving)
+            await self.dispatcher.drain(time.monotonic())
+        await running
 
+    async def stay_connected(self) -> None:
+        """A broker that was never reached is an error. One that goes away is waited for."""
+        failed_after = None
+        while not self.link.stopped.is_set():
+            try:
+                await self.link.run(self.dispatcher, topics.new_client_id(), self.on_connect)
+            except LinkError as error:
+                if not self.connections:
+                    raise LinkError(f"{error}; check --broker") from None
+                if failed_after != self.connections:
+                    failed_after = self.connections
+                    self.complain(f"{error}; trying again")
+                await self.link.pause(0.25)
 
-async def _stay_connected(link: Link, server: Server, notify: Callable[[Notice], None]) -> None:
-    """A broker that was never reached is an error. One that goes away is waited for."""
-    connections = 0
-    failed_after = None
+    def on_connect(self) -> None:
+        self.connections += 1
+        if self.connections == 1:
+            self.notify(notices.Listening(self.link.address.port, self.server.id))
+            for room in self.server.rooms.values():
+                if room.host and not room.is_over:
+                    self.notify(notices.Resumed(room.table.id, room.host.match.turn))
 
-    def on_connect() -> None:
-        nonlocal connections
-        if not connections:
-            notify(Listening(link.address.port, server.id))
-        connections += 1
+    def complain(self, message: str) -> None:
+        self.notify(notices.Trouble(message))
 
-    while not link.stopped.is_set():
+    def act_on(self, report: Report) -> None:
+        match report:
+            case MatchStarted():
+                self.notify(notices.Started(*report))
+            case TurnResolved():
+                self.notify(notices.Turned(*report))
+            case BotsWanted() if not self.link.stopped.is_set():
+                self.launch(self.link.address, self.server.id, report)
+            case ReplayDue():
+                task = asyncio.create_task(self.save_replay(report))
+                self.saving.add(task)
+                task.add_done_callback(self.saving.discard)
+
+    async def save_replay(self, due: ReplayDue) -> None:
+        run, thread = asyncio.get_running_loop().run_in_executor, self.replay_thread
+        replay = await run(thread, make_replay, due)
+        packed = await run(thread, pack_replay, replay)
+        path, saved = self.data.replay_path(due.name), None
         try:
-            await link.run(server, topics.new_client_id(), on_connect)
-        except LinkError as error:
-            if not connections:
-                raise LinkError(f"{error}; check --broker") from None
-            if failed_after != connections:
-                failed_after = connections
-                notify(Trouble(f"{error}; trying again"))
-            await link.pause(0.5)
-
-
-def _store(report: Report, folder: Path) -> Iterator[Notice]:
-    if isinstance(report, MatchStarted):
-        yield Started(report.match, report.names)
-    elif isinstance(report, TurnResolved):
-        yield Turned(report.match, report.turn)
-    else:
-        replay, path = report.replay, None
-        try:
-            path = str(save_replay(folder, report.match, replay))
+            await run(thread, write_atomically, path, packed)
+            saved = str(path)
         except OSError as error:
-            yield Trouble(
-                f"cannot save match {report.match}'s replay in {folder}: {error.strerror}"
-            )
+            self.complain(f"cannot save {path}: {error.strerror}")
         if replay.result is None:
-            yield Abandoned(report.match, replay.turns, path)
-        else:
-            yield Finished(report.match, replay.result.winner, replay.turns, path)
+            resumes = due.match in self.server.rooms
+            self.notify(notices.Unfinished(due.match, replay.turns, saved, resumes))
+        elif self.server.replay_made(due.match, packed, saved=saved is not None):
+            self.notify(notices.Finished(due.match, replay.result.winner, replay.turns, saved))

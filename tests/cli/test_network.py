@@ -10,12 +10,12 @@ import pytest
 
 from brg_protocol import topics
 from brg_protocol.address import Address
-from brg_protocol.finder import find_server
-from brg_protocol.messages import Sit, Update
+from brg_protocol.client.finder import find_server
+from brg_protocol.client.session import Session
+from brg_protocol.messages import Sit
 from brg_protocol.replay import read_replay
-from brg_protocol.session import Session, new_hello
-from brg_server.broker import embedded_broker
-from brg_server.shell import Finished
+from brg_server.notices import Finished
+from tests.support.bus import new_hello
 from tests.support.client import piloted
 from tests.support.live import live_server, mqtt
 from tests.support.processes import PATIENCE, brg, brg_json, one_line_error, running, serving
@@ -25,9 +25,9 @@ def bots(stack, address, *teams):
     return [stack.enter_context(running("auto", address, "--team", team)) for team in teams]
 
 
-def test_bots_make_the_same_choices_over_the_broker_as_in_a_headless_match(tmp_path):
+def test_bots_make_the_same_choices_over_the_broker_as_in_a_headless_match(tmp_path, broker):
     flags = ("--seed", 77, "--units", 3, "--map", "river")
-    with serving("--once", *flags) as (server, address), ExitStack() as stack:
+    with serving("--once", *broker.flags, *flags) as (server, address), ExitStack() as stack:
         players = bots(stack, address, 2, 1)
         *turns, result = map(json.loads, server.communicate(timeout=PATIENCE)[0].splitlines())
         assert [process.wait(PATIENCE) for process in (server, *players)] == [0, 0, 0]
@@ -44,9 +44,9 @@ def test_bots_make_the_same_choices_over_the_broker_as_in_a_headless_match(tmp_p
     assert brg_json("replay", result["replay"], "--verify")["verified"]
 
 
-async def test_the_real_client_plays_a_whole_match_with_auto_processes():
+async def test_the_real_client_plays_a_whole_match_with_auto_processes(broker):
     with (
-        serving("--once", "--seats", 4, "--teams", 2, "--seed", 3) as (server, text),
+        serving("--once", *broker.flags, "--seats", 4, "--teams", 2, "--seed", 3) as (server, text),
         ExitStack() as stack,
     ):
         players = bots(stack, text, 1, 2, 2)
@@ -57,6 +57,7 @@ async def test_the_real_client_plays_a_whole_match_with_auto_processes():
             await asyncio.wait_for(player.play_to_the_end(), 3 * PATIENCE)
             result = json.loads((await asyncio.to_thread(server.communicate))[0].splitlines()[-1])
             await player.sees({1: "VICTORY", 2: "DEFEAT", None: "DRAW"}[result["winner"]])
+            assert player.app.replay.read_bytes() == Path(result["replay"]).read_bytes()
         assert [process.wait(PATIENCE) for process in (server, *players)] == [0] * 4
     replay = read_replay(Path(result["replay"]))
     assert replay.setup.seats[0].name == "Red"
@@ -64,8 +65,11 @@ async def test_the_real_client_plays_a_whole_match_with_auto_processes():
     assert brg("replay", result["replay"], "--verify").returncode == 0
 
 
-async def test_a_subscriber_that_sees_every_packet_can_read_no_order_and_no_view(tmp_path):
-    async with live_server(tmp_path, password=b"swordfish") as live, mqtt(live.privileged) as spy:
+async def test_a_subscriber_that_sees_every_packet_can_read_no_order_and_no_view(tmp_path, broker):
+    async with (
+        live_server(tmp_path, broker.privileged, password=b"swordfish") as live,
+        mqtt(live.privileged) as spy,
+    ):
         await spy.subscribe("#")
         flags = ("--count", 2, "--name", "Secret", "--design", "raider", "--password", "swordfish")
         with running("auto", live.address, *flags):
@@ -84,21 +88,31 @@ async def test_a_subscriber_that_sees_every_packet_can_read_no_order_and_no_view
             msgpack.unpackb(payload)
 
 
-async def test_two_servers_share_an_outside_broker_and_are_told_apart(tmp_path):
-    async with embedded_broker("127.0.0.1", 0) as broker:
-        url = f"mqtt://{broker.username}:{broker.password}@{broker}"
+def test_two_servers_share_one_mosquitto_and_are_told_apart(tmp_path, mosquitto):
+    with (
+        serving(*mosquitto.flags, "--data", tmp_path / "a", "--name", "North", "--once") as (
+            north,
+            address,
+        ),
+        serving(*mosquitto.flags, "--data", tmp_path / "b", "--name", "South", "--once") as (
+            south,
+            _,
+        ),
+    ):
+        assert "several servers answer" in one_line_error(brg("auto", address))
+        ids = [
+            brg_json("status", address, "--server", name)["server"] for name in ("North", "South")
+        ]
+        with running("auto", address, "--server", ids[0], "--count", 2):
+            assert brg("auto", address, "--server", ids[1], "--count", 2).returncode == 0
+            assert [server.wait(PATIENCE) for server in (north, south)] == [0, 0]
+    assert [len(list(tmp_path.glob(f"{name}/replays/*"))) for name in "ab"] == [1, 1]
 
-        def scene():
-            with (
-                serving("--broker", url, "--data", tmp_path / "a", "--name", "North"),
-                serving("--broker", url, "--data", tmp_path / "b", "--name", "South"),
-            ):
-                return brg("auto", broker), brg("auto", broker, "--server", "South", "--count", 2)
 
-        unsure, sure = await asyncio.to_thread(scene)
-    assert "several servers answer" in one_line_error(unsure)
-    assert sure.returncode == 0
-    assert [len(list(tmp_path.glob(f"{name}/replays/*"))) for name in "ab"] == [0, 1]
+def test_a_data_folder_holds_one_server_at_a_time():
+    with serving():
+        done = brg("serve", "--bind", "127.0.0.1", "--port", 0)
+    assert "another server is using" in one_line_error(done, status=1)
 
 
 def test_a_server_whose_key_has_changed_is_not_trusted_until_named(tmp_path):
@@ -119,7 +133,7 @@ def test_a_port_in_use_gets_one_line():
     assert "already in use; choose another with --port" in one_line_error(done, status=1)
 
 
-@pytest.mark.parametrize("command", ["join", "auto"])
+@pytest.mark.parametrize("command", ["join", "auto", "status"])
 def test_an_unreachable_server_gets_one_line(command):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
@@ -133,21 +147,6 @@ def test_what_the_server_refuses_gets_one_line(monkeypatch):
         assert "needs a password" in one_line_error(brg("auto", address))
         dear = brg("auto", address, "--password", "swordfish", "--design", "lancer")
         assert "over the budget of 900" in one_line_error(dear)
-
-
-async def test_a_server_that_is_stopped_saves_its_matches_and_tells_the_players():
-    with serving() as (server, text), running("auto", text) as bot:
-        address = Address.parse(text)
-        async with Session(
-            address, (await find_server(address)).id, new_hello("Red"), Sit()
-        ) as red:
-            while not isinstance(await red.next(), Update):
-                pass
-            server.terminate()
-            last = json.loads(server.communicate(timeout=PATIENCE)[0].splitlines()[-1])
-        assert (server.returncode, last["event"]) == (0, "abandoned")
-        assert bot.communicate(timeout=PATIENCE)[1] == "brg: the server was shut down\n"
-    assert brg_json("replay", last["replay"], "--verify")["finished"] is False
 
 
 def test_one_seats_refusal_is_told_while_the_others_wait():

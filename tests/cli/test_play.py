@@ -89,3 +89,48 @@ def test_join_waits_for_the_seats_to_fill_and_then_plays():
 
 def test_play_needs_a_terminal():
     assert "needs a terminal" in one_line_error(brg("play"))
+
+
+def test_a_solo_game_that_was_quit_goes_on_from_the_menu(home):
+    with Terminal(*BRG, "play", "--design", "raider", "--map", "town", "--name", "Red") as terminal:
+        for turn in (1, 2):
+            terminal.wait_for(f"Turn {turn}")
+            terminal.press("\r" if turn == 1 else "\x03")
+        terminal.wait_until(lambda: b"The game is saved" in terminal.output)
+    with Terminal(*BRG, "--bind", "127.0.0.1") as terminal:
+        terminal.wait_for("Raider on Market Town, 3 v 3")
+        terminal.press("\x1b[B\r")
+        terminal.wait_for("Turn 2")
+        terminal.wait_for("Raider")
+        terminal.press("\r")
+        terminal.wait_until(lambda: "Turn 3" in terminal.text or "Turn 2  FIRE" in terminal.text)
+
+
+def test_a_host_and_a_guest_go_from_their_menus_to_a_match(monkeypatch, tmp_path):
+    def menu(name):
+        monkeypatch.setenv("BRG_HOME", str(tmp_path / name))
+        monkeypatch.setenv("LOGNAME", name)
+        terminal = Terminal(*BRG, "--bind", "127.0.0.1")
+        terminal.wait_for("> Play")
+        return terminal
+
+    def answer(terminal, *steps):
+        for awaited, keys in steps:
+            terminal.wait_for(awaited)
+            terminal.press(keys)
+
+    down = "\x1b[B"
+    with menu("Red") as host, menu("Blue") as guest:
+        answer(host, ("Host", f"{down}\r"), ("A password", "fish\r"))
+        host.wait_for("brg join 127.0.0.1:")
+        address = host.text.split("brg join ")[1].split()[0]
+        answer(
+            guest,
+            ("Join", f"{down * 2}\r"),
+            ("Type an address", "\r"),
+            ("HOST:PORT", f"{address}\r"),
+        )
+        answer(guest, ("The password", "fish\r"), ("1 of 8 seats", "\r"))
+        answer(host, ("Remove", "\x1b[A"), ("> Start", "\r"))
+        answer(guest, ("Turn 1", "\r"))
+        guest.wait_for("waiting for Red")

@@ -6,9 +6,9 @@ from brg_engine.types.orders import HOLD
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint
 from brg_protocol import topics
-from brg_protocol.messages import Fault, Lobby, Pulse
+from brg_protocol.messages import Fault, Pulse, Roster
 from brg_protocol.topics import Packet
-from brg_server.gate import BURST
+from brg_server.core.gate import BURST
 from tests.support.bus import Bus, settings
 from tests.support.scenario import field, wall
 
@@ -16,7 +16,7 @@ from tests.support.scenario import field, wall
 def test_the_server_accepts_a_design_exactly_on_the_budget_and_refuses_one_over():
     """Case 6."""
     bus, raider = Bus(), load_blueprint("raider")
-    assert bus.join(design=raider).heard(Lobby)
+    assert bus.join(design=raider).heard(Roster)
     fault, reason = bus.join(design=replace(raider, armor=replace(raider.armor, rear=40))).refusals[
         0
     ]
@@ -28,7 +28,7 @@ def test_a_name_arrives_as_typed_and_is_in_no_topic(name):
     """Case 17."""
     bus = Bus()
     bus.join(name)
-    assert name in [player.name for player in bus.join("Blue").start.players]
+    assert name in bus.join("Blue").start.names
     assert not any(name in packet.topic for packet in bus.packets)
 
 
@@ -40,14 +40,14 @@ def test_a_name_that_cannot_be_shown_is_refused(name, reason):
     seat = Bus().join(name)
     assert seat.refusals[0][0] is Fault.INVALID
     assert reason in seat.refusals[0][1]
-    assert not seat.heard(Lobby)
+    assert not seat.heard(Roster)
 
 
 def test_a_password_is_needed_if_the_server_has_one():
     bus = Bus(password=b"swordfish")
     assert "needs a password" in bus.join().refusals[0][1]
     assert "password is wrong" in bus.join(password="trout").refusals[0][1]
-    assert bus.join(password="swordfish").heard(Lobby)
+    assert bus.join(password="swordfish").heard(Roster)
     assert not any(b"swordfish" in packet.payload for packet in bus.packets)
 
 
@@ -85,12 +85,12 @@ def test_the_order_of_arrival_does_not_change_the_match():
     assert setup(*arrivals) == setup(*reversed(arrivals))
 
 
-@pytest.mark.parametrize(("seats", "seconds"), [(3, 11), (2, 3)])
+@pytest.mark.parametrize(("seats", "seconds"), [(3, 31), (2, 3)])
 def test_someone_who_vanishes_from_the_lobby_gives_up_the_seat(seats, seconds):
     bus = Bus(seats=seats)
     bus.join("Ghost").muted = True
     bus.run(seconds)
-    assert [player.name for player in bus.join("Red").heard(Lobby)[-1].players] == ["Red"]
+    assert [player.name for player in bus.join("Red").heard(Roster)[-1].players] == ["Red"]
 
 
 def test_settings_past_a_limit_are_refused():
@@ -115,7 +115,7 @@ def test_replaying_a_clients_packets_evicts_nobody_and_changes_nothing():
     blue.submit(blue.view, HOLD)
     bus.run()
     assert red.view.phase is Phase.FIRE
-    assert len(bus.server.hosts) == 1
+    assert len(bus.server.rooms) == 1
 
 
 def test_a_flood_is_cut_off_with_one_warning_and_the_match_goes_on():
@@ -123,7 +123,7 @@ def test_a_flood_is_cut_off_with_one_warning_and_the_match_goes_on():
     red, blue = bus.join("Red"), bus.join("Blue")
     heard = len(red.news)
     for _ in range(10 * BURST):
-        bus.send(red, Pulse(red.start.match, 1, Phase.MOTION))
+        bus.send(red, Pulse(red.start.match, 1, Phase.MOTION, red.roster.version))
     assert len(red.news) - heard <= BURST + 2
     assert [fault for fault, _ in red.refusals] == [Fault.THROTTLED]
     for seat in (red, blue):

@@ -1,4 +1,5 @@
 import asyncio
+import tracemalloc
 from contextlib import suppress
 from dataclasses import replace
 
@@ -46,21 +47,43 @@ async def bytes_until_dropped(reader, writer):
     return total
 
 
-async def test_a_client_may_read_only_announcements_and_its_own_topic(public):
+@pytest.fixture
+async def either(broker, privileged):
+    """The server's address on each broker, and a player's."""
+    address = broker.privileged or privileged
+    return address, replace(address, username=None, password=None)
+
+
+async def test_a_client_hears_only_announcements_and_its_own_topic(either):
+    secret = [topics.down(SERVER, "you"), topics.up(SERVER, "you"), topics.up(SERVER, "me")]
     wanted = [topics.ANNOUNCE, topics.down(SERVER, "me")]
-    forbidden = ["#", topics.down(SERVER, "+"), topics.down(SERVER, "you"), topics.up(SERVER, "me")]
-    async with mqtt(public, identifier="me") as client:
-        codes = await client.subscribe([(topic, 0) for topic in wanted + forbidden])
-    assert [code.is_failure for code in codes] == [False] * 2 + [True] * 4
+    async with mqtt(either[0]) as server, mqtt(either[1], identifier="me") as client:
+        await client.subscribe(
+            [(topic, 0) for topic in ("#", topics.down(SERVER, "+"), *secret, *wanted)]
+        )
+        for topic in secret + wanted:
+            await server.publish(topic, b".")
+        heard = [(await anext(client.messages)).topic.value]
+        while heard[-1] != wanted[-1]:
+            heard.append((await anext(client.messages)).topic.value)
+    assert set(heard) == set(wanted)
 
 
-async def test_a_client_may_write_only_to_its_own_topic(privileged, public):
-    async with mqtt(privileged) as server, mqtt(public, identifier="me") as client:
+async def test_a_client_may_write_only_to_its_own_topic(either):
+    async with mqtt(either[0]) as server, mqtt(either[1], identifier="me") as client:
         await server.subscribe("#")
         for topic in (topics.ANNOUNCE, topics.up(SERVER, "you"), topics.down(SERVER, "me")):
             await client.publish(topic, b"forged")
         await client.publish(topics.up(SERVER, "me"), b"mine")
         assert (await anext(server.messages)).payload == b"mine"
+
+
+def test_mosquittos_credential_is_private_and_made_once(mosquitto):
+    first = mosquitto.privileged.password
+    mosquitto.kill()
+    mosquitto.start()
+    assert (mosquitto.privileged.password, len(first)) == (first, 48)
+    assert (mosquitto.folder / "server.password").stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize("trick", ["will", "password"])
@@ -79,6 +102,7 @@ async def test_a_will_or_a_wrong_server_password_is_refused(privileged, public, 
         pytest.param(b"\x30\x80\x80\x10", id="over the cap, with no body sent"),
         pytest.param(b"\x30\xff\xff\xff\xff\xff", id="endless length"),
         pytest.param(b"\x31\x12\0\x0f" + topics.WHO.encode() + b"x", id="retained"),
+        pytest.param(b"\xa2\x90\x20" + bytes(4112), id="endless subscriptions"),
         pytest.param(b"\x30\x03\xff\xffx\xc0\0", id="a topic longer than its packet"),
     ],
 )
@@ -90,8 +114,8 @@ async def test_a_bad_packet_ends_that_connection_and_no_other(public, packet):
         assert not (await bystander.subscribe(topics.ANNOUNCE))[0].is_failure
 
 
-async def test_the_largest_packet_gets_through(privileged, public):
-    async with mqtt(privileged) as server, mqtt(public, identifier="me") as client:
+async def test_the_largest_packet_gets_through(either):
+    async with mqtt(either[0]) as server, mqtt(either[1], identifier="me") as client:
         await server.subscribe("#")
         await client.publish(topics.up(SERVER, "me"), bytes(MAX_PACKET - 100))
         assert len((await anext(server.messages)).payload) == MAX_PACKET - 100
@@ -132,3 +156,20 @@ async def test_no_message_is_lost_while_clients_are_subscribing(privileged, publ
         await crowd
         heard = [int((await anext(listener.messages)).payload) for _ in range(300)]
     assert heard == list(range(300))
+
+
+async def test_a_flood_is_held_back_in_the_senders_socket(public):
+    _, writer = await raw_client(public)
+    topic = topics.up(SERVER, "raw").encode()
+    packet = bytes([0x30, len(topic) + 3, 0, len(topic)]) + topic + b"x"
+    tracemalloc.start()
+    try:
+        writer.write(packet * 20_000)
+        before = tracemalloc.get_traced_memory()[0]
+        async with mqtt(public, identifier="bystander") as bystander:
+            for _ in range(40):
+                await bystander.subscribe(topics.ANNOUNCE)
+        assert tracemalloc.get_traced_memory()[0] - before < 2**20
+    finally:
+        tracemalloc.stop()
+        writer.transport.abort()

@@ -6,44 +6,21 @@ from brg_auto.auto import Auto
 from brg_engine.types.orders import HOLD, Order, Orders, Shot
 from brg_engine.types.views import Phase
 from brg_lab.game import play
-from brg_lab.verify import first_difference
-from brg_protocol.messages import Fault, Lobby, Status, Submit, Update
-from brg_server.gate import BURST
-from brg_server.host import MatchEnded
-from tests.support.bus import Bus
+from brg_protocol.client.download import ReplayFile
+from brg_protocol.messages import Fault, Fetch, Sit, Status, Submit, Update
+from brg_protocol.replay import pack_replay
+from brg_server.core import room
+from brg_server.core.gate import BURST
+from tests.support.bus import Bus, new_hello, seated
 from tests.support.scenario import forward
 
 AHEAD = Orders((Order("1", legs=(forward(1),)),))
 
 
-def seated(count=2, **changes):
-    bus = Bus(seats=count, **changes)
-    return bus, *(bus.join(f"Player {n}") for n in range(count))
-
-
-def hold_until(bus, turn):
-    while bus.host.match.turn < turn:
-        for seat in bus.seats:
-            seat.submit(seat.view, HOLD)
-        bus.run()
-
-
-def play_out(bus):
-    bots, answered = {}, {}
-    while not all(seat.view and seat.view.result for seat in bus.seats):
-        for seat in bus.seats:
-            if seat.view and not seat.view.result and answered.get(seat) is not seat.view:
-                answered[seat] = seat.view
-                bot = bots.setdefault(seat, Auto(seat.start.briefing))
-                seat.submit(seat.view, bot.decide(seat.view))
-        bus.run(0.1)
-    return [report for report in bus.reports if isinstance(report, MatchEnded)][-1].replay
-
-
 def test_an_order_for_an_earlier_turn_is_refused_with_a_reason_and_the_current_view():
     """Case 7."""
     bus, red, _ = seated()
-    hold_until(bus, 8)
+    bus.hold_until(8)
     late = Submit(red.start.match, 7, Phase.MOTION, 5, AHEAD)
     replies = []
     red._handle = replies.append
@@ -67,7 +44,7 @@ def test_an_order_that_arrives_twice_counts_once():
     bus.run()
     bus.send(red, order)
     assert not red.refusals
-    assert [(frame.turn, frame.orders[0]) for frame in bus.host.replay.frames] == [(1, AHEAD)]
+    assert [orders[0] for orders in bus.host.history] == [AHEAD]
 
 
 def test_an_order_can_be_changed_until_the_phase_resolves_and_an_old_revision_cannot_undo_it():
@@ -79,7 +56,7 @@ def test_an_order_can_be_changed_until_the_phase_resolves_and_an_old_revision_ca
     bus.send(red, Submit(red.start.match, 1, Phase.MOTION, 1, HOLD))
     blue.submit(blue.view, HOLD)
     bus.run()
-    assert bus.host.replay.frames[0].orders[0] == AHEAD
+    assert bus.host.history[0][0] == AHEAD
 
 
 def test_an_illegal_order_is_refused_and_the_seat_is_still_awaited():
@@ -102,7 +79,7 @@ def test_the_clock_resolves_a_phase_on_time_without_a_seat_that_never_answers():
     assert bus.host.match.phase is Phase.MOTION
     bus.run(0.5)
     assert blue.view.phase is Phase.FIRE
-    assert bus.host.replay.frames[0].orders == {0: AHEAD}
+    assert bus.host.history[0] == {0: AHEAD}
 
 
 def test_in_the_fire_phase_only_teammates_are_named_as_awaited():
@@ -127,13 +104,13 @@ def test_a_match_comes_out_the_same_when_packets_are_lost_and_repeated():
     bus.copies = lambda packet: rng.choice([0, 1, 1, 1, 2])
     bus.join("Red", team=1)
     bus.join("Blue", team=2)
-    replay = play_out(bus)
+    replay = bus.play_out()
     assert replay.frames == play(replay.setup, 1, [Auto, Auto], record=True).replay.frames
 
 
 def test_bots_that_answer_at_once_are_never_throttled():
     bus, red, blue = seated()
-    hold_until(bus, 52)
+    bus.hold_until(52)
     assert bus.now < 1 and len(red.views) > BURST
     assert red.refusals == blue.refusals == []
 
@@ -144,42 +121,38 @@ def test_a_seat_that_reconnects_keeps_its_seat_and_its_order():
     red.redial()
     blue.submit(blue.view, HOLD)
     bus.run(0.5)
-    assert bus.host.replay.frames[0].orders[0] == AHEAD
+    assert bus.host.history[0][0] == AHEAD
     assert red.view.phase is Phase.FIRE
 
 
-def test_a_seat_that_leaves_or_falls_silent_stops_holding_the_others_up():
-    bus, red, blue, green = seated(3, grace=5)
-    blue.leave()
-    bus.run()
-    blue.muted = green.muted = True
-    red.submit(red.view, HOLD)
-    bus.run(4)
-    assert red.heard(Status)[-1].awaited == (2,)
-    bus.run(2)
-    assert red.view.phase is Phase.FIRE
+def test_players_get_the_replay_in_chunks_and_bots_do_not(monkeypatch):
+    monkeypatch.setattr(room, "CHUNK", 1000)
+    bus, rng = Bus(), Random(5)
+    red, bot = bus.join("Red"), bus.join(hello=new_hello("Bot", bot=True))
+    bus.copies = lambda packet: rng.choice([0, 1, 1, 1, 2])
+    replay = bus.play_out()
+    bus.run(10)
+    assert [file.data for file in red.heard(ReplayFile)] == [pack_replay(replay)]
+    assert len(pack_replay(replay)) > 3000
+    assert not bot.heard(ReplayFile)
+    assert not bus.server.rooms and not bus.journal.matches()
 
 
-def test_a_match_that_everyone_leaves_is_cleared_away_with_its_replay():
-    bus, red, blue = seated()
-    hold_until(bus, 3)
-    red.muted = blue.muted = True
-    bus.run(31)
-    assert not bus.server.hosts
-    replay = bus.reports[-1].replay
-    assert (replay.result, replay.turns, first_difference(replay)) == (None, 2, None)
+def test_the_replay_is_not_to_be_had_before_the_end():
+    bus, red, _ = seated()
+    bus.send(red, Fetch(red.start.match, 0))
+    assert red.refusals == [(Fault.DENIED, "the match is not at that stage")]
 
 
 def test_a_rematch_is_a_new_game():
     bus, red, blue = seated()
-    first = play_out(bus)
-    red.sit_again()
-    bus.run(2)
-    assert isinstance(red.news[-1], Lobby)
-    assert not blue.refusals
-    blue.sit_again()
-    bus.run(0.2)
-    assert play_out(bus).seed != first.seed
+    first = bus.play_out()
+    for seat in (red, blue):
+        seat.sit(Sit(after=seat.start.match))
+        seat._bot = None
+        bus.run(2)
+    assert not red.refusals and not blue.refusals
+    assert bus.play_out().seed != first.seed
 
 
 @pytest.mark.parametrize("told", [True, False])
@@ -190,12 +163,7 @@ def test_a_server_for_one_match_is_done_when_all_have_the_result_or_soon_after(t
     if not told:
         handle = blue._handle
         blue._handle = lambda m: None if isinstance(m, Update) and m.view.result else handle(m)
-    host = bus.host
-    while not host.match.result:
-        for seat in bus.seats:
-            seat.submit(seat.view, HOLD)
-        bus.run()
-    bus.run(0.2)
-    assert bus.server.is_done == told
-    bus.run(3.2)
-    assert bus.server.is_done
+    bus.play_out()
+    assert bus.server.directory.is_done == told
+    bus.run(4)
+    assert bus.server.directory.is_done

@@ -1,27 +1,42 @@
-"""The real server and real seat clients, joined in memory, on a clock that the test turns."""
+"""The real server, journal and clients, joined in memory, on a clock that the test turns."""
+
+import secrets
+import tempfile
+from pathlib import Path
 
 from nacl.signing import SigningKey
 
+from brg_auto.auto import Auto
+from brg_engine.types.orders import HOLD
 from brg_maps.catalog import load_blueprint, load_map
 from brg_protocol import topics
-from brg_protocol.messages import Refused, Sit, Update
-from brg_protocol.seat import SeatClient
-from brg_protocol.session import new_hello
-from brg_server.server import Server
-from brg_server.settings import Settings
+from brg_protocol.client.seat import SeatClient
+from brg_protocol.errors import LinkError
+from brg_protocol.messages import Hello, Refused, Remark, Sit, Update
+from brg_protocol.replay import pack_replay
+from brg_server.core.outputs import BotsWanted, ReplayDue
+from brg_server.core.server import Server
+from brg_server.core.settings import Settings
+from brg_server.data import make_replay
+from brg_server.journal import Journal
 from tests.support.scenario import RULES
 
 
 def settings(**changes):
-    return Settings(
-        **{"rules": RULES, "map": load_map("hills"), "budget": 1000, "seed": 1} | changes
-    )
+    defaults = {"rules": RULES, "map": load_map("hills"), "budget": 1000, "seed": 1}
+    return Settings(**defaults | changes)
+
+
+def new_hello(name, password="", bot=False):
+    return Hello(name, secrets.token_bytes(16), password.encode(), bot)
 
 
 class Seat(SeatClient):
     def __init__(self, server, hello, sit):
         self.news = []
         self.muted = False
+        self.hello = hello
+        self._bot = self._answered = None
         super().__init__(server, hello, sit, self.news.append)
 
     def heard(self, kind):
@@ -35,26 +50,80 @@ class Seat(SeatClient):
     def views(self):
         return [update.view for update in self.heard(Update)]
 
+    @property
+    def talk(self):
+        return [(remark.name, remark.text) for remark in self.heard(Remark)]
+
+    def play(self):
+        """Answers its view as Auto would, once."""
+        view = self.view
+        if view and view.units and not view.result and self._answered is not view:
+            self._bot = self._bot or Auto(self.start.briefing)
+            self._answered = view
+            self.submit(view, self._bot.decide(view))
+
 
 class Bus:
+    """Plays the shell's part too: it stores records, makes replays, and seats the bots wanted."""
+
     def __init__(self, **changes):
         self.now = 0.0
-        self.reports = []
-        self.packets = []
-        self.seats = []
+        self.reports, self.replays, self.packets, self.seats, self.stand_ins = [], [], [], [], []
         self.copies = lambda packet: 1  # how many times each packet is delivered
-        self.server = Server(settings(**changes), SigningKey.generate(), self.reports.append)
+        self.launches_bots = True
+        self._folder = tempfile.TemporaryDirectory()
+        self.journal = Journal(Path(self._folder.name) / "journal")
+        self.journal._db.execute("PRAGMA synchronous = OFF")
+        self._settings, self._key = settings(**changes), SigningKey.generate()
+        self.restart()
+
+    def __del__(self):
+        self.journal.close()
+        self._folder.cleanup()
 
     @property
     def host(self):
-        return list(self.server.hosts.values())[-1]
+        return list(self.server.rooms.values())[-1].host
 
-    def join(self, name="Red", team=None, design="lancer", password="", hello=None):
+    def restart(self):
+        """All that the server knows is lost but its journal, and its bots die with it."""
+        self.server = Server(self._settings, self._key, lambda: "20260101-000000")
+        for match in self.journal.matches():
+            self.server.directory.resume(self.journal.load(match), self.now)
+        for bot in self.stand_ins:
+            bot.muted = True
+
+    def join(self, name="Red", team=None, design="lancer", password="", hello=None, **request):
         blueprint = load_blueprint(design) if isinstance(design, str) else design
-        sit = Sit(team, (blueprint,) if blueprint else ())
-        self.seats.append(Seat(self.server.id, hello or new_hello(name, password), sit))
+        sit = Sit(team, (blueprint,) if blueprint else (), **request)
+        seat = Seat(self.server.id, hello or new_hello(name, password), sit)
+        self.seats.append(seat)
         self.run(0.2)
-        return self.seats[-1]
+        return seat
+
+    def ask(self, seat, *actions):
+        """Sends commands, and returns the reason for the last refusal among them."""
+        before = len(seat.refusals)
+        for action in actions:
+            seat.command(action)
+        self.run()
+        return seat.refusals[-1][1] if len(seat.refusals) > before else None
+
+    def hold_until(self, turn, *seats):
+        while self.host.match.turn < turn:
+            for seat in seats or self.seats:
+                if seat.view and seat.view.units:
+                    seat.submit(seat.view, HOLD)
+            self.run()
+
+    def play_out(self):
+        replays = len(self.replays)
+        while len(self.replays) == replays:
+            for seat in self.seats:
+                seat.play()
+            self.run(0.1)
+        self.run(2)
+        return self.replays[-1]
 
     def run(self, seconds=0.0):
         until = self.now + seconds
@@ -79,8 +148,31 @@ class Bus:
                     seat.receive(packet, self.now)
 
     def _exchange(self):
-        peers = [self.server, *(seat for seat in self.seats if not seat.muted)]
-        packets = [packet for peer in peers for packet in peer.poll(self.now)]
-        for packet in packets:
+        batch = self.server.poll(self.now)
+        self.journal.commit(batch.records)
+        for report in batch.reports:
+            self._act_on(report)
+        for seat in [seat for seat in self.seats if not seat.muted]:
+            try:
+                batch.packets += seat.poll(self.now)
+            except LinkError:
+                seat.redial()
+        for packet in batch.packets:
             self.deliver(packet)
-        return bool(packets)
+        return bool(batch.packets or batch.reports)
+
+    def _act_on(self, report):
+        self.reports.append(report)
+        if isinstance(report, ReplayDue):
+            self.replays.append(make_replay(report))
+            self.server.replay_made(report.match, pack_replay(self.replays[-1]), saved=True)
+        elif isinstance(report, BotsWanted) and self.launches_bots:
+            for ticket in report.tickets:
+                bot = Seat(self.server.id, Hello("Bot", ticket, bot=True), Sit(match=report.match))
+                self.seats.append(bot)
+                self.stand_ins.append(bot)
+
+
+def seated(count=2, **changes):
+    bus = Bus(seats=count, **changes)
+    return bus, *(bus.join(f"Player {n}") for n in range(count))

@@ -3,9 +3,10 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from brg_auto.agent import play_seat
 from brg_auto.registry import find_bot
 from brg_engine.types.views import Phase
+from brg_maps.catalog import load_blueprint
+from brg_protocol.messages import Sit
 from brg_tui.app import ClientApp
 from brg_tui.screens.results import ResultsScreen
 from tests.support.live import live_server, until
@@ -36,7 +37,17 @@ class Player:
         await self.pilot.press(*keys)
 
     async def sees(self, text):
-        await until(lambda: text in self.text)
+        try:
+            await until(lambda: text in self.text)
+        except TimeoutError:
+            raise AssertionError(f"{text!r} never appeared on:\n{self.text}") from None
+
+    async def choose(self, label, *keys):
+        """Goes to a row of the form, and presses keys there."""
+        await self.sees(f" {label} ")
+        while f"> {label} " not in self.text:
+            await self.press("down")
+        await self.press(*keys)
 
     async def click(self, cell, **options):
         camera = self.screen.map.camera
@@ -65,8 +76,9 @@ class Player:
 
 
 @asynccontextmanager
-async def piloted(session, size=(80, 24), on_rematch=lambda: None):
-    async with session, ClientApp(session, on_rematch).run_test(size=size) as pilot:
+async def piloted(session, size=(80, 24), **options):
+    sit = session._client.request or Sit(None, (load_blueprint("lancer"),))
+    async with session, ClientApp(session, sit, **options).run_test(size=size) as pilot:
         yield Player(pilot)
 
 
@@ -74,13 +86,8 @@ async def piloted(session, size=(80, 24), on_rematch=lambda: None):
 async def duel(folder, design="lancer", enemy="lancer", bot="idle", size=(80, 24), **settings):
     """The player, on team 1, in a battle against one bot."""
     async with live_server(folder, **settings) as live:
-        other = live.session("Bot", 2, (enemy,), bot=True)
-        opponent = asyncio.create_task(play_seat(other, find_bot(bot)))
-        try:
-            async with piloted(live.session("Red", 1, (design,)), size) as player:
-                await player.sees("Turn 1")
-                await player.pilot.pause()
-                yield player
-        finally:
-            opponent.cancel()
-            await asyncio.gather(opponent, return_exceptions=True)
+        live.seat(live.session("Bot", 2, (enemy,), bot=True), find_bot(bot))
+        async with piloted(live.session("Red", 1, (design,)), size) as player:
+            await player.sees("Turn 1")
+            await player.pilot.pause()
+            yield player

@@ -1,18 +1,22 @@
-"""The real server on the real embedded broker, in the test's own event loop."""
+"""The real server on a real broker, in the test's own event loop."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 
 import aiomqtt
 
+from brg_auto.agent import play_seat
+from brg_auto.registry import find_bot
 from brg_maps.catalog import load_blueprint
 from brg_protocol.address import Address
-from brg_protocol.messages import Sit
-from brg_protocol.session import Session, new_hello
+from brg_protocol.client.session import Session
+from brg_protocol.messages import Hello, Sit
+from brg_protocol.topics import new_client_id
 from brg_server.broker import embedded_broker
-from brg_server.shell import Listening, serve
-from tests.support.bus import settings
+from brg_server.notices import Listening
+from brg_server.shell import serve
+from tests.support.bus import new_hello, settings
 
 PATIENCE = 30
 
@@ -25,10 +29,18 @@ async def until(condition):
     return found
 
 
+async def next_of(session, kind, condition=lambda news: True):
+    async with asyncio.timeout(PATIENCE):
+        while not (isinstance(news := await session.next(), kind) and condition(news)):
+            pass
+    return news
+
+
 @dataclass
 class Live:
     privileged: Address
     notices: list = field(default_factory=list)
+    bots: list = field(default_factory=list)
 
     @property
     def address(self):
@@ -37,33 +49,50 @@ class Live:
     async def notice(self, kind):
         return await until(lambda: next((n for n in self.notices if isinstance(n, kind)), None))
 
-    def session(self, name, team=None, designs=("lancer",), bot=False):
+    def session(self, name, team=None, designs=("lancer",), bot=False, browse=False, **request):
         blueprints = tuple(load_blueprint(d) if isinstance(d, str) else d for d in designs)
-        hello = new_hello(name, bot=bot)
-        return Session(self.address, self.notices[0].server, hello, Sit(team, blueprints))
+        sit = None if browse else Sit(team, blueprints, **request)
+        return Session(self.address, self.notices[0].server, new_hello(name, bot=bot), sit)
+
+    def launch(self, address, server, wanted):
+        for ticket in wanted.tickets:
+            session = Session(
+                address, server, Hello("Bot", ticket, bot=True), Sit(match=wanted.match)
+            )
+            self.seat(session, find_bot(wanted.bot))
+
+    def seat(self, session, maker):
+        self.bots.append(asyncio.create_task(play_seat(session, maker)))
+        return self.bots[-1]
 
 
 def mqtt(address, **options):
+    options.setdefault("identifier", new_client_id())
     return aiomqtt.Client(
         address.host, address.port, username=address.username, password=address.password, **options
     )
 
 
 @asynccontextmanager
-async def live_server(folder, **changes):
-    async with embedded_broker("127.0.0.1", 0) as address:
+async def live_server(folder, broker=None, **changes):
+    async with nullcontext(broker) if broker else embedded_broker("127.0.0.1", 0) as address:
         live, stop = Live(address), asyncio.Event()
-
-        @asynccontextmanager
-        async def broker():
-            yield address
-
         task = asyncio.create_task(
-            serve(settings(**changes), broker(), folder, live.notices.append, stop)
+            serve(
+                settings(**changes),
+                nullcontext(address),
+                folder,
+                live.notices.append,
+                live.launch,
+                stop,
+            )
         )
         try:
             await live.notice(Listening)
             yield live
         finally:
+            for bot in live.bots:
+                bot.cancel()
+            await asyncio.gather(*live.bots, return_exceptions=True)
             stop.set()
             await task

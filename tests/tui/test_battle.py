@@ -4,7 +4,6 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from brg_auto.agent import play_seat
 from brg_auto.auto import Auto
 from brg_engine.geometry import cell_of
 from brg_engine.types.events import Fired
@@ -12,10 +11,11 @@ from brg_engine.types.maps import Start
 from brg_engine.types.orders import HOLD, Order, Orders, Turn
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint
+from brg_protocol.commands import Say
 from brg_protocol.messages import Update
 from brg_tui.map.picture import Ink
 from tests.support.client import duel, piloted
-from tests.support.live import live_server, until
+from tests.support.live import live_server, next_of, until
 from tests.support.scenario import RULES, SURE_HITS, field, wall
 
 
@@ -198,12 +198,10 @@ async def test_a_mutual_kill_is_a_draw_on_the_results_screen(tmp_path):
 async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_rematch(tmp_path):
     mortal = replace(load_blueprint("raider"), weapons=())
     async with live_server(tmp_path, seats=3, map=arena(16), rules=LETHAL) as live:
-        bots = []
 
         def seat_bots():
-            ally = play_seat(live.session("Ally", 1, (mortal,), bot=True), Auto)
-            enemy = play_seat(live.session("Enemy", 2, bot=True), Executioner)
-            bots.extend(map(asyncio.create_task, (ally, enemy)))
+            live.seat(live.session("Ally", 1, (mortal,), bot=True), Auto)
+            live.seat(live.session("Enemy", 2, bot=True), Executioner)
 
         class Executioner(Auto):
             """Shoots the player on turn 1, and then lets the match run on for a while."""
@@ -218,26 +216,28 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
                 return super().decide(view) if view.turn > 30 else HOLD
 
         seat_bots()
-        async with piloted(live.session("Red", 1, ("gunner",)), on_rematch=seat_bots) as player:
+        async with piloted(live.session("Red", 1, ("gunner",))) as player:
             await player.sees("Turn 1")
             await player.press("enter")
             await player.reaches(1, Phase.FIRE)
             await player.press("h", "enter")
             await player.sees("Watching through your team")
-            results = await asyncio.gather(*bots)
+            results = await asyncio.gather(*live.bots)
             assert player.battle.view.turn < results[0].turns
             await player.play_to_the_end()
             await player.sees("DEFEAT")
-            await player.press("r")
+            await until(lambda: player.app.replay)
+            await player.press("w")
+            await player.sees("everything · playing")
+            await player.press("q", "r")
+            await player.sees("waiting for 2 more")
+            seat_bots()
             await player.sees("Turn 1")
-        for bot in bots:
-            bot.cancel()
-        await asyncio.gather(*bots, return_exceptions=True)
 
 
 @pytest.mark.parametrize("name", ["x[/]", "[bold]x[/", "[@click=app.quit]x", "戦車"])
 async def test_names_show_as_typed_on_every_screen(tmp_path, name):
-    """Case 17: as a player's name, a design's and a map's."""
+    """Case 17: as a player's name, a design's, a map's and a line of chat."""
     named = replace(load_blueprint("lancer"), name=name)
     ground = replace(arena(18), name=name)
     async with (
@@ -245,20 +245,24 @@ async def test_names_show_as_typed_on_every_screen(tmp_path, name):
         piloted(live.session(name, 1, (named,)), size=(140, 42)) as player,
     ):
         await player.sees(f"{name}: waiting for 1 more")
-        await player.sees(f"Team 1  {name}")
+        await player.sees(f"  {name}  {name}, you")
+        player.app.company.command(Say(name))
+        await player.sees(f"{name}: {name}")
         async with live.session(name, 2, (named,)) as other:
             await player.sees(f"1→ {name[:10]}")
             await player.sees(f"A {name}")
             await player.sees(f"Contact: A ({name})")
             await player.press("enter")
             await player.sees(f"waiting for {name}")
-            await player.press("l")
+            other.command(Say(f"{name}!"))
+            await player.sees(f"{name}: {name}!")
+            await player.press("c")
+            await player.sees(f"│{name}: {name}!")
+            await player.press("escape", "l")
             await player.sees(f"  Contact: A ({name})")
             await player.press("escape")
             for _ in range(2):
-                while not isinstance(news := await other.next(), Update):
-                    pass
-                other.submit(news.view, HOLD)
+                other.submit((await next_of(other, Update)).view, HOLD)
             await player.play_to_the_end()
         await player.sees("VICTORY")
         rows = [row for row in player.text.split("\n") if "survived" in row or "lost on" in row]

@@ -8,13 +8,14 @@ from brg_engine.geometry import cell_of, center_of
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_map, stock_names
-from brg_protocol.messages import Player, Start, Status, Update
+from brg_protocol.messages import Start, Status, Update
 from brg_tui.map.animation import playback_picture
 from brg_tui.map.camera import Camera
 from brg_tui.map.palette import COLORS_256, GLYPHS_ONLY, TRUE_COLOR
 from brg_tui.map.planning import planning_picture
 from brg_tui.map.rows import lay_out
 from brg_tui.model.battle import Battle
+from brg_tui.model.company import Company
 from tests.support.scenario import SURE_HITS, battle, field, fire, own, unit, wall
 
 
@@ -23,8 +24,10 @@ def update(match):
 
 
 def client_of(match):
-    players = tuple(Player(seat.name, seat.team, False) for seat in match.setup.seats)
-    return Battle(Start("0" * 8, match.briefing(0), players), update(match), lambda *_: None)
+    names = tuple(seat.name for seat in match.setup.seats)
+    return Battle(
+        Start("0" * 8, match.briefing(0), names), update(match), lambda *_: None, Company(print)
+    )
 
 
 def random_cells(name, count):

@@ -87,7 +87,7 @@ def _shoot(
         if start is None or end is None:
             continue
         weapon = battle.rules.weapons.get(shot.weapon or "")
-        ink = Ink.OUR_FIRE if shot.attacker in friends else Ink.THEIR_FIRE
+        ink = Ink.OUR_FIRE if (shot.attacker or "").isdigit() else Ink.THEIR_FIRE
         head = between(start, end, round(_STEPS * flown), _STEPS)
         if weapon and weapon.delivery is Delivery.DIRECT:
             picture.draw_line(start, head, Mark(_TRACERS[round(bearing(start, end) / 45) % 4], ink))

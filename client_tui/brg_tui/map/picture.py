@@ -93,7 +93,9 @@ def figures(view: View, selected: str) -> Iterator[Figure]:
 
 
 def unit_mark(name: str, heading: int, *, selected: bool) -> Mark:
-    return Mark((name + arrow(heading))[:2], Ink.SELECTED if selected else Ink.FRIEND)
+    """One who sees everything is shown the other teams' units too, and those have letters."""
+    side = Ink.FRIEND if name.isdigit() else Ink.ENEMY
+    return Mark((name + arrow(heading))[:2], Ink.SELECTED if selected else side)
 
 
 def contact_mark(contact: Contact) -> Mark:

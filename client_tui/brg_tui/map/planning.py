@@ -5,13 +5,14 @@ from itertools import pairwise
 from brg_engine.geometry import Cell, cell_of
 from brg_engine.types.events import Destroyed
 from brg_engine.types.views import Contact
-from brg_tui.map.picture import Ink, Mark, Picture, figures, unit_mark
+from brg_tui.map.picture import Figure, Ink, Mark, Picture, figures, unit_mark
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.words import arrow
 
 WRECK = Mark("x", Ink.WRECK)
+PING = Mark("!!", Ink.BLAST)
 
 
 def planning_picture(battle: Battle) -> Picture:
@@ -21,7 +22,8 @@ def planning_picture(battle: Battle) -> Picture:
     picture = Picture(battle.ground, eye, view.field, cursor=planner.cursor)
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
     picture.subjects = [eye] if eye else []
-    cells = picture.put_units(figures(view, planner.selected))
+    pings = [Figure("", r.at, PING) for r in battle.company.fresh_remarks() if r.at]
+    cells = picture.put_units([*figures(view, planner.selected), *pings])
     for move in planner.plans.values():
         if isinstance(move, MotionPlan):
             _draw_move(picture, move, cells[move.unit.id])

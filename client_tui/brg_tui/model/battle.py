@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from brg_auto.auto import Auto
@@ -13,6 +13,7 @@ from brg_engine.types.orders import Orders
 from brg_engine.types.units import Design, Unit
 from brg_engine.types.views import Phase, View
 from brg_protocol.messages import Fault, Refused, Start, Status, Update
+from brg_tui.model.company import Company
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.model.narration import Line, Narrator, Tone
@@ -23,9 +24,13 @@ _LAST_MOMENT = 0.4  # seconds
 
 
 class Battle:
-    def __init__(self, start: Start, first: Update, submit: Callable[[View, Orders], None]) -> None:
+    def __init__(
+        self, start: Start, first: Update, submit: Callable[[View, Orders], None], company: Company
+    ) -> None:
         self.briefing = start.briefing
-        self.players = start.players
+        self.names = start.names
+        self.spectator = start.spectator
+        self.company = company
         self.rules = start.briefing.rules
         self.ground = ground_for(start.briefing.map, self.rules)
         self.view = first.view
@@ -38,8 +43,8 @@ class Battle:
         self.awaited: tuple[int, ...] = ()
         self.deadline: float | None = None
         self.notice = ""
-        self.outage = ""
         self._submit = submit
+        self._paused = False
         self._narrator = Narrator([unit.id for unit in first.view.units])
         self._adviser = Auto(start.briefing)
         self._unseen: deque[Update] = deque()
@@ -81,12 +86,16 @@ class Battle:
         )
 
     def hear(self, news: Update | Status | Refused) -> None:
-        self.outage = ""
+        paused, self._paused = (
+            self._paused,
+            isinstance(news, Refused) and news.fault is Fault.STORAGE,
+        )
         if isinstance(news, Refused):
-            self.notice = f"Refused: {news.reason}."
+            self.notice = f"{news.reason[:1].upper()}{news.reason[1:]}."
             if news.fault in (Fault.ILLEGAL, Fault.MALFORMED):
                 self.sealed = None
         elif isinstance(news, Status):
+            self.notice = "" if paused else self.notice
             self._note(news)
         elif self.is_watching:  # bots do not wait for a watcher, so their phases are paced here
             self._unseen.append(news)
@@ -125,6 +134,14 @@ class Battle:
         while self._unseen:
             self._advance(self._unseen.popleft())
         self.playback.skip()
+
+    def rewind(self, updates: Iterable[Update]) -> None:
+        """Forgets the match, and reads it again up to the last of these. For a replay."""
+        self.log, self.designs, self.wrecks, self._narrator = {}, {}, set(), Narrator(())
+        self._unseen.clear()
+        self.playback = Playback()
+        for update in updates:
+            self._show(update)
 
     def propose(self) -> None:
         """Plans what Auto would do with the selected unit."""

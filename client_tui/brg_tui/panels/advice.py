@@ -28,17 +28,21 @@ class AdvicePanel(Panel):
 
     def lines(self) -> Iterator[Text]:
         """Always four lines if it can, or the map above would jump."""
-        lines = list(self._plan())
+        lines = list(self.plan())
         yield from lines + [Text()] * (_PLAN_LINES - len(lines))
         if self.battle.notice:
             yield Text(self.battle.notice, BAD)
         elif len(lines) <= _PLAN_LINES:
             yield describe(self.battle, self.inspected) if self.inspected else self._news()
 
-    def _plan(self) -> Iterator[Text]:
+    def plan(self) -> Iterator[Text]:
         battle, plan = self.battle, self.battle.planner.plan
         if battle.view.result:
             yield Text.assemble(("The match is over. ", STRONG), "Enter shows the result.")
+        elif battle.spectator:
+            me = battle.company.me
+            yield Text(f"Watching {f'team {me.team}' if me and me.team else 'everything'}.", STRONG)
+            yield Text("n follows the next unit. Enter skips ahead to the latest turn.", FAINT)
         elif battle.is_watching:
             yield Text.assemble(("You were destroyed. ", STRONG), "Watching through your team.")
             yield Text("Enter skips ahead: against bots alone, to the result.", FAINT)
@@ -55,7 +59,7 @@ class AdvicePanel(Panel):
             lines = sorted(log.get(recent, ()), key=lambda line: line.tone)
             if briefs := [Text(line.brief, TONES[line.tone]) for line in lines if line.brief]:
                 return Text.assemble((f"Turn {recent}: ", FAINT), Text(" · ").join(briefs))
-        return Text(_WELCOME if turn == 1 else "", FAINT)
+        return Text(_WELCOME if turn == 1 and not self.battle.spectator else "", FAINT)
 
 
 def describe(battle: Battle, cell: Cell) -> Text:
@@ -77,7 +81,7 @@ def describe(battle: Battle, cell: Cell) -> Text:
         for contact in view.contacts
         if cell_of(contact.at) == cell
     ] + [
-        f"{friend.id} {friend.design.name} ({battle.players[friend.seat].name})"
+        f"{friend.id} {friend.design.name} ({battle.names[friend.seat]})"
         for friend in (*view.units, *view.allies)
         if cell_of(friend.at) == cell
     ]

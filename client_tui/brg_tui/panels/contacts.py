@@ -20,14 +20,17 @@ class ContactsPanel(Panel):
         view, unit = self.battle.view, self.battle.unit
         if unit is None:
             return
-        yield heading("Enemy       range  took" if view.contacts else "No enemy in sight")
+        sees_all = any(not other.id.isdigit() for other in view.allies)
+        if not sees_all:
+            yield heading("Enemy       range  took" if view.contacts else "No enemy in sight")
         for contact in nearest_first(unit, view.contacts):
             yield clickable(self._contact(unit, contact), f"pick({view.contacts.index(contact)})")
         friends = [other for other in (*view.units, *view.allies) if other.id != unit.id]
         if friends:
-            yield heading("Team        range armor")
+            yield heading(f"{'Units' if sees_all else 'Team':12}range armor")
         for friend in friends:
-            yield self._friend(unit, friend)
+            number = (*view.units, *view.allies).index(friend)
+            yield clickable(self._friend(unit, friend), f"follow({number})")
 
     def _contact(self, unit: Unit, contact: Contact) -> Text:
         battle, plan = self.battle, self.battle.planner.plan
@@ -47,12 +50,13 @@ class ContactsPanel(Panel):
 
     def _friend(self, unit: Unit, friend: Unit) -> Text:
         left, full = sum(friend.armor), sum(friend.design.armor)
-        line = _row(friend.id, friend.design.name, distance(unit.at, friend.at), FRIEND)
+        color = FRIEND if friend.id.isdigit() else BAD
+        line = _row(friend.id, friend.design.name, distance(unit.at, friend.at), color)
         line.append(f"{100 * left // max(1, full):>5}%", health(left, full))
         if friend.id in self.battle.planner.done:
             line.append("✓", GOOD)
         elif self.size.width > 30:
-            line.append(f"  {self.battle.players[friend.seat].name}", FAINT)
+            line.append(f"  {self.battle.names[friend.seat]}", FAINT)
         return line
 
 

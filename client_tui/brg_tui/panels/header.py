@@ -20,13 +20,13 @@ class Header(Panel):
     def lines(self) -> Iterator[Text]:
         view = self.battle.view
         lead = Text.assemble((f" Turn {view.turn} ", STRONG), _PHASES[view.phase], " ")
-        yield lead + Text(" · ", FAINT).join(self._notes())
+        yield lead + Text(" · ", FAINT).join(self.notes())
 
-    def _notes(self) -> Iterator[Text]:
+    def notes(self) -> Iterator[Text]:
         battle, view = self.battle, self.battle.view
         if view.result:
             return
-        if battle.outage:
+        if battle.company.outage:
             yield Text("connection lost, retrying", BAD)
         if battle.deadline is not None:
             seconds = max(0, math.ceil(battle.deadline - time.monotonic()))
@@ -36,10 +36,12 @@ class Header(Panel):
         if view.field:
             wait = view.field.starts_in
             yield Text(f"field closes in {wait}" if wait else "field closing", WARN)
+        if (roster := battle.company.roster) and roster.spectators and not battle.spectator:
+            yield Text(f"{len(roster.spectators)} watching", FAINT)
         if battle.is_watching:
             yield Text("watching", WARN)
         elif battle.sealed is not None and not battle.is_committed:
             yield Text("changed: Enter commits again", WARN)
         elif battle.sealed is not None:
-            names = ", ".join(battle.players[seat].name for seat in battle.awaited)
+            names = ", ".join(battle.names[seat] for seat in battle.awaited)
             yield Text(f"waiting for {names}" if names else "committed", WARN)

@@ -1,121 +1,53 @@
 """The battle screen: turns keys and clicks into changes of plan, and redraws."""
 
-import time
-
-from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
-from textual.screen import Screen
-from textual.widgets import Footer, Static
-
-from brg_engine.geometry import Cell, bearing, cell_of, center_of
+from brg_engine.geometry import Cell, bearing, cell_of, center_of, distance
 from brg_engine.power import jump_packs
-from brg_engine.types.views import Phase
-from brg_tui.map.animation import playback_picture
+from brg_protocol.commands import Answer, Ping
 from brg_tui.map.palette import Palette
-from brg_tui.map.planning import planning_picture
-from brg_tui.map.widgets import MapView, Minimap
+from brg_tui.map.widgets import MapView
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.panels.advice import AdvicePanel
-from brg_tui.panels.contacts import ContactsPanel
-from brg_tui.panels.enemy import EnemyPanel
 from brg_tui.panels.header import Header
-from brg_tui.panels.log import LogPanel
-from brg_tui.panels.panel import Panel
-from brg_tui.panels.unit import UnitPanel
-from brg_tui.screens.dialogs import HelpScreen, LogScreen, QuitScreen
+from brg_tui.screens.chat import ChatScreen
+from brg_tui.screens.dialogs import HelpScreen, QuitScreen
+from brg_tui.screens.field import FieldScreen
 from brg_tui.screens.keys import BATTLE_KEYS, FIRE_ACTIONS, MOTION_ACTIONS
 from brg_tui.screens.results import ResultsScreen
 
-_FRAME = 1 / 30  # seconds
 _TURN_STEP = 30  # degrees
 
 
-class BattleScreen(Screen[None]):
+class BattleScreen(FieldScreen):
     BINDINGS = BATTLE_KEYS
-    HORIZONTAL_BREAKPOINTS = [(0, "-thin"), (80, "-normal"), (120, "-wide")]
-    VERTICAL_BREAKPOINTS = [(0, "-flat"), (24, "-short"), (30, "-tall")]
 
     def __init__(self, battle: Battle, palette: Palette) -> None:
-        super().__init__()
-        self.battle = battle
-        self.map = MapView(palette)
-        self._minimap = Minimap(palette)
-        self._advice = AdvicePanel(battle)
-        self._header = Header(battle)
-        self._zoom: dict[Phase, bool | None] = {Phase.MOTION: False}
-        self._drawn_for: object = None
+        super().__init__(battle, palette, Header(battle), AdvicePanel(battle))
         self._result_shown = False
-        self._ticked = time.monotonic()
 
-    def compose(self) -> ComposeResult:
-        yield self._header
-        with Horizontal(id="body"):
-            yield self.map
-            with Vertical(id="side"):
-                yield self._minimap
-                yield UnitPanel(self.battle)
-                yield ContactsPanel(self.battle)
-                yield EnemyPanel(self.battle)
-        with Horizontal(id="below"):
-            yield self._advice
-            yield LogPanel(self.battle)
-        yield Footer(compact=True, show_command_palette=False)
-        yield Static("Too small: make the window 80x24.\nYour plan is kept.", id="too-small")
-
-    def on_mount(self) -> None:
-        self.set_interval(_FRAME, self._tick)
-        self.redraw()
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self.refresh_bindings)
-
-    def redraw(self) -> None:
-        battle = self.battle
-        situation = (battle.view.turn, battle.view.phase, battle.planner.selected)
-        if situation != self._drawn_for:
-            self._drawn_for, self._advice.inspected = situation, None
-            self.refresh_bindings()
-        clip = battle.playback.clip
-        picture = (
-            playback_picture(battle, clip, battle.playback.progress)
-            if clip
-            else planning_picture(battle)
-        )
-        self.map.overview = self._zoom.get((clip.before if clip else battle.view).phase)
-        self.map.show(picture)
-        self._minimap.show(picture)
-        for panel in self.query(Panel):
-            panel.redraw()
-
-    def _tick(self) -> None:
-        now = time.monotonic()
-        seconds, self._ticked = now - self._ticked, now
+    def elapse(self, seconds: float) -> bool:
         if self.battle.is_watching and not self.is_active:
-            return  # a watcher who opens the log misses nothing
-        if self.battle.tick(seconds):
-            self.redraw()
-        elif self.battle.is_finished and not self._result_shown:
+            return False  # a watcher who opens the log misses nothing
+        if self.battle.is_finished and not self._result_shown:
             self.action_catch_up()
-        else:
-            self._header.redraw()
-
-    def _acted(self) -> None:
-        self.battle.interrupt()
-        self.redraw()
+        return self.battle.tick(seconds)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         battle, plan = self.battle, self.battle.planner.plan
-        if self.has_class("-thin") or self.has_class("-flat"):
+        if self.is_too_small:
             return action == "leave"  # nothing is planned or committed blind
         if action in MOTION_ACTIONS:
             return isinstance(plan, MotionPlan) and (action != "jump" or jump_packs(plan.unit) > 0)
         if action in FIRE_ACTIONS:
             return isinstance(plan, FirePlan) and (action != "mortar" or bool(plan.mortars))
+        if action in ("chat", "ping"):
+            return not battle.company.solo and not (action == "ping" and battle.spectator)
+        if action == "answer":
+            return battle.company.asker is not None
         if action == "next_unit":
             return len(battle.view.units or battle.view.allies) > 1
-        if action in ("commit", "undo", "catch_up"):
+        if action in ("commit", "undo", "name_target", "catch_up"):
             return (plan is None) == (action == "catch_up")
         return True
 
@@ -140,65 +72,69 @@ class BattleScreen(Screen[None]):
         """A click in the list of contacts."""
         planner, plan = self.battle.planner, self.battle.planner.plan
         for contact in self.battle.view.contacts[index : index + 1]:
-            self._advice.inspected = cell_of(contact.at)
+            self.advice.inspected = cell_of(contact.at)
             if isinstance(plan, MotionPlan):
                 planner.change(plan.facing(bearing(plan.track.at, contact.at)))
             elif plan and contact in plan.targets:
                 planner.change(plan.aimed_at(contact))
-        self._acted()
+        self.acted()
 
     def action_turn(self, step: int) -> None:
         if isinstance(plan := self.battle.planner.plan, MotionPlan):
             heading = plan.track.heading if plan.face is None else plan.face
             self.battle.planner.change(plan.facing(heading + step * _TURN_STEP))
-            self._acted()
+            self.acted()
 
     def action_propose(self) -> None:
         self.battle.propose()
-        self._acted()
+        self.acted()
 
     def action_jump(self) -> None:
         if isinstance(plan := self.battle.planner.plan, MotionPlan):
             self.battle.planner.change(plan.jumping())
-            self._acted()
+            self.acted()
 
     def action_cycle(self, step: int) -> None:
         if isinstance(plan := self.battle.planner.plan, FirePlan):
             self.battle.planner.change(plan.cycled(step))
-            self._advice.inspected = self.battle.planner.cursor
-            self._acted()
+            self.advice.inspected = self.battle.planner.cursor
+            self.acted()
 
     def action_hold(self, *mounts: int) -> None:
         """Holds or frees these mounts, or all of them."""
         if isinstance(plan := self.battle.planner.plan, FirePlan):
             self.battle.planner.change(plan.toggled(mounts or range(len(plan.unit.mounts))))
-            self._acted()
+            self.acted()
 
     def action_mortar(self) -> None:
         self.battle.planner.aim_mortars()
-        self._acted()
+        self.acted()
 
     def action_name_target(self) -> None:
-        if isinstance(plan := self.battle.planner.plan, FirePlan) and plan.target:
-            self.battle.planner.team_target = plan.target.id
-            self._acted()
+        """The fire target or, while moving, the enemy that is nearest to the cursor."""
+        planner, plan = self.battle.planner, self.battle.planner.plan
+        live = [contact for contact in self.battle.view.contacts if not contact.age]
+        nearest = min(live, key=lambda c: distance(c.at, center_of(planner.cursor)), default=None)
+        if target := (plan.target if isinstance(plan, FirePlan) else nearest):
+            planner.team_target = target.id
+            self.acted()
 
-    def action_next_unit(self) -> None:
-        self.battle.planner.select_next()
-        self._acted()
+    def action_chat(self) -> None:
+        self.app.push_screen(ChatScreen(self.battle.company))
+
+    def action_ping(self) -> None:
+        self.battle.company.command(
+            Ping(center_of(self.advice.inspected or self.battle.planner.cursor))
+        )
+
+    def action_answer(self, allow: bool) -> None:
+        if asker := self.battle.company.asker:
+            self.battle.company.command(Answer(asker.id, allow))
 
     def action_undo(self) -> None:
         self.battle.planner.undo()
-        self._advice.inspected = None
-        self._acted()
-
-    def action_zoom(self) -> None:
-        overview = not self.map.camera.overview
-        phases = (
-            (Phase.MOTION, Phase.FIRE) if self.battle.is_watching else (self.battle.view.phase,)
-        )
-        self._zoom |= dict.fromkeys(phases, overview)
-        self._acted()
+        self.advice.inspected = None
+        self.acted()
 
     def action_playback(self) -> None:
         playback = self.battle.playback
@@ -208,18 +144,11 @@ class BattleScreen(Screen[None]):
             playback.again()
         self.redraw()
 
-    def action_log(self) -> None:
-        self.app.push_screen(LogScreen(self.battle.log))
-
     def action_help(self) -> None:
         self.app.push_screen(HelpScreen())
 
     def action_leave(self) -> None:
-        self.app.push_screen(QuitScreen())
-
-    def on_map_view_hovered(self, event: MapView.Hovered) -> None:
-        self._advice.inspected = event.cell
-        self._advice.redraw()
+        self.app.push_screen(QuitScreen(solo=self.battle.company.solo))
 
     def on_map_view_wheeled(self, event: MapView.Wheeled) -> None:
         self.action_turn(event.step)
@@ -236,9 +165,9 @@ class BattleScreen(Screen[None]):
             self._point_at(event.cell)
             if event.other_button and self.check_action("mortar", ()):
                 planner.aim_mortars()
-        self._acted()
+        self.acted()
 
     def _point_at(self, cell: Cell) -> None:
         self.battle.planner.point_at(cell)
-        self._advice.inspected = self.battle.planner.cursor
-        self._acted()
+        self.advice.inspected = self.battle.planner.cursor
+        self.acted()

@@ -50,10 +50,16 @@ class LogScreen(ModalScreen[None]):
 
 class QuitScreen(ModalScreen[None]):
     BINDINGS = [
-        Binding("y,q,enter", "app.quit", "Quit", key_display="y"),
+        Binding("y,q,enter", "app.leave", "Leave", key_display="y"),
         Binding("n,escape", "dismiss", "Keep playing", key_display="n"),
     ]
 
+    def __init__(self, *, solo: bool) -> None:
+        super().__init__()
+        self._note = (
+            "It is saved, to continue from the menu." if solo else "A bot plays until you rejoin."
+        )
+
     def compose(self) -> ComposeResult:
-        yield Static("Leave this battle for good? (y/n)", classes="question")
+        yield Static(f"Leave this battle? (y/n)\n{self._note}", classes="question")
         yield Footer(compact=True, show_command_palette=False)

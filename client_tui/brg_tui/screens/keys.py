@@ -22,8 +22,8 @@ BATTLE_KEYS: list[BindingType] = [
         _key(f"shift+{name}", f"nudge({_STRIDE * dx}, {_STRIDE * dy})")
         for name, (dx, dy) in _STEPS.items()
     ),
-    _key("left_square_bracket,comma", "turn(-1)", "Left", "["),
-    _key("right_square_bracket,full_stop", "turn(1)", "Right", "]"),
+    _key("left_square_bracket,comma", "turn(-1)"),
+    _key("right_square_bracket,full_stop", "turn(1)", "Face", "[ ]"),
     _key("a", "propose", "Auto"),
     _key("j", "jump", "Jump"),
     _key("tab", "cycle(1)", "Target", "Tab"),
@@ -31,7 +31,11 @@ BATTLE_KEYS: list[BindingType] = [
     *(_key(str(mount + 1), f"hold({mount})") for mount in range(9)),
     _key("h", "hold", "Hold"),
     _key("m", "mortar", "Mortar"),
-    _key("t", "name_target", "Team"),
+    _key("t", "name_target"),
+    _key("c", "chat", "Chat"),
+    _key("p", "ping"),
+    _key("y", "answer(True)"),
+    _key("x", "answer(False)"),
     _key("n", "next_unit"),
     _key("u,backspace,escape", "undo", "Undo", "u"),
     _key("z", "zoom", "Zoom"),
@@ -42,7 +46,7 @@ BATTLE_KEYS: list[BindingType] = [
 ]
 
 MOTION_ACTIONS = {"turn", "propose", "jump"}
-FIRE_ACTIONS = {"cycle", "hold", "mortar", "name_target"}
+FIRE_ACTIONS = {"cycle", "hold", "mortar"}
 
 HELP = (
     (
@@ -70,7 +74,6 @@ HELP = (
             ("Tab, click", "Choose the target"),
             ("1-9, h", "Hold or free one weapon, or all. Lasers drain the next move"),
             ("m, right-click", "Aim mortars at the cursor"),
-            ("t", "Name the target as your team's"),
         ),
     ),
     (
@@ -79,6 +82,8 @@ HELP = (
             ("Enter", "Commit, or go on to a squad's next unit. With no plan, hold"),
             ("u, Esc", "Undo the plan"),
             ("Space", "Skip the playback, or see the last turn again"),
+            ("t", "Name the target, or the enemy nearest the cursor, as your team's"),
+            ("c  p", "Chat with all or your team; ping the cursor's place for your team"),
             ("z  l  n  q", "Zoom, log, next unit of a squad, quit"),
         ),
     ),

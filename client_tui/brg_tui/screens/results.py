@@ -23,7 +23,8 @@ class ResultsScreen(ModalScreen[None]):
         Binding("r", "app.rematch", "Rematch"),
         Binding("escape", "dismiss", "Map", key_display="Esc"),
         Binding("l", "log", "Log"),
-        Binding("q", "app.quit", "Quit"),
+        Binding("w", "app.watch_replay", "Watch again"),
+        Binding("q", "app.leave", "Leave"),
     ]
 
     def __init__(self, battle: Battle, result: Result) -> None:
@@ -32,7 +33,7 @@ class ResultsScreen(ModalScreen[None]):
         self._result = result
 
     def compose(self) -> ComposeResult:
-        own = [fate for fate in self._result.fates if fate.seat == self._battle.briefing.seat]
+        own = [fate for fate in self._result.fates if self._is_own(fate)]
         with VerticalScroll(classes="card"):
             yield Static(self._verdict())
             yield Static(self._table(), id="fates")
@@ -42,6 +43,9 @@ class ResultsScreen(ModalScreen[None]):
 
     def action_log(self) -> None:
         self.app.push_screen(LogScreen(self._battle.log))
+
+    def _is_own(self, fate: Fate) -> bool:
+        return not self._battle.spectator and fate.seat == self._battle.briefing.seat
 
     def _verdict(self) -> Text:
         result = self._result
@@ -53,8 +57,9 @@ class ResultsScreen(ModalScreen[None]):
                 else "The last units fell together"
             )
         else:
-            won = result.winner == self._battle.briefing.team
+            won = result.winner == self._battle.briefing.team and not self._battle.spectator
             title, color = ("VICTORY", GOOD) if won else ("DEFEAT", BAD)
+            title, color = ("OVER", WARN) if self._battle.spectator else (title, color)
             how = ("Your team " if won else f"Team {result.winner} ") + (
                 "had the most left at the limit" if result.timed_out else "was the last standing"
             )
@@ -72,19 +77,13 @@ class ResultsScreen(ModalScreen[None]):
             )
         briefing = self._battle.briefing
         for fate in self._result.fates:
-            name = self._battle.players[fate.seat].name
+            name = self._battle.names[fate.seat]
             end = f"lost on {fate.lost_on}" if fate.lost_on else "survived"
             label = (
                 fate.unit if fate.team == briefing.team else dict(fate.tags).get(briefing.team, "-")
             )
             cells = (fate.team, label, name, fate.design, fate.dealt, fate.taken, fate.kills, end)
-            style = (
-                STRONG
-                if fate.seat == briefing.seat
-                else FRIEND
-                if fate.team == briefing.team
-                else ""
-            )
+            style = STRONG if self._is_own(fate) else FRIEND if fate.team == briefing.team else ""
             table.add_row(*(Text(str(cell)) for cell in cells), style=style)
         return table
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 
 from brg_engine.geometry import RANGE
 from brg_engine.referee.elimination import closing_field
-from brg_engine.referee.resupply import resupply_turn
 from brg_engine.referee.spotting import seen_by_team, team_target
 from brg_engine.referee.state import Key, State, Strike
 from brg_engine.types.events import Burned, Destroyed, Event, Fired, Moved, Outcome, Resupplied
@@ -23,7 +22,7 @@ def view_for(state: State, team: int, own: Collection[Key]) -> View:
         contacts=tuple(_contacts(state, team, eyes)),
         team_target=team_target(state, team),
         events=tuple(_events(state, _Witness.of_team(state, team, own))),
-        resupply_turn=resupply_turn(state),
+        resupply_turn=state.rules.resupply.next_on(state.turn),
         field=closing_field(state),
         result=state.result,
     )

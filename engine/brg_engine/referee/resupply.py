@@ -10,16 +10,11 @@ from brg_engine.types.units import Facing, Unit
 
 
 def resupply(state: State, now: Resolution) -> None:
-    if state.turn == resupply_turn(state):
+    if state.turn == state.rules.resupply.next_on(state.turn):
         for key, unit in state.units.items():
             repaired = _repair(unit, state.rules)
             now.repairs[key] = unit.repair_stock - repaired.repair_stock
             state.units[key] = rated(_reload(repaired), state.rules)
-
-
-def resupply_turn(state: State) -> int:
-    """The turn, this one or a later, that ends with a resupply."""
-    return state.turn + -state.turn % state.rules.resupply.every
 
 
 def _repair(unit: Unit, rules: Rules) -> Unit:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 from itertools import combinations
-from string import ascii_uppercase
 
 from brg_engine.referee.state import Key, Lead, Resolution, State
 from brg_engine.sight import can_see
+from brg_engine.text import letters
 from brg_engine.types.rules import STEALTH
 
 
@@ -41,7 +41,7 @@ def _look(state: State, *, keep: bool = False) -> None:
         seen = seen_by_team(sees, team)
         # Tags go out by position, so that they say nothing of an enemy's place in its team.
         for key in sorted(seen - leads.keys(), key=lambda key: (state.units[key].at, key)):
-            leads[key] = Lead(_tag(len(leads)), state.units[key].at)
+            leads[key] = Lead(letters(len(leads)), state.units[key].at)
         for key, lead in leads.items():
             if key in seen:
                 lead.at, lead.lost_on = state.units[key].at, None
@@ -68,8 +68,3 @@ def team_target(state: State, team: int) -> str | None:
         return in_sight[named].tag
     hurt = [lead for lead in in_sight.values() if lead.absorbed]
     return max(hurt, key=lambda lead: lead.absorbed).tag if hurt else None
-
-
-def _tag(number: int) -> str:
-    first, last = divmod(number, len(ascii_uppercase))
-    return (ascii_uppercase[first - 1] if first else "") + ascii_uppercase[last]

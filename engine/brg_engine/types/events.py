@@ -1,8 +1,9 @@
 """What a seat learns about the phase that was just resolved. None means "not known to you"."""
 
 from enum import StrEnum
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from brg_engine.types.bounds import Count, Id, Name, Place
 from brg_engine.types.units import Facing
@@ -29,7 +30,7 @@ class Cause(StrEnum):
 
 class Moved(Struct, frozen=True, tag="moved"):
     unit: Id
-    path: tuple[Place, ...]
+    path: Annotated[tuple[Place, ...], Meta(min_length=1)]
     jumped: bool
     stop: Stop | None
 

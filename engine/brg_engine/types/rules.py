@@ -106,6 +106,10 @@ class Resupply(Struct, frozen=True):
     repair: Count
     stock: Count
 
+    def next_on(self, turn: int) -> int:
+        """The turn, this one or a later, that ends with a resupply."""
+        return turn + -turn % self.every
+
 
 class Closing(Struct, frozen=True):
     warning: Count  # turns of notice

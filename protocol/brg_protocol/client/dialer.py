@@ -18,6 +18,8 @@ class Dialer:
     def __init__(self, server: str, hello: Hello) -> None:
         self.server = server
         self.client_id = topics.new_client_id()
+        self.server_restarted = False  # it has announced another key since
+        self._announcement = b""
         self._hello = hello
         self._key = PrivateKey.generate()
         self._channel: Channel | None = None
@@ -57,5 +59,13 @@ class Dialer:
         return None
 
     def _hear_announcement(self, payload: bytes) -> None:
-        if self._channel is None and (server := verify(payload)) and server.id == self.server:
-            self._channel = Channel(self._key, server.sealing_key, Direction.UP)
+        if (
+            payload != self._announcement
+            and (server := verify(payload))
+            and server.id == self.server
+        ):
+            if self._channel is None:
+                self._channel = Channel(self._key, server.sealing_key, Direction.UP)
+                self._announcement = payload
+            else:
+                self.server_restarted = True

@@ -13,7 +13,8 @@ from brg_protocol.channel import KEY_BYTES, NO_CHANNEL, Channel, Direction, Forg
 from brg_protocol.errors import Malformed
 from brg_protocol.messages import Down, Fault, Hello, Refused, Up, Update, Welcome
 from brg_protocol.topics import Packet
-from brg_server.settings import MAX_CONNECTIONS
+from brg_server.core.outputs import Batch
+from brg_server.core.settings import MAX_CONNECTIONS
 
 RATE = 50  # messages a second
 BURST = 100
@@ -33,9 +34,9 @@ class _Connection:
 
 
 class Gate:
-    def __init__(self, server_id: str, password: bytes) -> None:
+    def __init__(self, server_id: str, password: bytes, out: Batch) -> None:
         self.key = PrivateKey.generate()
-        self.outbox: list[Packet] = []
+        self._out = out
         self._server_id = server_id
         self._password = password
         self._connections: dict[str, _Connection] = {}
@@ -125,4 +126,4 @@ class Gate:
 
     def _reply(self, connection: _Connection, message: Down) -> None:
         topic = topics.down(self._server_id, connection.client_id)
-        self.outbox.append(Packet(topic, connection.channel.seal(message)))
+        self._out.packets.append(Packet(topic, connection.channel.seal(message)))

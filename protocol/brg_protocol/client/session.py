@@ -1,22 +1,24 @@
-"""A seat on a live bus: keeps it connected, and turns its news into a stream."""
+"""A client on a live bus: keeps it connected, and turns its news into a stream."""
 
 import asyncio
-import secrets
 import time
 from dataclasses import dataclass
 from typing import Self
+
+from msgspec.structs import replace
 
 from brg_engine.errors import InputError
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import View
 from brg_protocol.address import Address
+from brg_protocol.client.seat import News, SeatClient
+from brg_protocol.commands import Action
 from brg_protocol.errors import LinkError
 from brg_protocol.link import Link
-from brg_protocol.messages import MAX_PASSWORD, Fault, Hello, Refused, Sit
-from brg_protocol.seat import News, SeatClient
+from brg_protocol.messages import Fault, Hello, Refused, Sit
 
-PATIENCE = 30.0  # seconds without the server before a session gives up
-_RETRY = 0.5
+PATIENCE = 300.0  # seconds without the server before a session gives up
+_RETRY = 0.25
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,19 @@ class Outage:
     reason: str
 
 
-def new_hello(name: str, password: str = "", *, bot: bool = False) -> Hello:
-    return Hello(name, secrets.token_bytes(16), password_bytes(password), bot)
-
-
-def password_bytes(password: str) -> bytes:
-    data = password.encode(errors="surrogateescape")
-    if len(data) > MAX_PASSWORD:
-        raise InputError(f"a password takes at most {MAX_PASSWORD} bytes; shorten it")
-    return data
+def as_error(news: News | Outage) -> InputError | LinkError | None:
+    """The error for a refusal that leaves the client with no place at any table."""
+    if isinstance(news, Refused) and news.fault is Fault.INVALID:
+        return InputError(news.reason)
+    if isinstance(news, Refused) and news.fault in (Fault.FULL, Fault.GONE, Fault.REMOVED):
+        return LinkError(news.reason)
+    return None
 
 
 class Session:
     """Use it with `async with`, and read `next` until the match is over."""
 
-    def __init__(self, address: Address, server: str, hello: Hello, sit: Sit) -> None:
+    def __init__(self, address: Address, server: str, hello: Hello, sit: Sit | None) -> None:
         self._news: asyncio.Queue[News | Outage | Exception] = asyncio.Queue()
         self._peeked: News | None = None
         self._link = Link(address)
@@ -56,31 +56,43 @@ class Session:
         self._link.stop()
         await self._task
 
+    @property
+    def is_browsing(self) -> bool:
+        return self._client.request is None
+
     async def next(self) -> News | Outage:
-        """Raises InputError if the server refuses the seat, and LinkError if it is lost."""
+        """Raises LinkError once the server has been lost for good."""
         news, self._peeked = self._peeked or await self._news.get(), None
         if isinstance(news, Exception):
             raise news
-        if isinstance(news, Refused) and news.fault is Fault.INVALID:
-            raise InputError(news.reason)
-        if isinstance(news, Refused) and news.fault in (Fault.FULL, Fault.GONE):
-            raise LinkError(news.reason)
         return news
 
-    async def seated(self) -> None:
-        """Waits for the server's first answer, which `next` still returns. Raises likewise."""
+    async def answered(self) -> None:
+        """Waits for the server's first answer, which `next` still returns. Raises if it is no."""
         news = await self.next()
         if isinstance(news, Outage):
             raise LinkError(news.reason)
+        if error := as_error(news):
+            raise error
         self._peeked = news
 
     def submit(self, view: View, orders: Orders) -> None:
         self._client.submit(view, orders)
         self._link.wake()
 
-    def sit_again(self) -> None:
-        self._client.sit_again()
+    def command(self, action: Action) -> None:
+        self._client.command(action)
         self._link.wake()
+
+    def sit(self, request: Sit | None) -> None:
+        self._client.sit(request)
+        self._link.wake()
+
+    def sit_again(self) -> None:
+        """Leaves a finished match for its rematch."""
+        roster, request = self._client.roster, self._client.request
+        if roster and request:
+            self.sit(replace(request, match=None, create=False, after=roster.match))
 
     def _tell(self, news: News) -> None:
         self._heard = time.monotonic()

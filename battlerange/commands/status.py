@@ -1,0 +1,61 @@
+"""`brg status` and `brg beacon`: two things to do with a server that runs elsewhere."""
+
+import asyncio
+from typing import Annotated
+
+from typer import Argument
+
+from battlerange import options
+from battlerange.lifetime import on_shutdown
+from battlerange.output import say, say_json
+from brg_protocol.address import Address
+from brg_protocol.errors import LinkError
+
+_Where = Annotated[str, Argument(metavar="[HOST[:PORT]]", envvar="BRG_BROKER")]
+
+
+def status(
+    address: _Where = "127.0.0.1",
+    server: options.ServerOption = None,
+    json: options.JsonOption = False,
+) -> None:
+    """Say whether a server answers. This is the Docker image's health check."""
+    from brg_protocol.client.finder import find_server
+    from brg_protocol.link import run_loop
+
+    where = Address.parse(address)
+    found = run_loop(find_server(_as_a_player(address), server))
+    if json:
+        say_json({"name": found.name, "server": found.id, "versions": found.versions})
+    else:
+        say(f"{found.name} answers at {where}, with the id {found.id}")
+
+
+def beacon(
+    address: _Where = "127.0.0.1",
+    server: options.ServerOption = None,
+    bind: options.BindOption = "0.0.0.0",
+) -> None:
+    """Announce, on this machine's LAN, a server that cannot do so from inside a container."""
+    from brg_protocol.client.finder import find_server
+    from brg_protocol.discovery import LanGame, advertised, lan_addresses
+    from brg_protocol.link import run_loop
+
+    where = _as_a_player(address)
+
+    async def run() -> None:
+        found, stop = await find_server(where, server), asyncio.Event()
+        if not (interfaces := lan_addresses(bind)):
+            raise LinkError(f"{bind} is on no LAN; check --bind")
+        on_shutdown(stop.set)
+        async with advertised(LanGame(found.name, found.id, Address("0.0.0.0", where.port)), bind):
+            say(f"Announcing {found.name} on {', '.join(interfaces)}")
+            await stop.wait()
+
+    run_loop(run())
+
+
+def _as_a_player(text: str) -> Address:
+    """A user's name without its password, which the server keeps in a file, is left out."""
+    address = Address.parse(text)
+    return address if address.password else Address(address.host, address.port)

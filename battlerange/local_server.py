@@ -1,0 +1,55 @@
+"""A real `brg serve`, run as a child for as long as this process plays on it."""
+
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import IO
+
+from battlerange.lifetime import Children
+from brg_protocol.errors import LinkError
+
+
+@dataclass
+class LocalServer:
+    children: Children
+    port: int
+    id: str
+    unfinished: bool = False  # it was stopped with a match in play; known once it has ended
+
+
+@contextmanager
+def local_server(folder: Path, flags: Sequence[str], password: str = "") -> Iterator[LocalServer]:
+    folder.mkdir(parents=True, exist_ok=True)
+    log = folder / "errors.log"
+    log.write_bytes(b"")
+    reader = None
+    try:
+        with Children(log) as children:
+            secrets = {"BRG_PASSWORD": password} if password else {}
+            process = children.start(
+                "serve", f"--data={folder}", "--json", *flags, secrets=secrets, piped=True
+            )
+            import_module("brg_tui.app")  # while the server starts
+            output = process.stdout
+            assert output is not None
+            if not (line := output.readline()):
+                process.wait()
+                raise LinkError(f"the server did not start: {children.failure()}")
+            listening = json.loads(line)
+            server = LocalServer(children, listening["port"], listening["server"])
+            reader = threading.Thread(target=_follow, args=(output, server), daemon=True)
+            reader.start()
+            yield server
+    finally:
+        if reader:
+            reader.join()
+
+
+def _follow(output: IO[bytes], server: LocalServer) -> None:
+    with output:
+        for line in output:
+            server.unfinished |= line.endswith(b"\n") and json.loads(line).get("resumes", False)

@@ -1,0 +1,85 @@
+"""The menu's loop: show it, do what was chosen, and come back."""
+
+import socket
+
+from battlerange import options
+from battlerange.client import run_app, run_client, trusted_server
+from battlerange.commands.play import start_solo
+from battlerange.invitation import invitation
+from battlerange.local_server import local_server
+from battlerange.solo import continue_solo, saved_games
+from brg_engine.errors import InputError
+from brg_maps.catalog import load_blueprint
+from brg_protocol.address import DEFAULT_PORT, Address
+from brg_protocol.client.known_servers import KeyChanged
+from brg_protocol.discovery import EVERYWHERE, browsing
+from brg_protocol.errors import LinkError
+from brg_protocol.messages import Sit
+from brg_protocol.storage import home
+from brg_tui.menu import choices
+from brg_tui.menu.app import MenuApp
+from brg_tui.menu.preferences import Preferences, load_preferences
+
+
+def run_menu(bind: str) -> None:
+    preferences = load_preferences(options.player_name(None))
+    setback: choices.Setback | None = None
+    while True:
+        saved = saved_games()
+        titles = [game.title for _, game in saved]
+        choice = run_app(
+            MenuApp(preferences, titles, lambda changed: browsing(bind, changed), setback)
+        )
+        if choice is None:
+            return
+        setback = None
+        try:
+            if isinstance(choice, choices.Continue):
+                interrupted = continue_solo(*saved[choice.game])
+            else:
+                interrupted = _act(choice, preferences, bind)
+        except (InputError, LinkError) as error:
+            new_key = error.server if isinstance(error, KeyChanged) else None
+            interrupted, setback = False, choices.Setback(choice, str(error), new_key)
+        if interrupted:
+            return
+
+
+def _act(
+    choice: choices.Play | choices.Host | choices.Join, wanted: Preferences, bind: str
+) -> bool:
+    if isinstance(choice, choices.Play):
+        return start_solo(wanted.name, wanted.design, 2, 3, wanted.difficulty, wanted.map)
+    blueprints = (load_blueprint(wanted.design),)
+    if isinstance(choice, choices.Host):
+        return _host(choice, wanted, Sit(None, blueprints, create=True), bind)
+    address = Address.parse(choice.address)
+    server = trusted_server(address, choice.server, vouch=choice.trusted)
+    return run_client(
+        address, server, wanted.name, Sit(None, blueprints), password=choice.password, browse=True
+    )
+
+
+def _host(choice: choices.Host, wanted: Preferences, sit: Sit, bind: str) -> bool:
+    """The server ends with the host's client, and takes its matches up again the next time."""
+    flags = {"bind": bind, "port": _free_port(bind), "name": wanted.name, "map": wanted.map}
+    arguments = [*(f"--{flag}={value}" for flag, value in flags.items()), "--seats=8", "--teams=2"]
+    with local_server(home() / "hosted", arguments, choice.password) as server:
+        return run_client(
+            Address("127.0.0.1" if bind in EVERYWHERE else bind, server.port),
+            server.id,
+            wanted.name,
+            sit,
+            password=choice.password,
+            invitation=invitation(Address(bind, server.port)),
+            failure=server.children.failure,
+        )
+
+
+def _free_port(bind: str) -> int:
+    """The usual port, where players who are waiting to reconnect will look, or else any."""
+    try:
+        socket.create_server((bind, DEFAULT_PORT)).close()
+    except OSError:
+        return 0
+    return DEFAULT_PORT

@@ -1,0 +1,38 @@
+"""What the menu can answer."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Play:
+    pass
+
+
+@dataclass(frozen=True)
+class Continue:
+    game: int  # an index into the saved games
+
+
+@dataclass(frozen=True)
+class Host:
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Join:
+    address: str
+    password: str = field(repr=False)
+    server: str | None = None
+    trusted: bool = False  # the player has accepted this server's changed key
+
+
+Choice = Play | Continue | Host | Join
+
+
+@dataclass(frozen=True)
+class Setback:
+    """Why the last choice failed."""
+
+    choice: Choice
+    reason: str
+    new_key: str | None = None  # the id of a server whose key has changed

@@ -1,0 +1,87 @@
+"""The menu's two lists: games on the LAN, and saved replays."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from datetime import datetime
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.widgets import Footer, OptionList, Static
+from textual.widgets.option_list import Option
+
+from brg_protocol.discovery import LanGame
+from brg_protocol.replay import SUFFIX
+from brg_protocol.storage import home
+from brg_tui.panels.panel import FAINT, STRONG
+from brg_tui.screens.matches import refill
+from brg_tui.viewer import open_replay
+
+Browse = Callable[[Callable[[list[LanGame]], None]], AbstractAsyncContextManager[None]]
+
+_MOST_REPLAYS = 200
+
+
+class _ListScreen(Screen[LanGame | bool]):
+    BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.heading = Static(Text(title, STRONG), id="title")
+        self.options = OptionList()
+
+    def compose(self) -> ComposeResult:
+        yield self.heading
+        yield self.options
+        yield Footer(compact=True, show_command_palette=False)
+
+
+class LanScreen(_ListScreen):
+    """Answers with a game, or with True if the player would rather type an address."""
+
+    def __init__(self, browse: Browse) -> None:
+        super().__init__("Games on the LAN appear here by themselves.")
+        self._browse = browse
+        self._games: dict[str | None, LanGame] = {}
+
+    def on_mount(self) -> None:
+        self._show([])
+        self.run_worker(self._look())
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(self._games.get(event.option.id, True))
+
+    async def _look(self) -> None:
+        try:
+            async with self._browse(self._show):
+                await asyncio.Future()
+        except OSError as error:
+            self.heading.update(Text(f"Cannot look for games: {error.strerror}", STRONG))
+
+    def _show(self, games: list[LanGame]) -> None:
+        if not self._games:
+            self.options.highlighted = None  # so that the first game found is the one chosen
+        self._games = {game.server: game for game in games}
+        found = [
+            Option(Text.assemble((game.name, STRONG), (f"  {game.address}", FAINT)), id=game.server)
+            for game in games
+        ]
+        refill(self.options, [*found, Option(Text("Type an address…"), id="type")])
+
+
+class ReplaysScreen(_ListScreen):
+    def __init__(self) -> None:
+        saved = sorted(home().glob(f"replays/*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
+        self._paths = saved[:_MOST_REPLAYS]
+        super().__init__(
+            "Your replays, the latest first." if saved else "No match has left a replay yet."
+        )
+
+    def on_mount(self) -> None:
+        times = (datetime.fromtimestamp(path.stat().st_mtime) for path in self._paths)
+        refill(self.options, [Option(f"{time:%A %d %B %Y, %H:%M}") for time in times])
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        open_replay(self.app, self._paths[event.option_index])

@@ -1,0 +1,81 @@
+"""A replay being watched: where it stands, through whose eyes, and how fast it runs."""
+
+from brg_engine.scenes import Onlooker
+from brg_engine.types.orders import Order
+from brg_engine.types.views import Briefing, Phase
+from brg_protocol.messages import Start, Status, Update
+from brg_protocol.replay import Replay
+from brg_tui.model.battle import Battle
+from brg_tui.model.company import Company
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
+
+_NO_MATCH = "0" * 8
+
+
+class Reel:
+    """`position` counts the phases that have been played."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.replay = replay
+        self.position = 0
+        self.playing = True
+        self.speed: float = 1
+        self.teams = [None, *sorted({unit.team for unit in replay.opening.units})]
+        self.onlooker = Onlooker(replay.setup.rules, replay.opening, None)
+        setup = replay.setup
+        briefing = Briefing(setup.rules, setup.map, setup.mode, 0, setup.seats[0].team, 0)
+        start = Start(_NO_MATCH, briefing, tuple(seat.name for seat in setup.seats), spectator=True)
+        self.battle = Battle(
+            start, self._update(0), lambda *_: None, Company(lambda _: None, solo=True)
+        )
+
+    @property
+    def length(self) -> int:
+        return len(self.replay.frames)
+
+    def tick(self, seconds: float) -> bool:
+        if self.battle.tick(seconds * self.speed):
+            return True
+        if not self.playing:
+            return False
+        self.playing = self.position < self.length
+        self.step()
+        return True
+
+    def step(self) -> None:
+        """Plays the next phase, with its animation."""
+        if self.position < self.length:
+            self.battle.catch_up()
+            self.position += 1
+            self.battle.hear(self._update(self.position))
+
+    def seek(self, position: int) -> None:
+        self.position = max(0, min(self.length, position))
+        self.battle.rewind(map(self._update, range(self.position + 1)))
+
+    def look_through(self, team: int | None) -> None:
+        self.onlooker = Onlooker(self.replay.setup.rules, self.replay.opening, team)
+        self.seek(self.position)
+
+    def orders(self) -> dict[str, Order]:
+        """What led to this position, by the labels of the units whose orders this view may know."""
+        if not self.position:
+            return {}
+        seats, onlooker = self.replay.setup.seats, self.onlooker
+        return {
+            onlooker.label(seats[seat].team, order.unit): order
+            for seat, orders in self.replay.frames[self.position - 1].orders.items()
+            if seat < len(seats) and onlooker.team in (None, seats[seat].team)
+            for order in orders.units
+        }
+
+    def _update(self, position: int) -> Update:
+        replay = self.replay
+        scene = replay.frames[position - 1].after if position else replay.opening
+        result = replay.result if position == self.length else None
+        turn, phase = position // 2 + 1, (Phase.MOTION, Phase.FIRE)[position % 2]
+        if result:
+            turn, phase = result.turns, Phase.OVER
+        view = self.onlooker.view(scene, turn, phase, result)
+        return Update(Status(_NO_MATCH, turn, phase, 0, (), None), view)

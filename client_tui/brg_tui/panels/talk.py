@@ -1,0 +1,39 @@
+"""Chat, pings and word from the server."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from brg_engine.geometry import cell_of
+from brg_protocol.messages import Remark
+from brg_tui.panels.panel import FRIEND, STRONG, WARN, Panel, clickable
+
+_LINES = 3
+
+
+class TalkPanel(Panel):
+    """Lies over the top of the map, for as long as there is something new."""
+
+    def lines(self) -> Iterator[Text]:
+        company = self.battle.company
+        yield from map(remark_text, company.fresh_remarks()[-_LINES:])
+        if asker := company.asker:
+            yield Text.assemble(
+                (f"{asker.name} asks to watch team {asker.team}: ", WARN),
+                clickable(Text("y allow", STRONG), "answer(True)"),
+                " · ",
+                clickable(Text("x refuse", STRONG), "answer(False)"),
+            )
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.display = bool(self._shown)
+
+
+def remark_text(remark: Remark) -> Text:
+    if remark.name is None:
+        return Text(f"* {remark.text}", WARN)
+    if remark.at:
+        return Text(f"{remark.name} pings {cell_of(remark.at)}", FRIEND)
+    speaker = f"{remark.name} (team): " if remark.team_only else f"{remark.name}: "
+    return Text.assemble((speaker, FRIEND if remark.team_only else STRONG), remark.text)

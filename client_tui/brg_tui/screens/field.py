@@ -1,0 +1,141 @@
+"""The map and the panels around it, as both a battle and a replay show them."""
+
+import time
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from brg_engine.types.views import Phase
+from brg_tui.map.animation import playback_picture
+from brg_tui.map.palette import Palette
+from brg_tui.map.planning import planning_picture
+from brg_tui.map.widgets import MapView, Minimap
+from brg_tui.model.battle import Battle
+from brg_tui.panels.advice import AdvicePanel
+from brg_tui.panels.contacts import ContactsPanel
+from brg_tui.panels.enemy import EnemyPanel
+from brg_tui.panels.header import Header
+from brg_tui.panels.log import LogPanel
+from brg_tui.panels.panel import Panel
+from brg_tui.panels.talk import TalkPanel
+from brg_tui.panels.unit import UnitPanel
+from brg_tui.screens.dialogs import LogScreen
+
+_FRAME = 1 / 30  # seconds
+
+
+class FieldScreen(Screen[None]):
+    HORIZONTAL_BREAKPOINTS = [(0, "-thin"), (80, "-normal"), (120, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-flat"), (24, "-short"), (30, "-tall")]
+
+    def __init__(
+        self, battle: Battle, palette: Palette, header: Header, advice: AdvicePanel
+    ) -> None:
+        super().__init__()
+        self.battle = battle
+        self.map = MapView(palette)
+        self.advice = advice
+        self._header = header
+        self._minimap = Minimap(palette)
+        self._talk = TalkPanel(battle)
+        self._zoom: dict[Phase, bool | None] = {Phase.MOTION: False}
+        self._drawn_for: object = None
+        self._fresh_remarks = 0
+        self._ticked = time.monotonic()
+
+    @property
+    def is_too_small(self) -> bool:
+        return self.has_class("-thin") or self.has_class("-flat")
+
+    def compose(self) -> ComposeResult:
+        yield self._header
+        with Horizontal(id="body"):
+            yield self.map
+            with Vertical(id="side"):
+                yield self._minimap
+                yield UnitPanel(self.battle)
+                yield ContactsPanel(self.battle)
+                yield EnemyPanel(self.battle)
+        with Horizontal(id="below"):
+            yield self.advice
+            yield LogPanel(self.battle)
+        yield self._talk
+        yield Footer(compact=True, show_command_palette=False)
+        yield Static("Too small: make the window 80x24.\nYour plan is kept.", id="too-small")
+
+    def on_mount(self) -> None:
+        self.set_interval(_FRAME, self._tick)
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.refresh_bindings)
+
+    def redraw(self) -> None:
+        battle = self.battle
+        situation = (
+            battle.view.turn,
+            battle.view.phase,
+            battle.planner.selected,
+            battle.company.asker,
+        )
+        if situation != self._drawn_for:
+            self._drawn_for, self.advice.inspected = situation, None
+            self.refresh_bindings()
+        clip = battle.playback.clip
+        picture = (
+            playback_picture(battle, clip, battle.playback.progress)
+            if clip
+            else planning_picture(battle)
+        )
+        self.map.overview = self._zoom.get((clip.before if clip else battle.view).phase)
+        self.map.show(picture)
+        self._minimap.show(picture)
+        for panel in self.query(Panel):
+            panel.redraw()
+
+    def elapse(self, seconds: float) -> bool:
+        """Lets time pass. Returns whether anything changed."""
+        raise NotImplementedError
+
+    def acted(self) -> None:
+        self.battle.interrupt()
+        self.redraw()
+
+    def action_next_unit(self) -> None:
+        self.battle.planner.select_next()
+        self.acted()
+
+    def action_follow(self, index: int) -> None:
+        """A click in the list of the team."""
+        view = self.battle.view
+        for unit in (*view.units, *view.allies)[index : index + 1]:
+            if unit in (view.units or view.allies):
+                self.battle.planner.select(unit.id)
+        self.acted()
+
+    def action_zoom(self) -> None:
+        overview = not self.map.camera.overview
+        phases = (
+            (Phase.MOTION, Phase.FIRE) if self.battle.is_watching else (self.battle.view.phase,)
+        )
+        self._zoom |= dict.fromkeys(phases, overview)
+        self.acted()
+
+    def action_log(self) -> None:
+        self.app.push_screen(LogScreen(self.battle.log))
+
+    def on_map_view_hovered(self, event: MapView.Hovered) -> None:
+        self.advice.inspected = event.cell
+        self.advice.redraw()
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        seconds, self._ticked = now - self._ticked, now
+        fresh = len(self.battle.company.fresh_remarks())
+        if self.elapse(seconds) or fresh != self._fresh_remarks:
+            self._fresh_remarks = fresh
+            self.redraw()
+        else:
+            self._header.redraw()

@@ -1,0 +1,57 @@
+"""The tokens that seats belong to. A process that is started again comes by the same one."""
+
+import hmac
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from brg_engine.errors import InputError
+from brg_protocol.messages import MAX_PASSWORD
+from brg_protocol.storage import home, read_record, write_record
+
+FORMAT = 1
+TOKEN_BYTES = 16
+
+
+class _Secret(Struct):
+    format: int
+    secret: str
+
+
+@contextmanager
+def held_token(server: str, name: str, role: str) -> Iterator[bytes]:
+    """The token for this name and role on this server. Two live processes never share one."""
+    secret, locks = _secret(), home() / "locks"
+    for number in count():
+        digest = hmac.digest(secret, f"{server}/{role}/{number}/{name}".encode(), "sha256")
+        lock = FileLock(locks / digest[TOKEN_BYTES:].hex(), blocking=False, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            continue
+        try:
+            yield digest[:TOKEN_BYTES]
+        finally:
+            lock.release()
+        return
+
+
+def password_bytes(password: str) -> bytes:
+    data = password.encode(errors="surrogateescape")
+    if len(data) > MAX_PASSWORD:
+        raise InputError(f"a password takes at most {MAX_PASSWORD} bytes; shorten it")
+    return data
+
+
+def _secret() -> bytes:
+    path = home() / "client.json"
+    with FileLock(home() / "locks" / "client"):
+        stored = read_record(path, _Secret, FORMAT, "delete it to give up your seats")
+        if stored is None:
+            stored = _Secret(FORMAT, secrets.token_hex(32))
+            write_record(path, stored, private=True)
+    return stored.secret.encode()

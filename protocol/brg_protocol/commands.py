@@ -1,0 +1,68 @@
+"""What someone at a table can ask for, apart from orders."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from brg_engine.types.bounds import MAX_BUDGET, MAX_SEATS, MAX_TEAMS, MAX_UNITS, Name, Place, Team
+from brg_engine.types.units import Blueprint
+
+MAX_CHAT = 300  # characters
+MAX_CLOCK = 86_400_000  # milliseconds
+
+MemberId = Annotated[int, Meta(ge=0, lt=2**31)]
+Blueprints = Annotated[tuple[Blueprint, ...], Meta(max_length=MAX_UNITS)]
+
+
+class Options(Struct, frozen=True):
+    map: Name
+    seats: Annotated[int, Meta(ge=2, le=MAX_SEATS)]
+    teams: Annotated[int, Meta(ge=2, le=MAX_TEAMS)]
+    units: Annotated[int, Meta(ge=1, le=MAX_UNITS)]  # for each seat
+    budget: Annotated[int, Meta(ge=1, le=MAX_BUDGET)]
+    clock: Annotated[int, Meta(ge=0, le=MAX_CLOCK)]  # milliseconds a phase; 0 is no clock
+    reveal: bool  # spectators may see everything
+
+
+class Choose(Struct, frozen=True, tag="choose"):
+    """Changes one's own team, designs or role. What is left out stays as it is."""
+
+    team: Team | None = None
+    blueprints: Blueprints | None = None
+    watch: bool | None = None
+
+
+class Configure(Struct, frozen=True, tag="configure"):
+    options: Options
+
+
+class AddBot(Struct, frozen=True, tag="add_bot"):
+    level: Name
+    team: Team | None = None
+
+
+class Remove(Struct, frozen=True, tag="remove"):
+    member: MemberId
+
+
+class Begin(Struct, frozen=True, tag="begin"):
+    pass
+
+
+class Say(Struct, frozen=True, tag="say"):
+    text: Annotated[str, Meta(max_length=MAX_CHAT)]
+    team_only: bool = False
+
+
+class Ping(Struct, frozen=True, tag="ping"):
+    at: Place
+
+
+class Answer(Struct, frozen=True, tag="answer"):
+    """A team's yes or no to a spectator."""
+
+    member: MemberId
+    allow: bool
+
+
+Action = Choose | Configure | AddBot | Remove | Begin | Say | Ping | Answer

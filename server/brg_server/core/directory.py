@@ -1,0 +1,164 @@
+"""Which matches a server has, and where each newcomer goes."""
+
+import secrets
+from collections.abc import Callable
+
+import msgspec
+
+from brg_engine.errors import InputError
+from brg_protocol.messages import Down, Fault, Hello, Listing, Refused, Sit
+from brg_server.core import lobby
+from brg_server.core.outputs import Batch, StoredMatch, TableCleared
+from brg_server.core.room import Room, Seeds
+from brg_server.core.settings import MAX_MATCHES, Settings
+from brg_server.core.table import Member, Stored, Table
+
+
+class TurnedAway(Exception):
+    def __init__(self, fault: Fault, reason: str) -> None:
+        self.refusal = Refused(fault, reason)
+
+
+class Directory:
+    """`stamp` gives the date and time, which a replay's name begins with."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        out: Batch,
+        send: Callable[[bytes, Down], None],
+        stamp: Callable[[], str],
+    ) -> None:
+        self.settings = settings
+        self.rooms: dict[str, Room] = {}
+        self._out = out
+        self._send = send
+        self._stamp = stamp
+        self._seeds = Seeds(settings.seed)
+        self._recent: dict[str, Stored] = {}  # kept for rematches
+
+    @property
+    def is_done(self) -> bool:
+        return self.settings.once and self._seeds.used > 0 and not self.rooms
+
+    def resume(self, stored: StoredMatch, now: float) -> None:
+        """Raises InputError if the match cannot be taken up again."""
+        room = self._room(stored.match, msgspec.json.decode(stored.table, type=Stored), now)
+        self.rooms[stored.match] = room.resume(stored, now)
+        self._seeds.used += room.table.begun and not room.table.stored.reported
+
+    def find(self, match: str, token: bytes) -> tuple[Room, Member]:
+        room = self.rooms.get(match)
+        if room is None or (member := room.table.member_with(token)) is None:
+            _check_not_barred(room, token)
+            raise TurnedAway(Fault.GONE, "the match has ended, or the seat is not yours")
+        return room, member
+
+    def clear(self, room: Room) -> None:
+        table = room.table
+        del self.rooms[table.id]
+        if room.host and not room.is_over:
+            self._out.reports.append(room.host.replay_due())
+            for member in table.players:
+                room.host.attendance.dismiss(member, "the match was abandoned")
+        if room.is_over and not table.stored.saved:
+            return  # it stays in the journal, and the next start tries again
+        if table.begun or not table.stored.automatic:
+            self._out.records.append(TableCleared(table.id))
+
+    def listing(self, token: bytes) -> Listing:
+        matches = tuple(room.info(token) for room in self.rooms.values() if not room.is_over)
+        return Listing(matches, can_create=not self.settings.fixed)
+
+    def stand_up(self, token: bytes, now: float) -> None:
+        for room in self.rooms.values():
+            if member := room.table.member_with(token):
+                room.leave(member, token, now)
+
+    def sit(self, hello: Hello, request: Sit, now: float) -> None:
+        token = hello.token
+        held = [(r, m) for r in self.rooms.values() if (m := r.table.member_with(token))]
+        for room, member in held:
+            line = room.table.wires[member.id]
+            done_with = room.is_over and (line.has_result or line.left)
+            if (
+                request.match in (None, room.table.id)
+                and request.after != room.table.id
+                and not done_with
+            ):
+                room.greet(member, token, now)
+                return
+        room = self._find_room(hello, request, now)
+        try:
+            room.enter(hello, request, now)
+        except InputError as error:
+            raise TurnedAway(Fault.INVALID, str(error)) from None
+        self.rooms[room.table.id] = room
+        for old, member in held:
+            old.give_up(member, now)
+
+    def _find_room(self, hello: Hello, request: Sit, now: float) -> Room:
+        if room := self.rooms.get(request.match or ""):
+            _check_not_barred(room, hello.token)
+            if room.is_over or room.table.member_with(hello.token):
+                raise TurnedAway(Fault.GONE, "that match is over")
+            if not (request.watch or lobby.has_room(room.table)):
+                state = "has begun; add --watch to watch it" if room.host else "is full"
+                raise TurnedAway(Fault.FULL, f"that match {state}")
+            return room
+        if request.match:
+            raise TurnedAway(Fault.GONE, f"there is no match {request.match} here")
+        if request.create and self.settings.fixed:
+            raise TurnedAway(Fault.FULL, "this server does not let players create matches")
+        open_rooms = [
+            room
+            for room in self.rooms.values()
+            if (not room.is_over if request.watch else lobby.has_room(room.table))
+            and hello.token not in room.table.stored.barred
+            and not room.table.member_with(hello.token)
+        ]
+        rematches = [
+            r for r in open_rooms if request.after and r.table.stored.follows == request.after
+        ]
+        if not request.create and (rematches or (open_rooms and not self._previous(request))):
+            # A spectator wants a match in play, and a player one that somebody has set up.
+            return min(
+                rematches or open_rooms, key=lambda r: (not r.host, r.table.stored.automatic)
+            )
+        return self._new_room(request, now)
+
+    def _previous(self, request: Sit) -> Stored | None:
+        """The table that a rematch should be like, if somebody set it up."""
+        stored = self._recent.get(request.after or "")
+        return stored if stored and not (stored.automatic or request.create) else None
+
+    def _new_room(self, request: Sit, now: float) -> Room:
+        settings = self.settings
+        if settings.once and (
+            self._seeds.used or any(not room.is_over for room in self.rooms.values())
+        ):
+            raise TurnedAway(Fault.FULL, "this server hosts one match, and it has begun")
+        if len(self.rooms) >= MAX_MATCHES:
+            raise TurnedAway(Fault.FULL, f"the server is at its limit of {MAX_MATCHES} matches")
+        match_id, previous = secrets.token_hex(4), self._previous(request)
+        stored = Stored(f"{self._stamp()}-{match_id}", settings.options, follows=request.after)
+        stored.automatic = not (request.create or previous)
+        bots: list[tuple[int | None, str]] = [*settings.bots]
+        if previous:
+            stored.options = previous.options
+            bots = [(m.team, m.bot) for m in previous.members if m.token is None and m.bot]
+        room = self._room(match_id, stored, now)
+        for team, bot in bots:
+            lobby.add_bot(room.table, bot, team, now)
+        return room
+
+    def _room(self, match_id: str, stored: Stored, now: float) -> Room:
+        self._recent[match_id] = stored
+        if len(self._recent) > 2 * MAX_MATCHES:
+            del self._recent[next(iter(self._recent))]
+        return Room(Table(match_id, stored, self.settings, self._out, self._send, now), self._seeds)
+
+
+def _check_not_barred(room: Room | None, token: bytes) -> None:
+    if room and token in room.table.stored.barred:
+        raise TurnedAway(Fault.REMOVED, "you were removed from that match")

@@ -1,0 +1,160 @@
+"""A table before its match begins. Each function raises InputError for what cannot be done."""
+
+from collections import Counter
+
+from brg_auto.registry import DIFFICULTIES
+from brg_engine.designs import build
+from brg_engine.errors import InputError, suggest
+from brg_engine.types.setup import Seat, Setup
+from brg_engine.types.units import Blueprint, Design
+from brg_maps.rosters import deal, repeat, stock_designs
+from brg_protocol.commands import Choose, Options
+from brg_protocol.messages import Fault, Hello, Refused, Sit
+from brg_server.core.table import Member, Table
+
+IDLE_SECONDS = 30
+_FRESH_SECONDS = 2.5  # a full table begins by itself only if everyone was heard from this lately
+_MOST_BARRED = 64
+
+
+def has_room(table: Table) -> bool:
+    return not table.begun and len(table.players) < table.options.seats
+
+
+def seat(table: Table, hello: Hello, request: Sit, now: float) -> Member:
+    _designs(table, request.blueprints)
+    _check_team(table, request.team)
+    if not (request.blueprints or _pool(table)):
+        raise InputError("no stock design fits this match's rules and budget; name a design")
+    member = table.add(hello.name, hello.token, "" if hello.bot else None, now)
+    member.team, member.chose_team = request.team, request.team is not None
+    member.blueprints = request.blueprints
+    return member
+
+
+def add_bot(table: Table, bot: str, team: int | None, now: float) -> None:
+    if not has_room(table):
+        raise InputError("every seat is taken; add a seat first")
+    _check_team(table, team)
+    member = table.add(f"{bot.capitalize()} bot"[:24], None, bot, now)
+    member.team, member.chose_team = team, team is not None
+
+
+def check_level(level: str) -> str:
+    if level not in DIFFICULTIES:
+        raise InputError(f"no bot is called {level!r}; {suggest(level, DIFFICULTIES)}")
+    return level
+
+
+def choose(table: Table, member: Member, choice: Choose) -> None:
+    if choice.watch is False and member.spectator and not has_room(table):
+        raise InputError("every seat is taken")
+    if choice.team != member.team:
+        _check_team(table, choice.team, apart_from=member)
+    if choice.blueprints is not None:
+        _designs(table, choice.blueprints)
+        member.blueprints = choice.blueprints
+    if choice.team is not None:
+        member.team, member.chose_team = choice.team, True
+    if choice.watch is not None:
+        member.spectator = choice.watch
+
+
+def configure(table: Table, options: Options) -> None:
+    table.settings.check(options)
+    if options.seats < len(table.players):
+        raise InputError(f"{len(table.players)} seats are taken; remove someone first")
+    table.stored.options = options
+    for member in table.stored.members:
+        member.chose_team &= (member.team or 0) <= options.teams
+
+
+def expel(table: Table, member: Member, reason: str) -> None:
+    table.tell(member, Refused(Fault.REMOVED, reason))
+    table.remove(member)
+    if member.token:
+        table.stored.barred = [*table.stored.barred[1 - _MOST_BARRED :], member.token]
+
+
+def drop_silent(table: Table, now: float, seconds: float = IDLE_SECONDS) -> bool:
+    silent = [
+        m for m in table.stored.members if m.token and now - table.wires[m.id].heard > seconds
+    ]
+    for member in silent:
+        table.remove(member)
+    return bool(silent)
+
+
+def is_ready(table: Table, now: float) -> bool:
+    """Whether the table should begin by itself, once those gone quiet have lost their seats."""
+    if table.stored.automatic and not has_room(table):
+        drop_silent(table, now, _FRESH_SECONDS)
+    return table.stored.automatic and not has_room(table)
+
+
+def arrange(table: Table) -> None:
+    """Settles the creator, the teams and the order of seats.
+
+    They go by name and not by arrival, so that a seed gives the same match each time.
+    """
+    stored = table.stored
+    people = sorted(member.id for member in stored.members if member.is_person)
+    if stored.creator not in people:
+        stored.creator = people[0] if people and not table.settings.fixed else None
+    stored.members.sort(
+        key=lambda m: (not m.is_person, m.name, [b.name for b in m.blueprints], m.id)
+    )
+    sizes = Counter(member.team for member in table.players if member.chose_team)
+    for member in table.players:
+        if not member.chose_team:
+            member.team = min(range(1, table.options.teams + 1), key=sizes.__getitem__)
+            member.chose_team = not stored.automatic  # where people watch, teams must not shuffle
+            sizes[member.team] += 1
+        try:
+            _designs(table, member.blueprints)
+            table.wires[member.id].problem = None
+        except InputError as error:
+            table.wires[member.id].problem = str(error).partition(";")[0]
+    stored.members.sort(key=lambda member: member.team or 0)
+
+
+def make_setup(table: Table, seed: int) -> Setup:
+    players, units = table.players, table.options.units
+    if len({member.team for member in players}) < 2:
+        raise InputError("a match needs at least two teams; add a bot, or change someone's team")
+    if blocked := next((m for m in players if table.wires[m.id].problem), None):
+        raise InputError(f"{blocked.name}'s design is over the budget")
+    pool, seats = _pool(table), []
+    slots: Counter[int] = Counter()
+    for member in players:
+        team = member.team or 1
+        chosen = _designs(table, member.blueprints)
+        dealt = range(slots[team], slots[team] + units)
+        seats.append(
+            Seat(member.name, team, repeat(chosen, units) if chosen else deal(pool, seed, dealt))
+        )
+        slots[team] += units
+    settings = table.settings
+    return Setup(settings.rules, settings.maps[table.options.map], tuple(seats), settings.mode)
+
+
+def _designs(table: Table, blueprints: tuple[Blueprint, ...]) -> tuple[Design, ...]:
+    return tuple(build(b, table.settings.rules, table.options.budget) for b in blueprints)
+
+
+def _pool(table: Table) -> tuple[Design, ...]:
+    """What is dealt to those who name no design: the stock, or if none fits, what others chose."""
+    fitting = (m for m in table.players if not table.wires[m.id].problem)
+    return stock_designs(table.settings.rules, table.options.budget) or tuple(
+        design for member in fitting for design in _designs(table, member.blueprints)
+    )
+
+
+def _check_team(table: Table, wanted: int | None, apart_from: Member | None = None) -> None:
+    if wanted is None:
+        return
+    if wanted > table.options.teams:
+        raise InputError(f"there is no team {wanted}; choose 1 to {table.options.teams}")
+    others = (m for m in table.players if m.chose_team and m is not apart_from)
+    if table.stored.automatic and sum(m.team == wanted for m in others) == table.options.seats - 1:
+        raise InputError(f"team {wanted} is full, since it needs an enemy; choose another")

@@ -1,0 +1,98 @@
+"""What the core hands to the shell. Records are stored before anything that follows them leaves."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from brg_engine.types.orders import Orders
+from brg_engine.types.setup import Setup
+from brg_protocol.messages import Submit
+from brg_protocol.topics import Packet
+
+
+class TableSaved(NamedTuple):
+    match: str
+    table: bytes
+
+
+class MatchBegun(NamedTuple):
+    match: str
+    setup: Setup
+    seed: int
+
+
+class OrderSealed(NamedTuple):
+    match: str
+    step: int  # the phase's number, from 0
+    seat: int
+    order: Submit
+
+
+class PhaseResolved(NamedTuple):
+    match: str
+    step: int
+    hash: str
+
+
+class TableCleared(NamedTuple):
+    match: str
+
+
+Record = TableSaved | MatchBegun | OrderSealed | PhaseResolved | TableCleared
+
+
+class StoredMatch(NamedTuple):
+    """The records of one table, as they come back."""
+
+    match: str
+    table: bytes
+    begun: MatchBegun | None
+    orders: dict[int, dict[int, Submit]]  # by step, then by seat
+    hashes: list[str]
+
+
+class MatchStarted(NamedTuple):
+    match: str
+    names: tuple[str, ...]
+
+
+class TurnResolved(NamedTuple):
+    match: str
+    turn: int
+
+
+class ReplayDue(NamedTuple):
+    """A match that has ended or is being left. Its replay is made by playing these orders again."""
+
+    match: str
+    name: str
+    setup: Setup
+    seed: int
+    history: tuple[dict[int, Orders], ...]
+
+
+class BotsWanted(NamedTuple):
+    """One process, to play a seat for each ticket."""
+
+    match: str
+    bot: str
+    tickets: tuple[bytes, ...]
+
+
+Report = MatchStarted | TurnResolved | ReplayDue | BotsWanted
+
+
+@dataclass
+class Batch:
+    records: list[Record] = field(default_factory=list)
+    packets: list[Packet] = field(default_factory=list)
+    reports: list[Report] = field(default_factory=list)
+
+    def extend(self, other: "Batch") -> None:
+        self.records += other.records
+        self.packets += other.packets
+        self.reports += other.reports
+
+    def take(self) -> "Batch":
+        taken = Batch(self.records, self.packets, self.reports)
+        self.records, self.packets, self.reports = [], [], []
+        return taken

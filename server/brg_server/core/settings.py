@@ -1,0 +1,73 @@
+"""What a server hosts."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from brg_engine.errors import InputError, suggest
+from brg_engine.ground import ground_for
+from brg_engine.referee.deployment import places
+from brg_engine.types.bounds import MAX_TEAMS, MAX_UNITS
+from brg_engine.types.maps import Map
+from brg_engine.types.rules import Rules
+from brg_engine.types.setup import Mode
+from brg_maps.catalog import load_map, stock_names
+from brg_protocol.commands import Options
+
+MAX_CONNECTIONS = 512
+MAX_MATCHES = 64
+MAX_SPECTATORS = 32  # of one match
+MAX_BOT_PROCESSES = 32
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The match settings are what a new table starts with."""
+
+    rules: Rules
+    map: Map
+    budget: int
+    name: str = "Battle Range"
+    mode: Mode = Mode.ELIMINATION
+    seats: int = 2
+    teams: int | None = None  # None is every seat for itself
+    units: int = 1  # for each seat
+    seed: int | None = None  # None is a new random one for each match
+    clock: float = 0  # seconds a phase; 0 is no clock
+    reveal: bool = False
+    bots: tuple[tuple[int, str], ...] = ()  # the team and the bot, for seats that the server fills
+    grace: float = 30  # seconds of silence before a bot takes a seat over; 0 is never
+    abandon: float = 600  # seconds with nobody there before a match is cleared away
+    password: bytes = b""
+    fixed: bool = False  # players can neither create matches nor change them
+    once: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.teams or self.seats) > MAX_TEAMS:
+            raise InputError(f"a match holds at most {MAX_TEAMS} teams; group seats with --teams")
+        if (self.teams or 0) > self.seats:
+            raise InputError(f"{self.teams} teams need at least as many --seats, not {self.seats}")
+        if len(self.bots) >= self.seats or any(team > self.options.teams for team, _ in self.bots):
+            raise InputError("--bots must leave a seat free, and name only teams that there are")
+        self.check(self.options)
+
+    @cached_property
+    def maps(self) -> dict[str, Map]:
+        """The maps that a creator may choose, by name."""
+        return {m.name: m for m in (*map(load_map, stock_names("map")), self.map)}
+
+    @cached_property
+    def options(self) -> Options:
+        teams, clock = self.teams or self.seats, round(self.clock * 1000)
+        return Options(
+            self.map.name, self.seats, teams, self.units, self.budget, clock, self.reveal
+        )
+
+    def check(self, options: Options) -> None:
+        """Raises InputError for options that no match could be played under."""
+        if options.map not in self.maps:
+            raise InputError(f"no such map here; {suggest(options.map, self.maps)}")
+        if options.seats * options.units > MAX_UNITS:
+            raise InputError(f"a match holds at most {MAX_UNITS} units; use fewer seats or units")
+        sizes = Counter(n % options.teams + 1 for n in range(options.seats * options.units))
+        places(ground_for(self.maps[options.map], self.rules), tuple(sizes.items()))

@@ -1,0 +1,114 @@
+"""Stores the core's records in SQLite, so that a server picks up where it was stopped."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from brg_engine.errors import InputError
+from brg_engine.formats import check_format
+from brg_engine.types.setup import Setup
+from brg_protocol.messages import Submit
+from brg_server.core.outputs import (
+    MatchBegun,
+    OrderSealed,
+    PhaseResolved,
+    Record,
+    StoredMatch,
+    TableSaved,
+)
+
+FORMAT = 1
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE tables (match TEXT PRIMARY KEY, members BLOB NOT NULL);
+CREATE TABLE setups (match TEXT PRIMARY KEY, setup BLOB NOT NULL, seed TEXT NOT NULL);
+CREATE TABLE orders (match TEXT, step INT, seat INT, sealed BLOB NOT NULL,
+                     PRIMARY KEY (match, step, seat)) WITHOUT ROWID;
+CREATE TABLE phases (match TEXT, step INT, hash TEXT NOT NULL,
+                     PRIMARY KEY (match, step)) WITHOUT ROWID;
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_TABLES = ("tables", "setups", "orders", "phases")
+
+
+class StorageError(Exception):
+    """Nothing of the batch was stored. It can be tried again."""
+
+
+class Journal:
+    """Use it from one thread at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.touch(0o600)  # it holds seeds, tokens and sealed orders
+            self._db = sqlite3.connect(path, check_same_thread=False)
+            if version := self._db.execute("PRAGMA user_version").fetchone()[0]:
+                check_format(version, FORMAT, str(path))
+            self._db.execute("PRAGMA journal_mode = WAL")
+            self._db.execute("PRAGMA synchronous = FULL")
+            if not version:
+                self._db.executescript(_SCHEMA)
+        except (sqlite3.Error, OSError) as error:
+            raise InputError(f"cannot open {path} ({error}); free space, or move it away") from None
+
+    def close(self) -> None:
+        self._db.close()
+
+    def commit(self, records: Iterable[Record]) -> None:
+        """All of them, or none."""
+        try:
+            with self._db:
+                for record in records:
+                    self._write(record)
+        except sqlite3.OperationalError as error:
+            raise StorageError(str(error)) from None
+
+    def matches(self) -> list[str]:
+        return [match for (match,) in self._db.execute("SELECT match FROM tables ORDER BY match")]
+
+    def load(self, match: str) -> StoredMatch:
+        """Raises InputError if the match's records are damaged."""
+
+        def rows(columns: str, table: str, order: str = "match") -> sqlite3.Cursor:
+            query = f"SELECT {columns} FROM {table} WHERE match = ? ORDER BY {order}"
+            return self._db.execute(query, (match,))
+
+        try:
+            (members,) = rows("members", "tables").fetchone()
+            begun = None
+            for setup, seed in rows("setup, seed", "setups"):
+                begun = MatchBegun(match, msgspec.json.decode(setup, type=Setup), int(seed))
+            orders: defaultdict[int, dict[int, Submit]] = defaultdict(dict)
+            for step, seat, sealed in rows("step, seat, sealed", "orders"):
+                orders[step][seat] = msgspec.json.decode(sealed, type=Submit)
+            hashes = [found for (found,) in rows("hash", "phases", "step")]
+        except (sqlite3.Error, msgspec.MsgspecError) as error:
+            raise InputError(f"its records are damaged ({error})") from None
+        return StoredMatch(match, members, begun, dict(orders), hashes)
+
+    def _write(self, record: Record) -> None:
+        run, encode = self._db.execute, msgspec.json.encode
+        match record:
+            case TableSaved():
+                run("INSERT OR REPLACE INTO tables VALUES (?, ?)", record)
+            case MatchBegun(match, setup, seed):
+                run(
+                    "INSERT OR REPLACE INTO setups VALUES (?, ?, ?)",
+                    (match, encode(setup), str(seed)),
+                )
+            case OrderSealed():
+                run(
+                    "INSERT OR REPLACE INTO orders VALUES (?, ?, ?, ?)",
+                    (*record[:3], encode(record.order)),
+                )
+            case PhaseResolved():
+                run("INSERT OR REPLACE INTO phases VALUES (?, ?, ?)", record)
+            case _:
+                for table in _TABLES:
+                    run(f"DELETE FROM {table} WHERE match = ?", record)
