@@ -1,6 +1,6 @@
 """Prints the table in docs/bots.md: Auto against itself, and against its first stage.
 
-Run it as `python benchmarks/fairness.py [GAMES]`.
+Run it as `python -m benchmarks.fairness [GAMES]`.
 """
 
 import json

@@ -56,7 +56,7 @@ class Channel:
         body = codec.encode(message)
         compressed = len(body) >= _COMPRESS_FROM
         if compressed:
-            body = zlib.compress(body, 1)
+            body = _deflate(body)
         self._sent += 1
         plain = _HEADER.pack(self._sending, self.id, self._sent, compressed, len(body)) + body
         size = next((size for size in _SIZES if size >= len(plain)), len(plain))
@@ -80,6 +80,12 @@ class Channel:
         self._received = counter
         body = plain[_HEADER.size : _HEADER.size + length]
         return channel, codec.decode(_inflate(body) if compressed else body, kind)
+
+
+def _deflate(body: bytes) -> bytes:
+    """With small tables: setting up the usual ones takes as long as compressing a view."""
+    deflater = zlib.compressobj(level=1, wbits=13, memLevel=5)
+    return deflater.compress(body) + deflater.flush()
 
 
 def _inflate(body: bytes) -> bytes:

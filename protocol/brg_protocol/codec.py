@@ -14,8 +14,8 @@ _MAX_MAP = 128
 
 
 def encode(message: msgspec.Struct) -> bytes:
-    data: bytes = msgpack.packb(msgspec.to_builtins(message, builtin_types=(bytes,)))
-    return data
+    """msgspec writes the same bytes as msgpack would, in a fraction of the time."""
+    return msgspec.msgpack.encode(message)
 
 
 def decode(data: bytes, kind: Any) -> Any:

@@ -18,6 +18,8 @@ from brg_protocol.topics import Packet
 
 T = TypeVar("T")
 
+NO_DELAY = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]  # or each phase takes 40 ms more
+
 _TICK = 0.05  # seconds
 _KEEPALIVE = 15
 _TIMEOUT = 4
@@ -70,7 +72,7 @@ class Link:
             keepalive=_KEEPALIVE,
             timeout=_TIMEOUT,
             max_queued_incoming_messages=_MAX_QUEUED,
-            socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
+            socket_options=NO_DELAY,
         )
         try:
             async with client:

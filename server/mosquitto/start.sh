@@ -21,12 +21,12 @@ rm -f "$run/passwords"
 printf 'server:%s\n' "$(cat "$secrets/server.password")" > "$run/passwords"
 mosquitto_passwd -U "$run/passwords"
 cp "$here/acl" "$run/acl"
-cat "$here/mosquitto.conf" - > "$run/mosquitto.conf" <<END
+# The listener comes first: a listener's option before it would open a second one, on port 1883.
+cat - "$here/mosquitto.conf" > "$run/mosquitto.conf" <<END
 user $broker_user
 acl_file $run/acl
 password_file $run/passwords
 listener $listener
-max_connections 1024
 END
 
 chown -R "$broker_user" "$run"

@@ -22,7 +22,6 @@ from tests.support.bus import new_hello
 from tests.support.live import next_of
 from tests.support.processes import BRG, PATIENCE, Terminal, is_alive, running, serving
 
-
 ONE_RANGE = pytest.approx(256, abs=1)
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import aiomqtt
+import psutil
 import pytest
 
 from brg_protocol import topics
@@ -173,3 +174,9 @@ async def test_a_flood_is_held_back_in_the_senders_socket(public):
     finally:
         tracemalloc.stop()
         writer.transport.abort()
+
+
+def test_mosquitto_listens_only_where_it_is_told(mosquitto):
+    sockets = psutil.Process(mosquitto.process.pid).net_connections()
+    listening = [tuple(s.laddr) for s in sockets if s.status == psutil.CONN_LISTEN]
+    assert listening == [("127.0.0.1", mosquitto.port)]
