@@ -126,7 +126,10 @@ async def measure(address: Address, privileged: Address) -> list[tuple[float, fl
                 ours, views = await timed(seats, last, order)
                 for seat, packet in zip(seats, views, strict=True):
                     seat.core.receive(packet, time.monotonic())
-                    assert seat.core.view.phase != view.phase, "that packet was not the view"
+                if any(seat.core.view.phase == view.phase for seat in seats):
+                    while any(seat.core.view.phase == view.phase for seat in seats):
+                        await settle(seats)
+                    continue  # the answer to a late heartbeat was timed in place of a view
                 load = [
                     (topics.down(ECHO, s.id), p.payload) for s, p in zip(seats, views, strict=True)
                 ]

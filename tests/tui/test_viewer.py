@@ -33,9 +33,12 @@ async def test_a_teams_view_shows_only_what_that_team_saw_and_ordered():
     async with ViewerApp(REPLAY).run_test(size=(80, 24)) as pilot:
         viewer, reel = Player(pilot), pilot.app.screen.reel
         await viewer.press("space", "home", "right")
-        assert set(reel.orders()) == {"1", "2", "A", "B"}
+        assert set(reel.reasons()) == {"1", "2", "A", "B"}
+        reel.seek(13)
+        assert reel.reasons()["A"].split()[-1] in ("1", "2")
+        reel.seek(1)
         await viewer.press("v", "v")
         await viewer.sees("team 2's view")
-        assert set(reel.orders()) == {"1", "2"}
+        assert set(reel.reasons()) == {"1", "2"}
         assert {unit.team for unit in reel.battle.view.allies} == {2}
         assert reel.battle.view.contacts == REPLAY.frames[0].after.teams[1].contacts

@@ -1,7 +1,8 @@
 """A replay being watched: where it stands, through whose eyes, and how fast it runs."""
 
+import re
+
 from brg_engine.scenes import Onlooker
-from brg_engine.types.orders import Order
 from brg_engine.types.views import Briefing, Phase
 from brg_protocol.messages import Start, Status, Update
 from brg_protocol.replay import Replay
@@ -58,17 +59,32 @@ class Reel:
         self.onlooker = Onlooker(self.replay.setup.rules, self.replay.opening, team)
         self.seek(self.position)
 
-    def orders(self) -> dict[str, Order]:
-        """What led to this position, by the labels of the units whose orders this view may know."""
+    def reasons(self) -> dict[str, str]:
+        """Why each unit did what led to this position, for the units that this view may ask."""
         if not self.position:
             return {}
         seats, onlooker = self.replay.setup.seats, self.onlooker
         return {
-            onlooker.label(seats[seat].team, order.unit): order
+            onlooker.label(seats[seat].team, order.unit): self._reworded(
+                order.reason or "no reason given", seats[seat].team
+            )
             for seat, orders in self.replay.frames[self.position - 1].orders.items()
             if seat < len(seats) and onlooker.team in (None, seats[seat].team)
             for order in orders.units
+            if order.reason or order.legs or order.shots
         }
+
+    def _reworded(self, reason: str, team: int) -> str:
+        """A reason uses its own team's letters for enemies, and a view of everything has others."""
+        if self.onlooker.team or self.replay.result is None:
+            return reason
+        labels = {
+            tag: self.onlooker.label(fate.team, fate.unit)
+            for fate in self.replay.result.fates
+            for namer, tag in fate.tags
+            if namer == team
+        }
+        return re.sub(r"\b[A-Z]{1,2}\b", lambda word: labels.get(word[0], word[0]), reason)
 
     def _update(self, position: int) -> Update:
         replay = self.replay

@@ -43,6 +43,9 @@ class ReasonsPanel(AdvicePanel):
             )
             for n in range(_BAR)
         )
-        reasons = {unit: order.reason for unit, order in reel.orders().items() if order.reason}
-        yield Text.assemble((f"{selected}: ", STRONG), reasons.pop(selected, "no reason given"))
+        reasons = reel.reasons()
+        yield Text.assemble(
+            (f"{selected}: ", STRONG),
+            reasons.pop(selected, "held" if reel.position else "deployed"),
+        )
         yield Text(" · ".join(f"{unit}: {reason}" for unit, reason in reasons.items()), FAINT)

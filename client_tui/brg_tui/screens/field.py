@@ -40,7 +40,7 @@ class FieldScreen(Screen[None]):
         self._header = header
         self._minimap = Minimap(palette)
         self._talk = TalkPanel(battle)
-        self._zoom: dict[Phase, bool | None] = {Phase.MOTION: False}
+        self._zoom: dict[Phase, bool] = {}  # the player's choice of overview or not
         self._drawn_for: object = None
         self._fresh_remarks = 0
         self._ticked = time.monotonic()
@@ -71,6 +71,7 @@ class FieldScreen(Screen[None]):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.refresh_bindings)
+        self.call_after_refresh(self.redraw)
 
     def redraw(self) -> None:
         battle = self.battle
@@ -89,7 +90,11 @@ class FieldScreen(Screen[None]):
             if clip
             else planning_picture(battle)
         )
-        self.map.overview = self._zoom.get((clip.before if clip else battle.view).phase)
+        phase = (clip.before if clip else battle.view).phase
+        if battle.spectator:
+            self.map.overview = self._zoom.get(Phase.MOTION, not self.has_class("-wide"))
+        else:
+            self.map.overview = self._zoom.get(phase, False if phase is Phase.MOTION else None)
         self.map.show(picture)
         self._minimap.show(picture)
         for panel in self.query(Panel):

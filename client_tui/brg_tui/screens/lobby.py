@@ -39,6 +39,7 @@ class LobbyScreen(Screen[None]):
         self._invitation = invitation
         self._designs = {b.name: b for b in (*map(load_blueprint, stock_names("design")), *own)}
         self._level = next(iter(DIFFICULTIES))
+        self._bot_team: int | None = None
         self._to_remove: int | None = None
         self._notice = ""
         self._form = Form(lambda: list(self._rows()))
@@ -138,10 +139,18 @@ class LobbyScreen(Screen[None]):
         def change_level(step: int) -> None:
             self._level = cycle(list(DIFFICULTIES), self._level, step)
 
+        def change_team(step: int) -> None:
+            self._bot_team = cycle(teams, team, step)
+
         def change_victim(step: int) -> None:
             self._to_remove = cycle(list(others), victim, step)
 
-        yield Row("Add a bot", self._level, change_level, lambda: self._send(AddBot(self._level)))
+        teams = [None, *range(1, roster.options.teams + 1)]
+        team = self._bot_team if self._bot_team in teams else None
+        yield Row(
+            "Add a bot", self._level, change_level, lambda: self._send(AddBot(self._level, team))
+        )
+        yield Row("  to team", str(team or "smallest"), change_team)
         others = {
             one.id: one for one in (*roster.players, *roster.spectators) if one.id != roster.you
         }

@@ -44,7 +44,8 @@ class SeatClient:
         self._tell = tell
         self._leaving = False
         self._heard: float | None = None
-        self._pulsed = -math.inf
+        self._pulsed = self._resend_at = -math.inf
+        self._wait = RESEND
         self.sit(sit)
 
     def sit(self, request: wire.Sit | None) -> None:
@@ -58,6 +59,7 @@ class SeatClient:
         self._commands: deque[wire.Command] = deque()
         self._lines: deque[int] = deque([0], maxlen=256)
         self._download: Download | None = None
+        self._last_pending: list[wire.Up] = []
         self._due = -math.inf
 
     def redial(self) -> None:
@@ -91,7 +93,7 @@ class SeatClient:
         except Malformed as error:
             message = Refused(Fault.REMOVED, f"the server sent an unreadable message: {error}")
         if self.dialer.stage != stage:
-            self._due = self._pulsed = -math.inf
+            self._due = self._pulsed = self._resend_at = -math.inf
         if message is not None:
             self._heard, self.dialer.server_restarted = now, False
             self._handle(message)
@@ -111,6 +113,12 @@ class SeatClient:
         if not self.dialer.is_open:
             return [self.dialer.knock()]
         messages = self._pending()
+        if messages != self._last_pending:
+            self._last_pending, self._resend_at, self._wait = list(messages), now, RESEND
+        if now < self._resend_at:
+            messages = []
+        else:  # ever less often, or repeats would bury a server that is only slow
+            self._resend_at, self._wait = now + self._wait, min(2 * self._wait, HEARTBEAT * 2)
         if not self._leaving and now - self._pulsed >= HEARTBEAT and (beat := self._heartbeat()):
             self._pulsed = now
             messages.append(beat)
