@@ -18,7 +18,7 @@ class LocalServer:
     children: Children
     port: int
     id: str
-    unfinished: bool = False  # it was stopped with a match in play; known once it has ended
+    is_settled: bool = False  # the last that it told of was a result, with its replay saved
 
 
 @contextmanager
@@ -52,4 +52,5 @@ def local_server(folder: Path, flags: Sequence[str], password: str = "") -> Iter
 def _follow(output: IO[bytes], server: LocalServer) -> None:
     with output:
         for line in output:
-            server.unfinished |= line.endswith(b"\n") and json.loads(line).get("resumes", False)
+            notice = json.loads(line) if line.endswith(b"\n") else {}
+            server.is_settled = notice.get("event") == "result" and notice["replay"] is not None

@@ -24,7 +24,15 @@ KEPT = 10  # unfinished games; older ones leave only their replays
 
 _FILES = ("map", "rules")
 _LOOPBACK = "127.0.0.1"
-_FLAGS = (f"--bind={_LOOPBACK}", "--port=0", "--teams=2", "--clock=0", "--grace=0", "--fixed")
+_FLAGS = (
+    f"--bind={_LOOPBACK}",
+    "--port=0",
+    "--teams=2",
+    "--clock=0",
+    "--grace=0",
+    "--abandon=0",
+    "--fixed",
+)
 
 
 class SoloGame(Struct):
@@ -65,7 +73,7 @@ def continue_solo(folder: Path, game: SoloGame) -> bool:
         finally:
             for replay in _keep_replays(folder):
                 say(f"Replay: {replay}")
-    if server.unfinished:
+    if not server.is_settled:
         say("The game is saved. To go on with it, run `brg` and choose Continue.")
     else:
         shutil.rmtree(folder, ignore_errors=True)

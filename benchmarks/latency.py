@@ -28,7 +28,7 @@ from brg_protocol.client.seat import SeatClient
 from brg_protocol.link import NO_DELAY, run_loop
 from brg_protocol.messages import Hello, Sit, Submit
 from brg_protocol.topics import Packet
-from brg_server.core.outputs import OrderSealed, PhaseResolved
+from brg_server.core.outputs import OrderSealed, PhaseResolved, Sealed
 from brg_server.journal import Journal
 from tests.support.brokers import Mosquitto
 
@@ -145,7 +145,9 @@ async def measure(address: Address, privileged: Address) -> list[tuple[float, fl
 def commit_time(folder: Path) -> float:
     journal, times = Journal(folder / "journal.sqlite"), []
     for step in range(PHASES):
-        order = OrderSealed("0" * 8, step, 0, Submit("0" * 8, 1, Phase.MOTION, 1, HOLD))
+        order = OrderSealed(
+            "0" * 8, step, 0, Sealed(Submit("0" * 8, 1, Phase.MOTION, 1, HOLD), False)
+        )
         started = time.perf_counter()
         journal.commit([order, PhaseResolved("0" * 8, step, "0" * 16)])
         times.append(time.perf_counter() - started)

@@ -52,7 +52,8 @@ def serve(
         Option(min=0, max=_DAY, metavar="SECONDS", help="Until a bot takes over; 0 is never."),
     ] = 30,
     abandon: Annotated[
-        float, Option(min=1, max=_DAY, metavar="SECONDS", help="Until a deserted match is cleared.")
+        float,
+        Option(min=0, max=_DAY, metavar="SECONDS", help="Until a deserted match goes; 0 is never."),
     ] = 600,
     bots: Annotated[
         str,

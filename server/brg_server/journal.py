@@ -10,12 +10,12 @@ import msgspec
 from brg_engine.errors import InputError
 from brg_engine.formats import check_format
 from brg_engine.types.setup import Setup
-from brg_protocol.messages import Submit
 from brg_server.core.outputs import (
     MatchBegun,
     OrderSealed,
     PhaseResolved,
     Record,
+    Sealed,
     StoredMatch,
     TableSaved,
 )
@@ -84,9 +84,9 @@ class Journal:
             begun = None
             for setup, seed in rows("setup, seed", "setups"):
                 begun = MatchBegun(match, msgspec.json.decode(setup, type=Setup), int(seed))
-            orders: defaultdict[int, dict[int, Submit]] = defaultdict(dict)
+            orders: defaultdict[int, dict[int, Sealed]] = defaultdict(dict)
             for step, seat, sealed in rows("step, seat, sealed", "orders"):
-                orders[step][seat] = msgspec.json.decode(sealed, type=Submit)
+                orders[step][seat] = msgspec.json.decode(sealed, type=Sealed)
             hashes = [found for (found,) in rows("hash", "phases", "step")]
         except (sqlite3.Error, msgspec.MsgspecError) as error:
             raise InputError(f"its records are damaged ({error})") from None
@@ -105,7 +105,7 @@ class Journal:
             case OrderSealed():
                 run(
                     "INSERT OR REPLACE INTO orders VALUES (?, ?, ?, ?)",
-                    (*record[:3], encode(record.order)),
+                    (*record[:3], encode(record.sealed)),
                 )
             case PhaseResolved():
                 run("INSERT OR REPLACE INTO phases VALUES (?, ?, ?)", record)

@@ -68,11 +68,12 @@ def test_a_team_can_say_no(teams):
     assert not guest.views and not red.roster.spectators
 
 
-def test_nobody_watches_a_team_of_bots_without_its_opponents_leave():
+def test_a_player_cannot_let_a_friend_see_through_an_enemy_bots_eyes():
     bus = Bus()
-    red, _ = bus.join("Red", 1), bus.join(team=2, hello=new_hello("Bot", bot=True))
-    guest = bus.join("Guest", 2, watch=True)
-    assert (guest.view, red.roster.asking_you) == (None, (guest.roster.you,))
+    bus.join("Red", 2)
+    bus.join(team=1, hello=new_hello("Bot", bot=True))
+    assert "team 1 is all bots" in bus.join("Guest", 1, watch=True).refusals[0][1]
+    assert bus.join("Guest", watch=True).roster.spectators[0].team == 2
 
 
 def test_where_the_creator_allows_it_a_spectator_sees_everything_and_all_are_told():

@@ -6,7 +6,7 @@ from brg_protocol.commands import AddBot, Begin, Choose, Configure, Remove
 from brg_protocol.messages import Command, Fault, Listing, Sit
 from brg_server.core.outputs import BotsWanted
 from brg_server.core.settings import MAX_MATCHES
-from tests.support.bus import Bus
+from tests.support.bus import Bus, new_hello
 
 
 @pytest.fixture
@@ -140,3 +140,22 @@ def test_a_fixed_server_has_no_creator():
     red = bus.join()
     assert red.roster.creator is None
     assert bus.ask(red, AddBot("easy"))
+
+
+def test_a_lobby_left_to_bots_starts_when_it_is_full():
+    bus = Bus()
+    red, bot = bus.join(create=True), bus.join(hello=new_hello("One", bot=True))
+    red.leave()
+    bus.run(0.2)
+    bus.join(hello=new_hello("Two", bot=True))
+    assert bot.view
+
+
+def test_a_creator_who_watched_bots_watches_the_rematch_too():
+    bus = Bus()
+    red = bus.join(create=True)
+    bus.ask(red, Choose(watch=True), AddBot("easy"), AddBot("hard"), Begin())
+    bus.play_out()
+    red.sit(replace(red.request, create=False, after=red.roster.match))
+    bus.run(0.2)
+    assert (len(red.roster.players), len(red.roster.spectators)) == (2, 1)

@@ -10,11 +10,12 @@ from brg_engine.types.orders import HOLD, Order, Orders
 from brg_engine.types.views import Phase
 from brg_lab.game import play
 from brg_lab.verify import first_difference
-from brg_protocol.commands import AddBot, Answer, Begin
+from brg_maps.catalog import load_blueprint, load_map
+from brg_protocol.commands import AddBot, Answer, Begin, Choose
 from brg_protocol.messages import Fault, Presence, Status, Submit
 from brg_server.core.outputs import BotsWanted, TurnResolved
-from tests.support.bus import Bus, seated
-from tests.support.scenario import forward
+from tests.support.bus import Bus, seated, settings
+from tests.support.scenario import field, forward
 
 AHEAD = Orders((Order("1", legs=(forward(1),)),))
 
@@ -55,8 +56,12 @@ def test_a_seat_that_no_bot_can_be_found_for_holds():
     red.leave()
     blue.submit(blue.view, HOLD)
     bus.run(65)
-    assert len([report for report in bus.reports if isinstance(report, BotsWanted)]) == 3
+    assert len([report for report in bus.reports if isinstance(report, BotsWanted)]) == 4
     assert blue.view.phase is Phase.FIRE
+    assert "holds for now" in blue.talk[-1][1]
+    bus.launches_bots = True
+    bus.run(20)
+    assert bus.stand_ins[0].view.phase is Phase.FIRE
 
 
 def test_a_match_that_everyone_leaves_waits_and_is_then_cleared_away_with_its_replay():
@@ -141,3 +146,90 @@ def test_a_stored_match_that_no_longer_adds_up_is_refused():
         db.execute("UPDATE phases SET hash = 'wrong' WHERE step = 2")
     with pytest.raises(InputError, match="turn 2 does not come out"):
         bus.restart()
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_an_owners_order_replaces_the_bots_in_the_same_phase(restart):
+    bus, red, blue = seated(grace=5)
+    red.muted = True
+    bus.run(6)
+    (bot,) = bus.stand_ins
+    bot.submit(bot.view, HOLD)
+    bus.run()
+    if restart:
+        bus.restart()
+    red.muted = False
+    bus.run(4)
+    blue.submit(blue.view, HOLD)
+    bus.run(1)
+    red.submit(red.view, AHEAD)
+    bus.run(1)
+    assert bus.host.history == [{0: AHEAD, 1: HOLD}]
+
+
+def test_a_bot_does_not_replace_its_owners_acknowledged_order():
+    bus, red, blue = seated(grace=5)
+    red.submit(red.view, AHEAD)
+    bus.run()
+    red.muted = True
+    bus.run(6)
+    bus.stand_ins[0].play()
+    bus.run()
+    blue.submit(blue.view, HOLD)
+    bus.run()
+    assert bus.host.history == [{0: AHEAD, 1: HOLD}]
+
+
+def test_a_player_who_was_away_at_the_end_still_gets_the_result():
+    bus, red, _ = seated(grace=2)
+    red.muted = True
+    replay = bus.play_out()
+    red.muted = False
+    bus.run(3)
+    assert red.view.result == replay.result
+
+
+def test_a_player_who_left_is_still_gone_after_a_restart():
+    bus, red, blue = seated(grace=0)
+    red.leave()
+    bus.run(1)
+    red.muted = True
+    bus.restart()
+    assert bus.play_out().result == blue.view.result
+
+
+def test_a_deserted_match_does_not_play_on_after_a_restart_and_is_cleared_with_no_grace_set():
+    bus, red, blue = seated(clock=1, grace=0, abandon=20)
+    red.muted = blue.muted = True
+    bus.restart()
+    bus.run(25)
+    assert (bus.replays[0].turns, bus.server.rooms) == (0, {})
+
+
+def test_a_lobby_whose_map_has_gone_says_so():
+    bus = Bus(map=field())
+    red = bus.join(create=True)
+    bus.ask(red, AddBot("easy"))
+    bus._settings = settings(map=load_map("hills"))
+    bus.restart()
+    bus.run(3)
+    assert "no such map" in bus.ask(red, Begin())
+
+
+def test_choices_in_a_lobby_that_was_not_stored_are_made_again():
+    bus = Bus()
+    red = bus.join()
+    bus.ask(red, Choose(2, (load_blueprint("raider"),)))
+    bus.restart()
+    bus.run(5)
+    assert [(player.team, player.design) for player in red.roster.players] == [(2, "Raider")]
+    assert red.roster.match in bus.server.rooms
+
+
+def test_a_reconnection_in_a_quiet_lobby_is_news():
+    bus = Bus()
+    red = bus.join()
+    heard = len(red.news)
+    red.redial()
+    bus.run(1)
+    assert len(red.news) == heard + 1

@@ -5,12 +5,14 @@ import secrets
 from collections import deque
 from collections.abc import Callable
 
+from msgspec.structs import asdict, replace
+
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase, View
 from brg_protocol import messages as wire
 from brg_protocol.client.dialer import Dialer
 from brg_protocol.client.download import Download, ReplayFile
-from brg_protocol.commands import Action
+from brg_protocol.commands import Action, Choose
 from brg_protocol.errors import LinkError, Malformed
 from brg_protocol.messages import Fault, Refused
 from brg_protocol.topics import Packet
@@ -66,6 +68,8 @@ class SeatClient:
         """Starts a new connection. The seat, and any order on its way, carry over."""
         self.dialer = Dialer(self.dialer.server, self._hello)
         self._heard, self._due = None, -math.inf
+        if self.roster:  # so that the next one is news, which shows that the link is back
+            self.roster = replace(self.roster, version=0)
 
     def submit(self, view: View, orders: Orders) -> None:
         """Seals orders for `view`, in place of any before. Too late, they are dropped."""
@@ -165,16 +169,22 @@ class SeatClient:
                     self._lines.append(line.id)
                     self._tell(line)
             case wire.Done() if self._commands and self._commands[0].id == message.id:
-                self._commands.popleft()
-                self._due = -math.inf
-                if message.refusal:
-                    self._tell(Refused(Fault.DENIED, message.refusal))
+                self._handle_done(self._commands.popleft().action, message.refusal)
             case wire.Chunk() if self._download and self._download.wants(message):
                 self._due = self._pulsed = -math.inf
                 if file := self._download.add(message):
                     self._tell(file)
             case Refused():
                 self._handle_refusal(message)
+
+    def _handle_done(self, action: Action, refusal: str | None) -> None:
+        """Choices are kept, for when this client has to ask for its place again."""
+        self._due = -math.inf
+        if refusal:
+            self._tell(Refused(Fault.DENIED, refusal))
+        elif isinstance(action, Choose) and self.request:
+            chosen = {field: value for field, value in asdict(action).items() if value is not None}
+            self.request = replace(self.request, **chosen)
 
     def _handle_roster(self, roster: wire.Roster) -> None:
         if self.roster is None:

@@ -11,42 +11,43 @@ from brg_server.core.table import Member, Table
 
 STAND_IN = "normal"
 _BOT_SECONDS = 20  # for a bot to start, or to be silent, before another is tried
-_MOST_TRIES = 3
+_MOST_TRIES = 3  # after which the seat holds, while the tries go on
+_ATTENDING_SECONDS = 30  # of silence, where there is no grace period to go by
 
 
 class Attendance:
     def __init__(self, table: Table) -> None:
         self._table = table
+        self._attending = {member.id for member in table.stored.members if member.token}
         self._bot_heard: dict[int, float] = {}
         self._tries: Counter[int] = Counter()
 
     @property
     def is_attended(self) -> bool:
         """Bots that the server runs do not count: they would play on to an empty room."""
-        table = self._table
-        return any(
-            member.token and member.admitted and table.wires[member.id].presence is Presence.HERE
-            for member in table.stored.members
-        )
+        return any(m.admitted and m.id in self._attending for m in self._table.stored.members)
+
+    def forget_who_is_here(self) -> None:
+        self._attending.clear()
 
     def is_expected(self, member: Member) -> bool:
         """Whether anyone is likely to answer for this seat. If not, it holds."""
-        wire = self._table.wires[member.id]
-        owner_here = member.token is not None and wire.presence is Presence.HERE
-        return owner_here or wire.ticket is not None or self._tries[member.id] < _MOST_TRIES
+        return self._tries[member.id] <= _MOST_TRIES
 
     def hear(self, member: Member, token: bytes, now: float) -> None:
         """A word from its owner takes a seat straight back from the bot."""
         table, wire = self._table, self._table.wires[member.id]
+        self._tries[member.id] = 0
         if token != member.token:
-            self._bot_heard[member.id], self._tries[member.id] = now, 0
+            self._bot_heard[member.id] = now
             return
-        wire.heard, wire.left = now, False
-        if wire.presence is not Presence.HERE:
+        self._attending.add(member.id)
+        wire.heard, returned = now, member.left or wire.presence is not Presence.HERE
+        if returned:
             self.dismiss(member, "the seat's owner is back")
-            wire.presence, self._tries[member.id] = Presence.HERE, 0
+            wire.presence, member.left = Presence.HERE, False
             table.announce(f"{member.name} is back")
-            table.changed(save=False)
+            table.changed()
 
     def dismiss(self, member: Member, reason: str) -> None:
         wire = self._table.wires[member.id]
@@ -58,13 +59,15 @@ class Attendance:
         table, grace = self._table, self._table.settings.grace or math.inf
         for member in [m for m in table.stored.members if m.token]:
             wire = table.wires[member.id]
-            if wire.presence is Presence.HERE and (wire.left or now - wire.heard > grace):
+            if member.left or now - wire.heard > (table.settings.grace or _ATTENDING_SECONDS):
+                self._attending.discard(member.id)
+            if wire.presence is Presence.HERE and (member.left or now - wire.heard > grace):
                 if member.spectator:
                     table.remove(member)
                     table.changed()
                 else:
                     wire.presence = Presence.AWAY
-                    table.announce(f"{member.name} has {'left' if wire.left else 'dropped out'}")
+                    table.announce(f"{member.name} has {'left' if member.left else 'dropped out'}")
                     table.changed(save=False)
         if self.is_attended:
             self._call_bots(
@@ -82,11 +85,13 @@ class Attendance:
             if wire.ticket and now - self._bot_heard[member.id] > _BOT_SECONDS:
                 self.dismiss(member, "another bot has this seat")
             vacant = member.token is None or wire.presence is not Presence.HERE
-            if vacant and wire.ticket is None and self._tries[member.id] < _MOST_TRIES:
+            if vacant and wire.ticket is None:
                 wire.ticket = secrets.token_bytes(TOKEN_BYTES)
                 self._bot_heard[member.id] = now
                 self._tries[member.id] += 1
                 wanted[member.team, member.bot or STAND_IN].append(wire.ticket)
+                if self._tries[member.id] == _MOST_TRIES + 1:
+                    table.announce(f"No bot could be started, so {member.name} holds for now")
                 if wire.presence is Presence.AWAY:
                     wire.presence = Presence.STAND_IN
                     table.announce(f"A bot is playing for {member.name}")

@@ -43,7 +43,10 @@ class Directory:
 
     def resume(self, stored: StoredMatch, now: float) -> None:
         """Raises InputError if the match cannot be taken up again."""
-        room = self._room(stored.match, msgspec.json.decode(stored.table, type=Stored), now)
+        try:
+            room = self._room(stored.match, msgspec.json.decode(stored.table, type=Stored), now)
+        except msgspec.MsgspecError as error:
+            raise InputError(f"its records are damaged ({error})") from None
         self.rooms[stored.match] = room.resume(stored, now)
         self._seeds.used += room.table.begun and not room.table.stored.reported
 
@@ -79,8 +82,7 @@ class Directory:
         token = hello.token
         held = [(r, m) for r in self.rooms.values() if (m := r.table.member_with(token))]
         for room, member in held:
-            line = room.table.wires[member.id]
-            done_with = room.is_over and (line.has_result or line.left)
+            done_with = room.is_over and (member.left or room.table.wires[member.id].has_result)
             if (
                 request.match in (None, room.table.id)
                 and request.after != room.table.id

@@ -13,7 +13,14 @@ from brg_engine.types.records import Scene
 from brg_engine.types.views import Phase, View
 from brg_protocol.messages import Fault, Presence, Pulse, Refused, Start, Status, Submit, Update
 from brg_server.core.attendance import Attendance
-from brg_server.core.outputs import OrderSealed, PhaseResolved, ReplayDue, StoredMatch, TurnResolved
+from brg_server.core.outputs import (
+    OrderSealed,
+    PhaseResolved,
+    ReplayDue,
+    Sealed,
+    StoredMatch,
+    TurnResolved,
+)
 from brg_server.core.table import Member, Table
 
 
@@ -27,8 +34,8 @@ class MatchHost:
         self.replay: bytes | None = None  # once it has been made; empty if it could not be
         self._opening = match.scene()
         self._scene: Scene | None = None
-        self._sealed: dict[int, Submit] = {}
-        self._last_played: dict[int, Submit] = {}  # a repeat of one of these is not late
+        self._sealed: dict[int, Sealed] = {}
+        self._last_played: dict[int, Sealed] = {}  # a repeat of one of these is not late
         self._players = table.players
         self._start_clock(now)
 
@@ -43,6 +50,7 @@ class MatchHost:
             if host.match.hash() != expected:
                 raise InputError(f"its turn {host.match.turn} does not come out as it was stored")
         host._sealed = stored.orders.get(len(stored.hashes), {})
+        host.attendance.forget_who_is_here()
         host._start_clock(now)
         return host
 
@@ -63,7 +71,8 @@ class MatchHost:
         elif (pulse.turn, pulse.phase) != (self.match.turn, self.match.phase):
             self._update(member, now)
         else:
-            self.table.wires[member.id].has_result = pulse.phase is Phase.OVER
+            wire = self.table.wires[member.id]
+            wire.has_result = pulse.phase is Phase.OVER and wire.ticket is None
             self.table.tell(member, self._status(member, now))
 
     def submit(self, member: Member, order: Submit, now: float) -> None:
@@ -73,11 +82,15 @@ class MatchHost:
             tell(member, Refused(Fault.ILLEGAL, "a spectator gives no orders", which))
             return
         if (order.turn, order.phase) != (match.turn, match.phase) or match.result:
-            if order != self._last_played.get(seat):
+            if seat not in self._last_played or order != self._last_played[seat].order:
                 current = "over" if match.result else f"in turn {match.turn}'s {match.phase} phase"
                 reason = f"that order is for turn {order.turn}'s {order.phase} phase"
                 tell(member, Refused(Fault.STALE, f"{reason}, and the match is {current}", which))
             self._update(member, now)
+            return
+        by_stand_in = self.table.wires[member.id].ticket is not None
+        if by_stand_in and seat in self._sealed and not self._sealed[seat].by_stand_in:
+            tell(member, Refused(Fault.DENIED, "the seat's owner has given this order", which))
             return
         if order.revision > self._revision(member):
             try:
@@ -85,14 +98,14 @@ class MatchHost:
             except IllegalOrder as error:
                 tell(member, Refused(Fault.ILLEGAL, str(error), which))
                 return
-            self._sealed[seat] = order
+            sealed = self._sealed[seat] = Sealed(order, by_stand_in)
             self.table.out.records.append(
-                OrderSealed(self.table.id, len(self.history), seat, order)
+                OrderSealed(self.table.id, len(self.history), seat, sealed)
             )
         if not self._awaited() and self.attendance.is_attended:
             self._resolve(now)  # the new view is this order's acknowledgement
             return
-        for other in (self._players[sealed] for sealed in self._sealed):
+        for other in (self._players[number] for number in self._sealed):
             if other is not member and other.is_person and self._may_know(other, member):
                 tell(other, self._status(other, now))
         tell(member, self._status(member, now))
@@ -120,13 +133,13 @@ class MatchHost:
         return ReplayDue(table.id, table.stored.name, match.setup, match.seed, tuple(self.history))
 
     def all_have_result(self) -> bool:
-        wires = [
-            self.table.wires[m.id] for m in self.table.stored.members if m.token and m.admitted
-        ]
-        return all(w.has_result or w.left or w.presence is not Presence.HERE for w in wires)
+        """One who only dropped out may yet come back for it."""
+        table = self.table
+        expected = (m for m in table.stored.members if m.token and m.admitted and not m.left)
+        return all(table.wires[member.id].has_result for member in expected)
 
     def _play(self) -> None:
-        self.history.append({seat: order.orders for seat, order in self._sealed.items()})
+        self.history.append({seat: sealed.order.orders for seat, sealed in self._sealed.items()})
         self.match.resolve(self.history[-1])
         self._last_played, self._sealed, self._scene = self._sealed, {}, None
 
@@ -148,9 +161,12 @@ class MatchHost:
         self._deadline = now + (clock / 1000 or math.inf)
 
     def _awaited(self) -> list[int]:
-        active = [] if self.match.result else self.match.active_seats()
-        expected = self.attendance.is_expected
-        return [s for s in active if s not in self._sealed and expected(self._players[s])]
+        return [
+            seat
+            for seat in ([] if self.match.result else self.match.active_seats())
+            if not self._revision(member := self._players[seat])
+            and self.attendance.is_expected(member)
+        ]
 
     def _may_know(self, member: Member, other: Member) -> bool:
         """An enemy that takes time over its fire has a target, so that is not told."""
@@ -167,8 +183,11 @@ class MatchHost:
         )
 
     def _revision(self, member: Member) -> int:
+        """An owner who comes back is asked afresh. The bot's order stands if none is given."""
         sealed = None if member.seat is None else self._sealed.get(member.seat)
-        return sealed.revision if sealed else 0
+        if sealed is None or (sealed.by_stand_in and self.table.wires[member.id].ticket is None):
+            return 0
+        return sealed.order.revision
 
     def _update(self, member: Member, now: float) -> None:
         wire = self.table.wires[member.id]

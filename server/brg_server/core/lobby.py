@@ -10,6 +10,7 @@ from brg_engine.types.units import Blueprint, Design
 from brg_maps.rosters import deal, repeat, stock_designs
 from brg_protocol.commands import Choose, Options
 from brg_protocol.messages import Fault, Hello, Refused, Sit
+from brg_server.core.outputs import TableCleared
 from brg_server.core.table import Member, Table
 
 IDLE_SECONDS = 30
@@ -22,6 +23,8 @@ def has_room(table: Table) -> bool:
 
 
 def seat(table: Table, hello: Hello, request: Sit, now: float) -> Member:
+    if not has_room(table):
+        raise InputError("every seat is taken")
     _designs(table, request.blueprints)
     _check_team(table, request.team)
     if not (request.blueprints or _pool(table)):
@@ -85,6 +88,13 @@ def drop_silent(table: Table, now: float, seconds: float = IDLE_SECONDS) -> bool
     return bool(silent)
 
 
+def release_if_unmanned(table: Table) -> None:
+    """With no person left to start it, a table goes back to starting when it is full."""
+    if not table.stored.automatic and not any(member.is_person for member in table.stored.members):
+        table.stored.automatic = True
+        table.out.records.append(TableCleared(table.id))
+
+
 def is_ready(table: Table, now: float) -> bool:
     """Whether the table should begin by itself, once those gone quiet have lost their seats."""
     if table.stored.automatic and not has_room(table):
@@ -119,6 +129,7 @@ def arrange(table: Table) -> None:
 
 
 def make_setup(table: Table, seed: int) -> Setup:
+    table.settings.check(table.options)  # the server may have been restarted without its map
     players, units = table.players, table.options.units
     if len({member.team for member in players}) < 2:
         raise InputError("a match needs at least two teams; add a bot, or change someone's team")

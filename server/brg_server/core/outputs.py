@@ -3,10 +3,17 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from brg_engine.types.orders import Orders
 from brg_engine.types.setup import Setup
 from brg_protocol.messages import Submit
 from brg_protocol.topics import Packet
+
+
+class Sealed(Struct, frozen=True):
+    order: Submit
+    by_stand_in: bool
 
 
 class TableSaved(NamedTuple):
@@ -24,7 +31,7 @@ class OrderSealed(NamedTuple):
     match: str
     step: int  # the phase's number, from 0
     seat: int
-    order: Submit
+    sealed: Sealed
 
 
 class PhaseResolved(NamedTuple):
@@ -46,7 +53,7 @@ class StoredMatch(NamedTuple):
     match: str
     table: bytes
     begun: MatchBegun | None
-    orders: dict[int, dict[int, Submit]]  # by step, then by seat
+    orders: dict[int, dict[int, Sealed]]  # by step, then by seat
     hashes: list[str]
 
 

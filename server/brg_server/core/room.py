@@ -1,5 +1,6 @@
 """One table and its match: carries out what its members send, and says when it can be cleared."""
 
+import math
 import secrets
 from dataclasses import dataclass
 from typing import Self
@@ -115,15 +116,16 @@ class Room:
         if self.host is None:
             self.table.remove(member)
             self._settle_lobby(now)
-        elif token == member.token:
-            self.table.wires[member.id].left = True
+        elif token == member.token and not member.left:
+            member.left = True
+            self.table.save()
 
     def give_up(self, member: Member, now: float) -> None:
         """For someone who has gone to another table: the seat is a bot's from now on."""
         if self.host is None or member.spectator:
             self.leave(member, member.token or b"", now)
         if self.host and member.token:
-            self.table.wires[member.id].left = True
+            member.left = True
             member.token = secrets.token_bytes(len(member.token))
             self.table.save()
 
@@ -139,7 +141,7 @@ class Room:
         if self.is_over:
             linger = _LAST_LINGER if table.settings.once else _LINGER
             return host.replay is None or not (host.all_have_result() or quiet > linger)
-        return quiet <= table.settings.abandon
+        return quiet <= (table.settings.abandon or math.inf)
 
     def excuse(self, seconds: float) -> None:
         for member in self.table.wires.values():
@@ -154,6 +156,7 @@ class Room:
             self.table.wires[member.id].heard = now
 
     def _settle_lobby(self, now: float) -> None:
+        lobby.release_if_unmanned(self.table)
         ready = lobby.is_ready(self.table, now)
         lobby.arrange(self.table)
         if not ready:

@@ -37,7 +37,7 @@ class Settings:
     reveal: bool = False
     bots: tuple[tuple[int, str], ...] = ()  # the team and the bot, for seats that the server fills
     grace: float = 30  # seconds of silence before a bot takes a seat over; 0 is never
-    abandon: float = 600  # seconds with nobody there before a match is cleared away
+    abandon: float = 600  # seconds with nobody there before a match is cleared; 0 is never
     password: bytes = b""
     fixed: bool = False  # players can neither create matches nor change them
     once: bool = False

@@ -13,6 +13,8 @@ def add_spectator(table: Table, hello: Hello, request: Sit, now: float) -> Membe
     teams = {m.team for m in table.players} if table.begun else range(1, table.options.teams + 1)
     if request.team is not None and request.team not in teams:
         raise InputError(f"there is no team {request.team} to watch")
+    if table.begun and request.team and request.team not in _watchable(table):
+        raise InputError(f"team {request.team} is all bots, so nobody can agree to be watched")
     member = table.add(hello.name, hello.token, "" if hello.bot else None, now)
     member.spectator, member.team, member.chose_team = True, request.team, request.team is not None
     if table.begun:
@@ -22,8 +24,7 @@ def add_spectator(table: Table, hello: Hello, request: Sit, now: float) -> Membe
 
 def settle(table: Table, spectator: Member) -> None:
     """Decides what a spectator of a match that has begun sees, or whom it must ask."""
-    teams = sorted({member.team or 1 for member in table.players})
-    is_open = table.options.reveal or not any(member.is_person for member in table.players)
+    teams, is_open = _watchable(table), _is_open(table)
     if not (spectator.chose_team and spectator.team in teams):
         spectator.team = None if is_open else teams[0]
     spectator.admitted = is_open
@@ -44,6 +45,14 @@ def answer(table: Table, member: Member, asker: int, *, allow: bool) -> Member |
     spectator.admitted = True
     _announce(table, spectator)
     return spectator
+
+
+def _is_open(table: Table) -> bool:
+    return table.options.reveal or not any(member.is_person for member in table.players)
+
+
+def _watchable(table: Table) -> list[int]:
+    return sorted({m.team or 1 for m in table.players if m.is_person or _is_open(table)})
 
 
 def _announce(table: Table, spectator: Member) -> None:

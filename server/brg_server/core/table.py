@@ -28,6 +28,7 @@ class Member(Struct):
     spectator: bool = False
     admitted: bool = True
     seat: int | None = None
+    left: bool = False  # on purpose, in the middle of the match
 
     @property
     def is_person(self) -> bool:
@@ -55,7 +56,6 @@ class Wire:
 
     heard: float
     presence: Presence = Presence.HERE
-    left: bool = False
     has_result: bool = False
     ticket: bytes | None = None  # the token of the bot that is in this seat
     problem: str | None = None
@@ -147,9 +147,8 @@ class Table:
         self.tell(member, roster)
 
     def deciders(self, spectator: Member) -> list[Member]:
-        """Who may admit a spectator. A team of bots is spoken for by every person in the match."""
-        people = [member for member in self.players if member.is_person]
-        return [member for member in people if member.team == spectator.team] or people
+        """Who may admit a spectator. A team of bots has nobody who could."""
+        return [m for m in self.players if m.is_person and m.team == spectator.team]
 
     def post(self, remark: Remark, audience: list[Member]) -> None:
         for member in (member for member in audience if member.is_person):
