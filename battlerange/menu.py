@@ -7,7 +7,7 @@ from battlerange.client import run_app, run_client, trusted_server
 from battlerange.commands.play import start_solo
 from battlerange.invitation import invitation
 from battlerange.local_server import local_server
-from battlerange.solo import continue_solo, saved_games
+from battlerange.solo import continue_solo, last_played, saved_games
 from brg_engine.errors import InputError
 from brg_maps.catalog import load_blueprint
 from brg_protocol.address import DEFAULT_PORT, Address
@@ -26,7 +26,7 @@ def run_menu(bind: str) -> None:
     setback: choices.Setback | None = None
     while True:
         saved = saved_games()
-        titles = [game.title for _, game in saved]
+        titles = [f"{last_played(folder):%a %H:%M} {game.title}" for folder, game in saved]
         choice = run_app(
             MenuApp(preferences, titles, lambda changed: browsing(bind, changed), setback)
         )
@@ -71,7 +71,8 @@ def _host(choice: choices.Host, wanted: Preferences, sit: Sit, bind: str) -> boo
             wanted.name,
             sit,
             password=choice.password,
-            invitation=invitation(Address(bind, server.port)),
+            invitation=invitation(Address(bind, server.port))
+            + " --password …" * bool(choice.password),
             failure=server.children.failure,
         )
 

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -50,8 +51,7 @@ def play_solo(
     games = home() / "solo"
     games.mkdir(parents=True, exist_ok=True)
     for old, _ in saved_games()[KEPT - 1 :]:
-        _keep_replays(old)
-        shutil.rmtree(old, ignore_errors=True)
+        _clear(old)
     folder = Path(tempfile.mkdtemp(prefix="", dir=games))
     for flag in _FILES:
         shutil.copyfile(files[flag], folder / f"{flag}.toml")
@@ -63,21 +63,22 @@ def continue_solo(folder: Path, game: SoloGame) -> bool:
     files = [f"--{flag}={folder / flag}.toml" for flag in _FILES]
     with FileLock(folder / "playing"):
         write_record(folder / "game.json", game)
-        try:
-            with local_server(folder, (*_FLAGS, *files, *game.flags)) as server:
-                address, sit = Address(_LOOPBACK, server.port), Sit(1, (game.design,))
-                failure = server.children.failure
-                interrupted = run_client(
-                    address, server.id, game.player, sit, solo=True, failure=failure
-                )
-        finally:
-            for replay in _keep_replays(folder):
-                say(f"Replay: {replay}")
-    if not server.is_settled:
+        with local_server(folder, (*_FLAGS, *files, *game.flags)) as server:
+            address, sit = Address(_LOOPBACK, server.port), Sit(1, (game.design,))
+            failure = server.children.failure
+            interrupted = run_client(
+                address, server.id, game.player, sit, solo=True, failure=failure
+            )
+    if server.is_settled:
+        for replay in _clear(folder):
+            say(f"Replay: {replay}")
+    else:  # its replay so far stays in the folder, since it would show where the enemy is
         say("The game is saved. To go on with it, run `brg` and choose Continue.")
-    else:
-        shutil.rmtree(folder, ignore_errors=True)
     return interrupted
+
+
+def last_played(folder: Path) -> datetime:
+    return datetime.fromtimestamp((folder / "game.json").stat().st_mtime)
 
 
 def saved_games() -> list[tuple[Path, SoloGame]]:
@@ -89,11 +90,16 @@ def saved_games() -> list[tuple[Path, SoloGame]]:
             FileLock(path.parent / "playing", blocking=False),
         ):
             if game := read_record(path, SoloGame, FORMAT, "delete its folder"):
-                found.append((path.stat().st_mtime, path.parent, game))
-    return [(folder, game) for _, folder, game in sorted(found, key=lambda row: -row[0])]
+                found.append((last_played(path.parent), path.parent, game))
+    return [
+        (folder, game) for _, folder, game in sorted(found, key=lambda row: row[0], reverse=True)
+    ]
 
 
-def _keep_replays(folder: Path) -> list[Path]:
+def _clear(folder: Path) -> list[Path]:
+    """Removes a game's folder, and returns where its replays went."""
     replays = home() / "replays"
     replays.mkdir(exist_ok=True)
-    return [path.replace(replays / path.name) for path in sorted(folder.glob(f"replays/*{SUFFIX}"))]
+    kept = [path.replace(replays / path.name) for path in sorted(folder.glob(f"replays/*{SUFFIX}"))]
+    shutil.rmtree(folder, ignore_errors=True)
+    return kept

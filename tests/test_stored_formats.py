@@ -1,19 +1,27 @@
 """Files that were written in each format version must open in every later release."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from battlerange.solo import saved_games
 from brg_engine.errors import InputError
 from brg_lab.verify import first_difference
 from brg_maps.catalog import load_design, load_map, load_rules
 from brg_protocol.address import Address
 from brg_protocol.announcement import Announcement
 from brg_protocol.client.known_servers import check_key
+from brg_protocol.client.tokens import held_token
 from brg_protocol.errors import LinkError
+from brg_protocol.messages import Hello
 from brg_protocol.replay import read_replay
 from brg_server.data import load_key
+from brg_server.journal import Journal
+from brg_tui.menu.preferences import load_preferences
 from tests.maps.test_files import SAMPLES
+from tests.support.bus import Bus
 
 
 def test_format_1_maps_designs_and_rulesets_open():
@@ -49,3 +57,30 @@ def test_a_newer_identity_or_key_list_is_refused_and_left_alone(home):
     with pytest.raises(InputError, match=r"format 999.*format 1"):
         check_key(Address("x"), Announcement("x", (1,), bytes(32), bytes(32)), vouched=True)
     assert {path.read_text() for path in home.iterdir()} == {'{"format": 999}'}
+
+
+def test_a_format_1_journal_resumes_for_the_holder_of_a_format_1_secret(home):
+    shutil.copytree(SAMPLES, home)
+    bus = Bus()
+    bus.journal.close()
+    bus.journal = Journal(home / "journal.sqlite")
+    bus.restart()
+    with held_token("sample", "Red", "player") as token:
+        red = bus.join(hello=Hello("Red", token))
+    assert (red.view.turn, red.roster.players[1].name) == (3, "Easy bot")
+    assert first_difference(bus.play_out()) is None
+
+
+def test_format_1_settings_and_saved_games_open(home):
+    shutil.copytree(SAMPLES, home)
+    ((_, game),) = saved_games()
+    assert (game.player, game.design.name) == ("Red", "Raider")
+    assert (load_preferences("Other").name, load_preferences("Other").map) == ("Red", "river")
+
+
+def test_a_newer_journal_is_refused(tmp_path):
+    """Case 16."""
+    with closing(sqlite3.connect(tmp_path / "journal")) as newer:
+        newer.execute("PRAGMA user_version = 999")
+    with pytest.raises(InputError, match=r"format 999.*format 1"):
+        Journal(tmp_path / "journal")

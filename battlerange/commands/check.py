@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from typer import Argument, Exit
 
 from battlerange import options
-from battlerange.commands.replay import describe_replay, replay_as_table
+from battlerange.commands.replay import replay_as_table
 from battlerange.output import complain, say, say_json
 from brg_engine.designs import decimal
 from brg_engine.errors import InputError
@@ -47,7 +47,7 @@ def check(
 def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str, object]]:
     if is_replay(path):
         replay = read_replay(path)
-        return "replay", describe_replay(replay), replay_as_table(replay)
+        return "replay", replay.description, replay_as_table(replay)
     document = read_document(path)
     record = likeliest(document, (Blueprint, MapFile, Rules))
     if record is MapFile:

@@ -70,5 +70,5 @@ def start_solo(
     }
     server_flags = [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
     files = {"map": locate("map", battle_map), "rules": locate("ruleset", rules or "standard")}
-    title = f"{design_name} on {map_name}, {1 + allies} v {enemies}"
+    title = f"{design_name}, {map_name}"
     return play_solo(title, player, load_blueprint(design), server_flags, files)

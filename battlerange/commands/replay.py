@@ -26,7 +26,7 @@ def replay(
     if json:
         say_json(replay_as_table(loaded) | ({"verified": difference is None} if verify else {}))
     elif difference is None:
-        say(f"{file}: {'verified: ' if verify else ''}{describe_replay(loaded)}")
+        say(f"{file}: {'verified: ' if verify else ''}{loaded.description}")
     if difference:
         complain(f"{file} does not verify: {difference}")
         raise Exit(1)
@@ -37,16 +37,6 @@ def _watch(loaded: Replay) -> None:
     from brg_tui.viewer import ViewerApp
 
     run_app(ViewerApp(loaded))
-
-
-def describe_replay(replay: Replay) -> str:
-    result = replay.result
-    if result is None:
-        outcome = "left unfinished"
-    else:
-        outcome = "drawn" if result.winner is None else f"won by team {result.winner}"
-    seats = len(replay.setup.seats)
-    return f"{seats} seats on {replay.setup.map.name}, {outcome} after {replay.turns} turns"
 
 
 def replay_as_table(replay: Replay) -> dict[str, object]:

@@ -19,6 +19,7 @@ from brg_tui.model.company import Company
 from brg_tui.screens.battle import BattleScreen
 from brg_tui.screens.lobby import LobbyScreen
 from brg_tui.screens.matches import MatchesScreen
+from brg_tui.screens.prompt import Confirm
 from brg_tui.viewer import open_replay
 
 
@@ -65,6 +66,13 @@ class ClientApp(GameApp[Exception]):
         if self._browse and not isinstance(self._waiting, MatchesScreen) and not self._lost:
             await self._wait_in(MatchesScreen(self._choose))
             self._session.sit(None)
+        elif (
+            self._invitation and isinstance(self._waiting, MatchesScreen) and self._waiting.matches
+        ):
+            question = (
+                "You are the host, so leaving pauses every match until you host again. Leave?"
+            )
+            self.push_screen(Confirm(question), lambda leave: self.exit() if leave else None)
         else:
             self.exit()
 

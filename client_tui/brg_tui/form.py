@@ -38,11 +38,11 @@ class Form(Static, can_focus=True):
         Binding("enter,space", "activate", "Select", key_display="Enter"),
     ]
 
-    def __init__(self, rows: Callable[[], Sequence[Row]]) -> None:
+    def __init__(self, rows: Callable[[], Sequence[Row]], first: str = "") -> None:
         super().__init__(markup=False)
         self._make_rows = rows
         self._rows: Sequence[Row] = ()
-        self._chosen = ""  # a label, so that the choice stays put as rows come and go
+        self._chosen = first  # a label, so that the choice stays put as rows come and go
 
     @property
     def chosen(self) -> Row | None:
@@ -102,3 +102,9 @@ def cycle(choices: Sequence[T], current: T, step: int) -> T:
         if current in choices
         else choices[0]
     )
+
+
+def nudge(choices: Sequence[T], current: T, step: int) -> T:
+    """Like `cycle`, but it stops at the ends, as numbers should."""
+    index = choices.index(current) + step if current in choices else 0
+    return choices[max(0, min(len(choices) - 1, index))]

@@ -44,6 +44,15 @@ class Replay(Struct):
     def turns(self) -> int:
         return self.frames[-1].turn if self.frames else 0
 
+    @property
+    def description(self) -> str:
+        if self.result is None:
+            outcome = "left unfinished"
+        else:
+            outcome = f"won by team {self.result.winner}" if self.result.winner else "drawn"
+        setup = self.setup
+        return f"{len(setup.seats)} seats on {setup.map.name}, {outcome} after {self.turns} turns"
+
 
 class _Header(Struct):
     format: object = None

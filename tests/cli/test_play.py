@@ -98,8 +98,8 @@ def test_a_solo_game_that_was_quit_goes_on_from_the_menu(home):
             terminal.press("\r" if turn == 1 else "\x03")
         terminal.wait_until(lambda: b"The game is saved" in terminal.output)
     with Terminal(*BRG, "--bind", "127.0.0.1") as terminal:
-        terminal.wait_for("Raider on Market Town, 3 v 3")
-        terminal.press("\x1b[B\r")
+        terminal.wait_for("Raider, Market Town")
+        terminal.press("\r")
         terminal.wait_for("Turn 2")
         terminal.wait_for("Raider")
         terminal.press("\r")
@@ -130,7 +130,7 @@ def test_a_host_and_a_guest_go_from_their_menus_to_a_match(monkeypatch, tmp_path
             ("Type an address", "\r"),
             ("HOST:PORT", f"{address}\r"),
         )
-        answer(guest, ("The password", "fish\r"), ("1 of 8 seats", "\r"))
+        answer(guest, ("needs a password", "fish\r"), ("1 of 8 seats", "\r"))
         answer(host, ("Remove", "\x1b[A"), ("> Start", "\r"))
         answer(guest, ("Turn 1", "\r"))
         guest.wait_for("waiting for Red")

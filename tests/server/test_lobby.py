@@ -126,7 +126,7 @@ def test_matches_run_side_by_side_and_are_listed():
 def test_a_server_at_its_limit_refuses_a_new_match():
     bus = Bus()
     for _ in range(MAX_MATCHES):
-        bus.join(create=True).muted = True
+        bus.join(create=True)
     assert bus.join(create=True).refusals[0] == (
         Fault.FULL,
         "the server is at its limit of 64 matches",

@@ -21,8 +21,8 @@ from brg_tui.form import Form, Row, cycle
 from brg_tui.menu.choices import Choice, Continue, Host, Join, Play, Setback
 from brg_tui.menu.lists import Browse, LanScreen, ReplaysScreen
 from brg_tui.menu.preferences import Preferences
-from brg_tui.menu.prompt import Confirm, Prompt
 from brg_tui.panels.panel import BAD, FAINT, FRIEND
+from brg_tui.screens.prompt import Confirm, Prompt
 
 
 class MenuApp(GameApp[Choice]):
@@ -41,7 +41,7 @@ class MenuApp(GameApp[Choice]):
         self._game = 0
         self._browse = browse
         self._setback = setback
-        self._form = Form(lambda: list(self._rows()))
+        self._form = Form(lambda: list(self._rows()), first="Continue")
 
     def compose(self) -> ComposeResult:
         title = Text.assemble(
@@ -126,8 +126,10 @@ class MenuApp(GameApp[Choice]):
             if await self.push_screen_wait(Confirm(question)):
                 self.exit(replace(join, server=setback.new_key, trusted=True))
         elif setback.reason.endswith("--password"):
-            again = "That was wrong. " if join.password else ""
-            if password := await self.push_screen_wait(Prompt(f"{again}The password", secret=True)):
+            question = (
+                "Wrong password. Try again" if join.password else "This game needs a password"
+            )
+            if password := await self.push_screen_wait(Prompt(question, secret=True)):
                 self.exit(replace(join, password=password))
 
 

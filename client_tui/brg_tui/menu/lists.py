@@ -12,10 +12,11 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
+from brg_engine.errors import InputError
 from brg_protocol.discovery import LanGame
-from brg_protocol.replay import SUFFIX
+from brg_protocol.replay import SUFFIX, read_replay
 from brg_protocol.storage import home
-from brg_tui.panels.panel import FAINT, STRONG
+from brg_tui.panels.panel import BAD, FAINT, STRONG
 from brg_tui.screens.matches import refill
 from brg_tui.viewer import open_replay
 
@@ -82,6 +83,15 @@ class ReplaysScreen(_ListScreen):
     def on_mount(self) -> None:
         times = (datetime.fromtimestamp(path.stat().st_mtime) for path in self._paths)
         refill(self.options, [Option(f"{time:%A %d %B %Y, %H:%M}") for time in times])
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        """Only the one under the cursor is opened, since each takes a moment to read."""
+        try:
+            replay = read_replay(self._paths[event.option_index])
+            names = ", ".join(dict.fromkeys(seat.name for seat in replay.setup.seats))
+            self.heading.update(Text.assemble((replay.description, STRONG), (f"\n{names}", FAINT)))
+        except InputError as error:
+            self.heading.update(Text(str(error), BAD))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         open_replay(self.app, self._paths[event.option_index])

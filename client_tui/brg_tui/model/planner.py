@@ -101,7 +101,7 @@ class Planner:
             self.change(replace(plan, spot=center_of(self.cursor)))
 
     def undo(self) -> None:
-        plan, self.team_target = self.plan, None
+        plan = self.plan
         if isinstance(plan, MotionPlan):
             self.change(plan.blank())
         elif plan:

@@ -66,12 +66,12 @@ class Reel:
         seats, onlooker = self.replay.setup.seats, self.onlooker
         return {
             onlooker.label(seats[seat].team, order.unit): self._reworded(
-                order.reason or "no reason given", seats[seat].team
+                order.reason, seats[seat].team
             )
             for seat, orders in self.replay.frames[self.position - 1].orders.items()
             if seat < len(seats) and onlooker.team in (None, seats[seat].team)
             for order in orders.units
-            if order.reason or order.legs or order.shots
+            if order.reason
         }
 
     def _reworded(self, reason: str, team: int) -> str:

@@ -27,7 +27,8 @@ class Header(Panel):
         if view.result:
             return
         if battle.company.outage:
-            yield Text("connection lost, retrying", BAD)
+            yield Text("connection lost, retrying; your orders are kept", BAD)
+            return
         if battle.deadline is not None:
             seconds = max(0, math.ceil(battle.deadline - time.monotonic()))
             yield Text(f"{seconds // 60}:{seconds % 60:02}", BAD if seconds <= 5 else "")

@@ -44,8 +44,6 @@ class ReasonsPanel(AdvicePanel):
             for n in range(_BAR)
         )
         reasons = reel.reasons()
-        yield Text.assemble(
-            (f"{selected}: ", STRONG),
-            reasons.pop(selected, "held" if reel.position else "deployed"),
-        )
+        own = reasons.pop(selected, None)
+        yield Text.assemble((f"{selected}: ", STRONG), own) if own else Text()
         yield Text(" · ".join(f"{unit}: {reason}" for unit, reason in reasons.items()), FAINT)

@@ -8,7 +8,7 @@ from brg_engine.geometry import cell_of
 from brg_protocol.messages import Remark
 from brg_tui.panels.panel import FRIEND, STRONG, WARN, Panel, clickable
 
-_LINES = 3
+_LINES = 2
 
 
 class TalkPanel(Panel):

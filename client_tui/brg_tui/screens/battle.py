@@ -1,8 +1,9 @@
 """The battle screen: turns keys and clicks into changes of plan, and redraws."""
 
-from brg_engine.geometry import Cell, bearing, cell_of, center_of, distance
+from brg_engine.geometry import Cell, bearing, cell_of, center_of
 from brg_engine.power import jump_packs
-from brg_protocol.commands import Answer, Ping
+from brg_protocol.commands import Answer, Ping, Say
+from brg_tui.form import cycle
 from brg_tui.map.palette import Palette
 from brg_tui.map.widgets import MapView
 from brg_tui.model.battle import Battle
@@ -111,21 +112,29 @@ class BattleScreen(FieldScreen):
         self.acted()
 
     def action_name_target(self) -> None:
-        """The fire target or, while moving, the enemy that is nearest to the cursor."""
-        planner, plan = self.battle.planner, self.battle.planner.plan
-        live = [contact for contact in self.battle.view.contacts if not contact.age]
-        nearest = min(live, key=lambda c: distance(c.at, center_of(planner.cursor)), default=None)
-        if target := (plan.target if isinstance(plan, FirePlan) else nearest):
-            planner.team_target = target.id
-            self.acted()
+        """Names the fire target or, while moving, each enemy in turn. The team hears at once."""
+        battle, planner, plan = self.battle, self.battle.planner, self.battle.planner.plan
+        live = [contact.id for contact in battle.view.contacts if not contact.age]
+        if isinstance(plan, FirePlan) and plan.target:
+            planner.team_target = plan.target.id
+        elif live:
+            planner.team_target = cycle(
+                live, planner.team_target or battle.view.team_target or "", 1
+            )
+        if planner.team_target and not battle.company.solo:
+            battle.company.command(Say(f"Team target: {planner.team_target}", team_only=True))
+        planner.touched = True
+        self.acted()
 
     def action_chat(self) -> None:
         self.app.push_screen(ChatScreen(self.battle.company))
 
     def action_ping(self) -> None:
-        self.battle.company.command(
-            Ping(center_of(self.advice.inspected or self.battle.planner.cursor))
-        )
+        """Pointing at a far place to ping it is no order to drive there."""
+        planner = self.battle.planner
+        self.battle.company.command(Ping(center_of(self.advice.inspected or planner.cursor)))
+        if isinstance(planner.plan, MotionPlan) and not planner.plan.arrives:
+            self.action_undo()
 
     def action_answer(self, allow: bool) -> None:
         if asker := self.battle.company.asker:

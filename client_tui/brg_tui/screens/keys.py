@@ -82,7 +82,7 @@ HELP = (
             ("Enter", "Commit, or go on to a squad's next unit. With no plan, hold"),
             ("u, Esc", "Undo the plan"),
             ("Space", "Skip the playback, or see the last turn again"),
-            ("t", "Name the target, or the enemy nearest the cursor, as your team's"),
+            ("t", "Name your target, or while moving the next enemy, as the team's"),
             ("c  p", "Chat with all or your team; ping the cursor's place for your team"),
             ("z  l  n  q", "Zoom, log, next unit of a squad, quit"),
         ),

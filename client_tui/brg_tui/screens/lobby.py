@@ -16,7 +16,7 @@ from brg_engine.types.units import Blueprint
 from brg_maps.catalog import load_blueprint, stock_names
 from brg_protocol.commands import Action, AddBot, Begin, Choose, Configure, Remove
 from brg_protocol.messages import Player, Presence, Roster
-from brg_tui.form import Form, Row, cycle
+from brg_tui.form import Form, Row, cycle, nudge
 from brg_tui.model.company import Company
 from brg_tui.panels.panel import BAD, FAINT, FRIEND, STRONG, WARN
 from brg_tui.panels.talk import remark_text
@@ -78,6 +78,8 @@ class LobbyScreen(Screen[None]):
             return Text("Taking a seat…", STRONG)
         if me.presence is Presence.ASKING:
             state = f"waiting for team {me.team} to let you watch"
+        elif any(player.problem for player in roster.players):
+            state = "a design is over the budget"
         elif roster.automatic:
             state = f"waiting for {roster.options.seats - len(roster.players)} more"
         else:
@@ -86,7 +88,7 @@ class LobbyScreen(Screen[None]):
             (roster.options.map, STRONG), f": {state}", (f" · match {roster.match}", FAINT)
         )
         if self._invitation:
-            title.append("\nFriends on the LAN find it in their menu, or type: ", FAINT)
+            title.append("\nFriends choose Join, or type: ", FAINT)
             title.append(self._invitation, WARN)
         return title
 
@@ -120,7 +122,8 @@ class LobbyScreen(Screen[None]):
 
         def row(label: str, field: str, choices: Sequence[object], shown: str = "") -> Row:
             def change(step: int) -> None:
-                self._send(Configure(replace(options, **{field: cycle(choices, value, step)})))
+                chosen = (nudge if type(value) is int else cycle)(choices, value, step)
+                self._send(Configure(replace(options, **{field: chosen})))
 
             value = getattr(options, field)
             return Row(label, shown or str(value), change if editable else None)
@@ -181,4 +184,4 @@ def _person(player: Player, roster: Roster) -> Text:
         *(n for n, holds in notes.items() if holds),
     ]
     line = Text.assemble("  ", player.name, (f"  {', '.join(words)}", FAINT))
-    return line.append(f"\n    {player.problem}", BAD) if player.problem else line
+    return line.append("  over budget", BAD) if player.problem else line

@@ -31,6 +31,10 @@ class MatchesScreen(Screen[None]):
         self._list = OptionList()
         self._trouble = Static(Text(trouble[:1].upper() + trouble[1:], BAD), id="talk")
 
+    @property
+    def matches(self) -> tuple[MatchInfo, ...]:
+        return self._listing.matches
+
     def compose(self) -> ComposeResult:
         yield Static(Text("Matches on this server. Enter joins one.", STRONG), id="title")
         yield self._list

@@ -13,6 +13,8 @@ from brg_engine.types.units import Facing
 from brg_engine.types.views import Fate, Result
 from brg_tui.model.battle import Battle
 from brg_tui.panels.panel import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
+from brg_tui.panels.talk import remark_text
+from brg_tui.screens.chat import ChatScreen
 from brg_tui.screens.dialogs import LogScreen
 
 _REAR = (Facing.REAR, Facing.REAR_LEFT, Facing.REAR_RIGHT)
@@ -22,6 +24,7 @@ class ResultsScreen(ModalScreen[None]):
     BINDINGS = [
         Binding("r", "app.rematch", "Rematch"),
         Binding("escape", "dismiss", "Map", key_display="Esc"),
+        Binding("c", "chat", "Chat"),
         Binding("l", "log", "Log"),
         Binding("w", "app.watch_replay", "Watch again"),
         Binding("q", "app.leave", "Leave"),
@@ -31,6 +34,7 @@ class ResultsScreen(ModalScreen[None]):
         super().__init__()
         self._battle = battle
         self._result = result
+        self._talk = Static(Text())
 
     def compose(self) -> ComposeResult:
         own = [fate for fate in self._result.fates if self._is_own(fate)]
@@ -39,7 +43,22 @@ class ResultsScreen(ModalScreen[None]):
             yield Static(self._table(), id="fates")
             if lost := [fate for fate in own if fate.lost_on]:
                 yield Static(_post_mortem(max(lost, key=lambda fate: fate.lost_on or 0)))
+            yield self._talk
         yield Footer(compact=True, show_command_palette=False)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "chat" or not self._battle.company.solo
+
+    def on_mount(self) -> None:
+        self.set_interval(0.25, self._show_talk)
+
+    def _show_talk(self) -> None:
+        lines = map(remark_text, self._battle.company.fresh_remarks()[-2:])
+        if (talk := Text("\n").join(lines)) != self._talk.content:
+            self._talk.update(talk)
+
+    def action_chat(self) -> None:
+        self.app.push_screen(ChatScreen(self._battle.company))
 
     def action_log(self) -> None:
         self.app.push_screen(LogScreen(self._battle.log))

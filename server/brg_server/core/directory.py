@@ -97,6 +97,8 @@ class Directory:
             raise TurnedAway(Fault.INVALID, str(error)) from None
         self.rooms[room.table.id] = room
         for old, member in held:
+            if old.is_over:
+                old.table.announce(f"{member.name} is waiting for a rematch")
             old.give_up(member, now)
 
     def _find_room(self, hello: Hello, request: Sit, now: float) -> Room:

@@ -13,7 +13,7 @@ from brg_protocol.messages import Fault, Hello, Refused, Sit
 from brg_server.core.outputs import TableCleared
 from brg_server.core.table import Member, Table
 
-IDLE_SECONDS = 30
+IDLE_SECONDS = 12
 _FRESH_SECONDS = 2.5  # a full table begins by itself only if everyone was heard from this lately
 _MOST_BARRED = 64
 
