@@ -55,7 +55,11 @@ def play_solo(
     folder = Path(tempfile.mkdtemp(prefix="", dir=games))
     for flag in _FILES:
         shutil.copyfile(files[flag], folder / f"{flag}.toml")
-    return continue_solo(folder, SoloGame(FORMAT, title, player, design, tuple(flags)))
+    try:
+        return continue_solo(folder, SoloGame(FORMAT, title, player, design, tuple(flags)))
+    finally:
+        if not any(folder.glob("*.sqlite")):  # its server never started, so there is no game
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def continue_solo(folder: Path, game: SoloGame) -> bool:

@@ -134,3 +134,15 @@ def test_a_host_and_a_guest_go_from_their_menus_to_a_match(monkeypatch, tmp_path
         answer(host, ("Remove", "\x1b[A"), ("> Start", "\r"))
         answer(guest, ("Turn 1", "\r"))
         guest.wait_for("waiting for Red")
+
+
+def test_a_game_that_cannot_start_says_why_and_is_not_saved(home, tmp_path):
+    rows = "\n".join(["." + "~" * 14 + "."] + ["~" * 16] * 15)
+    starts = "[[start]]\nteam = 1\nx = 0\ny = 0\n[[start]]\nteam = 2\nx = 15\ny = 0"
+    (tmp_path / "rocks.toml").write_text(
+        f"format = 1\nname = 'Rocks'\nterrain = '''\n{rows}'''\n{starts}"
+    )
+    with Terminal(*BRG, "play", "--map", tmp_path / "rocks.toml") as terminal:
+        terminal.wait_for("exit status")
+        assert "Rocks has no room for 3 units" in terminal.text
+    assert not list(home.glob("solo/*"))
