@@ -1,5 +1,6 @@
 """A map under a ruleset, laid out for quick questions about driving and sight."""
 
+from array import array
 from collections import deque
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.types.maps import Map, Terrain
 from brg_engine.types.rules import Rules
 
+_SIGHT_LINES = 131_071  # a prime, and 1 MiB
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _CORNERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
 
@@ -29,7 +31,8 @@ class Ground:
             Terrain.WOODS: motion.woods,
         }
         self.costs = [costs.get(kind, 0) for kind in self.terrain]  # 0 is impassable
-        self.sight_lines: dict[tuple[Cell, Cell], int] = {}  # filled by `sight`
+        # Filled by `sight`. Its size is fixed, so that a server's memory does not creep.
+        self.sight_lines = array("q", [-1]) * _SIGHT_LINES
         self._neighbors: dict[Cell, list[Cell]] = {}
 
     def holds(self, cell: Cell) -> bool:

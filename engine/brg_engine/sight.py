@@ -8,8 +8,7 @@ from brg_engine.geometry import RANGE, Cell, Point, cell_of, distance
 from brg_engine.ground import Ground
 from brg_engine.types.maps import Terrain
 
-_BLOCKED = 2**30
-_MOST_LINES = 100_000
+_BLOCKED = 255  # ranges lost, which is more than any sensors have
 _WOODS, _BUILDING = Terrain.WOODS.value, Terrain.BUILDING.value
 
 
@@ -20,17 +19,20 @@ def can_see(ground: Ground, a: Point, b: Point, *, stealthy: bool = False) -> bo
     if apart > (sight.stealth if stealthy else sight.sensors) * RANGE:
         return False
     one, other = cell_of(a), cell_of(b)
-    pair = (one, other) if one < other else (other, one)
-    lost = ground.sight_lines.get(pair)
-    if lost is None:
-        if len(ground.sight_lines) >= _MOST_LINES:
-            ground.sight_lines.clear()
-        lost = ground.sight_lines[pair] = _sight_lost(ground, *pair)
-    return apart + lost <= sight.sensors * RANGE
+    if other < one:
+        one, other = other, one
+    # Each slot holds a pair of cells, a byte for each coordinate, and then a byte for its loss.
+    pair = one[0] << 24 | one[1] << 16 | other[0] << 8 | other[1]
+    lines = ground.sight_lines
+    line = lines[pair % len(lines)]
+    if line >> 8 != pair:
+        lost = min(_sight_lost(ground, one, other), _BLOCKED)
+        line = lines[pair % len(lines)] = pair << 8 | lost
+    return apart + (line & _BLOCKED) * RANGE <= sight.sensors * RANGE
 
 
 def _sight_lost(ground: Ground, a: Cell, b: Cell) -> int:
-    """How much of the sensors' reach the cells between `a` and `b` take away."""
+    """How many ranges of the sensors' reach the cells between `a` and `b` take away."""
     dx, dy = b[0] - a[0], b[1] - a[1]
     right, down = (1 if dx > 0 else -1), (ground.width if dy > 0 else -ground.width)
     if abs(dx) >= abs(dy):
@@ -63,5 +65,5 @@ def _cover(ground: Ground, index: int, line: int, scale: int) -> int:
     if level * scale > line:
         return _BLOCKED
     if kind == _WOODS and (level + sight.woods_height) * scale > line:
-        return sight.woods * RANGE
+        return sight.woods
     return 0
