@@ -59,6 +59,8 @@ async def watch(rig: Rig, address: Address, matches: int) -> None:
             f"| {mark} | {time.monotonic() - started:.0f} | {most} | {peak / 1e6:.0f} |", flush=True
         )
         peak = most = 0
+    print((rig.folder / "server.err").read_text(), end="")
+    rig.kill("server")  # or it would start a bot for each seat as that leaves
     for seat in seats:
         seat.cancel()
     await asyncio.gather(*seats, return_exceptions=True)
@@ -74,7 +76,6 @@ def main(matches: int, *, embedded: bool) -> None:
     ):
         rig.serve("--bind", "127.0.0.1", "--seats", SEATS, "--teams", 2, *broker.flags)
         run_loop(watch(rig, Address("127.0.0.1", broker.port), matches))
-        print((Path(folder) / "server.err").read_text(), end="")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Connects a peer that does no I/O of its own to an MQTT broker."""
 
 import asyncio
+import errno
 import logging
 import re
 import socket
@@ -123,4 +124,12 @@ def run_loop(main: Coroutine[Any, Any, T], *, textual: bool = False) -> T:
 
         factory = uvloop.new_event_loop
     with asyncio.Runner(loop_factory=factory) as runner:
+        runner.get_loop().set_exception_handler(_ignore_closed_sockets)
         return runner.run(main)
+
+
+def _ignore_closed_sockets(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """aiomqtt starts watching a socket a moment late, by when a dying broker may have closed it."""
+    error = context.get("exception")
+    if not ("handle" in context and isinstance(error, OSError) and error.errno == errno.EBADF):
+        loop.default_exception_handler(context)

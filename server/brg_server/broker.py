@@ -6,6 +6,7 @@ import logging
 import os
 import secrets
 import socket
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -51,6 +52,28 @@ class _Broker(Broker):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config)
         self._broadcast_queue = asyncio.Queue(_MOST_QUEUED)
+        self._wildcards: set[str] = set()  # only the server may subscribe to one
+
+    async def add_subscription(self, subscription: tuple[str, int], session: Session) -> int:
+        granted = await super().add_subscription(subscription, session)
+        if subscription[0] in self._subscriptions and {"#", "+"} & set(subscription[0]):
+            self._wildcards.add(subscription[0])
+        return granted
+
+    async def _run_broadcast(self, running_tasks: deque[asyncio.Task[Any]]) -> None:
+        """amqtt's own tries every subscription for every message, and yields as it walks them.
+
+        That is slow with hundreds of clients, and loses the message if one subscribes meanwhile.
+        """
+        message = await self._broadcast_queue.get()
+        topic = message["topic"]
+        for wanted in (topic, *(w for w in self._wildcards if self._matches(topic, w))):
+            for session, _ in self._subscriptions.get(wanted, ()):
+                if session.transitions.state == "connected" and (
+                    handler := self._get_handler(session)
+                ):
+                    sending = handler.mqtt_publish(topic, message["data"], 0, retain=False)
+                    running_tasks.append(asyncio.create_task(sending))
 
     async def _handle_message_delivery(
         self,
@@ -65,11 +88,7 @@ class _Broker(Broker):
                 handler.reader.delivered()
 
     async def _topic_filtering(self, session: Session, topic: str, action: Action) -> bool:
-        """Only the server announces, and a client reaches only its own two topics.
-
-        This is no plugin because amqtt yields to those while it walks its subscriptions, and then
-        loses the message if a client subscribes meanwhile.
-        """
+        """Only the server announces, and a client reaches only its own two topics."""
         if session.username == _SERVER_USER:
             return True
         if action is Action.PUBLISH:
