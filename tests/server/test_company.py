@@ -6,7 +6,7 @@ import pytest
 
 from brg_engine.types.orders import HOLD
 from brg_protocol.commands import Answer, Ping, Say
-from brg_protocol.messages import Fault, Presence, Remark, Submit
+from brg_protocol.messages import Fault, Presence, Remark, Sit, Submit
 from tests.support.bus import Bus, new_hello, seated
 
 
@@ -98,3 +98,13 @@ def test_a_spectator_can_neither_order_nor_tip_off_a_player():
     assert all(name is None for name, _ in red.talk)
     assert not bus.host._sealed
     assert bus.play_out().result == guest.view.result
+
+
+def test_people_can_talk_after_the_result_and_hear_of_a_rematch():
+    bus, red, blue = seated()
+    bus.play_out()
+    bus.run(10)
+    bus.ask(red, Say("gg"))
+    red.sit(Sit(after=red.roster.match))
+    bus.run(1)
+    assert blue.talk == [("Player 0", "gg"), (None, "Player 0 is waiting for a rematch")]

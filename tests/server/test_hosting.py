@@ -135,6 +135,8 @@ def test_players_get_the_replay_in_chunks_and_bots_do_not(monkeypatch):
     assert [file.data for file in red.heard(ReplayFile)] == [pack_replay(replay)]
     assert len(pack_replay(replay)) > 3000
     assert not bot.heard(ReplayFile)
+    red.leave()
+    bus.run(2)
     assert not bus.server.rooms and not bus.journal.matches()
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -54,6 +55,12 @@ def serving(*arguments, port=0, **options):
         yield server, f"127.0.0.1:{listening['port']}"
 
 
+def _heed_signals():
+    """As at a real terminal, even if the tests were started in the background or under nohup."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Terminal:
     """A program in an 80x24 pseudo-terminal, under a shell that outlives it and repairs nothing."""
 
@@ -61,7 +68,14 @@ class Terminal:
         script = '"$@"; echo "exit status $?"; read -r _'
         environment = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
         arguments = ["-c", script, "sh", *map(str, command)]
-        self.shell = pexpect.spawn("sh", arguments, env=environment, dimensions=(24, 80), **options)
+        self.shell = pexpect.spawn(
+            "sh",
+            arguments,
+            env=environment,
+            preexec_fn=_heed_signals,
+            dimensions=(24, 80),
+            **options,
+        )
         self.screen = pyte.Screen(80, 24)
         self.output = b""
         self._stream = pyte.ByteStream(self.screen)

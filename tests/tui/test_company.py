@@ -55,6 +55,7 @@ async def test_chat_and_pings_go_both_ways(tmp_path):
         assert (pinged.at[0] // 256, pinged.at[1] // 256) == player.battle.planner.cursor
         await player.press("shift+right", "shift+right", "p")
         assert player.plan.order.legs == ()
+        await next_of(rose, Remark)
         rose.command(Say("after you"))
         rose.command(Ping((14 * 256, 20 * 256)))
         for text in ("Rose: after you", "Rose pings (14, 20)", "!!"):

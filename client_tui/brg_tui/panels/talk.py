@@ -26,7 +26,10 @@ class TalkPanel(Panel):
             )
 
     def redraw(self) -> None:
+        before = self._shown
         super().redraw()
+        if self._shown is not before:
+            self.refresh(layout=True)  # it is as wide as its text
         self.display = bool(self._shown)
 
 

@@ -218,6 +218,7 @@ class SeatClient:
             self._commands.clear()
         elif refusal.fault is Fault.GONE and self.view and self.view.result:
             self._download = None
+            self._commands.clear()
             return  # the result is in, and the server has cleared the table
         elif refusal.fault is Fault.GONE and self.request and self.roster and not self.start:
             self.sit(self.request)  # it lost its place in a lobby by falling silent

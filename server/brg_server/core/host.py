@@ -132,11 +132,14 @@ class MatchHost:
         match, table = self.match, self.table
         return ReplayDue(table.id, table.stored.name, match.setup, match.seed, tuple(self.history))
 
-    def all_have_result(self) -> bool:
-        """One who only dropped out may yet come back for it."""
+    def is_everyone_done(self) -> bool:
+        """One who dropped out may yet come for the result, and a person may stay to talk."""
         table = self.table
-        expected = (m for m in table.stored.members if m.token and m.admitted and not m.left)
-        return all(table.wires[member.id].has_result for member in expected)
+        return all(
+            table.wires[member.id].has_result and (table.settings.once or not member.is_person)
+            for member in table.stored.members
+            if member.token and member.admitted and not member.left
+        )
 
     def _play(self) -> None:
         self.history.append({seat: sealed.order.orders for seat, sealed in self._sealed.items()})

@@ -140,7 +140,7 @@ class Room:
         quiet = now - host.quiet_since
         if self.is_over:
             linger = _LAST_LINGER if table.settings.once else _LINGER
-            return host.replay is None or not (host.all_have_result() or quiet > linger)
+            return host.replay is None or not (host.is_everyone_done() or quiet > linger)
         return quiet <= (table.settings.abandon or math.inf)
 
     def excuse(self, seconds: float) -> None:
