@@ -1,14 +1,17 @@
 """The menu's loop: show it, do what was chosen, and come back."""
 
 import socket
+from functools import partial
 
 from battlerange import options
-from battlerange.client import run_app, run_client, trusted_server
+from battlerange.client import require_terminal, run_app, run_client, trusted_server
 from battlerange.commands.play import start_solo
 from battlerange.invitation import invitation
 from battlerange.local_server import local_server
 from battlerange.solo import continue_solo, last_played, saved_games
 from brg_engine.errors import InputError
+from brg_lab.contest import trial
+from brg_lab.practice import Practice
 from brg_maps.catalog import load_blueprint
 from brg_protocol.address import DEFAULT_PORT, Address
 from brg_protocol.client.known_servers import KeyChanged
@@ -16,23 +19,28 @@ from brg_protocol.discovery import EVERYWHERE, browsing
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Sit
 from brg_protocol.storage import home
+from brg_tui.launchers import Launchers
 from brg_tui.menu import choices
 from brg_tui.menu.app import MenuApp
-from brg_tui.menu.preferences import Preferences, load_preferences
+from brg_tui.preferences import Preferences, load_preferences
+
+LAUNCHERS = Launchers(Practice, trial)
 
 
-def run_menu(bind: str) -> None:
-    preferences = load_preferences(options.player_name(None))
+def run_menu(bind: str, opening: choices.Opening | None = None) -> None:
+    require_terminal()
     setback: choices.Setback | None = None
     while True:
+        preferences = load_preferences()  # a battle may have changed them
+        preferences.name = preferences.name or options.player_name(None)
         saved = saved_games()
         titles = [f"{last_played(folder):%a %H:%M} {game.title}" for folder, game in saved]
         choice = run_app(
-            MenuApp(preferences, titles, lambda changed: browsing(bind, changed), setback)
+            MenuApp(preferences, LAUNCHERS, titles, partial(browsing, bind), setback, opening)
         )
         if choice is None:
             return
-        setback = None
+        setback = opening = None
         try:
             if isinstance(choice, choices.Continue):
                 interrupted = continue_solo(*saved[choice.game])
@@ -49,8 +57,18 @@ def _act(
     choice: choices.Play | choices.Host | choices.Join, wanted: Preferences, bind: str
 ) -> bool:
     if isinstance(choice, choices.Play):
-        return start_solo(wanted.name, wanted.design, 2, 3, wanted.difficulty, wanted.map)
-    blueprints = (load_blueprint(wanted.design),)
+        battle_map, rules = options.find("map", wanted.map), options.find("ruleset", wanted.rules)
+        return start_solo(
+            wanted.name,
+            wanted.design,
+            2,
+            3,
+            wanted.difficulty,
+            battle_map,
+            rules=rules,
+            budget=choice.budget,
+        )
+    blueprints = (load_blueprint(options.find("design", wanted.design)),)
     if isinstance(choice, choices.Host):
         return _host(choice, wanted, Sit(None, blueprints, create=True), bind)
     address = Address.parse(choice.address)
@@ -63,6 +81,7 @@ def _act(
 def _host(choice: choices.Host, wanted: Preferences, sit: Sit, bind: str) -> bool:
     """The server ends with the host's client, and takes its matches up again the next time."""
     flags = {"bind": bind, "port": _free_port(bind), "name": wanted.name, "map": wanted.map}
+    flags["rules"] = wanted.rules
     arguments = [*(f"--{flag}={value}" for flag, value in flags.items()), "--seats=8", "--teams=2"]
     with local_server(home() / "hosted", arguments, choice.password) as server:
         return run_client(

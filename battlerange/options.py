@@ -15,13 +15,34 @@ from brg_engine.types.bounds import MAX_BUDGET, MAX_TEAMS, MAX_UNITS
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint
 from brg_maps.catalog import load_blueprint
+from brg_maps.shelf import Shelf
+from brg_protocol.storage import home
 
 _MOST_SEED = 2**SEED_BITS - 1
 
-MapOption = Annotated[str, Option("--map", help="A stock map (hills, river, town) or a map file.")]
+
+def find(kind: str, name: str) -> str:
+    """A stock name, a path, or the name of a file among the user's own."""
+    return Shelf(home()).resolve(kind, name)
+
+
+def _find_map(name: str) -> str:
+    return find("map", name)
+
+
+def _find_rules(name: str | None) -> str | None:
+    return name and find("ruleset", name)
+
+
+MapOption = Annotated[
+    str, Option("--map", callback=_find_map, help="A map's name or file, or random[:NUMBER].")
+]
 ModeOption = Annotated[Mode, Option(case_sensitive=False, help="How the match is won.")]
 RulesOption = Annotated[
-    str | None, Option(metavar="FILE", help="A ruleset file, in place of the standard one.")
+    str | None,
+    Option(
+        metavar="FILE", callback=_find_rules, help="A ruleset file, in place of the standard one."
+    ),
 ]
 BudgetOption = Annotated[
     int, Option(min=1, max=MAX_BUDGET, help="The most that one unit may cost.")
@@ -42,7 +63,7 @@ ChildOption = Annotated[bool, Option("--child", hidden=True)]
 AddressArgument = Annotated[str, Argument(metavar="HOST[:PORT]", help="Where the server is.")]
 NameOption = Annotated[str | None, Option(help="The name that others see.")]
 TeamOption = Annotated[int | None, Option(min=1, max=MAX_TEAMS, help="Default: the emptiest.")]
-DesignOption = Annotated[str, Option(help="A stock design or a file; for a squad, A,B,C.")]
+DesignOption = Annotated[str, Option(help="A design's name or file; for a squad, A,B,C.")]
 PasswordOption = Annotated[str, Option(envvar="BRG_PASSWORD", help="The server's password.")]
 ServerOption = Annotated[str | None, Option(help="A server's name or id, on a shared broker.")]
 MatchOption = Annotated[str | None, Option(metavar="ID", help="Default: wherever a seat is open.")]
@@ -70,16 +91,16 @@ def player_name(name: str | None) -> str:
         return "Player"
 
 
-def split_names(text: str) -> list[str]:
+def design_names(text: str) -> list[str]:
     """`A, B` is two names, unless a file is really called that."""
     if os.path.isfile(text):  # noqa: PTH113 (unlike pathlib's, it takes a name of any length)
         return [text]
     names = [name.strip() for name in text.split(",") if name.strip()]
     if len(names) > MAX_UNITS:
         raise InputError(f"a match holds at most {MAX_UNITS} units; name fewer designs")
-    return names
+    return [find("design", name) for name in names]
 
 
 def blueprints(text: str) -> tuple[Blueprint, ...]:
     """Unpriced: it is the server's rules and budget that count."""
-    return tuple(load_blueprint(name) for name in split_names(text))
+    return tuple(load_blueprint(name) for name in design_names(text))

@@ -53,8 +53,8 @@ def play_solo(
     for old, _ in saved_games()[KEPT - 1 :]:
         _clear(old)
     folder = Path(tempfile.mkdtemp(prefix="", dir=games))
-    for flag in _FILES:
-        shutil.copyfile(files[flag], folder / f"{flag}.toml")
+    for flag, path in files.items():
+        shutil.copyfile(path, folder / f"{flag}.toml")
     try:
         return continue_solo(folder, SoloGame(FORMAT, title, player, design, tuple(flags)))
     finally:
@@ -64,7 +64,8 @@ def play_solo(
 
 def continue_solo(folder: Path, game: SoloGame) -> bool:
     """After an error the folder is kept, since it may hold a game."""
-    files = [f"--{flag}={folder / flag}.toml" for flag in _FILES]
+    copies = (folder / f"{flag}.toml" for flag in _FILES)
+    files = [f"--{path.stem}={path}" for path in copies if path.exists()]
     with FileLock(folder / "playing"):
         write_record(folder / "game.json", game)
         with local_server(folder, (*_FLAGS, *files, *game.flags)) as server:

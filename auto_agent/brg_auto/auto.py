@@ -6,17 +6,18 @@ from random import Random
 
 from brg_auto import maneuvers
 from brg_auto.patrol import Patrol, is_safe, to_middle
+from brg_auto.pilot import Pilot, without_stalling
 from brg_auto.steering import Steering
 from brg_auto.targeting import hit_chance, main_weapon, nearest_first, volley
 from brg_auto.tuning import Tuning
 from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, bearing, distance
 from brg_engine.ground import ground_for
-from brg_engine.gunnery import sees
+from brg_engine.gunnery import guns, line_to, sees
 from brg_engine.power import jump_packs
 from brg_engine.types.orders import Order, Orders
 from brg_engine.types.rules import Delivery
-from brg_engine.types.units import CORE, Facing, Unit
+from brg_engine.types.units import CORE, FRONT, REAR, Facing, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, View
 
 
@@ -29,12 +30,10 @@ class Stage(IntEnum):
     COMMS = auto()  # move and fire on teammates' coordinates
     TEAM = auto()  # prefer the team target
     JUMPS = auto()  # attack with a jump pack that is about to be replaced
+    ANTIAIR = auto()  # put Aeros first, if the weapon can reach them
 
 
 FINISHED = max(Stage)
-
-FRONT = (Facing.FRONT, Facing.FRONT_RIGHT, Facing.FRONT_LEFT)
-REAR = (Facing.REAR, Facing.REAR_RIGHT, Facing.REAR_LEFT)
 
 
 class Auto:
@@ -48,6 +47,8 @@ class Auto:
         self.stage = stage
         self.tuning = tuning or Tuning()
         self.rng = Random(briefing.bot_seed)
+        self.pilot = Pilot(self.ground, self.tuning)
+        self.saw_aero_on = 0  # the turn
         self.patrols: defaultdict[str, Patrol] = defaultdict(
             lambda: Patrol(self.ground, self.tuning, self.rng)
         )
@@ -57,36 +58,45 @@ class Auto:
         return Orders(tuple(plan(unit, view) for unit in view.units))
 
     def plan_motion(self, unit: Unit, view: View) -> Order:
+        if any(contact.altitude and not contact.age for contact in view.contacts):
+            self.saw_aero_on = view.turn
         target = self.pick_target(unit, view)
-        if unfit := self.why_unfit(unit):
+        unfit = self.why_unfit(unit)
+        if unit.design.flies:
+            return self.pilot.plan(unit, view, target, unfit)
+        if unfit:
             track, reason = self.flee(unit, view, unfit)
         elif target:
             track, reason = self.engage(unit, view, target)
         else:
             track, reason = self.patrols[unit.id].move(unit, view)
-        if target:
+        if target and not target.altitude:
             self.patrols[unit.id].note_sighting(unit, target.at)
         if not is_safe(view, track.at, self.tuning):
             track, reason = self.stay_inside(unit, view, target), "staying inside the field"
-        return Order(unit.id, legs=tuple(track.legs), reason=reason)
+        return Order(
+            unit.id, legs=tuple(track.legs), loads=self.pick_loads(unit, view), reason=reason
+        )
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
         known = nearest_first(unit, self.known_enemies(unit, view))
         if not known:
             return Order(unit.id)
-        team_target = self.team_target(view)
+        favorites = [(c, line_to(unit, c)) for c in self.preferred_for_fire(known, view)]
         spare_energy = self.why_unfit(unit) is not None
         preferences = []
-        for index, mount in enumerate(unit.mounts):
+        for index, mount in guns(self.rules, unit).items():
             if spare_energy and self.rules.weapons[mount.weapon].energy:
                 continue
-            if team_target and (
-                hit_chance(self.rules, unit, mount, team_target) >= self.tuning.effective_chance
-            ):
-                preferences.append((index, [team_target]))
-            else:
-                preferences.append((index, known))
+            effective = [
+                contact
+                for contact, line in favorites
+                if hit_chance(self.rules, unit, mount, line) >= self.tuning.effective_chance
+            ]
+            preferences.append((index, effective or known))
         shots = volley(self.rules, unit, preferences)
+        if unit.design.flies:
+            shots = without_stalling(self.rules, unit, shots)
         targets = ", ".join(sorted({str(shot.target) for shot in shots}))
         reason = f"firing at {targets}" if shots else "saving energy" if spare_energy else ""
         return Order(unit.id, shots=shots, reason=reason)
@@ -102,12 +112,35 @@ class Auto:
         return next((c for c in view.contacts if c.id == view.team_target), None)
 
     def pick_target(self, unit: Unit, view: View) -> Contact | None:
-        return self.team_target(view) or self.closest_enemy(unit, view)
+        known = self.known_enemies(unit, view)
+        if self.stage >= Stage.ANTIAIR and (aeros := [c for c in known if c.altitude]):
+            weapon = main_weapon(self.rules, unit)
+            long_range = weapon and weapon.battle_range >= self.tuning.long_range
+            if long_range and (seen := [aero for aero in aeros if sees(unit, aero)]):
+                return self.closest(unit, seen)
+            on_ground = [contact for contact in known if not contact.altitude]
+            known = on_ground or (aeros if unit.design.flies else [])
+        team_target = self.team_target(view)
+        return team_target if team_target in known else self.closest(unit, known)
 
-    def closest_enemy(self, unit: Unit, view: View) -> Contact | None:
+    def preferred_for_fire(self, known: list[Contact], view: View) -> list[Contact]:
+        aeros = [c for c in known if c.altitude] if self.stage >= Stage.ANTIAIR else []
+        team_target = self.team_target(view)
+        return [*aeros, team_target] if team_target else aeros
+
+    def pick_loads(self, unit: Unit, view: View) -> tuple[str, ...] | None:
+        """Anti-aircraft missiles if it has seen an Aero since the last resupply."""
+        if self.stage < Stage.ANTIAIR or not self.saw_aero_on or view.turn != view.resupply_turn:
+            return None
+        missiles = [name for name in self.rules.weapons if self.rules.is_load(name)]
+        if missiles and self.saw_aero_on > view.turn - self.rules.resupply.every:
+            return (missiles[0],) * len(unit.hardpoints)
+        return unit.design.hardpoints
+
+    def closest(self, unit: Unit, enemies: list[Contact]) -> Contact | None:
         """Teammates' coordinates count only when the unit sees nothing itself."""
         return min(
-            self.known_enemies(unit, view),
+            enemies,
             key=lambda contact: (not sees(unit, contact), distance(unit.at, contact.at)),
             default=None,
         )
@@ -141,7 +174,7 @@ class Auto:
         }
 
     def flee(self, unit: Unit, view: View, unfit: str) -> tuple[Track, str]:
-        enemy = self.closest_enemy(unit, view)
+        enemy = self.closest(unit, self.known_enemies(unit, view))
         if enemy is None:
             return Track(self.ground, unit), f"{unfit}: hiding until resupply"
         steering = Steering(self.ground, unit, enemy.at, self.best_angle(unit, REAR))

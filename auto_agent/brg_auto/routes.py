@@ -68,7 +68,7 @@ class RoutesTo:
         return length * self._ground.cost_at(end) // 100 + self._ground.climb_cost(start, end)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def routes_to(ground: Ground, goal: Cell) -> RoutesTo:
     return RoutesTo(ground, goal)
 

@@ -11,3 +11,6 @@ class Tuning:
     jump_window: int = 2  # an unused jump pack is free in this many turns before resupply
     arrival: int = 3  # ranges from a patrol point that count as being there
     field_margin: int = 2  # ranges to stay inside the closing field
+    long_range: int = 25  # the battle range from which a unit goes after Aeros
+    stall_margin: int = 4  # ranges a turn that the pilot keeps above a stall
+    air_caution: float = 0.5  # the damage that the pilot gives up to avoid a point of damage

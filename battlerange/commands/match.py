@@ -13,7 +13,7 @@ from brg_auto.registry import find_bot
 from brg_engine.errors import InputError
 from brg_engine.types.bounds import MAX_UNITS
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP, load_design, load_map, load_rules
+from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP, choose_map, load_design, load_rules
 from brg_maps.rosters import check_pool, stock_designs
 from brg_protocol.replay import Replay, write_replay
 
@@ -52,7 +52,7 @@ def match(
         raise InputError(f"{replay} is not an ordinary file; choose another --replay")
     ruleset = load_rules(rules)
     ours, theirs = (
-        tuple(load_design(name, ruleset, budget) for name in options.split_names(names))
+        tuple(load_design(name, ruleset, budget) for name in options.design_names(names))
         for names in (designs, enemy_designs or designs)
     )
     pool = () if ours else stock_designs(ruleset, budget)
@@ -60,7 +60,7 @@ def match(
     series = Series(
         bots=(first.strip(), second.strip()),
         rules=ruleset,
-        map=load_map(map),
+        map=choose_map(map),
         seed=options.seed_or_random(seed),
         games=games,
         units=units or max(1, len(ours), len(theirs)),

@@ -12,16 +12,17 @@ from brg_engine.types.setup import Mode
 from brg_maps.catalog import (
     DEFAULT_BUDGET,
     DEFAULT_MAP,
+    choose_map,
+    is_random,
     load_blueprint,
     load_design,
-    load_map,
     load_rules,
     locate,
 )
 
 
 def play(
-    design: Annotated[str, Option(help="A stock design or a design file.")] = "lancer",
+    design: Annotated[str, Option(help="A design's name or file.")] = "lancer",
     allies: Annotated[int, Option(min=0, max=MAX_SEATS, help="Bots on your side.")] = 2,
     enemies: Annotated[int, Option(min=1, max=MAX_SEATS, help="Bots against you.")] = 3,
     bot: Annotated[str, Option(help="easy, normal, hard, or a bot such as auto:range.")] = "easy",
@@ -55,7 +56,7 @@ def start_solo(
 
     # The server would find these mistakes too, but would leave a folder behind.
     find_bot(bot)
-    map_name = load_map(battle_map).name
+    chosen, design = choose_map(battle_map), options.find("design", design)
     design_name = load_design(design, load_rules(rules), budget).name
     if (seats := 1 + allies + enemies) > MAX_SEATS:
         raise InputError(f"a match holds at most {MAX_SEATS} seats; lower --allies or --enemies")
@@ -69,6 +70,10 @@ def start_solo(
         "seed": seed,
     }
     server_flags = [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
-    files = {"map": locate("map", battle_map), "rules": locate("ruleset", rules or "standard")}
-    title = f"{design_name}, {map_name}"
+    files = {"rules": locate("ruleset", rules or "standard")}
+    if is_random(battle_map):
+        server_flags.append(f"--map={battle_map}")
+    else:
+        files["map"] = locate("map", battle_map)
+    title = f"{design_name}, {chosen.name if chosen else 'a random map'}"
     return play_solo(title, player, load_blueprint(design), server_flags, files)

@@ -14,7 +14,7 @@ from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS, MAX_UNITS
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP, load_map, load_rules
+from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP, choose_map, load_rules
 from brg_protocol.address import DEFAULT_PORT, Address
 from brg_protocol.storage import home
 
@@ -85,7 +85,7 @@ def serve(
         raise InputError("--grace must be 0 or at least 2, since heartbeats come once a second")
     settings = Settings(
         rules=load_rules(rules),
-        map=load_map(map),
+        map=choose_map(map, teams or seats),
         budget=budget,
         name=check_name(name),
         mode=mode,

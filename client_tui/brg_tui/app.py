@@ -1,6 +1,7 @@
 """The client: follows a session from the list of matches, through a lobby, to the result."""
 
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 from textual.screen import Screen
@@ -110,8 +111,8 @@ class ClientApp(GameApp[Exception]):
         elif isinstance(news, Start):
             self._start = news
         elif isinstance(news, Update) and self._start and not self.battle:
-            battle = Battle(self._start, news, self._session.submit, self.company)
-            screen = BattleScreen(battle, self.palette)
+            battle = Battle(self._start, news, self._session.submit, self.company, self.preferences)
+            screen = BattleScreen(battle)
             await self._replace_screens(screen)
             self.battle, self._waiting = screen, None
         else:
@@ -148,7 +149,7 @@ class ClientApp(GameApp[Exception]):
         await self._replace_screens(screen)
         self._waiting = screen
 
-    async def _replace_screens(self, screen: Screen[None]) -> None:
+    async def _replace_screens(self, screen: Screen[Any]) -> None:
         while len(self.screen_stack) > 2:  # the default screen, and the one to replace
             await self.pop_screen()
         await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(screen)

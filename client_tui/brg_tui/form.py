@@ -7,21 +7,30 @@ from typing import TypeVar
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
+from textual.message import Message
 from textual.widgets import Static
 
-from brg_tui.panels.panel import FAINT, STRONG, WARN
+from brg_tui.colors import FAINT, STRONG, WARN
 
 T = TypeVar("T")
 
-_LABEL = 14  # columns, with the pointer
+BUDGETS = (500, 750, 1000, 1250, 1500, 2000, 3000)
+
+_STRIDE = 10
 
 
 @dataclass(frozen=True)
 class Row:
     label: str
     value: str = ""
-    change: Callable[[int], object] | None = None  # given -1 or 1
+    change: Callable[[int], object] | None = None  # given a step, such as -1 or 1
     activate: Callable[[], object] | None = None
+    note: str = ""  # more about it, for a screen that shows that
+    key: str = ""  # tells it from another row with the same label
+
+    @property
+    def id(self) -> str:
+        return self.key or self.label
 
     @property
     def is_live(self) -> bool:
@@ -29,38 +38,62 @@ class Row:
 
 
 class Form(Static, can_focus=True):
+    class Changed(Message):
+        """The chosen row, or a value, is not what it was."""
+
     ALLOW_SELECT = False
     BINDINGS = [
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", "Choose", key_display="↑↓"),
         Binding("left", "change(-1)", show=False),
         Binding("right", "change(1)", "Change", key_display="←→"),
+        Binding("shift+left", f"change(-{_STRIDE})", show=False),
+        Binding("shift+right", f"change({_STRIDE})", show=False),
         Binding("enter,space", "activate", "Select", key_display="Enter"),
     ]
 
-    def __init__(self, rows: Callable[[], Sequence[Row]], first: str = "") -> None:
+    def __init__(self, rows: Callable[[], Sequence[Row]], first: str = "", label: int = 14) -> None:
+        """`label` is the columns for each row's label, with the pointer."""
         super().__init__(markup=False)
+        self._label = label
+        self._top = 0  # the first row shown
         self._make_rows = rows
         self._rows: Sequence[Row] = ()
-        self._chosen = first  # a label, so that the choice stays put as rows come and go
+        self._chosen = first  # a row's id, so that the choice stays put as rows come and go
 
     @property
     def chosen(self) -> Row | None:
         live = [row for row in self._rows if row.is_live]
-        return next((row for row in live if row.label == self._chosen), live[0] if live else None)
+        return next((row for row in live if row.id == self._chosen), live[0] if live else None)
 
     def on_mount(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
         self._rows = self._make_rows()
-        self.update(Text("\n").join(map(self._line, self._rows)))
+        rows, room = self._rows, self.size.height if self.has_class("scrolling") else 0
+        if room and (chosen := self.chosen):
+            index = rows.index(chosen)
+            self._top = max(0, min(index - 1, max(self._top, index + 2 - room), len(rows) - room))
+        self.update(Text("\n").join(map(self._line, rows[self._top :])))
+        self.post_message(self.Changed())
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.redraw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(1)
 
     def action_move(self, step: int) -> None:
         if chosen := self.chosen:
-            self._chosen = cycle(
-                [row.label for row in self._rows if row.is_live], chosen.label, step
-            )
+            self._chosen = cycle([row.id for row in self._rows if row.is_live], chosen.id, step)
             self.redraw()
 
     def action_change(self, step: int) -> None:
@@ -77,20 +110,21 @@ class Form(Static, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         """The label acts, the left arrow goes back, and the value goes on."""
         spot = event.get_content_offset(self)
-        if spot and spot.y < len(self._rows) and (row := self._rows[spot.y]).is_live:
-            self._chosen = row.label
-            if row.change and spot.x >= _LABEL:
-                self.action_change(-1 if spot.x < _LABEL + 2 else 1)
+        shown = self._rows[self._top :]
+        if spot and spot.y < len(shown) and (row := shown[spot.y]).is_live:
+            self._chosen = row.id
+            if row.change and spot.x >= self._label:
+                self.action_change(-1 if spot.x < self._label + 2 else 1)
             elif row.activate:
                 row.activate()
             self.redraw()
 
     def _line(self, row: Row) -> Text:
-        chosen = row is self.chosen
+        chosen = row is self.chosen and (self.has_focus or not self.has_class("paired"))
         style = (
             f"bold {WARN}" if chosen else STRONG if row.activate else "" if row.change else FAINT
         )
-        label = Text(f"{'>' if chosen else ' '} {row.label}".ljust(_LABEL), style)
+        label = Text(f"{'>' if chosen else ' '} {row.label}".ljust(self._label), style)
         if row.change:
             return Text.assemble(label, ("‹ ", FAINT), row.value, (" ›", FAINT))
         return Text.assemble(label, "  ", (row.value, FAINT))

@@ -11,7 +11,6 @@ from brg_engine.geometry import cell_of
 from brg_protocol.replay import Replay, read_replay
 from brg_tui.base import GameApp
 from brg_tui.form import cycle
-from brg_tui.map.palette import Palette
 from brg_tui.map.widgets import MapView
 from brg_tui.model.reel import SPEEDS, Reel
 from brg_tui.panels.replay import ReasonsPanel, ReplayHeader
@@ -38,11 +37,9 @@ class ReplayScreen(FieldScreen):
         Binding("q,escape", "dismiss", "Quit", key_display="q"),
     ]
 
-    def __init__(self, replay: Replay, palette: Palette) -> None:
+    def __init__(self, replay: Replay) -> None:
         self.reel = Reel(replay)
-        super().__init__(
-            self.reel.battle, palette, ReplayHeader(self.reel), ReasonsPanel(self.reel)
-        )
+        super().__init__(self.reel.battle, ReplayHeader(self.reel), ReasonsPanel(self.reel))
 
     def elapse(self, seconds: float) -> bool:
         return self.is_active and self.reel.tick(seconds)
@@ -91,13 +88,12 @@ class ViewerApp(GameApp[None]):
         self._replay = replay
 
     def on_mount(self) -> None:
-        self.push_screen(ReplayScreen(self._replay, self.palette), lambda _: self.exit())
+        self.push_screen(ReplayScreen(self._replay), lambda _: self.exit())
 
 
 def open_replay(app: App[Any], path: Path) -> None:
     """Shows a replay over whatever screen is up, or says why it cannot."""
-    assert isinstance(app, GameApp)
     try:
-        app.push_screen(ReplayScreen(read_replay(path), app.palette))
+        app.push_screen(ReplayScreen(read_replay(path)))
     except InputError as error:
         app.notify(str(error), severity="error", markup=False)

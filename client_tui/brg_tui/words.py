@@ -1,30 +1,52 @@
 """How lengths, headings and parts are put to the player."""
 
+from collections import Counter
+
 from brg_engine.geometry import RANGE
-from brg_engine.types.rules import Rules, Weapon
+from brg_engine.types.rules import JUMP_PACK, POINT_DEFENSE, STEALTH, Delivery, Rules, Weapon
 from brg_engine.types.units import Design
 
 _ARROWS = "↑↗→↘↓↙←↖"
+_AERO_ARROWS = "⇑⇗⇒⇘⇓⇙⇐⇖"
+_DELIVERIES = {
+    Delivery.DIRECT: "",
+    Delivery.MISSILE: "; can be shot down",
+    Delivery.INDIRECT: "; needs no sight",
+    Delivery.ANTI_AIR: "; once, at an Aero",
+}
 
 
 def ranges(length: int) -> str:
     return f"{length / RANGE:.1f}"
 
 
-def arrow(heading: int) -> str:
-    return _ARROWS[round(heading / 45) % 8]
+def arrow(heading: int, *, flies: bool = False) -> str:
+    return (_AERO_ARROWS if flies else _ARROWS)[round(heading / 45) % 8]
 
 
 def part(name: str) -> str:
-    return name.replace("-", " ").replace("_", " ")
+    return name.replace("aa-", "AA ").replace("-", " ").replace("_", " ")
 
 
 def armament(design: Design, rules: Rules) -> str:
     return ", ".join(
-        f"{design.weapons.count(name)}× {part(name)} {reach(rules.weapons[name])}"
-        for name in dict.fromkeys(design.weapons)
+        f"{count}× {part(name)} {reach(rules.weapons[name])}"
+        for name, count in Counter((*design.weapons, *design.hardpoints)).items()
+        if name in rules.weapons
     )
 
 
 def reach(weapon: Weapon) -> str:
     return f"{weapon.min_range}-{weapon.max_range}"
+
+
+def about_part(name: str, rules: Rules) -> str:
+    """What a weapon, a system or a load does."""
+    if weapon := rules.weapons.get(name):
+        needs = f", {weapon.energy} energy" if weapon.energy else ""
+        return f"{weapon.damage} damage at {reach(weapon)}{needs}{_DELIVERIES[weapon.delivery]}"
+    return {
+        JUMP_PACK: f"one leap of up to {rules.motion.jump} ranges, over anything",
+        POINT_DEFENSE: f"stops {rules.fire.point_defense}% of missiles",
+        STEALTH: f"seen only within {rules.sight.stealth}, or just after firing",
+    }.get(name, "")

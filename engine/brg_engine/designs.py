@@ -5,12 +5,12 @@ from collections.abc import Collection
 from msgspec.structs import astuple
 
 from brg_engine.errors import InputError, suggest
+from brg_engine.geometry import RANGE, Point
+from brg_engine.power import rated
 from brg_engine.text import check_name
 from brg_engine.types.bounds import THOUSANDTHS
-from brg_engine.types.rules import JUMP_PACK, Price, Rules
-from brg_engine.types.units import VITALS, Blueprint, Design
-
-LOADS = (JUMP_PACK,)
+from brg_engine.types.rules import JUMP_PACK, Delivery, Hull, Price, Rules
+from brg_engine.types.units import VITALS, Blueprint, Design, Hardpoint, HullType, Mount, Unit
 
 
 class DesignError(InputError):
@@ -23,8 +23,19 @@ class DesignError(InputError):
 
 def build(blueprint: Blueprint, rules: Rules, budget: int) -> Design:
     """The design that a blueprint describes. Raises InputError if it is illegal or too dear."""
+    design = price(blueprint, rules)
+    if design.cost > budget * THOUSANDTHS:
+        raise DesignError(
+            f"{blueprint.name} costs {decimal(design.cost)}, over the budget of {budget}; "
+            "remove something, or raise --budget"
+        )
+    return design
+
+
+def price(blueprint: Blueprint, rules: Rules) -> Design:
+    """The same, whatever it costs."""
     _check_parts(blueprint, rules)
-    hull, parts = rules.hull, rules.parts
+    hull, parts = hull_of(blueprint.hull, rules), rules.parts
     vitals = {name: getattr(blueprint, name) or getattr(hull, name) for name in VITALS}
     armor = astuple(blueprint.armor)
     rounds = {name: rules.weapons[name].rounds for name in blueprint.weapons} | blueprint.ammunition
@@ -34,7 +45,9 @@ def build(blueprint: Blueprint, rules: Rules, budget: int) -> Design:
         (parts.reactor, blueprint.reactor),
         (parts.battery, blueprint.battery),
         (parts.armor, sum(armor)),
+        (parts.thick_armor, thick_points(armor, rules)),
         (parts.hardpoint, len(blueprint.hardpoints)),
+        (parts.bay, max(0, bays_used(blueprint.weapons, rules) - hull.bays)),
         *((getattr(parts, name), vitals[name] - getattr(hull, name)) for name in VITALS),
         *((rules.systems[name], 1) for name in blueprint.systems),
     ]
@@ -43,16 +56,11 @@ def build(blueprint: Blueprint, rules: Rules, budget: int) -> Design:
         bill.append((Price(weapon.cost, weapon.mass), 1))
         bill.append((Price(weapon.round_cost, 0), max(0, rounds[name] - weapon.rounds)))
 
-    cost = sum(price.cost * count for price, count in bill)
-    if cost > budget * THOUSANDTHS:
-        raise DesignError(
-            f"{blueprint.name} costs {decimal(cost)}, over the budget of {budget}; "
-            "remove something, or raise --budget"
-        )
     return Design(
         name=check_name(blueprint.name),
-        cost=cost,
-        empty_mass=max(1, sum(price.mass * count for price, count in bill)),
+        hull=blueprint.hull,
+        cost=sum(each.cost * count for each, count in bill),
+        empty_mass=max(1, sum(each.mass * count for each, count in bill)),
         armor=armor,
         reactor=blueprint.reactor,
         battery=blueprint.battery,
@@ -64,6 +72,72 @@ def build(blueprint: Blueprint, rules: Rules, budget: int) -> Design:
     )
 
 
+def new_unit(
+    rules: Rules,
+    design: Design,
+    name: str = "1",
+    team: int = 1,
+    seat: int = 0,
+    at: Point = (0, 0),
+    heading: int = 0,
+) -> Unit:
+    """The design as it takes the field. An Aero is already in the air."""
+    flight = rules.flight
+    unit = Unit(
+        id=name,
+        team=team,
+        seat=seat,
+        design=design,
+        at=at,
+        heading=heading,
+        armor=design.armor,
+        chassis=design.chassis,
+        control=design.control,
+        life_support=design.life_support,
+        reactor=design.reactor,
+        battery=design.battery,
+        mounts=tuple(
+            Mount(weapon, rules.weapons[weapon].points, rounds)
+            for weapon, rounds in zip(design.weapons, design.rounds, strict=True)
+        ),
+        hardpoints=tuple(
+            Hardpoint(rules.fire.hardpoint_points, load, load) for load in design.hardpoints
+        ),
+        energy=design.reactor + design.battery,
+        repair_stock=rules.resupply.stock,
+        moved=flight.start_speed * RANGE if design.flies else 0,
+        run=((*at, flight.start_altitude * RANGE),) if design.flies else (),
+    )
+    return rated(unit, rules)
+
+
+def hull_of(kind: HullType, rules: Rules) -> Hull:
+    return rules.airframe if kind is HullType.AERO else rules.hull
+
+
+def weapons_for(kind: HullType, rules: Rules) -> list[str]:
+    """What a hull can mount. A mortar needs the ground under it."""
+    barred = {Delivery.ANTI_AIR, Delivery.INDIRECT if kind is HullType.AERO else None}
+    return [name for name, weapon in rules.weapons.items() if weapon.delivery not in barred]
+
+
+def loads_for(kind: HullType, rules: Rules) -> list[str]:
+    """What a hull's hardpoints can carry."""
+    packs = [] if kind is HullType.AERO else [JUMP_PACK]
+    return packs + [name for name in rules.weapons if rules.is_load(name)]
+
+
+def bays_used(weapons: tuple[str, ...], rules: Rules) -> int:
+    """Bays past the hull's cost extra. Without that, a heap of cheap guns beats everything."""
+    return sum(rules.weapons[name].bays for name in weapons)
+
+
+def thick_points(armor: tuple[int, ...], rules: Rules) -> int:
+    """The armor that pays extra. Without that, plating only the front beats every sound design."""
+    share = -(-sum(armor) * rules.parts.facing_share // 100)
+    return sum(max(0, points - share) for points in armor)
+
+
 def decimal(thousandths: int) -> str:
     whole, part = divmod(thousandths, THOUSANDTHS)
     return f"{whole}.{part:03}".rstrip("0").rstrip(".")
@@ -72,14 +146,21 @@ def decimal(thousandths: int) -> str:
 def _check_parts(blueprint: Blueprint, rules: Rules) -> None:
     _check_known("weapon", (*blueprint.weapons, *blueprint.ammunition), rules.weapons)
     _check_known("system", blueprint.systems, rules.systems)
-    _check_known("hardpoint load", blueprint.hardpoints, LOADS)
+    _check_known("hardpoint load", blueprint.hardpoints, loads_for(HullType.TANK, rules))
+    for name in blueprint.weapons:
+        if rules.is_load(name):
+            raise DesignError(f"{name} rides on a hardpoint; list it under hardpoints", name)
+    fits = {*weapons_for(blueprint.hull, rules), *loads_for(blueprint.hull, rules)}
+    for name in (*blueprint.weapons, *blueprint.hardpoints):
+        if name not in fits:
+            raise DesignError(f"an Aero cannot carry a {name}; remove it", name)
     if len(set(blueprint.systems)) < len(blueprint.systems):
         raise DesignError("a system is listed twice; one of each is the most", "systems")
     for name in blueprint.ammunition:
         if name not in blueprint.weapons or not rules.weapons[name].rounds:
             raise DesignError(f"nothing here fires {name} ammunition; remove it", "ammunition")
     for name in VITALS:
-        least = getattr(rules.hull, name)
+        least = getattr(hull_of(blueprint.hull, rules), name)
         if (getattr(blueprint, name) or least) < least:
             raise DesignError(f"{name} must be at least the hull's {least}", name)
 

@@ -6,7 +6,7 @@ from brg_engine.geometry import RANGE, Point, advance, cell_of, divide, swing
 from brg_engine.ground import Ground
 from brg_engine.power import jump_packs
 from brg_engine.types.events import Stop
-from brg_engine.types.orders import Forward, Jump, Leg, Reverse, Turn
+from brg_engine.types.orders import Fly, Forward, Jump, Leg, Reverse, Turn
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Unit
 
@@ -102,6 +102,6 @@ def follow(ground: Ground, unit: Unit, legs: Iterable[Leg]) -> Track:
             track.turn(leg.heading)
         elif isinstance(leg, Jump):
             track.jump(leg.heading, leg.length)
-        else:
+        elif not isinstance(leg, Fly):
             track.drive(leg.length, reverse=isinstance(leg, Reverse))
     return track

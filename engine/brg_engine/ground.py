@@ -118,7 +118,7 @@ class Ground:
         return min(map(center_of, self.mainland), key=lambda p: (distance(p, center), p))
 
 
-_recent: deque[Ground] = deque(maxlen=8)
+_recent: deque[Ground] = deque(maxlen=16)
 
 
 def ground_for(battle_map: Map, rules: Rules) -> Ground:

@@ -2,76 +2,145 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from brg_engine.flight import Run, closest_pass, pose
 from brg_engine.geometry import RANGE, Point, bearing, distance, divide, swing
 from brg_engine.types.rules import Delivery, Rules, Weapon
 from brg_engine.types.units import Facing, Mount, Unit
 from brg_engine.types.views import Contact
 
+_FACINGS = tuple(Facing)
+_FORWARD = (Delivery.DIRECT, Delivery.MISSILE)
+
+
+class Line(NamedTuple):
+    """A line of fire. Where an Aero is concerned, it is the line at the closest pass."""
+
+    origin: Point
+    aim: Point
+    apart: int
+    off_nose: int  # degrees; the least that it was on the way to a closest pass
+    facing: Facing | None  # the one struck, if the target's heading is known
+    moved: int  # as far as counts toward evasion
+    airborne: bool
+    in_sight: bool
+
 
 class Odds(NamedTuple):
-    """A hit chance in percent, and its terms: accuracy less the other three, within limits."""
+    """A hit chance in percent, and its terms: accuracy less the others, within limits."""
 
     chance: int
     accuracy: int
     falloff: int
     evasion: int
     control: int
+    blind: int
 
 
-def odds(rules: Rules, unit: Unit, weapon: Weapon, aim: Point, target_moved: int) -> Odds:
+def line_to(unit: Unit, target: Contact | Point) -> Line:
+    """As far as the view tells. An enemy that is not in sight is taken to stand still."""
+    if not isinstance(target, Contact):
+        return _line(unit, target, None, 0, (), False)
+    if seen := target.sighting:
+        return _line(unit, target.at, seen.heading, seen.moved, seen.run, unit.id in seen.by)
+    return _line(unit, target.at, None, 0, resting_run(target), False)
+
+
+def line_between(rules: Rules, unit: Unit, target: Unit, *, in_sight: bool) -> Line:
+    return _line(unit, target.at, target.heading, evasion(rules, target), target.run, in_sight)
+
+
+def line_from(rules: Rules, enemy: Contact, unit: Unit) -> Line:
+    """The enemy's line of fire from where it is now, were it to see this unit and face it."""
+    shooter = replace(unit, at=enemy.at, run=resting_run(enemy))
+    return line_between(rules, shooter, unit, in_sight=True)._replace(off_nose=0)
+
+
+def resting_run(contact: Contact) -> Run:
+    """For an Aero, a run that stays at its last known place."""
+    return ((*contact.at, contact.altitude),) if contact.altitude else ()
+
+
+def evasion(rules: Rules, unit: Unit) -> int:
+    """The length that the unit's last move counts for when it is fired on."""
+    if unit.run:
+        return unit.moved // rules.flight.speed_per_evasion
+    return min(unit.moved, rules.fire.evasion_ranges * RANGE)
+
+
+def odds(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> Odds:
     fire = rules.fire
-    off_best = abs(distance(unit.at, aim) - weapon.best_range * RANGE)
-    falloff = divide(weapon.falloff * off_best, RANGE)
-    evasion = divide(weapon.evasion * min(target_moved, fire.evasion_ranges * RANGE), RANGE)
+    falloff = divide(weapon.falloff * abs(line.apart - weapon.best_range * RANGE), RANGE)
+    use_air = line.airborne and weapon.air_evasion is not None
+    evaded = divide(((weapon.air_evasion or 0) if use_air else weapon.evasion) * line.moved, RANGE)
     control = fire.control_penalty * (unit.design.control - unit.control) // unit.design.control
-    chance = weapon.accuracy - falloff - evasion - control
+    blind = 0 if line.in_sight else fire.blind
+    chance = weapon.accuracy - falloff - evaded - control - blind
     chance = max(fire.least_chance, min(fire.most_chance, chance))
-    return Odds(chance, weapon.accuracy, falloff, evasion, control)
+    return Odds(chance, weapon.accuracy, falloff, evaded, control, blind)
 
 
 def facing_struck(at: Point, heading: int, attacker: Point) -> Facing:
     """The facing that a unit at `at` shows to an attacker. A boundary goes to the one in front."""
     off_nose = _off_nose(at, heading, attacker)
     side = (abs(off_nose) + 29) // 60
-    return Facing(side if off_nose > 0 else -side % 6)
+    return _FACINGS[side if off_nose > 0 else -side]
+
+
+def guns(rules: Rules, unit: Unit) -> dict[int, Mount]:
+    """What a `Shot` can name: the weapons, and then the hardpoints that carry one."""
+    found = dict(enumerate(unit.mounts))
+    for index, point in enumerate(unit.hardpoints, start=len(unit.mounts)):
+        if point.load and point.load in rules.weapons:
+            found[index] = Mount(point.load, point.points, 1)
+    return found
 
 
 def can_fire(rules: Rules, mount: Mount) -> bool:
     return mount.points > 0 and (mount.rounds > 0 or not rules.weapons[mount.weapon].rounds)
 
 
-def why_not(rules: Rules, unit: Unit, mount: Mount, target: Contact | Point) -> str | None:
-    """The reason that this mount cannot fire at the target, or None if it can."""
-    if isinstance(target, Contact):
-        return why_not_from(rules, unit, mount, target.at, in_sight=sees(unit, target))
-    return why_not_from(rules, unit, mount, target, in_sight=False)
-
-
-def why_not_from(
-    rules: Rules, unit: Unit, mount: Mount, aim: Point, *, in_sight: bool
-) -> str | None:
-    """The same for a place that the unit has not reached yet, where no view says what it sees."""
+def why_not(rules: Rules, unit: Unit, mount: Mount, line: Line) -> str | None:
+    """The reason that this mount cannot fire along the line, or None if it can."""
     weapon = rules.weapons[mount.weapon]
     if not can_fire(rules, mount):
         return "out of ammunition" if mount.points else "destroyed"
     if weapon.energy > unit.energy:
         return "not enough energy"
-    apart = distance(unit.at, aim)
-    if apart > weapon.max_range * RANGE:
+    if weapon.delivery is Delivery.ANTI_AIR and not line.airborne:
+        return "only fires at Aeros"
+    if line.apart > weapon.max_range * RANGE:
         return f"too far (reaches {weapon.max_range})"
-    if apart < weapon.min_range * RANGE:
+    if line.apart < weapon.min_range * RANGE:
         return f"too close (needs {weapon.min_range})"
-    if weapon.delivery is Delivery.INDIRECT:
-        return None
-    if not in_sight:
+    if not line.in_sight and (line.airborne or weapon.delivery is not Delivery.INDIRECT):
         return "no line of sight"
-    if abs(_off_nose(unit.at, unit.heading, aim)) > rules.fire.arc:
+    if line.off_nose > rules.fire.arc and weapon.delivery in _FORWARD:
         return "outside the firing arc"
     return None
 
 
 def sees(unit: Unit, contact: Contact) -> bool:
     return contact.sighting is not None and unit.id in contact.sighting.by
+
+
+def _line(unit: Unit, at: Point, heading: int | None, moved: int, run: Run, seen: bool) -> Line:
+    if not (run or unit.run):
+        origin, aim, apart = unit.at, at, distance(unit.at, at)
+        off_nose = abs(_off_nose(origin, unit.heading, at))
+    else:
+        apart, origin, aim, piece = closest_pass(unit.at, unit.run, at, run)
+        off_nose = min(
+            abs(_off_nose(*pose(unit.at, unit.heading, unit.run, n), pose(at, 0, run, n)[0]))
+            for n in range(piece + 1)
+        )
+        if not unit.run:  # a ground unit can wait for it to come round
+            off_nose = min(off_nose, abs(_off_nose(origin, unit.heading, aim)))
+        if heading is not None:
+            heading = pose(at, heading, run, piece)[1]
+    facing = None if heading is None else facing_struck(aim, heading, origin)
+    return Line(origin, aim, apart, off_nose, facing, moved, bool(run), seen)
 
 
 def _off_nose(at: Point, heading: int, other: Point) -> int:

@@ -1,11 +1,11 @@
 """Checks orders against the view they answer, so a refusal can give away nothing secret."""
 
-from brg_engine.designs import LOADS
+from brg_engine.designs import loads_for
 from brg_engine.errors import IllegalOrder
-from brg_engine.gunnery import why_not
+from brg_engine.gunnery import guns, line_to, why_not
 from brg_engine.power import jump_packs
 from brg_engine.types.bounds import MAX_LEGS
-from brg_engine.types.orders import Jump, Order, Orders
+from brg_engine.types.orders import Fly, Jump, Order, Orders
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact, Phase, View
@@ -22,30 +22,35 @@ def check_orders(rules: Rules, view: View, orders: Orders) -> None:
         if unit is None:
             raise IllegalOrder(f"unit {order.unit!r} is not yours, or has two orders")
         if view.phase is Phase.MOTION:
-            _check_motion(unit, order)
+            _check_motion(rules, unit, order)
         else:
             _check_fire(rules, unit, order, contacts)
 
 
-def _check_motion(unit: Unit, order: Order) -> None:
+def _check_motion(rules: Rules, unit: Unit, order: Order) -> None:
     if order.shots:
         raise IllegalOrder(f"unit {unit.id} cannot fire in the motion phase")
     if len(order.legs) > MAX_LEGS:
         raise IllegalOrder(f"unit {unit.id} has more than {MAX_LEGS} legs")
+    flown = sum(isinstance(leg, Fly) for leg in order.legs)
+    if unit.design.flies and len(order.legs) > min(flown, 1):
+        raise IllegalOrder(f"unit {unit.id} is an Aero, and takes one `fly` leg")
+    if flown and not unit.design.flies:
+        raise IllegalOrder(f"unit {unit.id} cannot fly")
     if sum(isinstance(leg, Jump) for leg in order.legs) > jump_packs(unit):
         raise IllegalOrder(f"unit {unit.id} has no jump pack for that jump")
-    if order.loads is not None and (
-        len(order.loads) != len(unit.hardpoints) or not set(order.loads) <= set(LOADS)
-    ):
-        raise IllegalOrder(
-            f"unit {unit.id} takes {len(unit.hardpoints)} loads, from: {', '.join(LOADS)}"
-        )
+    if order.loads is not None:
+        choices = loads_for(unit.design.hull, rules)
+        if len(order.loads) != len(unit.hardpoints) or not set(order.loads) <= set(choices):
+            raise IllegalOrder(
+                f"unit {unit.id} takes {len(unit.hardpoints)} loads, from: {', '.join(choices)}"
+            )
 
 
 def _check_fire(rules: Rules, unit: Unit, order: Order, contacts: dict[str, Contact]) -> None:
     if order.legs or order.loads is not None:
         raise IllegalOrder(f"unit {unit.id} can only fire in the fire phase")
-    unfired = dict(enumerate(unit.mounts))
+    unfired = guns(rules, unit)
     energy = unit.energy
     for shot in order.shots:
         mount = unfired.pop(shot.mount, None)
@@ -54,7 +59,7 @@ def _check_fire(rules: Rules, unit: Unit, order: Order, contacts: dict[str, Cont
         target = contacts.get(shot.target) if isinstance(shot.target, str) else shot.target
         if target is None:
             raise IllegalOrder(f"{shot.target!r} is not a contact")
-        if reason := why_not(rules, unit, mount, target):
+        if reason := why_not(rules, unit, mount, line_to(unit, target)):
             raise IllegalOrder(f"unit {unit.id} cannot fire its {mount.weapon}: {reason}")
         energy -= rules.weapons[mount.weapon].energy
     if energy < 0:

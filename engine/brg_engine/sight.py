@@ -4,6 +4,7 @@ A line of sight joins two cells' centers. It is worked out for the pair and not 
 so it is always mutual.
 """
 
+from brg_engine.flight import Run, closest_pass
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, distance
 from brg_engine.ground import Ground
 from brg_engine.types.maps import Terrain
@@ -29,6 +30,19 @@ def can_see(ground: Ground, a: Point, b: Point, *, stealthy: bool = False) -> bo
         lost = min(_sight_lost(ground, one, other), _BLOCKED)
         line = lines[pair % len(lines)] = pair << 8 | lost
     return apart + (line & _BLOCKED) * RANGE <= sight.sensors * RANGE
+
+
+def in_sight(
+    ground: Ground, a: Point, a_run: Run, b: Point, b_run: Run, *, stealthy: bool = False
+) -> bool:
+    """The same where either may be an Aero, which sees over everything but the trees."""
+    if not (a_run or b_run):
+        return can_see(ground, a, b, stealthy=stealthy)
+    sight, apart = ground.rules.sight, closest_pass(a, a_run, b, b_run).apart
+    below = cell_of(b if a_run else a)
+    wooded = not (a_run and b_run) and ground.holds(below) and ground.terrain_at(below) == _WOODS
+    reach = sight.sensors - sight.canopy * wooded
+    return apart <= (min(reach, sight.stealth) if stealthy else reach) * RANGE
 
 
 def _sight_lost(ground: Ground, a: Cell, b: Cell) -> int:

@@ -13,6 +13,7 @@ from brg_engine.types.setup import Mode, Seat, Setup
 from brg_engine.types.units import Design
 from brg_lab.game import Played, play
 from brg_lab.workers import worker_pool
+from brg_maps.generator import map_for_match
 from brg_maps.rosters import deal, repeat
 
 _BATCH = 20
@@ -22,7 +23,7 @@ _BATCH = 20
 class Series:
     bots: tuple[str, str]
     rules: Rules
-    map: Map
+    map: Map | None  # None is a generated one for each pair of games
     seed: int
     games: int
     units: int
@@ -55,12 +56,13 @@ def play_game(series: Series, number: int) -> Game:
     started = time.process_time()
     pair_seed = game_seed(series.seed, number - number % 2)
     sides = (1, 0) if number % 2 else (0, 1)
+    battle_map = map_for_match(series.map, pair_seed, 2)
     seats = tuple(
-        Seat(series.bots[bot][:24], team, _roster(series, bot, pair_seed))
+        Seat(series.bots[bot][:24], team, _roster(series, bot, pair_seed, battle_map))
         for team, bot in enumerate(sides, start=1)
     )
     played = play(
-        Setup(series.rules, series.map, seats, series.mode),
+        Setup(series.rules, battle_map, seats, series.mode),
         game_seed(series.seed, number),
         [find_bot(series.bots[bot]) for bot in sides],
         record=series.record_first and number == 0,
@@ -68,7 +70,7 @@ def play_game(series: Series, number: int) -> Game:
     return Game(sides.index(0) + 1, played, time.process_time() - started)
 
 
-def _roster(series: Series, bot: int, seed: int) -> tuple[Design, ...]:
+def _roster(series: Series, bot: int, seed: int, battle_map: Map) -> tuple[Design, ...]:
     if designs := series.designs[bot]:
         return repeat(designs, series.units)
-    return deal(series.pool, seed, range(series.units))
+    return deal(series.pool, seed, range(series.units), battle_map.aeros)

@@ -1,16 +1,19 @@
 """Finds a map, a design or a ruleset by its stock name or its path."""
 
+import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from brg_engine.errors import InputError, suggest
-from brg_engine.text import slug
+from brg_engine.text import is_printable, slug
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint, Design
 from brg_maps.design_file import parse_blueprint, parse_design
 from brg_maps.document import Document, read_document
-from brg_maps.map_file import parse_map
+from brg_maps.generator import RANDOM, generate
+from brg_maps.map_file import MapFile, parse_map
 from brg_maps.schema import fit
 
 DEFAULT_MAP = "hills"
@@ -26,6 +29,30 @@ def stock_names(kind: str) -> list[str]:
 
 def load_map(name: str) -> Map:
     return parse_map(_find("map", name))
+
+
+def choose_map(name: str, teams: int = 2) -> Map | None:
+    """Also takes `random:NUMBER`, and `random`, which is None: a new map for each match."""
+    if not is_random(name):
+        return load_map(name)
+    number = name.strip()[len(RANDOM) :].lstrip(": -")
+    if not number:
+        return None
+    if not re.fullmatch(r"[0-9]{1,6}", number):
+        raise InputError(f"{name!r:.40} is no generated map; use random, or random:0 to 999999")
+    return generate(int(number), teams)
+
+
+def is_random(name: str) -> bool:
+    return bool(re.fullmatch(r"random([: ].*|-[0-9]+)?", name.strip(), re.I)) and "." not in name
+
+
+def about_map(name: str) -> str:
+    """Its line for menus."""
+    if is_random(name):
+        return "a new, fair map each time"
+    about = fit(_find("map", name), MapFile).about
+    return "".join(c if is_printable(c) else " " for c in about[:200])
 
 
 def load_blueprint(name: str) -> Blueprint:
@@ -45,13 +72,15 @@ def _standard_rules() -> Rules:
     return load_rules("standard")
 
 
-def locate(kind: str, name: str) -> Path:
+def locate(kind: str, name: str, also: Iterable[str] = ()) -> Path:
+    """`also` has more names to suggest."""
     names = stock_names(kind)
     if slug(name) in names:
         return _STOCK / f"{kind}s" / f"{slug(name)}.toml"
     path = Path(name)
     if path.suffix or len(path.parts) > 1 or (0 < len(name) < 256 and path.exists()):
         return path.expanduser() if name.startswith("~/") else path
+    names += [*also, *[RANDOM.lower()] * (kind == "map")]
     raise InputError(f"no {kind} is called {name!r:.60}; {suggest(name[:60], names)}")
 
 

@@ -1,5 +1,7 @@
 """The design file."""
 
+from msgspec import to_builtins, toml
+
 from brg_engine.designs import DesignError, build
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
@@ -19,6 +21,11 @@ def parse_design(document: Document, rules: Rules, budget: int) -> Design:
         raise document.error(str(error), document.line_of(error.word)) from None
 
 
+def design_file(blueprint: Blueprint) -> bytes:
+    table = {key: value for key, value in to_builtins(blueprint).items() if value is not None}
+    return toml.encode({"format": FORMAT} | table)
+
+
 def design_as_table(design: Design, rules: Rules) -> dict[str, object]:
     """The design under its file's keys with every default filled in, and its cost and mass."""
     loaded = list(zip(design.weapons, design.rounds, strict=True))
@@ -28,6 +35,7 @@ def design_as_table(design: Design, rules: Rules) -> dict[str, object]:
     return {
         "format": FORMAT,
         "name": design.name,
+        "hull": design.hull,
         **{part: getattr(design, part) for part in CORE},
         "weapons": design.weapons,
         "ammunition": {name: rounds for name, rounds in loaded if rounds},

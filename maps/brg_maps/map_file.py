@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from brg_engine.types.bounds import MAX_MAP_SIDE, MAX_TEAMS, MIN_MAP_SIDE, Name
+from brg_engine.types.bounds import MAX_MAP_SIDE, MAX_TEAMS, MIN_MAP_SIDE, Count, Name
 from brg_engine.types.maps import Map, Start, Terrain
 from brg_maps.document import FORMAT, Document
 from brg_maps.schema import fit
@@ -16,6 +16,8 @@ from brg_maps.schema import fit
 class MapFile(Struct, frozen=True):
     name: Name
     terrain: str
+    about: str = ""  # a line for menus
+    aeros: Count = 0
     height: str = ""
     start: Annotated[tuple[Start, ...], Meta(max_length=MAX_TEAMS)] = ()
 
@@ -38,7 +40,8 @@ def parse_map(document: Document) -> Map:
             document.line_of("height"),
         )
     _check_starts(document, file.start, terrain)
-    return Map(file.name, terrain, height, tuple(sorted(file.start, key=lambda start: start.team)))
+    starts = tuple(sorted(file.start, key=lambda start: start.team))
+    return Map(file.name, terrain, height, starts, file.aeros)
 
 
 def map_as_table(battle_map: Map) -> dict[str, Any]:
@@ -48,6 +51,7 @@ def map_as_table(battle_map: Map) -> dict[str, Any]:
         "name": battle_map.name,
         "terrain": battle_map.terrain,
         "height": battle_map.height,
+        "aeros": battle_map.aeros,
         "start": battle_map.starts,
     }
 

@@ -20,10 +20,18 @@ def stock_designs(rules: Rules, budget: int) -> tuple[Design, ...]:
     return tuple(designs)
 
 
-def deal(pool: Sequence[Design], seed: int, slots: range) -> tuple[Design, ...]:
-    """Random designs for these deployment slots. Every team is dealt the same roster."""
+def deal(pool: Sequence[Design], seed: int, slots: range, aeros: int = 0) -> tuple[Design, ...]:
+    """Random designs for these deployment slots. Every team is dealt the same roster.
+
+    Every `aeros`th slot gets an Aero and the rest ground units, as far as the pool has them.
+    """
     check_pool(pool)
-    return tuple(pool[derive(seed, "roster", slot) % len(pool)] for slot in slots)
+    dealt = []
+    for slot in slots:
+        flies = aeros > 0 and (slot + 1) % aeros == 0
+        choices = [design for design in pool if design.flies == flies] or pool
+        dealt.append(choices[derive(seed, "roster", slot) % len(choices)])
+    return tuple(dealt)
 
 
 def check_pool(pool: Sequence[Design]) -> None:

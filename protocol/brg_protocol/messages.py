@@ -19,6 +19,8 @@ Number = Annotated[int, Meta(ge=0, lt=2**31)]
 Offset = Annotated[int, Meta(ge=0, le=MAX_REPLAY)]
 Reason = Annotated[str, Meta(max_length=1024)]
 
+NO_MATCH = "0" * 8  # the id of one that no server hosts: a replay, or a lesson
+
 
 class Hello(Struct, frozen=True, tag="hello"):
     """Opens a channel. A seat belongs to the token, which the client makes up and keeps."""

@@ -18,7 +18,7 @@ from brg_engine.types.events import Destroyed, Fired, Moved
 from brg_engine.types.rules import Delivery
 from brg_engine.types.views import Phase
 from brg_tui.map.picture import Figure, Ink, Mark, Picture, figures
-from brg_tui.map.planning import WRECK
+from brg_tui.map.planning import WRECK, draw_trails
 from brg_tui.model.battle import Battle
 from brg_tui.model.playback import Clip
 
@@ -36,9 +36,14 @@ def playback_picture(battle: Battle, clip: Clip, progress: float) -> Picture:
     eye = everyone[own].at if own in everyone else None
     picture = Picture(battle.ground, eye, clip.before.field, subjects=[eye] if eye else [])
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
+    picture.eye_run = next(
+        (u.run for u in (*clip.after.units, *clip.after.allies) if u.id == own), ()
+    )
+    picture.subjects += [spot[:2] for spot in picture.eye_run[::2]]
     if clip.before.phase is Phase.MOTION:
         picture.put_units(_driving(clip, before, after, progress))
     else:
+        draw_trails(picture, clip.before)
         cells = picture.put_units(everyone.values())
         places = {name: center_of(cell) for name, cell in cells.items()}
         if progress < _IMPACT:
@@ -55,10 +60,14 @@ def _driving(
     clip: Clip, before: dict[str, Figure], after: dict[str, Figure], progress: float
 ) -> Iterator[Figure]:
     paths = {event.unit: event.path for event in clip.after.events if isinstance(event, Moved)}
+    for contact in clip.after.contacts:
+        if contact.sighting and contact.sighting.run:
+            paths[contact.id] = tuple(spot[:2] for spot in contact.sighting.run)
     for name, figure in after.items():
-        if name in before and before[name].mark.ink is not Ink.REMEMBERED:
-            path = paths.get(name, (before[name].at, figure.at))
-            figure = figure._replace(at=_along(path, progress))
+        if name in paths:
+            figure = figure._replace(at=_along(paths[name], progress))
+        elif name in before and before[name].mark.ink is not Ink.REMEMBERED:
+            figure = figure._replace(at=_along((before[name].at, figure.at), progress))
         yield figure
 
 
@@ -79,8 +88,11 @@ def _shoot(
     picture: Picture, battle: Battle, clip: Clip, places: dict[str, Point], flown: float
 ) -> None:
     friends = {unit.id: unit for unit in (*clip.before.units, *clip.before.allies)}
+    aeros = {c.id for c in clip.before.contacts if c.altitude}
+    aeros |= {unit.id for unit in friends.values() if unit.run}
     for shot in _shots(clip):
         start, end = shot.origin, places.get(shot.target or "", shot.aim)
+        end = shot.aim if shot.aim and shot.target in aeros else end
         if start is None and end and shot.target in friends and shot.facing is not None:
             # All that an unseen attacker gives away is the facing, so its shot comes from there.
             start = advance(end, friends[shot.target].heading + 60 * shot.facing, 4 * RANGE)

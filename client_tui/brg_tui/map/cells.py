@@ -28,11 +28,12 @@ class Look(NamedTuple):
     weight: int = GROUND  # which of two cells shows, where they share a character
 
 
-def look_of(picture: Picture, palette: Palette, lit: frozenset[Cell], cell: Cell) -> Look:
-    if not picture.ground.holds(cell):
-        return Look("  ", None, palette.void)
-    look = _ground(picture, palette, cell, fog=cell not in lit)
-    mark = picture.flashes.get(cell) or picture.units.get(cell) or picture.marks.get(cell)
+def look_of(picture: Picture, palette: Palette, cell: Cell, *, lit: bool) -> Look:
+    if picture.ground.holds(cell):
+        look = _ground(picture, palette, cell, fog=not lit)
+    else:
+        look = Look("  ", None, palette.void)
+    mark = picture.mark_at(cell)
     if cell == picture.cursor and (mark is None or mark.ink in _TRAILS):
         mark = Mark("[]", Ink.CURSOR)
     return marked(look, mark, palette) if mark else look

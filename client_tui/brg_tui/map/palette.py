@@ -1,8 +1,11 @@
 """The map's colors. Each depth is chosen by hand: reduced by formula, land and water turn gray."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+
+from rich.color import ColorSystem
 
 from brg_engine.types.maps import Terrain
+from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, WARN
 from brg_tui.map.picture import Ink
 
 Color = str | None  # None leaves what is beneath
@@ -19,6 +22,8 @@ class Palette:
     reach: Color = None
     outside: Color = None
     void: Color = None
+    depth: ColorSystem | None = ColorSystem.TRUECOLOR  # None is no color at all
+    text: dict[str, str] = field(default_factory=dict)  # stand-ins for the colors of text
 
 
 TRUE_COLOR = Palette(
@@ -116,6 +121,43 @@ COLORS_256 = Palette(
     reach="color(30)",
     outside="color(53)",
     void="color(232)",
+    depth=ColorSystem.EIGHT_BIT,
+    text={"#141a1f": "color(234)", "#1d252c": "color(236)", "#24404f": "color(24)"},  # the panels
+)
+
+# Nothing rests on red against green: sides are blue and orange, and heights run from slate to sand.
+COLOR_BLIND = replace(
+    COLORS_256,
+    levels=tuple(
+        _pair(lit, 233 + level)
+        for level, lit in enumerate((239, 242, 101, 137, 143, 144, 180, 186, 187, 230))
+    ),
+    paper={
+        Terrain.WATER: _pair(26, 17),
+        Terrain.ROAD: _pair(60, 237),
+        Terrain.BUILDING: _pair(250, 241),
+        Terrain.WOODS: _pair(235, 232),
+    },
+    glyphs=COLORS_256.glyphs
+    | {
+        Terrain.OPEN: _alone(250),
+        Terrain.WOODS: _pair(229, 101),
+        Terrain.BUILDING: _pair(238, 235),
+    },
+    inks=COLORS_256.inks
+    | {
+        Ink.FRIEND: _pair(231, 27),
+        Ink.ENEMY: _pair(16, 208),
+        Ink.TARGET: _pair(16, 227),
+        Ink.RELAYED: _pair(214, 16),
+        Ink.REMEMBERED: _pair(250, 236),
+        Ink.BLAST: _pair(16, 230),
+        Ink.THEIR_FIRE: _alone(208),
+    },
+    reach="color(24)",
+    outside="color(94)",
+    text=COLORS_256.text
+    | {GOOD: "color(75)", BAD: "color(208)", WARN: "color(229)", FRIEND: "color(153)"},
 )
 
 GLYPHS_ONLY = Palette(
@@ -145,8 +187,26 @@ GLYPHS_ONLY = Palette(
         Ink.WRECK: ("white", None),
         Ink.CURSOR: ("bright_white", None),
     },
+    depth=ColorSystem.STANDARD,
+    text={
+        FAINT: "white",
+        GOOD: "bright_green",
+        WARN: "bright_yellow",
+        BAD: "bright_red",
+        FRIEND: "bright_cyan",
+    },
 )
 
+PALETTES = {
+    "true color": TRUE_COLOR,
+    "256 colors": COLORS_256,
+    "16 colors": GLYPHS_ONLY,
+    "no color": replace(GLYPHS_ONLY, depth=None),
+    "color-blind": COLOR_BLIND,
+}
 
-def palette_for(color_system: str | None) -> Palette:
-    return {"truecolor": TRUE_COLOR, "256": COLORS_256}.get(color_system or "", GLYPHS_ONLY)
+
+def palette_for(choice: str, color_system: str | None) -> Palette:
+    """The player's choice or, if that is automatic, what suits the terminal."""
+    suits = {"truecolor": "true color", "256": "256 colors", None: "no color"}
+    return PALETTES.get(choice) or PALETTES[suits.get(color_system, "16 colors")]

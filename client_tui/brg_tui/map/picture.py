@@ -4,11 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
+from math import isqrt
 from typing import NamedTuple
 
+from brg_engine.flight import Run
 from brg_engine.geometry import RANGE, Cell, Point, between, cell_of, center_of, distance
 from brg_engine.ground import Ground
 from brg_engine.sight import can_see
+from brg_engine.types.maps import Terrain
+from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact, Field, View
 from brg_tui.words import arrow
 
@@ -48,6 +53,7 @@ class Picture:
     ground: Ground
     eye: Point | None  # whose sight lights the map
     closing: Field | None
+    eye_run: Run = ()  # if the eye is an Aero's
     units: dict[Cell, Mark] = field(default_factory=dict)
     true_cells: dict[Cell, Cell] = field(default_factory=dict)  # of the unit drawn in each
     marks: dict[Cell, Mark] = field(default_factory=dict)  # drawn under units
@@ -57,12 +63,21 @@ class Picture:
     subjects: list[Point] = field(default_factory=list)  # to be kept in frame, chief first
 
     def lit(self) -> frozenset[Cell]:
+        if self.eye_run:
+            return _visible_from_the_air(self.ground, self.eye_run)
         return frozenset() if self.eye is None else _visible(self.ground, self.eye)
+
+    def mark_at(self, cell: Cell) -> Mark | None:
+        return self.flashes.get(cell) or self.units.get(cell) or self.marks.get(cell)
 
     def draw_line(self, start: Point, end: Point, mark: Mark) -> None:
         steps = max(1, max(abs(end[0] - start[0]), abs(end[1] - start[1])) // RANGE + 1)
         for step in range(1, steps + 1):
             self.marks[cell_of(between(start, end, step, steps))] = mark
+
+    def draw_run(self, run: Run, mark: Mark) -> None:
+        for start, end in pairwise(run):
+            self.draw_line(start[:2], end[:2], mark)
 
     def put_units(self, figures: Iterable[Figure]) -> dict[str, Cell]:
         """Where each was drawn. One whose cell is taken moves aside, so that none is hidden."""
@@ -70,7 +85,8 @@ class Picture:
         for name, at, mark in figures:
             x, y = cell_of(at)
             around = [(x + dx, y + dy) for dx in (0, -1, 1) for dy in (0, -1, 1)]
-            free = [cell for cell in around if cell not in self.units and self.ground.holds(cell)]
+            holds = self.ground.holds
+            free = [c for c in around if c not in self.units and holds(c) == holds((x, y))]
             if mark.ink is Ink.REMEMBERED and (x, y) in self.units:
                 free = []
             cells[name] = min(free, key=lambda c: distance(center_of(c), at), default=(x, y))
@@ -83,8 +99,7 @@ def figures(view: View, selected: str) -> Iterator[Figure]:
     """Every unit in a view, the most important first."""
     friends = sorted((*view.units, *view.allies), key=lambda unit: unit.id != selected)
     marks = [
-        Figure(unit.id, unit.at, unit_mark(unit.id, unit.heading, selected=unit.id == selected))
-        for unit in friends
+        Figure(unit.id, unit.at, unit_mark(unit, selected=unit.id == selected)) for unit in friends
     ]
     yield from marks[:1]
     yield from (Figure(c.id, c.at, contact_mark(c)) for c in view.contacts if not c.age)
@@ -92,10 +107,11 @@ def figures(view: View, selected: str) -> Iterator[Figure]:
     yield from (Figure(c.id, c.at, contact_mark(c)) for c in view.contacts if c.age)
 
 
-def unit_mark(name: str, heading: int, *, selected: bool) -> Mark:
+def unit_mark(unit: Unit, *, selected: bool) -> Mark:
     """One who sees everything is shown the other teams' units too, and those have letters."""
-    side = Ink.FRIEND if name.isdigit() else Ink.ENEMY
-    return Mark((name + arrow(heading))[:2], Ink.SELECTED if selected else side)
+    side = Ink.FRIEND if unit.id.isdigit() else Ink.ENEMY
+    text = unit.id + arrow(unit.heading, flies=unit.design.flies)
+    return Mark(text[:2], Ink.SELECTED if selected else side)
 
 
 def contact_mark(contact: Contact) -> Mark:
@@ -103,7 +119,8 @@ def contact_mark(contact: Contact) -> Mark:
         return Mark(f"{contact.id.lower()}?"[:2], Ink.REMEMBERED)
     if contact.sighting is None:
         return Mark(f"{contact.id}?"[:2], Ink.RELAYED)
-    return Mark((contact.id + arrow(contact.sighting.heading))[:2], Ink.ENEMY)
+    text = contact.id + arrow(contact.sighting.heading, flies=contact.altitude > 0)
+    return Mark(text[:2], Ink.ENEMY)
 
 
 @lru_cache(maxsize=64)
@@ -115,6 +132,25 @@ def _visible(ground: Ground, eye: Point) -> frozenset[Cell]:
         for row in range(max(0, y - reach), min(ground.height, y + reach + 1))
         if can_see(ground, eye, center_of((column, row)))
     )
+
+
+@lru_cache(maxsize=16)
+def _visible_from_the_air(ground: Ground, run: Run) -> frozenset[Cell]:
+    """The ground under the sensors' reach at each moment of the run, row by row."""
+    sight, cells = ground.rules.sight, set[Cell]()
+    for y in range(ground.height):
+        for wooded in (False, True):
+            reach, xs = max(0, sight.sensors - sight.canopy * wooded) * RANGE, set[int]()
+            for at_x, at_y, altitude in run:
+                square = reach**2 - altitude**2 - (center_of((0, y))[1] - at_y) ** 2
+                if square >= 0:
+                    first, last = (at_x - RANGE // 2 + side * isqrt(square) for side in (-1, 1))
+                    xs.update(
+                        range(max(0, -(-first // RANGE)), min(ground.width, last // RANGE + 1))
+                    )
+            row = ground.map.terrain[y]
+            cells.update((x, y) for x in xs if (row[x] == Terrain.WOODS) == wooded)
+    return frozenset(cells)
 
 
 def is_outside(closing: Field | None, cell: Cell, *, soon: bool = False) -> bool:

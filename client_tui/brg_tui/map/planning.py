@@ -2,17 +2,21 @@
 
 from itertools import pairwise
 
+from brg_auto.targeting import expected_damage
 from brg_engine.geometry import Cell, cell_of
-from brg_engine.types.events import Destroyed
-from brg_engine.types.views import Contact
+from brg_engine.gunnery import line_to
+from brg_engine.types.events import Destroyed, Stop
+from brg_engine.types.views import Contact, View
 from brg_tui.map.picture import Figure, Ink, Mark, Picture, figures, unit_mark
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan
+from brg_tui.model.flight_plan import FlightPlan
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.words import arrow
 
 WRECK = Mark("x", Ink.WRECK)
 PING = Mark("!!", Ink.BLAST)
+FLAG = Mark("|>", Ink.TARGET)
 
 
 def planning_picture(battle: Battle) -> Picture:
@@ -22,15 +26,25 @@ def planning_picture(battle: Battle) -> Picture:
     picture = Picture(battle.ground, eye, view.field, cursor=planner.cursor)
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
     picture.subjects = [eye] if eye else []
+    picture.eye_run = unit.run if unit else ()
+    draw_trails(picture, view)
     pings = [Figure("", r.at, PING) for r in battle.company.fresh_remarks() if r.at]
     cells = picture.put_units([*figures(view, planner.selected), *pings])
     for move in planner.plans.values():
         if isinstance(move, MotionPlan):
             _draw_move(picture, move, cells[move.unit.id])
+        elif isinstance(move, FlightPlan):
+            _draw_flight(picture, move, view)
+    if battle.flag:
+        picture.marks[battle.flag] = FLAG
     plan = planner.plan
     if isinstance(plan, MotionPlan):
         picture.eye, picture.reach = plan.track.at, plan.reach
         picture.subjects += [plan.enemy] if plan.enemy else []
+    elif isinstance(plan, FlightPlan):
+        picture.eye_run, picture.cursor = plan.flight.run, None
+        picture.subjects += [spot[:2] for spot in plan.flight.run[2::2]]
+        picture.subjects += [run[0].at] if (run := plan.attack_run(view)) else []
     elif plan and planner.has_shot:
         _draw_fire(picture, plan, cells)
     if not isinstance(plan, MotionPlan) and not planner.pointed:
@@ -45,16 +59,36 @@ def _draw_move(picture: Picture, plan: MotionPlan, home: Cell) -> None:
         picture.draw_line(start, end, Mark("^" if index in track.flights else "•", Ink.PATH))
     if cell_of(track.at) == cell_of(plan.unit.at):
         selected = picture.units[home].ink is Ink.SELECTED
-        picture.units[home] = unit_mark(plan.unit.id, track.heading, selected=selected)
+        picture.units[home] = unit_mark(plan.moved_unit, selected=selected)
     else:
         picture.flashes[cell_of(track.at)] = Mark(f"o{arrow(track.heading)}", Ink.GHOST)
 
 
+def draw_trails(picture: Picture, view: View) -> None:
+    """Where each Aero in sight has just flown."""
+    for unit in (*view.units, *view.allies):
+        picture.draw_run(unit.run, Mark("∘", Ink.OUR_FIRE if unit.id.isdigit() else Ink.THEIR_FIRE))
+    for contact in view.contacts:
+        picture.draw_run(
+            contact.sighting.run if contact.sighting else (), Mark("∘", Ink.THEIR_FIRE)
+        )
+
+
+def _draw_flight(picture: Picture, plan: FlightPlan, view: View) -> None:
+    flight = plan.flight
+    stalls = flight.stop is Stop.STALL
+    run = plan.attack_run(view)
+    if run and expected_damage(plan.ground.rules, plan.moved_unit, run[1]):
+        picture.draw_line(run[1].origin, run[1].aim, Mark("*", Ink.AIM))
+    picture.draw_run(flight.run, Mark("!", Ink.THEIR_FIRE) if stalls else Mark("•", Ink.PATH))
+    picture.flashes[cell_of(flight.at)] = Mark(f"o{arrow(flight.heading, flies=True)}", Ink.GHOST)
+
+
 def _draw_fire(picture: Picture, plan: FirePlan, cells: dict[str, Cell]) -> None:
-    places = {contact.id: contact.at for contact in plan.targets}
-    for shot in plan.shots:
-        aim = places[shot.target] if isinstance(shot.target, str) else shot.target
-        picture.draw_line(plan.unit.at, aim, Mark("•", Ink.AIM))
+    contacts = {contact.id: contact for contact in plan.targets}
+    for aim in {shot.target for shot in plan.shots}:
+        line = line_to(plan.unit, contacts[aim] if isinstance(aim, str) else aim)
+        picture.draw_line(line.origin, line.aim, Mark("•", Ink.AIM))
     if plan.spot:
         picture.marks[cell_of(plan.spot)] = Mark("><", Ink.TARGET)
     if isinstance(target := plan.target, Contact):

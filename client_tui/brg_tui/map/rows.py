@@ -1,6 +1,6 @@
 """Lays a picture out as rows of characters, close up or in half blocks."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from rich.segment import Segment
@@ -8,6 +8,8 @@ from rich.style import Style
 from textual.strip import Strip
 
 from brg_engine.geometry import Cell
+from brg_engine.ground import Ground
+from brg_engine.types.views import Field
 from brg_tui.map.camera import Camera
 from brg_tui.map.cells import UNIT, Look, look_of, marked
 from brg_tui.map.palette import Color, Palette
@@ -16,21 +18,55 @@ from brg_tui.map.picture import Ink, Mark, Picture
 Row = tuple[Look, ...]
 
 
-def lay_out(picture: Picture, palette: Palette, camera: Camera) -> list[Row]:
-    lit, pointers = picture.lit(), _edge_pointers(picture, camera)
+def lay_out(picture: Picture, palette: Palette, camera: Camera, *, blocks: bool) -> list[Row]:
+    """Without `blocks`, the overview shows the ground by its glyphs."""
+    lit, scale = picture.lit(), camera.scale
+    xs = range(camera.left, camera.left + camera.width, scale)
+    grid = [
+        [
+            looks[cell in lit]
+            for cell, looks in _bare_row(picture.ground, palette, picture.closing, xs, y)
+        ]
+        for y in range(camera.top, camera.top + camera.height, scale)
+    ]
 
-    def look(cell: Cell) -> Look:
-        plain = look_of(picture, palette, lit, cell)
-        return marked(plain, pointers[cell], palette) if cell in pointers else plain
+    def put(cell: Cell, look: Look) -> None:
+        x, y = (cell[0] - camera.left) // scale, (cell[1] - camera.top) // scale
+        if look.weight >= grid[y][x].weight:
+            grid[y][x] = look
 
-    xs = range(camera.left, camera.left + camera.width)
-    grid = [[look((x, camera.top + y)) for x in xs] for y in range(camera.height)]
+    cursor = [picture.cursor] if picture.cursor else []
+    for cell in (
+        *picture.reach,
+        *picture.marks,
+        *cursor,
+        *reversed(picture.units),
+        *picture.flashes,
+    ):
+        if camera.shows(cell):
+            put(cell, look_of(picture, palette, cell, lit=cell in lit))
+    for cell, pointer in _edge_pointers(picture, camera).items():
+        put(cell, marked(look_of(picture, palette, cell, lit=cell in lit), pointer, palette))
     if not camera.overview:
         return [tuple(row) for row in grid]
-    return [half_blocks(grid[y], grid[y + 1]) for y in range(0, camera.height, 2)]
+    return [
+        _half_blocks(tuple(grid[y]), tuple(grid[y + 1]), blocks) for y in range(0, len(grid), 2)
+    ]
 
 
-def half_blocks(upper: list[Look], lower: list[Look]) -> Row:
+@lru_cache(maxsize=512)
+def _bare_row(
+    ground: Ground, palette: Palette, closing: Field | None, xs: range, y: int
+) -> list[tuple[Cell, list[Look]]]:
+    """Each cell with nothing on it, fogged and then lit."""
+    bare = Picture(ground, None, closing)
+    return [
+        ((x, y), [look_of(bare, palette, (x, y), lit=lit) for lit in (False, True)]) for x in xs
+    ]
+
+
+@lru_cache(maxsize=512)
+def _half_blocks(upper: Row, lower: Row, blocks: bool) -> Row:
     """A mark takes the whole character. What it covers, or its heading, spills to the right."""
     row: list[Look] = []
     spill: Look | None = None
@@ -40,7 +76,7 @@ def half_blocks(upper: list[Look], lower: list[Look]) -> Row:
             row.append(chief._replace(text=chief.text[0]))
         elif spill:
             row.append(spill)
-        elif top.paper and bottom.paper:
+        elif blocks and top.paper and bottom.paper:
             row.append(Look("▀", top.paper, bottom.paper))
         else:
             row.append(chief._replace(text=chief.text.strip()[-1:] or " "))
@@ -55,15 +91,15 @@ def half_blocks(upper: list[Look], lower: list[Look]) -> Row:
 def to_strip(row: Row, base: Style) -> Strip:
     runs = groupby(row, key=lambda look: (look.color, look.paper, look.weight == UNIT))
     return Strip(
-        Segment("".join(look.text for look in looks), base + _style(*key)) for key, looks in runs
+        Segment("".join([look.text for look in looks]), _style(base, *key)) for key, looks in runs
     )
 
 
 @cache
-def _style(color: Color, paper: Color, bold: bool) -> Style:
+def _style(base: Style, color: Color, paper: Color, bold: bool) -> Style:
     if color and paper and bold:  # a unit: reversed, so that it stands out with no color at all
-        return Style(color=paper, bgcolor=color, bold=True, reverse=True)
-    return Style(color=color, bgcolor=paper, bold=bold)
+        return base + Style(color=paper, bgcolor=color, bold=True, reverse=True)
+    return base + Style(color=color, bgcolor=paper, bold=bold)
 
 
 def _edge_pointers(picture: Picture, camera: Camera) -> dict[Cell, Mark]:

@@ -9,35 +9,38 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from brg_engine.geometry import Cell, cell_of
+from brg_tui.base import game_of
 from brg_tui.map.camera import Camera
-from brg_tui.map.cells import Look, look_of
-from brg_tui.map.palette import Palette
 from brg_tui.map.picture import Picture
-from brg_tui.map.rows import Row, half_blocks, lay_out, to_strip
+from brg_tui.map.rows import Row, lay_out, to_strip
 
 _ROOM_TO_MOVE = 5  # cells kept in view around the selected unit
+_FARTHEST = 3  # cells to half a character, when following an Aero
 
 
 class _Canvas(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, palette: Palette) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.palette = palette
         self.picture: Picture | None = None
         self._rows: list[Row] = []
         self._strips: dict[int, Strip] = {}
 
     def show(self, picture: Picture) -> None:
         self.picture = picture
-        rows = self.draw(picture) if self.size.area else []
+        rows, app = [], game_of(self)
+        if self.size.area:
+            picture, camera = self.frame(picture)
+            rows = lay_out(picture, app.palette, camera, blocks=not app.preferences.ascii)
         for y, row in enumerate(rows):
             if y >= len(self._rows) or row != self._rows[y]:
                 self._strips.pop(y, None)
                 self.refresh(Region(0, y, self.size.width, 1))
         self._rows = rows
 
-    def draw(self, picture: Picture) -> list[Row]:
+    def frame(self, picture: Picture) -> tuple[Picture, Camera]:
+        """What to draw of the picture, and from where."""
         raise NotImplementedError
 
     def on_resize(self) -> None:
@@ -68,25 +71,34 @@ class MapView(_Canvas):
     class Wheeled(Message):
         step: int
 
-    def __init__(self, palette: Palette) -> None:
-        super().__init__(palette)
+    def __init__(self) -> None:
+        super().__init__()
         self.camera = Camera(0, 0, overview=False)
         self.overview: bool | None = False  # None is close up whenever the subjects fit
         self._framed: object = None
         self._hovered: Cell | None = None
 
-    def draw(self, picture: Picture) -> list[Row]:
-        self._frame(picture)
-        return lay_out(picture, self.palette, self.camera)
-
-    def _frame(self, picture: Picture) -> None:
+    def frame(self, picture: Picture) -> tuple[Picture, Camera]:
         """The camera moves when its subjects do, and otherwise only to follow the cursor."""
         subjects = [cell_of(point) for point in picture.subjects]
         close = Camera(*self.size, overview=False)
         overview = not close.fits(subjects) if self.overview is None else self.overview
-        camera = self.camera
-        if (camera.columns, camera.rows, camera.overview) != (*self.size, overview):
-            camera = Camera(*self.size, overview).centered(subjects[0] if subjects else (0, 0))
+        camera, scale = self.camera, 1
+        while (
+            picture.eye_run
+            and overview
+            and scale < _FARTHEST
+            and not Camera(*self.size, True, scale).fits(subjects)
+        ):
+            scale += 1
+        if (camera.columns, camera.rows, camera.overview, camera.scale) != (
+            *self.size,
+            overview,
+            scale,
+        ):
+            camera = Camera(*self.size, overview, scale).centered(
+                subjects[0] if subjects else (0, 0)
+            )
             self._framed = None
         if subjects and subjects != self._framed:
             for cell in subjects[1:]:
@@ -96,16 +108,18 @@ class MapView(_Canvas):
         self._framed = subjects
         if picture.cursor and not camera.shows(picture.cursor):
             camera = camera.including(picture.cursor)
-        self.camera = camera.within(picture.ground)
+        self.camera = camera.within(picture.ground, subjects)
+        return picture, self.camera
 
     def _cell_under(self, event: events.MouseEvent) -> Cell | None:
         """Of the two cells in an overview character, the one with a unit wins."""
         picture = self.picture
         if picture is None:
             return None
-        cells = [c for c in self.camera.cells_at(event.x, event.y) if picture.ground.holds(c)]
+        cells = self.camera.cells_at(event.x, event.y)
         units = [picture.true_cells[cell] for cell in cells if cell in picture.units]
-        return next(iter(units + cells), None)
+        open_cells = [cell for cell in cells if picture.eye_run or picture.ground.holds(cell)]
+        return next(iter(units + open_cells), None)
 
     def _hover(self, cell: Cell | None) -> None:
         if cell != self._hovered:
@@ -132,20 +146,11 @@ class MapView(_Canvas):
 class Minimap(_Canvas):
     """The whole map, with every nth cell standing for its neighbors."""
 
-    def draw(self, picture: Picture) -> list[Row]:
+    def frame(self, picture: Picture) -> tuple[Picture, Camera]:
         ground, (columns, rows) = picture.ground, self.size
         scale = max(-(-ground.width // columns), -(-ground.height // (2 * rows)))
-        bare = Picture(ground, picture.eye, picture.closing)
+        bare = Picture(ground, picture.eye, picture.closing, picture.eye_run)
         bare.units = {
-            (x - x % scale, y - y % scale): mark._replace(text=mark.text[0])
-            for (x, y), mark in picture.units.items()
+            cell: mark._replace(text=mark.text[0]) for cell, mark in picture.units.items()
         }
-        lit, indent = bare.lit(), (columns - ground.width // scale) // 2
-
-        def line(y: int) -> list[Look]:
-            return [
-                look_of(bare, self.palette, lit, ((x - indent) * scale, y * scale))
-                for x in range(columns)
-            ]
-
-        return [half_blocks(line(2 * y), line(2 * y + 1)) for y in range(rows)]
+        return bare, Camera(columns, rows, True, scale).within(ground, [])

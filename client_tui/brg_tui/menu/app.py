@@ -1,7 +1,6 @@
 """The menu's first screen, and the questions that each choice leads to."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from rich.text import Text
@@ -12,17 +11,28 @@ from textual.containers import Vertical
 from textual.widgets import Footer, Static
 
 from brg_auto.registry import DIFFICULTIES
+from brg_engine.designs import price
+from brg_engine.errors import InputError
 from brg_engine.text import check_name
-from brg_maps.catalog import stock_names
+from brg_engine.types.rules import Rules
+from brg_maps.catalog import DEFAULT_BUDGET, about_map, load_blueprint, load_rules
+from brg_maps.shelf import Shelf
 from brg_protocol.address import Address
 from brg_protocol.discovery import LanGame
+from brg_protocol.storage import home
 from brg_tui.base import GameApp
+from brg_tui.colors import BAD, FAINT, FRIEND
 from brg_tui.form import Form, Row, cycle
-from brg_tui.menu.choices import Choice, Continue, Host, Join, Play, Setback
+from brg_tui.hangar.bench import Yard
+from brg_tui.hangar.screen import HangarScreen
+from brg_tui.launchers import Launchers
+from brg_tui.menu.choices import Choice, Continue, Host, Join, Lessons, Opening, Play, Setback
 from brg_tui.menu.lists import Browse, LanScreen, ReplaysScreen
-from brg_tui.menu.preferences import Preferences
-from brg_tui.panels.panel import BAD, FAINT, FRIEND
+from brg_tui.preferences import Preferences
 from brg_tui.screens.prompt import Confirm, Prompt
+from brg_tui.screens.settings import SettingsScreen
+from brg_tui.tutorial.screens import TutorialScreen
+from brg_tui.words import armament
 
 
 class MenuApp(GameApp[Choice]):
@@ -31,17 +41,25 @@ class MenuApp(GameApp[Choice]):
     def __init__(
         self,
         preferences: Preferences,
+        launchers: Launchers,
         saved: Sequence[str],
         browse: Browse,
         setback: Setback | None,
+        opening: Opening | None = None,
     ) -> None:
-        super().__init__()
-        self._preferences = preferences
+        super().__init__(preferences)
+        self._launchers = launchers
+        self._opening = opening
+        self._shelf = Shelf(home())
+        self._note = Static()
         self._saved = saved
         self._game = 0
         self._browse = browse
         self._setback = setback
-        self._form = Form(lambda: list(self._rows()), first="Continue")
+        self._form = Form(
+            lambda: list(self._rows()),
+            first="Continue" if preferences.has_played or saved else "Tutorial",
+        )
 
     def compose(self) -> ComposeResult:
         title = Text.assemble(
@@ -52,6 +70,7 @@ class MenuApp(GameApp[Choice]):
         with Vertical(id="menu", classes="card"):
             yield Static(title)
             yield self._form
+            yield self._note
             if reason:
                 yield Static(Text(f"\n{reason[:1].upper()}{reason[1:]}", BAD))
         yield Footer(compact=True, show_command_palette=False)
@@ -60,11 +79,20 @@ class MenuApp(GameApp[Choice]):
         self.screen.add_class("centered")
         if self._setback and isinstance(self._setback.choice, Join):
             self._try_again(self._setback.choice, self._setback)
+        elif isinstance(self._opening, Lessons):
+            self.push_screen(TutorialScreen(self._launchers, self._opening.first))
+        elif self._opening:
+            self._hangar()
+
+    def on_form_changed(self) -> None:
+        row = self._form.chosen
+        self._note.update(Text(f"\n{row.note if row else ''}", FAINT))
 
     def _rows(self) -> Iterator[Row]:
         def pick_game(step: int) -> None:
             self._game = (self._game + step) % len(self._saved)
 
+        now, shelf = self.preferences, self._shelf
         yield Row("Play", "three against three bots", activate=lambda: self.exit(Play()))
         if self._saved:
             change = pick_game if len(self._saved) > 1 else None
@@ -73,29 +101,75 @@ class MenuApp(GameApp[Choice]):
             )
         yield Row("Host", "a game for friends on the LAN", activate=self._host)
         yield Row("Join", "a friend's game, or a server", activate=self._join)
+        offer = "five short lessons" if now.has_played else "new here? five short lessons"
+        yield Row(
+            "Tutorial", offer, activate=lambda: self.push_screen(TutorialScreen(self._launchers))
+        )
+        yield Row("Hangar", "build tanks and Aeros", activate=self._hangar)
         yield Row("Replays", activate=lambda: self.push_screen(ReplaysScreen()))
+        yield Row(
+            "Settings",
+            "colors, keys and hints",
+            activate=lambda: self.push_screen(SettingsScreen()),
+        )
         yield Row("")
-        yield Row("Name", self._preferences.name, activate=self._rename)
-        yield self._preference("design", stock_names("design"))
-        yield self._preference("map", stock_names("map"))
+        yield Row("Name", now.name, activate=self._rename)
+        yield self._preference("design", shelf.names("design"))
+        yield self._preference("map", [*shelf.names("map"), "random"])
+        if shelf.files("ruleset") or now.rules != "standard":
+            yield self._preference("rules", shelf.names("ruleset"))
         yield self._preference("difficulty", list(DIFFICULTIES))
 
     def _preference(self, field: str, choices: list[str]) -> Row:
-        value = getattr(self._preferences, field)
+        value = getattr(self.preferences, field)
+        shown, note = self._describe(field, value)
         return Row(
-            field.capitalize(), value, lambda step: self._set(field, cycle(choices, value, step))
+            field.capitalize(),
+            shown,
+            lambda step: self._set(field, cycle(choices, value, step)),
+            note=note,
         )
 
+    def _describe(self, field: str, value: str) -> tuple[str, str]:
+        """How to show a choice, and a line about it."""
+        shelf = self._shelf
+        try:
+            if field == "map":
+                return value, about_map(shelf.resolve("map", value))
+            if field == "design":
+                rules = self._rules()
+                design = price(load_blueprint(shelf.resolve("design", value)), rules)
+                return design.name, f"{'Aero: ' * design.flies}{armament(design, rules)}"
+        except InputError as error:
+            return value, str(error)
+        return value, ""
+
+    def _rules(self) -> Rules:
+        return load_rules(self._shelf.resolve("ruleset", self.preferences.rules))
+
+    @work
+    async def _hangar(self) -> None:
+        try:
+            yard = Yard(self._rules(), DEFAULT_BUDGET, self._launchers)
+        except InputError as error:
+            self._note.update(Text(f"\n{error}", BAD))
+            return
+        chosen = await self.push_screen_wait(HangarScreen(yard, self.preferences.design))
+        if chosen:
+            self._set("design", chosen)
+            self.exit(Play(yard.budget))
+        elif self.preferences.design not in self._shelf.names("design"):  # renamed, or deleted
+            self._set("design", Preferences().design)
+
     def _set(self, field: str, value: str) -> None:
-        setattr(self._preferences, field, value)
-        with suppress(OSError):  # it holds for this run all the same
-            self._preferences.save()
+        setattr(self.preferences, field, value)
+        self.preferences.save()
         self._form.redraw()
 
     @work
     async def _rename(self) -> None:
         if name := await self.push_screen_wait(
-            Prompt("Your name", self._preferences.name, check_name)
+            Prompt("Your name", self.preferences.name, check_name)
         ):
             self._set("name", name)
 
@@ -111,7 +185,7 @@ class MenuApp(GameApp[Choice]):
         if isinstance(found, LanGame):
             self.exit(Join(str(found.address), "", found.server))
         elif found:
-            question = Prompt("HOST or HOST:PORT", self._preferences.address, _checked_address)
+            question = Prompt("HOST or HOST:PORT", self.preferences.address, _checked_address)
             if address := await self.push_screen_wait(question):
                 self._set("address", address)
                 self.exit(Join(address, ""))

@@ -1,11 +1,13 @@
-"""What the menu can answer."""
+"""What the menu can be opened at, and what it can answer."""
 
 from dataclasses import dataclass, field
+
+from brg_maps.catalog import DEFAULT_BUDGET
 
 
 @dataclass(frozen=True)
 class Play:
-    pass
+    budget: int = DEFAULT_BUDGET
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,16 @@ class Setback:
     choice: Choice
     reason: str
     new_key: str | None = None  # the id of a server whose key has changed
+
+
+@dataclass(frozen=True)
+class Lessons:
+    first: int | None  # an index; None opens the list
+
+
+@dataclass(frozen=True)
+class Hangar:
+    pass
+
+
+Opening = Lessons | Hangar

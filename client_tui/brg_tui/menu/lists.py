@@ -16,7 +16,7 @@ from brg_engine.errors import InputError
 from brg_protocol.discovery import LanGame
 from brg_protocol.replay import SUFFIX, read_replay
 from brg_protocol.storage import home
-from brg_tui.panels.panel import BAD, FAINT, STRONG
+from brg_tui.colors import BAD, FAINT, STRONG
 from brg_tui.screens.matches import refill
 from brg_tui.viewer import open_replay
 

@@ -1,5 +1,6 @@
 """One match as the player lives it: views coming in, plans, and orders going out."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -9,28 +10,37 @@ from brg_auto.auto import Auto
 from brg_engine.geometry import Cell, cell_of
 from brg_engine.ground import ground_for
 from brg_engine.types.events import Destroyed, Fired
-from brg_engine.types.orders import Orders
+from brg_engine.types.orders import Fly, Orders
 from brg_engine.types.units import Design, Unit
 from brg_engine.types.views import Phase, View
 from brg_protocol.messages import Fault, Refused, Start, Status, Update
 from brg_tui.model.company import Company
 from brg_tui.model.fire_plan import FirePlan
+from brg_tui.model.flight_plan import FlightPlan
+from brg_tui.model.hints import hint_for
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.model.narration import Line, Narrator, Tone
 from brg_tui.model.planner import Planner
 from brg_tui.model.playback import Clip, Playback
+from brg_tui.preferences import Preferences
 
 _LAST_MOMENT = 0.4  # seconds
 
 
 class Battle:
     def __init__(
-        self, start: Start, first: Update, submit: Callable[[View, Orders], None], company: Company
+        self,
+        start: Start,
+        first: Update,
+        submit: Callable[[View, Orders], None],
+        company: Company,
+        preferences: Preferences,
     ) -> None:
         self.briefing = start.briefing
         self.names = start.names
         self.spectator = start.spectator
         self.company = company
+        self.preferences = preferences
         self.rules = start.briefing.rules
         self.ground = ground_for(start.briefing.map, self.rules)
         self.view = first.view
@@ -43,6 +53,10 @@ class Battle:
         self.awaited: tuple[int, ...] = ()
         self.deadline: float | None = None
         self.notice = ""
+        self.hint = ""
+        self.is_coached = False  # in a lesson, which gives its own advice
+        self.flag: Cell | None = None  # a place that a lesson sends the player to
+        self._hinted_on = 0
         self._submit = submit
         self._paused = False
         self._narrator = Narrator([unit.id for unit in first.view.units])
@@ -50,6 +64,7 @@ class Battle:
         self._unseen: deque[Update] = deque()
         self._standing: dict[str, Cell] = {}
         self._in_contact: set[str] = set()
+        self._loads: dict[str, tuple[str, ...]] = {}
         self._show(first)
 
     @property
@@ -107,7 +122,8 @@ class Battle:
         if self._is_last_moment():
             self.commit()
         elif self.playback.clip:
-            self.playback.advance(seconds)
+            speed = self.preferences.animation
+            self.playback.advance(seconds * speed if speed else math.inf)
         elif self._unseen:
             self._advance(self._unseen.popleft())
         elif self.is_cruising:
@@ -123,6 +139,11 @@ class Battle:
             self._standing = {}
         if not self.is_watching:
             self.playback.skip()
+
+    def cancel_standing_orders(self) -> None:
+        self._standing = {}
+        if self.view.phase is Phase.MOTION:
+            self.planner = Planner(self.ground, self.view, self.planner.selected, {})
 
     def commit(self) -> None:
         if self.view.phase is Phase.MOTION:
@@ -148,6 +169,19 @@ class Battle:
         if isinstance(plan := self.planner.plan, MotionPlan):
             order = self._adviser.plan_motion(plan.unit, self.view)
             self.planner.change(replace(plan.blank(), proposal=order))
+        elif isinstance(plan, FlightPlan):
+            order = self._adviser.plan_motion(plan.unit, self.view)
+            leg = next(leg for leg in order.legs if isinstance(leg, Fly))
+            self.planner.change(replace(plan, leg=leg, reason=order.reason))
+
+    def loads_of(self, unit: Unit) -> tuple[str, ...]:
+        """What its hardpoints are to be fitted with at the next resupply."""
+        return self._loads.get(unit.id) or tuple(point.next_load for point in unit.hardpoints)
+
+    def choose_loads(self, unit: Unit, loads: tuple[str, ...]) -> None:
+        """The choice goes with every motion order from now on, so a missed clock cannot lose it."""
+        self._loads[unit.id] = loads
+        self.planner.touched = True
 
     def _is_last_moment(self) -> bool:
         """A plan that the player has worked on is sent before the clock can throw it away."""
@@ -179,10 +213,20 @@ class Battle:
             self._standing = {}
         self._in_contact = in_contact
         self.planner = Planner(self.ground, view, self.planner.selected, self._standing)
+        if view.phase is Phase.MOTION:
+            self.planner.loads = self._loads
+        self._offer_hint()
         if isinstance(plan := self.planner.plan, FirePlan) and not self.planner.has_shot:
             if obstacle := plan.obstacle():
                 self._write(view.turn, Line(f"{obstacle}.", Tone.PLAIN, obstacle))
             self.commit()
+
+    def _offer_hint(self) -> None:
+        """A hint stays up through the next move, which is when the player can act on it."""
+        turn = self.view.turn + (self.view.phase is Phase.FIRE)
+        if not self.is_coached and (turn > self._hinted_on or not self.hint):
+            self.hint = hint_for(self.view, self.rules, self.preferences)
+            self._hinted_on = turn
 
     def _note(self, status: Status) -> None:
         if (status.turn, status.phase) == (self.view.turn, self.view.phase):

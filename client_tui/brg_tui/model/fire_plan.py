@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from msgspec import structs
-
-from brg_auto.targeting import hit_chance, volley
+from brg_auto.targeting import expected_damage, volley
 from brg_engine.geometry import RANGE, Point, distance
-from brg_engine.gunnery import facing_struck, why_not
-from brg_engine.power import rated
+from brg_engine.gunnery import guns, line_to, why_not
+from brg_engine.power import after_firing
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.rules import Delivery, Rules
-from brg_engine.types.units import Unit
+from brg_engine.types.units import Mount, Unit
 from brg_engine.types.views import Contact, View
 
 _FRESH = 2  # turns for which a lost contact is still offered to a mortar
@@ -44,7 +42,11 @@ class FirePlan:
         targets = tuple(sorted(offered, key=worth, reverse=True))
         return cls(rules, unit, targets, targets[0] if targets and not targets[0].age else None)
 
-    @property
+    @cached_property
+    def guns(self) -> dict[int, Mount]:
+        return guns(self.rules, self.unit)
+
+    @cached_property
     def has_shot(self) -> bool:
         return any(_expected_damage(self.rules, self.unit, target) for target in self.targets)
 
@@ -67,7 +69,7 @@ class FirePlan:
 
     def toggled(self, mounts: Sequence[int]) -> "FirePlan":
         """Holds these mounts, or frees them if all of them are held."""
-        chosen = {index for index in mounts if index < len(self.unit.mounts)}
+        chosen = {index for index in mounts if index in self.guns}
         return replace(self, held=self.held - chosen if chosen <= self.held else self.held | chosen)
 
     def aim_of(self, index: int) -> Contact | Point | None:
@@ -76,7 +78,7 @@ class FirePlan:
     @cached_property
     def shots(self) -> tuple[Shot, ...]:
         unit, preferences = self.unit, []
-        for index in range(len(unit.mounts)):
+        for index in self.guns:
             aim = self.aim_of(index)
             if index not in self.held and aim is not None:
                 others = [c for c in self.targets if not c.age] if aim is self.target else []
@@ -90,35 +92,27 @@ class FirePlan:
     @property
     def next_mobility(self) -> int:
         """What the energy left after this fire will give in the next move."""
-        used = sum(self.rules.weapons[self.unit.mounts[s.mount].weapon].energy for s in self.shots)
-        return rated(
-            structs.replace(self.unit, energy=self.unit.energy - used), self.rules
-        ).mobility
+        return after_firing(self.rules, self.unit, self.shots).mobility
 
     def obstacle(self) -> str | None:
         """Why a target that is within the first weapon's reach cannot be fired on."""
         target, unit = self.target, self.unit
         if target is None or not unit.mounts:
             return None
-        if (
-            distance(unit.at, target.at)
-            > self.rules.weapons[unit.mounts[0].weapon].max_range * RANGE
-        ):
+        line = line_to(unit, target)
+        if line.apart > self.rules.weapons[unit.mounts[0].weapon].max_range * RANGE:
             return None
-        reason = why_not(self.rules, unit, unit.mounts[0], target)
+        reason = why_not(self.rules, unit, unit.mounts[0], line)
         return reason and f"No shot at {target.id}: {reason}"
-
-
-def _expected_damage(rules: Rules, unit: Unit, contact: Contact) -> float:
-    return sum(
-        rules.weapons[mount.weapon].damage * hit_chance(rules, unit, mount, contact) / 100
-        for mount in unit.mounts
-    )
 
 
 def _softness(unit: Unit, contact: Contact) -> float:
     """From 1 against thick armor to 2 against none."""
-    if contact.sighting is None:
+    facing = line_to(unit, contact).facing
+    if contact.sighting is None or facing is None:
         return 1
-    facing = facing_struck(contact.at, contact.sighting.heading, unit.at)
     return 1 + 20 / (20 + contact.sighting.armor[facing])
+
+
+def _expected_damage(rules: Rules, unit: Unit, contact: Contact) -> float:
+    return expected_damage(rules, unit, line_to(unit, contact))

@@ -5,9 +5,25 @@ from collections.abc import Collection, Iterator
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from brg_engine.types.events import Burned, Destroyed, Fired, Moved, Outcome, Resupplied, Stop
+from brg_engine.types.events import (
+    Burned,
+    Cause,
+    Destroyed,
+    Fired,
+    Moved,
+    Outcome,
+    Resupplied,
+    Stop,
+)
 from brg_engine.types.views import View
 from brg_tui.words import part
+
+_ENDS = {Cause.CRASH: "lost in a crash", Cause.WITHDREW: "withdrawn, with no hold on the ground"}
+_STOPS = {
+    Stop.CONTACT: "halted by an enemy in the way",
+    Stop.STALL: "stalled, and lost height",
+    Stop.AIRSPACE: "turned back at the edge of the airspace",
+}
 
 
 class Tone(IntEnum):
@@ -44,7 +60,7 @@ class Narrator:
             yield line
         for event in view.events:
             if isinstance(event, Destroyed):
-                text = f"{self._subject(event.unit)} destroyed"
+                text = f"{self._subject(event.unit)} {_ENDS.get(event.cause, 'destroyed')}"
                 yield Line(f"{text}!", Tone.LOSS if _is_friend(event.unit) else Tone.KILL, text)
             elif not isinstance(event, Fired) and event.unit in self._own:
                 yield from self._own_news(event)
@@ -63,8 +79,8 @@ class Narrator:
         elif isinstance(event, Burned):
             text = f"{who} burned for {event.damage} outside the field"
             yield Line(f"{text}, damaging {_list(event.internals)}.", Tone.BAD, text)
-        elif event.stop is Stop.CONTACT:
-            text = f"{who} halted by an enemy in the way"
+        elif event.stop in _STOPS:
+            text = f"{who} {_STOPS[event.stop]}"
             yield Line(f"{text}.", Tone.PLAIN, text)
 
     def _volley(self, shots: list[Fired]) -> Line:

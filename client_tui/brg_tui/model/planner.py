@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from brg_auto.targeting import nearest_first
 from brg_engine.geometry import Cell, cell_of, center_of
 from brg_engine.ground import Ground
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase, View
 from brg_tui.model.fire_plan import FirePlan
+from brg_tui.model.flight_plan import FlightPlan
 from brg_tui.model.motion_plan import MotionPlan
 
-Plan = MotionPlan | FirePlan
+Plan = MotionPlan | FlightPlan | FirePlan
 
 
 class Planner:
@@ -23,11 +26,14 @@ class Planner:
         self.view = view
         self.plans: dict[str, Plan] = {}
         self.team_target: str | None = None
+        self.loads: dict[str, tuple[str, ...]] = {}  # those that the player has chosen
         for unit in view.units if view.result is None else ():
             if view.phase is Phase.FIRE:
                 self.plans[unit.id] = FirePlan.best(ground.rules, unit, view)
+            elif unit.design.flies:
+                self.plans[unit.id] = FlightPlan(ground, unit)
             else:
-                live = nearest_first(unit, (c for c in view.contacts if not c.age))
+                live = nearest_first(unit, (c for c in view.contacts if not (c.age or c.altitude)))
                 plan = MotionPlan(ground, unit, live[0].at if live else None)
                 self.plans[unit.id] = plan.going_to(standing.get(unit.id, cell_of(unit.at)))
         self.done: set[str] = set()  # units of a squad that the player has passed with Enter
@@ -43,7 +49,13 @@ class Planner:
 
     @property
     def orders(self) -> Orders:
-        return Orders(tuple(plan.order for plan in self.plans.values()), self.team_target)
+        orders = (
+            structs.replace(plan.order, loads=self.loads[unit])
+            if unit in self.loads
+            else plan.order
+            for unit, plan in self.plans.items()
+        )
+        return Orders(tuple(orders), self.team_target)
 
     @property
     def has_shot(self) -> bool:
@@ -78,7 +90,7 @@ class Planner:
         return [
             unit
             for unit, plan in self.plans.items()
-            if unit not in self.done and (isinstance(plan, MotionPlan) or plan.has_shot)
+            if unit not in self.done and (not isinstance(plan, FirePlan) or plan.has_shot)
         ]
 
     def change(self, plan: Plan) -> None:
@@ -89,12 +101,14 @@ class Planner:
     def point_at(self, cell: Cell) -> None:
         """In the motion phase the cursor is the place to go. In the fire phase it picks targets."""
         ground, plan = self.ground, self.plan
-        cell = max(0, min(ground.width - 1, cell[0])), max(0, min(ground.height - 1, cell[1]))
+        on_map = max(0, min(ground.width - 1, cell[0])), max(0, min(ground.height - 1, cell[1]))
         if isinstance(plan, MotionPlan):
-            self.change(plan.going_to(cell))
+            self.change(plan.going_to(on_map))
+        elif isinstance(plan, FlightPlan):
+            self.change(plan.toward(center_of(cell)))
         elif plan and (found := [c for c in plan.targets if cell_of(c.at) == cell]):
             self.change(plan.aimed_at(found[0]))
-        self.cursor, self.pointed = cell, True
+        self.cursor, self.pointed = on_map, True
 
     def aim_mortars(self) -> None:
         if isinstance(plan := self.plan, FirePlan):
@@ -102,7 +116,7 @@ class Planner:
 
     def undo(self) -> None:
         plan = self.plan
-        if isinstance(plan, MotionPlan):
+        if isinstance(plan, MotionPlan | FlightPlan):
             self.change(plan.blank())
         elif plan:
             self.change(FirePlan.best(plan.rules, plan.unit, self.view))
@@ -111,5 +125,5 @@ class Planner:
         plan = self.plan
         if isinstance(plan, MotionPlan):
             self.cursor = plan.goal or cell_of(plan.track.at)
-        elif plan and (aim := plan.spot or (plan.target and plan.target.at)):
+        elif isinstance(plan, FirePlan) and (aim := plan.spot or (plan.target and plan.target.at)):
             self.cursor = cell_of(aim)

@@ -4,14 +4,13 @@ import re
 
 from brg_engine.scenes import Onlooker
 from brg_engine.types.views import Briefing, Phase
-from brg_protocol.messages import Start, Status, Update
+from brg_protocol.messages import NO_MATCH, Start, Status, Update
 from brg_protocol.replay import Replay
 from brg_tui.model.battle import Battle
 from brg_tui.model.company import Company
+from brg_tui.preferences import Preferences
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
-
-_NO_MATCH = "0" * 8
 
 
 class Reel:
@@ -26,9 +25,13 @@ class Reel:
         self.onlooker = Onlooker(replay.setup.rules, replay.opening, None)
         setup = replay.setup
         briefing = Briefing(setup.rules, setup.map, setup.mode, 0, setup.seats[0].team, 0)
-        start = Start(_NO_MATCH, briefing, tuple(seat.name for seat in setup.seats), spectator=True)
+        start = Start(NO_MATCH, briefing, tuple(seat.name for seat in setup.seats), spectator=True)
         self.battle = Battle(
-            start, self._update(0), lambda *_: None, Company(lambda _: None, solo=True)
+            start,
+            self._update(0),
+            lambda *_: None,
+            Company(lambda _: None, solo=True),
+            Preferences(),
         )
 
     @property
@@ -94,4 +97,4 @@ class Reel:
         if result:
             turn, phase = result.turns, Phase.OVER
         view = self.onlooker.view(scene, turn, phase, result)
-        return Update(Status(_NO_MATCH, turn, phase, 0, (), None), view)
+        return Update(Status(NO_MATCH, turn, phase, 0, (), None), view)

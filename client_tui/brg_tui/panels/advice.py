@@ -4,21 +4,28 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_engine.geometry import Cell, cell_of, center_of, distance
-from brg_engine.sight import can_see
+from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance
+from brg_engine.sight import in_sight
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
+from brg_tui.colors import BAD, FAINT, STRONG
 from brg_tui.map.picture import is_outside
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan
+from brg_tui.model.flight_plan import FlightPlan
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.panels.fire_advice import fire_advice
+from brg_tui.panels.flight_advice import flight_advice
 from brg_tui.panels.motion_advice import motion_advice
-from brg_tui.panels.panel import BAD, FAINT, STRONG, TONES, Panel
+from brg_tui.panels.panel import TONES, Panel
 from brg_tui.words import armament, ranges
 
 _PLAN_LINES = 3
-_WELCOME = "Destroy the other side. Press ? for the keys and the idea."
+_WELCOME = "Destroy the other side. Press {help} for the keys and the idea."
+_FIRST_WELCOME = (
+    "Destroy the other side. {help} has the keys; `brg tutorial` has five short lessons."
+)
+_WATCHING = "{next_unit} follows the next unit. {commit} skips ahead to the latest turn."
 
 
 class AdvicePanel(Panel):
@@ -37,19 +44,24 @@ class AdvicePanel(Panel):
 
     def plan(self) -> Iterator[Text]:
         battle, plan = self.battle, self.battle.planner.plan
+        keys = battle.preferences.key_names
         if battle.view.result:
-            yield Text.assemble(("The match is over. ", STRONG), "Enter shows the result.")
+            yield Text.assemble(
+                ("The match is over. ", STRONG), f"{keys['commit']} shows the result."
+            )
         elif battle.spectator:
             me = battle.company.me
             yield Text(f"Watching {f'team {me.team}' if me and me.team else 'everything'}.", STRONG)
-            yield Text("n follows the next unit. Enter skips ahead to the latest turn.", FAINT)
+            yield Text(_WATCHING.format_map(keys), FAINT)
         elif battle.is_watching:
             yield Text.assemble(("You were destroyed. ", STRONG), "Watching through your team.")
-            yield Text("Enter skips ahead: against bots alone, to the result.", FAINT)
+            yield Text(f"{keys['commit']} skips ahead: against bots alone, to the result.", FAINT)
         elif isinstance(plan, MotionPlan):
-            yield from motion_advice(plan, battle.view)
+            yield from motion_advice(plan, battle.view, keys)
+        elif isinstance(plan, FlightPlan):
+            yield from flight_advice(plan, battle.view, keys)
         elif isinstance(plan, FirePlan) and battle.planner.has_shot:
-            yield from fire_advice(plan)
+            yield from fire_advice(plan, keys)
         else:
             yield Text("No shot this turn.", STRONG)
 
@@ -59,25 +71,19 @@ class AdvicePanel(Panel):
             lines = sorted(log.get(recent, ()), key=lambda line: line.tone)
             if briefs := [Text(line.brief, TONES[line.tone]) for line in lines if line.brief]:
                 return Text.assemble((f"Turn {recent}: ", FAINT), Text(" · ").join(briefs))
-        return Text(_WELCOME if turn == 1 and not self.battle.spectator else "", FAINT)
+        if turn > 1 or self.battle.spectator or self.battle.is_coached:
+            return Text()
+        preferences = self.battle.preferences
+        welcome = _WELCOME if preferences.has_played else _FIRST_WELCOME
+        return Text(welcome.format_map(preferences.key_names), FAINT)
 
 
 def describe(battle: Battle, cell: Cell) -> Text:
-    ground, view, unit = battle.ground, battle.view, battle.unit
-    notes = [ground.terrain_at(cell).name.lower(), f"height {ground.level_at(cell)}"]
-    if not (cost := ground.cost_at(cell)):
-        notes.append("impassable")
-    elif cost != 100:
-        notes.append(f"{cost}% move cost")
-    if unit:
-        notes.append(f"range {ranges(distance(unit.at, center_of(cell)))}")
-        notes.append("in sight" if can_see(ground, unit.at, center_of(cell)) else "out of sight")
-    if is_outside(view.field, cell):
-        notes.append("outside the field")
-    if cell in battle.wrecks:
-        notes.append("a wreck")
+    view = battle.view
+    notes = list(_terrain_notes(battle, cell)) if battle.ground.holds(cell) else ["open sky"]
     who = [
         f"{contact.id} {_outline(battle.designs.get(contact.id), battle.rules)}"
+        + (f", altitude {contact.altitude // RANGE}" if contact.altitude else "")
         for contact in view.contacts
         if cell_of(contact.at) == cell
     ] + [
@@ -86,6 +92,21 @@ def describe(battle: Battle, cell: Cell) -> Text:
         if cell_of(friend.at) == cell
     ]
     return Text.assemble(*(f"{one} · " for one in who), (f"{cell} {', '.join(notes)}", FAINT))
+
+
+def _terrain_notes(battle: Battle, cell: Cell) -> Iterator[str]:
+    ground, unit, place = battle.ground, battle.unit, center_of(cell)
+    yield ground.terrain_at(cell).name.lower()
+    yield f"height {ground.level_at(cell)}"
+    if (cost := ground.cost_at(cell)) != 100:
+        yield f"{cost}% move cost" if cost else "impassable"
+    if unit:
+        yield f"range {ranges(distance(unit.at, place))}"
+        yield "in sight" if in_sight(ground, unit.at, unit.run, place, ()) else "out of sight"
+    if is_outside(battle.view.field, cell):
+        yield "outside the field"
+    if cell in battle.wrecks:
+        yield "a wreck"
 
 
 def _outline(design: Design | None, rules: Rules) -> str:

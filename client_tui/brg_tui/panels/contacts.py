@@ -8,9 +8,10 @@ from brg_auto.targeting import nearest_first
 from brg_engine.geometry import RANGE, distance
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact
+from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, WARN
 from brg_tui.map.picture import contact_mark
 from brg_tui.model.fire_plan import FirePlan
-from brg_tui.panels.panel import BAD, FAINT, FRIEND, GOOD, WARN, Panel, clickable, heading, health
+from brg_tui.panels.panel import Panel, clickable, heading, health
 
 _NAME = 9
 

@@ -5,33 +5,36 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_engine.geometry import Point, cell_of, distance
-from brg_engine.gunnery import facing_struck, odds, why_not
-from brg_engine.types.rules import POINT_DEFENSE, Delivery
+from brg_engine.geometry import RANGE, Point, cell_of
+from brg_engine.gunnery import line_to, odds, why_not
+from brg_engine.types.rules import POINT_DEFENSE
 from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact
+from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.fire_plan import FirePlan
-from brg_tui.panels.panel import BAD, FAINT, GOOD, STRONG, WARN, clickable
+from brg_tui.panels.panel import clickable
 from brg_tui.words import part, ranges
 
 _FRONT = (Facing.FRONT_LEFT, Facing.FRONT, Facing.FRONT_RIGHT)
 _REAR = (Facing.REAR_LEFT, Facing.REAR, Facing.REAR_RIGHT)
 
 
-def fire_advice(plan: FirePlan) -> Iterator[Text]:
+def fire_advice(plan: FirePlan, keys: dict[str, str]) -> Iterator[Text]:
     contacts = {contact.id: contact for contact in plan.targets}
     aims = {
         s.mount: contacts[s.target] if isinstance(s.target, str) else s.target for s in plan.shots
     }
     # The headline goes to what will really be fired on, which may not be the chosen target.
     chief = plan.target if plan.target in aims.values() else next(iter(aims.values()), plan.target)
-    yield _headline(plan, chief, [index for index, aim in aims.items() if aim == chief])
+    yield _headline(plan, chief, [index for index, aim in aims.items() if aim == chief], keys)
     groups: defaultdict[tuple[str, Contact | Point | str], list[int]] = defaultdict(list)
-    for index, mount in enumerate(plan.unit.mounts):
+    for index, mount in plan.guns.items():
+        if plan.rules.is_load(mount.weapon) and not any(c.altitude for c in plan.targets):
+            continue
         groups[mount.weapon, aims.get(index) or _why_silent(plan, index)].append(index)
     for (weapon, aim), mounts in groups.items():
-        keys = "".join(f"[{index + 1}]" for index in mounts)
-        line = Text.assemble((keys, FAINT), f" {part(weapon)} ")
+        held_by = "".join(f"[{keys.get(f'weapon_{index + 1}', ' ')}]" for index in mounts)
+        line = Text.assemble((held_by, FAINT), f" {part(weapon)} ")
         if isinstance(aim, str):
             line.append(aim, WARN)
         else:
@@ -43,29 +46,36 @@ def fire_advice(plan: FirePlan) -> Iterator[Text]:
         yield Text(f"{chief.id}'s armor, left to right: front {front}, rear {rear}", FAINT)
 
 
-def _headline(plan: FirePlan, chief: Contact | Point | None, mounts: list[int]) -> Text:
+def _headline(
+    plan: FirePlan, chief: Contact | Point | None, mounts: list[int], keys: dict[str, str]
+) -> Text:
     unit, target = plan.unit, plan.target
     if chief is None:
         return Text.assemble(
-            ("No target. ", STRONG), "Tab aims at a lost contact; m at the cursor."
+            ("No target. ", STRONG),
+            f"{keys['target']} aims at a lost contact; {keys['mortar']} at the cursor.",
         )
     line = Text()
     if target and target != chief and plan.spot is None:
         line.append(f"{target.id}: {_why_silent(plan, mounts[0])}. ", WARN)
-    at = chief.at if isinstance(chief, Contact) else chief
+    shot = line_to(unit, chief)
     line.append(f"{'Fire at' if mounts else 'Hold fire on'} {_name(chief)}", STRONG)
-    line.append(f", range {ranges(distance(unit.at, at))}")
-    if isinstance(chief, Contact) and (seen := chief.sighting):
-        facing = facing_struck(at, seen.heading, unit.at)
-        most = sum(plan.rules.weapons[unit.mounts[index].weapon].damage for index in mounts)
+    line.append(f", {'closest' if shot.airborne or unit.run else 'range'} {ranges(shot.apart)}")
+    if isinstance(chief, Contact) and (seen := chief.sighting) and shot.facing is not None:
+        facing = shot.facing
+        most = sum(plan.rules.weapons[plan.guns[index].weapon].damage for index in mounts)
         line.append(f": up to {most} on its" if most else ": it shows its")
         line.append(
             f" {facing.label} ({seen.armor[facing]})", GOOD if most > seen.armor[facing] else ""
         )
     elif isinstance(chief, Contact):
         line.append(": its last known place" if chief.age else ": a teammate's coordinates")
-    if plan.next_mobility < unit.mobility:
-        line.append(f" · next move {ranges(plan.next_mobility)}", FAINT)
+    if unit.run and plan.next_mobility < plan.rules.flight.stall_speed * RANGE:
+        line.append(" · it would stall you", BAD)
+    elif plan.next_mobility < unit.mobility:
+        line.append(
+            f" · {'top speed' if unit.run else 'next move'} {ranges(plan.next_mobility)}", FAINT
+        )
     return line
 
 
@@ -76,16 +86,16 @@ def _name(aim: Contact | Point) -> str:
 def _odds(plan: FirePlan, name: str, aim: Contact | Point) -> Text:
     weapon = plan.rules.weapons[name]
     seen = aim.sighting if isinstance(aim, Contact) else None
-    at = aim.at if isinstance(aim, Contact) else aim
-    terms = odds(plan.rules, plan.unit, weapon, at, seen.moved if seen else 0)
+    terms = odds(plan.rules, plan.unit, weapon, line_to(plan.unit, aim))
     line = Text()
     color = GOOD if terms.chance >= 60 else WARN if terms.chance >= 30 else BAD
     line.append(f"{'' if seen else 'up to '}{terms.chance}%", f"bold {color}")
     line.append(f" for {weapon.damage}")
     costs = {"range": terms.falloff, "evasion": terms.evasion, "control": terms.control}
+    costs["blind"] = terms.blind
     sums = "".join(f" -{cost} {label}" for label, cost in costs.items() if cost)
     line.append(f"  ({terms.accuracy} accuracy{sums}{'' if seen else ', evasion unknown'})", FAINT)
-    if weapon.delivery is Delivery.MISSILE and seen and POINT_DEFENSE in seen.design.systems:
+    if weapon.is_missile and seen and POINT_DEFENSE in seen.design.systems:
         line.append(f" {plan.rules.fire.point_defense}% shot down", WARN)
     return line
 
@@ -94,4 +104,7 @@ def _why_silent(plan: FirePlan, index: int) -> str:
     aim = plan.aim_of(index)
     if index in plan.held or aim is None:
         return "holds its fire"
-    return why_not(plan.rules, plan.unit, plan.unit.mounts[index], aim) or "not enough energy"
+    return (
+        why_not(plan.rules, plan.unit, plan.guns[index], line_to(plan.unit, aim))
+        or "not enough energy"
+    )

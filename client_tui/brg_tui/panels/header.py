@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_engine.types.views import Phase
-from brg_tui.panels.panel import BAD, FAINT, STRONG, WARN, Panel
+from brg_tui.colors import BAD, FAINT, STRONG, WARN
+from brg_tui.panels.panel import Panel
 
 _PHASES = {
     Phase.MOTION: (" MOVE ", "bold #001428 on #5fd0ff"),
@@ -33,7 +34,10 @@ class Header(Panel):
             seconds = max(0, math.ceil(battle.deadline - time.monotonic()))
             yield Text(f"{seconds // 60}:{seconds % 60:02}", BAD if seconds <= 5 else "")
         turns = view.resupply_turn - view.turn
+        keys, unit = battle.preferences.key_names, battle.unit
         yield Text(f"resupply in {turns}" if turns else "resupply this turn")
+        if not turns and view.phase is Phase.MOTION and view.units and unit and unit.hardpoints:
+            yield Text(f"{keys['loads']} chooses loads", WARN)
         if view.field:
             wait = view.field.starts_in
             yield Text(f"field closes in {wait}" if wait else "field closing", WARN)
@@ -42,7 +46,7 @@ class Header(Panel):
         if battle.is_watching:
             yield Text("watching", WARN)
         elif battle.sealed is not None and not battle.is_committed:
-            yield Text("changed: Enter commits again", WARN)
+            yield Text(f"changed: {keys['commit']} commits again", WARN)
         elif battle.sealed is not None:
             names = ", ".join(battle.names[seat] for seat in battle.awaited)
             yield Text(f"waiting for {names}" if names else "committed", WARN)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_tui.panels.panel import FAINT, TONES, Panel
+from brg_tui.colors import FAINT
+from brg_tui.panels.panel import TONES, Panel
 
 _TURNS = 5
 

@@ -7,38 +7,44 @@ from rich.text import Text
 
 from brg_auto.targeting import main_weapon, nearest_first
 from brg_engine.geometry import RANGE, distance
-from brg_engine.gunnery import can_fire, facing_struck, odds, why_not_from
+from brg_engine.gunnery import can_fire, facing_struck, line_to, odds, why_not
 from brg_engine.sight import can_see
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Reverse
 from brg_engine.types.rules import Delivery
 from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact, View
+from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.motion_plan import MotionPlan
-from brg_tui.panels.panel import BAD, FAINT, GOOD, STRONG, WARN, health
+from brg_tui.panels.panel import health
 from brg_tui.words import arrow, ranges
 
 _MOST_THREATS = 6
 
 
-def motion_advice(plan: MotionPlan, view: View) -> Iterator[Text]:
-    yield _move(plan, view)
+def motion_advice(plan: MotionPlan, view: View, keys: dict[str, str]) -> Iterator[Text]:
+    yield _move(plan, view, keys)
     live = nearest_first(plan.moved_unit, (c for c in view.contacts if not c.age))
+    aeros, live = [c.id for c in live if c.altitude], [c for c in live if not c.altitude]
     if live:
         yield _threats(plan, live[:_MOST_THREATS])
         yield _prospect(plan, live)
+    elif aeros:
+        yield Text(
+            f"In the air: {', '.join(aeros)}. Face where a pass will come from to fire on it."
+        )
     elif plan.is_standing:
         yield Text("A standing order: it runs by itself until you arrive or make contact.", FAINT)
     else:
         yield Text("No enemy in sight. High ground sees farthest.", FAINT)
 
 
-def _move(plan: MotionPlan, view: View) -> Text:
+def _move(plan: MotionPlan, view: View, keys: dict[str, str]) -> Text:
     track = plan.track
-    line, remark = Text("Hold position.", STRONG), _remark(plan, view)
+    line, remark = Text("Hold position.", STRONG), _remark(plan, view, keys)
     if not (track.legs or plan.goal or plan.proposal):
         verb = "jump" if plan.jump else "drive"
-        hint = Text(f"Arrows or a click pick a place to {verb} to; [a] asks Auto.")
+        hint = Text(f"Arrows or a click pick a place to {verb} to; [{keys['propose']}] asks Auto.")
         return Text.assemble(line, " ", remark or hint)
     moved = distance(plan.unit.at, track.at)
     backward = any(isinstance(leg, Reverse) for leg in track.legs)
@@ -51,14 +57,14 @@ def _move(plan: MotionPlan, view: View) -> Text:
     )
 
 
-def _remark(plan: MotionPlan, view: View) -> Text | None:
+def _remark(plan: MotionPlan, view: View, keys: dict[str, str]) -> Text | None:
     track = plan.track
     if view.field and distance(track.at, view.field.center) > view.field.radius:
         return Text("outside the field: you will burn", f"bold {BAD}")
     if plan.proposal:
         return Text(f"Auto: {plan.proposal.reason}", GOOD)
     if plan.is_standing:
-        return Text(f"then on to {plan.goal}; u cancels", WARN)
+        return Text(f"then on to {plan.goal}; {keys['undo']} cancels", WARN)
     if view.field and distance(track.at, view.field.center) > view.field.next_radius:
         return Text("the field closes here next", WARN)
     if not plan.arrives:
@@ -102,10 +108,11 @@ def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
     if weapon is None:
         return Text("No weapon can fire until resupply.", BAD)
     mount = next(m for m in unit.mounts if rules.weapons[m.weapon] is weapon and can_fire(rules, m))
-    reasons = [
-        why_not_from(rules, unit, mount, enemy.at, in_sight=can_see(plan.ground, unit.at, enemy.at))
+    shots = [
+        line_to(unit, enemy)._replace(in_sight=can_see(plan.ground, unit.at, enemy.at))
         for enemy in enemies
     ]
+    reasons = [why_not(rules, unit, mount, shot) for shot in shots]
     index = reasons.index(None) if None in reasons else 0
     enemy, reason = enemies[index], reasons[index]
     line = Text.assemble(
@@ -113,7 +120,10 @@ def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
     )
     if reason:
         return line.append(reason, WARN)
-    still, dodging = (odds(rules, unit, weapon, enemy.at, moved).chance for moved in (0, 2**20))
+    still, dodging = (
+        odds(rules, unit, weapon, shots[index]._replace(moved=moved)).chance
+        for moved in (0, rules.fire.evasion_ranges * RANGE)
+    )
     line.append(f"{still}%", GOOD).append(f" ({dodging}% if it runs)")
     if seen := enemy.sighting:
         facing = facing_struck(enemy.at, seen.heading, unit.at)

@@ -6,15 +6,10 @@ from rich.style import Style
 from rich.text import Text
 from textual.widgets import Static
 
+from brg_tui.colors import BAD, FAINT, GOOD, WARN
 from brg_tui.model.battle import Battle
 from brg_tui.model.narration import Tone
 
-FAINT = "#8a949c"
-STRONG = "bold #ffffff"
-GOOD = "#7fdc8a"
-WARN = "#ffd23f"
-BAD = "#ff7a70"
-FRIEND = "#5fd0ff"
 TONES = {
     Tone.PLAIN: "",
     Tone.GOOD: GOOD,

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from brg_tui.colors import FAINT, FRIEND, STRONG, WARN
 from brg_tui.model.reel import Reel
 from brg_tui.panels.advice import AdvicePanel
 from brg_tui.panels.header import Header
-from brg_tui.panels.panel import FAINT, FRIEND, STRONG, WARN, clickable
+from brg_tui.panels.panel import clickable
 
 _BAR = 76
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_engine.types.units import Facing
-from brg_tui.panels.panel import BAD, FAINT, health
+from brg_tui.colors import BAD, FAINT
+from brg_tui.panels.panel import health
 
 _BAR = 5
 

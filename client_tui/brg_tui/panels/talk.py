@@ -1,4 +1,4 @@
-"""Chat, pings and word from the server."""
+"""Hints, chat, pings and word from the server."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,8 @@ from rich.text import Text
 
 from brg_engine.geometry import cell_of
 from brg_protocol.messages import Remark
-from brg_tui.panels.panel import FRIEND, STRONG, WARN, Panel, clickable
+from brg_tui.colors import FRIEND, STRONG, WARN
+from brg_tui.panels.panel import Panel, clickable
 
 _LINES = 2
 
@@ -15,14 +16,16 @@ class TalkPanel(Panel):
     """Lies over the top of the map, for as long as there is something new."""
 
     def lines(self) -> Iterator[Text]:
-        company = self.battle.company
+        company, keys = self.battle.company, self.battle.preferences.key_names
+        if self.battle.hint and self.battle.preferences.hints:
+            yield Text.assemble(("Hint: ", f"bold {WARN}"), self.battle.hint)
         yield from map(remark_text, company.fresh_remarks()[-_LINES:])
         if asker := company.asker:
             yield Text.assemble(
                 (f"{asker.name} asks to watch team {asker.team}: ", WARN),
-                clickable(Text("y allow", STRONG), "answer(True)"),
+                clickable(Text(f"{keys['allow']} allow", STRONG), "answer(True)"),
                 " · ",
-                clickable(Text("x refuse", STRONG), "answer(False)"),
+                clickable(Text(f"{keys['refuse']} refuse", STRONG), "answer(False)"),
             )
 
     def redraw(self) -> None:

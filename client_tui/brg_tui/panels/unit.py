@@ -1,11 +1,14 @@
 """The selected unit: its armor as a ring, then its internals, weapons and loads."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rich.text import Text
 
+from brg_engine.geometry import RANGE
 from brg_engine.types.units import Unit
-from brg_tui.panels.panel import BAD, FAINT, STRONG, Panel, health
+from brg_tui.colors import BAD, FAINT, STRONG
+from brg_tui.panels.panel import Panel, health
 from brg_tui.panels.ring import ring
 from brg_tui.words import arrow, part, ranges, reach
 
@@ -19,14 +22,22 @@ class UnitPanel(Panel):
         if unit is None:
             yield Text("No units left", BAD)
             return
-        title = Text(f"{unit.id}{arrow(unit.heading)} {unit.design.name}", STRONG)
+        title = Text(
+            f"{unit.id}{arrow(unit.heading, flies=unit.design.flies)} {unit.design.name}", STRONG
+        )
         title.truncate(_TITLE, overflow="ellipsis", pad=True)
-        yield title + Text.assemble(("move ".rjust(7), FAINT), ranges(unit.mobility))
+        if unit.design.flies:
+            yield title + Text.assemble(("top ".rjust(8), FAINT), str(unit.mobility // RANGE))
+            speed, altitude = f"{unit.moved // RANGE:>4}  ", f"{unit.altitude // RANGE:>2}"
+            yield Text.assemble(("speed ", FAINT), speed, ("altitude", FAINT), altitude.rjust(3))
+        else:
+            yield title + Text.assemble(("move ".rjust(7), FAINT), ranges(unit.mobility))
         yield from ring(unit.armor, unit.design.armor, unit.last_hit, "*")
         for left, right in _PAIRS:
             yield Text.assemble(_gauge(unit, left), " ", _gauge(unit, right))
         yield from self._weapons(unit)
-        loads = [part(point.load) for point in unit.hardpoints if point.load]
+        counts = Counter(part(point.load) for point in unit.hardpoints if point.load)
+        loads = [f"{count}× {load}".removeprefix("1× ") for load, count in counts.items()]
         yield Text.assemble(("repair ", FAINT), f"{unit.repair_stock:<5}", ", ".join(loads))
         if unit.design.systems:
             yield Text(", ".join(map(part, unit.design.systems)))

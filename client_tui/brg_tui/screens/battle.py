@@ -2,20 +2,24 @@
 
 from brg_engine.geometry import Cell, bearing, cell_of, center_of
 from brg_engine.power import jump_packs
+from brg_engine.types.views import Result
 from brg_protocol.commands import Answer, Ping, Say
 from brg_tui.form import cycle
-from brg_tui.map.palette import Palette
+from brg_tui.keys import BATTLE_KEYS
 from brg_tui.map.widgets import MapView
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan
+from brg_tui.model.flight_plan import FlightPlan
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.panels.advice import AdvicePanel
 from brg_tui.panels.header import Header
 from brg_tui.screens.chat import ChatScreen
-from brg_tui.screens.dialogs import HelpScreen, QuitScreen
+from brg_tui.screens.dialogs import QuitScreen
 from brg_tui.screens.field import FieldScreen
-from brg_tui.screens.keys import BATTLE_KEYS, FIRE_ACTIONS, MOTION_ACTIONS
+from brg_tui.screens.help import HelpScreen
+from brg_tui.screens.loads import LoadsScreen
 from brg_tui.screens.results import ResultsScreen
+from brg_tui.screens.settings import SettingsScreen
 
 _TURN_STEP = 30  # degrees
 
@@ -23,8 +27,8 @@ _TURN_STEP = 30  # degrees
 class BattleScreen(FieldScreen):
     BINDINGS = BATTLE_KEYS
 
-    def __init__(self, battle: Battle, palette: Palette) -> None:
-        super().__init__(battle, palette, Header(battle), AdvicePanel(battle))
+    def __init__(self, battle: Battle) -> None:
+        super().__init__(battle, Header(battle), AdvicePanel(battle))
         self._result_shown = False
 
     def elapse(self, seconds: float) -> bool:
@@ -38,9 +42,21 @@ class BattleScreen(FieldScreen):
         battle, plan = self.battle, self.battle.planner.plan
         if self.is_too_small:
             return action == "leave"  # nothing is planned or committed blind
-        if action in MOTION_ACTIONS:
-            return isinstance(plan, MotionPlan) and (action != "jump" or jump_packs(plan.unit) > 0)
-        if action in FIRE_ACTIONS:
+        moving = plan if isinstance(plan, MotionPlan | FlightPlan) else None
+        if action == "turn":  # for an Aero, the second of these keys is bound to `climb`
+            return isinstance(plan, MotionPlan) or (moving is not None and parameters == (-1,))
+        if action == "climb":
+            return isinstance(plan, FlightPlan)
+        if action in ("propose", "jump", "loads"):
+            return (
+                moving is not None
+                and {
+                    "propose": True,
+                    "jump": jump_packs(moving.unit) > 0,
+                    "loads": bool(moving.unit.hardpoints),
+                }[action]
+            )
+        if action in ("cycle", "hold", "mortar"):
             return isinstance(plan, FirePlan) and (action != "mortar" or bool(plan.mortars))
         if action in ("chat", "ping"):
             return not battle.company.solo and not (action == "ping" and battle.spectator)
@@ -63,11 +79,20 @@ class BattleScreen(FieldScreen):
         self.redraw()
         if result := self.battle.view.result:
             self._result_shown = True
-            self.app.push_screen(ResultsScreen(self.battle, result))
+            self.show_result(result)
+
+    def show_result(self, result: Result) -> None:
+        self.battle.preferences.has_played = True
+        self.battle.preferences.save()
+        self.app.push_screen(ResultsScreen(self.battle, result))
 
     def action_nudge(self, dx: int, dy: int) -> None:
-        x, y = self.battle.planner.cursor
-        self._point_at((x + dx, y + dy))
+        planner, (x, y) = self.battle.planner, self.battle.planner.cursor
+        if isinstance(planner.plan, FlightPlan):
+            planner.change(planner.plan.steered(turn=dx, speed=-dy))
+            self.acted()
+        else:
+            self._point_at((x + dx, y + dy))
 
     def action_pick(self, index: int) -> None:
         """A click in the list of contacts."""
@@ -76,6 +101,8 @@ class BattleScreen(FieldScreen):
             self.advice.inspected = cell_of(contact.at)
             if isinstance(plan, MotionPlan):
                 planner.change(plan.facing(bearing(plan.track.at, contact.at)))
+            elif isinstance(plan, FlightPlan):
+                planner.change(plan.toward(contact.at))
             elif plan and contact in plan.targets:
                 planner.change(plan.aimed_at(contact))
         self.acted()
@@ -84,7 +111,19 @@ class BattleScreen(FieldScreen):
         if isinstance(plan := self.battle.planner.plan, MotionPlan):
             heading = plan.track.heading if plan.face is None else plan.face
             self.battle.planner.change(plan.facing(heading + step * _TURN_STEP))
-            self.acted()
+        elif isinstance(plan, FlightPlan):
+            self.battle.planner.change(plan.steered(climb=step))
+        self.acted()
+
+    def action_climb(self) -> None:
+        self.action_turn(1)
+
+    def action_loads(self) -> None:
+        if unit := self.battle.unit:
+            self.app.push_screen(LoadsScreen(self.battle, unit))
+
+    def action_settings(self) -> None:
+        self.app.push_screen(SettingsScreen())
 
     def action_propose(self) -> None:
         self.battle.propose()
@@ -104,7 +143,7 @@ class BattleScreen(FieldScreen):
     def action_hold(self, *mounts: int) -> None:
         """Holds or frees these mounts, or all of them."""
         if isinstance(plan := self.battle.planner.plan, FirePlan):
-            self.battle.planner.change(plan.toggled(mounts or range(len(plan.unit.mounts))))
+            self.battle.planner.change(plan.toggled(mounts or list(plan.guns)))
             self.acted()
 
     def action_mortar(self) -> None:
@@ -178,5 +217,6 @@ class BattleScreen(FieldScreen):
 
     def _point_at(self, cell: Cell) -> None:
         self.battle.planner.point_at(cell)
-        self.advice.inspected = self.battle.planner.cursor
+        flying = isinstance(self.battle.planner.plan, FlightPlan)
+        self.advice.inspected = cell if flying else self.battle.planner.cursor
         self.acted()

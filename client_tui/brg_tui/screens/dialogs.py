@@ -1,6 +1,5 @@
-"""Help, the log and the question before quitting, each over the screen that opened it."""
+"""The log and the question before quitting, each over the screen that opened it."""
 
-from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -9,25 +8,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Collapsible, Footer, Static
 
 from brg_tui.model.narration import Line
-from brg_tui.panels.panel import FRIEND, TONES, WARN
-from brg_tui.screens.keys import HELP
+from brg_tui.panels.panel import TONES
 
 _UNFOLDED = 3  # the latest turns of the log
-
-
-class HelpScreen(ModalScreen[None]):
-    BINDINGS = [Binding("escape,question_mark,q,enter", "dismiss", "Close", key_display="Esc")]
-
-    def compose(self) -> ComposeResult:
-        with VerticalScroll(classes="sheet") as sheet:
-            sheet.border_title, sheet.border_subtitle = "How to play", "↑↓ scroll"
-            for title, rows in HELP:
-                table = Table.grid(padding=(0, 1))
-                for keys, meaning in rows:
-                    table.add_row(*([Text(keys.ljust(14), WARN)] if keys else []), Text(meaning))
-                yield Static(Text(title, f"bold {FRIEND}"))
-                yield Static(table)
-        yield Footer(compact=True, show_command_palette=False)
 
 
 class LogScreen(ModalScreen[None]):

@@ -9,7 +9,6 @@ from textual.widgets import Footer, Static
 
 from brg_engine.types.views import Phase
 from brg_tui.map.animation import playback_picture
-from brg_tui.map.palette import Palette
 from brg_tui.map.planning import planning_picture
 from brg_tui.map.widgets import MapView, Minimap
 from brg_tui.model.battle import Battle
@@ -26,19 +25,17 @@ from brg_tui.screens.dialogs import LogScreen
 _FRAME = 1 / 30  # seconds
 
 
-class FieldScreen(Screen[None]):
+class FieldScreen(Screen[int]):
     HORIZONTAL_BREAKPOINTS = [(0, "-thin"), (80, "-normal"), (120, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-flat"), (24, "-short"), (30, "-tall")]
 
-    def __init__(
-        self, battle: Battle, palette: Palette, header: Header, advice: AdvicePanel
-    ) -> None:
+    def __init__(self, battle: Battle, header: Header, advice: AdvicePanel) -> None:
         super().__init__()
         self.battle = battle
-        self.map = MapView(palette)
+        self.map = MapView()
         self.advice = advice
         self._header = header
-        self._minimap = Minimap(palette)
+        self._minimap = Minimap()
         self._talk = TalkPanel(battle)
         self._zoom: dict[Phase, bool] = {}  # the player's choice of overview or not
         self._drawn_for: object = None
@@ -51,6 +48,7 @@ class FieldScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._header
+        yield from self.above_the_map()
         with Horizontal(id="body"):
             yield self.map
             with Vertical(id="side"):
@@ -65,6 +63,9 @@ class FieldScreen(Screen[None]):
         yield Footer(compact=True, show_command_palette=False)
         yield Static("Too small: make the window 80x24.\nYour plan is kept.", id="too-small")
 
+    def above_the_map(self) -> ComposeResult:
+        return ()
+
     def on_mount(self) -> None:
         self.set_interval(_FRAME, self._tick)
         self.redraw()
@@ -72,6 +73,9 @@ class FieldScreen(Screen[None]):
     def on_resize(self) -> None:
         self.call_after_refresh(self.refresh_bindings)
         self.call_after_refresh(self.redraw)
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
 
     def redraw(self) -> None:
         battle = self.battle
@@ -94,7 +98,8 @@ class FieldScreen(Screen[None]):
         if battle.spectator:
             self.map.overview = self._zoom.get(Phase.MOTION, not self.has_class("-wide"))
         else:
-            self.map.overview = self._zoom.get(phase, False if phase is Phase.MOTION else None)
+            driving = phase is Phase.MOTION and not picture.eye_run
+            self.map.overview = self._zoom.get(phase, False if driving else None)
         self.map.show(picture)
         self._minimap.show(picture)
         for panel in self.query(Panel):

@@ -13,16 +13,15 @@ from textual.widgets import Footer, Static
 from brg_auto.registry import DIFFICULTIES
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS
 from brg_engine.types.units import Blueprint
-from brg_maps.catalog import load_blueprint, stock_names
 from brg_protocol.commands import Action, AddBot, Begin, Choose, Configure, Remove
 from brg_protocol.messages import Player, Presence, Roster
-from brg_tui.form import Form, Row, cycle, nudge
+from brg_tui.colors import BAD, FAINT, FRIEND, STRONG, WARN
+from brg_tui.form import BUDGETS, Form, Row, cycle, nudge
+from brg_tui.hangar.store import entries
 from brg_tui.model.company import Company
-from brg_tui.panels.panel import BAD, FAINT, FRIEND, STRONG, WARN
 from brg_tui.panels.talk import remark_text
 from brg_tui.screens.chat import ChatScreen
 
-_BUDGETS = (500, 750, 1000, 1250, 1500, 2000, 3000)
 _CLOCKS = (0, 10_000, 20_000, 30_000, 60_000, 120_000, 300_000)
 _TALK_LINES = 4
 
@@ -37,7 +36,7 @@ class LobbyScreen(Screen[None]):
         super().__init__()
         self._company = company
         self._invitation = invitation
-        self._designs = {b.name: b for b in (*map(load_blueprint, stock_names("design")), *own)}
+        self._designs = {b.name: b for b in (*(e.blueprint for e in entries()), *own) if b}
         self._level = next(iter(DIFFICULTIES))
         self._bot_team: int | None = None
         self._to_remove: int | None = None
@@ -133,7 +132,7 @@ class LobbyScreen(Screen[None]):
         yield row("Seats", "seats", range(max(2, len(roster.players)), MAX_SEATS + 1))
         yield row("Teams", "teams", range(2, MAX_TEAMS + 1))
         yield row("Units each", "units", sorted({*range(1, 6), options.units}))
-        yield row("Budget", "budget", sorted({*_BUDGETS, options.budget}))
+        yield row("Budget", "budget", sorted({*BUDGETS, options.budget}))
         yield row("Clock", "clock", sorted({*_CLOCKS, options.clock}), clock)
         sees = "see everything" if options.reveal else "ask a team"
         yield row("Spectators", "reveal", (False, True), sees)

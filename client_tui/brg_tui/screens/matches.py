@@ -11,7 +11,7 @@ from textual.widgets.option_list import Option
 
 from brg_protocol.client.session import Outage
 from brg_protocol.messages import Listing, MatchInfo
-from brg_tui.panels.panel import BAD, FAINT, GOOD, STRONG
+from brg_tui.colors import BAD, FAINT, GOOD, STRONG
 
 _NEW = "new"
 

@@ -10,7 +10,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Footer, Input, Static
 
 from brg_engine.errors import InputError
-from brg_tui.panels.panel import BAD
+from brg_tui.colors import BAD
 
 
 class Prompt(ModalScreen[str]):

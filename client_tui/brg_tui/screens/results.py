@@ -9,15 +9,15 @@ from textual.screen import ModalScreen
 from textual.widgets import Footer, Static
 
 from brg_engine.types.events import Cause
-from brg_engine.types.units import Facing
+from brg_engine.types.units import REAR
 from brg_engine.types.views import Fate, Result
+from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.model.battle import Battle
-from brg_tui.panels.panel import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.panels.talk import remark_text
 from brg_tui.screens.chat import ChatScreen
 from brg_tui.screens.dialogs import LogScreen
 
-_REAR = (Facing.REAR, Facing.REAR_LEFT, Facing.REAR_RIGHT)
+_FIGURES = ("Dealt", "Took", "Hits", "Kills")
 
 
 class ResultsScreen(ModalScreen[None]):
@@ -37,12 +37,17 @@ class ResultsScreen(ModalScreen[None]):
         self._talk = Static(Text())
 
     def compose(self) -> ComposeResult:
+        from brg_tui.charts import StrengthChart  # its library would slow the first turn
+
         own = [fate for fate in self._result.fates if self._is_own(fate)]
-        with VerticalScroll(classes="card"):
+        with VerticalScroll(classes="card", id="result"):
             yield Static(self._verdict())
             yield Static(self._table(), id="fates")
+            yield StrengthChart(self._result, self._battle.briefing.team)
             if lost := [fate for fate in own if fate.lost_on]:
-                yield Static(_post_mortem(max(lost, key=lambda fate: fate.lost_on or 0)))
+                yield Static(
+                    _post_mortem(max(lost, key=lambda fate: fate.lost_on or 0), self._battle)
+                )
             yield self._talk
         yield Footer(compact=True, show_command_palette=False)
 
@@ -88,34 +93,52 @@ class ResultsScreen(ModalScreen[None]):
 
     def _table(self) -> Table:
         table = Table(box=None, padding=(0, 1), pad_edge=False, header_style=FAINT)
-        for heading in ("Team", "Unit", "Player", "Design", "Dealt", "Took", "Kills", "Fate"):
+        for heading in ("Team", "Unit", "Player", "Design", *_FIGURES, "Fate"):
             table.add_column(
                 heading,
-                justify="right" if heading in ("Dealt", "Took", "Kills") else "left",
+                justify="right" if heading in _FIGURES else "left",
                 overflow="fold",
             )
         briefing = self._battle.briefing
         for fate in self._result.fates:
             name = self._battle.names[fate.seat]
-            end = f"lost on {fate.lost_on}" if fate.lost_on else "survived"
+            how = "left" if fate.cause is Cause.WITHDREW else "lost"
+            end = f"{how} on {fate.lost_on}" if fate.lost_on else "survived"
+            accuracy = f"{fate.hits / fate.shots:.0%}" if fate.shots else "-"
             label = (
                 fate.unit if fate.team == briefing.team else dict(fate.tags).get(briefing.team, "-")
             )
-            cells = (fate.team, label, name, fate.design, fate.dealt, fate.taken, fate.kills, end)
+            cells = (
+                fate.team,
+                label,
+                name,
+                fate.design,
+                fate.dealt,
+                fate.taken,
+                accuracy,
+                fate.kills,
+                end,
+            )
             style = STRONG if self._is_own(fate) else FRIEND if fate.team == briefing.team else ""
             table.add_row(*(Text(str(cell)) for cell in cells), style=style)
         return table
 
 
-def _post_mortem(fate: Fate) -> Text:
-    if fate.cause is Cause.FIELD or fate.facing is None:
+def _post_mortem(fate: Fate, battle: Battle) -> Text:
+    keys, flight = battle.preferences.key_names, battle.rules.flight
+    if fate.cause is Cause.CRASH:
+        what, tip = "stalled and crashed", f"Keep your speed at {flight.stall_speed} or more."
+    elif fate.cause is Cause.WITHDREW:
+        what = "had to withdraw"
+        tip = f"Aeros leave with their last ground unit or, with none, on turn {flight.endurance}."
+    elif fate.cause is Cause.FIELD or fate.facing is None:
         what, tip = "burned outside the closing field", "Head for the middle when ! marks appear."
     else:
         what = f"fell to an enemy {fate.killer}, through the {fate.facing.label} armor"
         tip = (
             "The rear is thin: keep the enemy ahead of you, and back away instead of running."
-            if fate.facing in _REAR
-            else "Turn with [ and ] to spread hits over all three front facings, and break "
-            "sight to wait for resupply when they run low."
+            if fate.facing in REAR
+            else f"Turn with {keys['face_left']} and {keys['face_right']} to spread hits over all "
+            "three front facings, and break sight to wait for resupply when they run low."
         )
     return Text.assemble(f"Your {fate.design} {what}.\n", (tip, FAINT))

@@ -3,15 +3,14 @@
 from collections import Counter
 from functools import lru_cache
 
+from brg_engine.designs import new_unit
 from brg_engine.errors import InputError
 from brg_engine.geometry import Cell, Point, bearing, center_of, distance
 from brg_engine.ground import Ground
-from brg_engine.power import rated
 from brg_engine.referee.state import Key
 from brg_engine.types.bounds import MAX_UNITS
-from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Setup
-from brg_engine.types.units import Design, Hardpoint, Mount, Unit
+from brg_engine.types.units import Unit
 
 
 def deploy(setup: Setup, ground: Ground) -> dict[Key, Unit]:
@@ -28,38 +27,13 @@ def deploy(setup: Setup, ground: Ground) -> dict[Key, Unit]:
             key = (seat.team, filled[seat.team])
             filled[seat.team] += 1
             heading = bearing(spots[seat.team, 0], ground.middle)
-            units[key] = new_unit(setup.rules, design, key, number, spots[key], heading)
+            units[key] = new_unit(
+                setup.rules, design, str(key[1] + 1), seat.team, number, spots[key], heading
+            )
     return dict(sorted(units.items()))
 
 
-def new_unit(rules: Rules, design: Design, key: Key, seat: int, at: Point, heading: int) -> Unit:
-    unit = Unit(
-        id=str(key[1] + 1),
-        team=key[0],
-        seat=seat,
-        design=design,
-        at=at,
-        heading=heading,
-        armor=design.armor,
-        chassis=design.chassis,
-        control=design.control,
-        life_support=design.life_support,
-        reactor=design.reactor,
-        battery=design.battery,
-        mounts=tuple(
-            Mount(weapon, rules.weapons[weapon].points, rounds)
-            for weapon, rounds in zip(design.weapons, design.rounds, strict=True)
-        ),
-        hardpoints=tuple(
-            Hardpoint(rules.fire.hardpoint_points, load, load) for load in design.hardpoints
-        ),
-        energy=design.reactor + design.battery,
-        repair_stock=rules.resupply.stock,
-    )
-    return rated(unit, rules)
-
-
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def places(ground: Ground, sizes: tuple[tuple[int, int], ...]) -> dict[Key, Point]:
     """Where teams of these sizes stand. They pick by turns, so that none is crowded out."""
     starts = _starts(ground, [team for team, _ in sizes])

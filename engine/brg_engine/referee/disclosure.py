@@ -2,11 +2,20 @@
 
 from collections.abc import Collection, Iterator
 
-from brg_engine.geometry import RANGE
+from brg_engine.gunnery import evasion
 from brg_engine.referee.elimination import closing_field
 from brg_engine.referee.spotting import seen_by_team, team_target
 from brg_engine.referee.state import Key, State, Strike
-from brg_engine.types.events import Burned, Destroyed, Event, Fired, Moved, Outcome, Resupplied
+from brg_engine.types.events import (
+    Burned,
+    Cause,
+    Destroyed,
+    Event,
+    Fired,
+    Moved,
+    Outcome,
+    Resupplied,
+)
 from brg_engine.types.views import Contact, Sighting, View
 
 
@@ -39,16 +48,23 @@ def _contacts(state: State, team: int, eyes: list[Key]) -> Iterator[Contact]:
         if lead.lost_on is not None:
             age = state.turn - lead.lost_on + 1
             if age <= state.rules.memory and not lead.wrecked:
-                yield Contact(lead.tag, lead.at, lead.dealt, age)
+                yield Contact(lead.tag, lead.at, lead.dealt, age, altitude=lead.altitude)
         elif by := tuple(state.units[eye].id for eye in eyes if key in state.sees[eye]):
             enemy = state.units[key]
-            moved = min(enemy.moved, state.rules.fire.evasion_ranges * RANGE)
+            moved = evasion(state.rules, enemy)
             sighting = Sighting(
-                by, enemy.team, enemy.design, enemy.heading, enemy.armor, moved, lead.absorbed
+                by,
+                enemy.team,
+                enemy.design,
+                enemy.heading,
+                enemy.armor,
+                moved,
+                lead.absorbed,
+                enemy.run,
             )
-            yield Contact(lead.tag, lead.at, lead.dealt, sighting=sighting)
+            yield Contact(lead.tag, lead.at, lead.dealt, sighting=sighting, altitude=lead.altitude)
         else:
-            yield Contact(lead.tag, lead.at, lead.dealt)
+            yield Contact(lead.tag, lead.at, lead.dealt, altitude=lead.altitude)
 
 
 class _Witness:
@@ -80,8 +96,8 @@ def _events(state: State, witness: _Witness) -> Iterator[Event]:
     for key, internals in last.burns.items():
         if key in friends:
             yield Burned(names[key], state.rules.closing.damage, internals)
-    for name, at in sorted((names[key], at) for key, at in last.wrecks.items() if key in names):
-        yield Destroyed(name, at)
+    for key in sorted(last.wrecks.keys() & names.keys(), key=names.__getitem__):
+        yield Destroyed(names[key], last.wrecks[key], state.fates[key].cause or Cause.FIRE)
     for key, repaired in last.repairs.items():
         if key in friends:
             yield Resupplied(names[key], repaired)
@@ -100,10 +116,10 @@ def _fired(strike: Strike, witness: _Witness) -> Fired | None:
         weapon=strike.weapon if attacker_seen else None,
         origin=strike.origin if attacker_seen else None,
         target=target,
-        aim=strike.aim if ours else None,
+        aim=strike.aim if ours or (strike.airborne and attacker_seen and target_seen) else None,
         outcome=strike.outcome if target else None,
         damage=strike.damage if target else 0,
-        facing=strike.facing if target_seen else None,
+        facing=strike.facing if target_seen and strike.damage else None,
         pierced=target_seen and bool(strike.internals),
         internals=strike.internals if strike.target in witness.friends else (),
     )

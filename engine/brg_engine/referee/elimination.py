@@ -1,14 +1,13 @@
-"""The stages that elimination play adds: the closing field, and the last team standing."""
-
-from collections import Counter
+"""The stages that elimination play adds: the closing field, and the last team on the ground."""
 
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, distance
-from brg_engine.referee.damage import internals, is_destroyed, strike_internals
+from brg_engine.referee.damage import is_destroyed, strike_internals
+from brg_engine.referee.fire import retire
 from brg_engine.referee.state import Key, Resolution, State
-from brg_engine.types.rules import Rules
-from brg_engine.types.units import Unit
+from brg_engine.referee.strength import team_values
+from brg_engine.types.events import Cause
 from brg_engine.types.views import Field, Result
 
 
@@ -34,7 +33,8 @@ def close_field(state: State, now: Resolution) -> None:
     if field is None:
         return
     for key, unit in state.units.items():
-        if distance(unit.at, field.center) > field.radius and not is_destroyed(unit):
+        outside = not unit.run and distance(unit.at, field.center) > field.radius
+        if outside and not is_destroyed(unit):
             state.units[key], now.burns[key] = strike_internals(
                 state, unit, state.rules.closing.damage, (key, "field")
             )
@@ -42,30 +42,33 @@ def close_field(state: State, now: Resolution) -> None:
             state.fates[key] = replace(fate, taken=fate.taken + state.rules.closing.damage)
 
 
+def withdraw_aeros(state: State, now: Resolution) -> None:
+    """Aeros hold no ground: they leave with their team's last ground unit, or else when spent."""
+    aeros = [key for key, unit in state.units.items() if unit.run]
+    if not aeros:
+        return
+    holding = {key[0] for key, unit in state.units.items() if not (unit.run or is_destroyed(unit))}
+    for key in aeros:
+        spent = key[0] in state.ground_teams or state.turn >= state.rules.flight.endurance
+        if spent and key[0] not in holding:
+            retire(state, key, Cause.WITHDREW)
+
+
 def judge(state: State, now: Resolution) -> None:
     """Ends the match when one team or none is left, or at the turn limit."""
     standing = {team for team, _ in state.units}
     if len(standing) > 1 and state.turn < state.rules.turn_limit:
         return
-    values: Counter[int] = Counter()
-    for unit in state.units.values():
-        values[unit.team] += _value(unit, state.rules)
+    values = team_values(state)
     best = [team for team in standing if values[team] == max(values.values())]
     state.result = Result(
         winner=best[0] if len(best) == 1 else None,
         turns=state.turn,
         timed_out=len(standing) > 1,
         fates=tuple(replace(fate, tags=_tags(state, key)) for key, fate in state.fates.items()),
+        strength={team: tuple(turns) for team, turns in state.strength.items()},
     )
 
 
 def _tags(state: State, key: Key) -> tuple[tuple[int, str], ...]:
     return tuple((team, leads[key].tag) for team, leads in state.leads.items() if key in leads)
-
-
-def _value(unit: Unit, rules: Rules) -> int:
-    """The unit's cost, scaled by the share of its armor and internals that is left."""
-    parts = internals(unit, rules)
-    left = sum(unit.armor) + sum(part.points for part in parts)
-    whole = sum(unit.design.armor) + sum(part.size for part in parts)
-    return unit.design.cost * left // whole

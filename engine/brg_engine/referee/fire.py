@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
+from brg_engine.flight import GROUND_LEVEL
 from brg_engine.geometry import RANGE, Point, distance
-from brg_engine.gunnery import facing_struck, odds
-from brg_engine.power import rated
+from brg_engine.gunnery import guns, line_between, odds
+from brg_engine.power import after_firing
 from brg_engine.referee.damage import is_destroyed, strike_armor
 from brg_engine.referee.spotting import seen_by_team
 from brg_engine.referee.state import Key, Resolution, State, Strike
@@ -26,20 +27,16 @@ def spend(state: State, now: Resolution) -> None:
     for key, unit in state.units.items():
         shots = now.orders[key].shots if key in now.orders else ()
         if shots or unit.fired:
-            mounts, energy = list(unit.mounts), unit.energy
-            for shot in shots:
-                mount = mounts[shot.mount]
-                mounts[shot.mount] = replace(mount, rounds=max(0, mount.rounds - 1))
-                energy -= state.rules.weapons[mount.weapon].energy
-            spent = replace(unit, mounts=tuple(mounts), energy=energy, fired=bool(shots))
-            state.units[key] = rated(spent, state.rules)
+            state.units[key] = after_firing(state.rules, unit, shots)
+        if shots:
+            state.fates[key] = replace(state.fates[key], shots=state.fates[key].shots + len(shots))
 
 
 def intercept_missiles(state: State, now: Resolution) -> None:
     for strike in now.strikes:
         if (
             strike.target is not None
-            and state.rules.weapons[strike.weapon].delivery is Delivery.MISSILE
+            and state.rules.weapons[strike.weapon].is_missile
             and POINT_DEFENSE in state.units[strike.target].design.systems
             and state.roll(100, strike.attacker, "intercept", strike.mount)
             < state.rules.fire.point_defense
@@ -50,11 +47,10 @@ def intercept_missiles(state: State, now: Resolution) -> None:
 def apply_damage(state: State, now: Resolution) -> None:
     watched = {team: seen_by_team(state.sees, team) for team in state.leads}
     for strike in now.strikes:
-        if strike.target is None or strike.outcome is not Outcome.HIT:
+        if strike.target is None or strike.facing is None or strike.outcome is not Outcome.HIT:
             continue
         target = state.units[strike.target]
         strike.damage = state.rules.weapons[strike.weapon].damage
-        strike.facing = facing_struck(target.at, target.heading, strike.origin)
         state.units[strike.target], strike.internals = strike_armor(
             state, target, strike.facing, strike.damage, (strike.attacker, strike.mount)
         )
@@ -65,6 +61,20 @@ def apply_damage(state: State, now: Resolution) -> None:
                 lead = state.leads[team][strike.target]
                 lead.absorbed += strike.damage
                 lead.dealt += strike.damage if team == strike.attacker[0] else 0
+
+
+def crash(state: State, now: Resolution) -> None:
+    """An Aero that has stalled into the ground has had its last shot."""
+    for key, unit in state.units.items():
+        if unit.altitude == GROUND_LEVEL:
+            retire(state, key, Cause.CRASH)
+
+
+def retire(state: State, key: Key, cause: Cause) -> None:
+    """Marks a unit for `remove_wrecks`, unless fire has already finished it."""
+    if not is_destroyed(state.units[key]):
+        state.units[key] = replace(state.units[key], chassis=0)
+        state.fates[key] = replace(state.fates[key], cause=cause)
 
 
 def remove_wrecks(state: State, now: Resolution) -> None:
@@ -82,7 +92,7 @@ def remove_wrecks(state: State, now: Resolution) -> None:
 
 def _aim_shot(state: State, key: Key, shot: Shot) -> Strike:
     unit = state.units[key]
-    name = unit.mounts[shot.mount].weapon
+    name = guns(state.rules, unit)[shot.mount].weapon
     weapon = state.rules.weapons[name]
     target: Key | None = None
     if isinstance(shot.target, str):
@@ -90,14 +100,20 @@ def _aim_shot(state: State, key: Key, shot: Shot) -> Strike:
         target, point = next((k, lead.at) for k, lead in leads if lead.tag == shot.target)
     else:
         point = shot.target
-    if weapon.delivery is Delivery.INDIRECT:
+    in_sight = target in state.sees[key]
+    lobbed = weapon.delivery is Delivery.INDIRECT and not (target and state.units[target].run)
+    if lobbed:
         target = _caught_in_blast(state, key[0], point, target)
-    hit = target is not None and (
-        state.roll(100, key, "hit", shot.mount)
-        < odds(state.rules, unit, weapon, point, state.units[target].moved).chance
-    )
+    if target is None:
+        return Strike(key, shot.mount, name, unit.at, point, None, Outcome.MISS)
+    line = line_between(state.rules, unit, state.units[target], in_sight=in_sight)
+    if lobbed:
+        line = line._replace(aim=point, apart=distance(unit.at, point))
+    hit = state.roll(100, key, "hit", shot.mount) < odds(state.rules, unit, weapon, line).chance
     outcome = Outcome.HIT if hit else Outcome.MISS
-    return Strike(key, shot.mount, name, unit.at, point, target, outcome)
+    return Strike(
+        key, shot.mount, name, line.origin, line.aim, target, outcome, line.facing, line.airborne
+    )
 
 
 def _caught_in_blast(state: State, team: int, point: Point, intended: Key | None) -> Key | None:
@@ -109,7 +125,9 @@ def _caught_in_blast(state: State, team: int, point: Point, intended: Key | None
     near = [
         (key not in seen, apart, key != intended, key)
         for key, unit in state.units.items()
-        if key[0] != team and (apart := distance(unit.at, point)) <= state.rules.fire.blast * RANGE
+        if key[0] != team
+        and not unit.run
+        and (apart := distance(unit.at, point)) <= state.rules.fire.blast * RANGE
     ]
     return min(near)[-1] if near else None
 
@@ -117,7 +135,10 @@ def _caught_in_blast(state: State, team: int, point: Point, intended: Key | None
 def _record_hit(state: State, strike: Strike, target: Key, *, fatal: bool) -> None:
     attacker, victim = state.fates[strike.attacker], state.fates[target]
     state.fates[strike.attacker] = replace(
-        attacker, dealt=attacker.dealt + strike.damage, kills=attacker.kills + fatal
+        attacker,
+        dealt=attacker.dealt + strike.damage,
+        kills=attacker.kills + fatal,
+        hits=attacker.hits + 1,
     )
     if fatal:
         victim = replace(victim, cause=Cause.FIRE, killer=attacker.design, facing=strike.facing)

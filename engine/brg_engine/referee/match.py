@@ -11,12 +11,20 @@ from brg_engine.ground import ground_for
 from brg_engine.legality import check_orders
 from brg_engine.referee.deployment import deploy
 from brg_engine.referee.disclosure import all_events, view_for
-from brg_engine.referee.elimination import close_field, judge
-from brg_engine.referee.fire import aim, apply_damage, intercept_missiles, remove_wrecks, spend
+from brg_engine.referee.elimination import close_field, judge, withdraw_aeros
+from brg_engine.referee.fire import (
+    aim,
+    apply_damage,
+    crash,
+    intercept_missiles,
+    remove_wrecks,
+    spend,
+)
 from brg_engine.referee.motion import halt_at_contact, move, plan_paths, recharge
 from brg_engine.referee.resupply import resupply
 from brg_engine.referee.spotting import look_again, name_target, reveal_shooters, sight
 from brg_engine.referee.state import Key, Resolution, State
+from brg_engine.referee.strength import note_strength
 from brg_engine.seeds import derive
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Frame, Scene, TeamSight
@@ -26,12 +34,13 @@ from brg_engine.types.views import Briefing, Fate, Phase, Result, View
 Stage = Callable[[State, Resolution], None]
 
 MOTION = (plan_paths, halt_at_contact, move, recharge, sight)
-FIRE = (aim, spend, reveal_shooters, intercept_missiles, apply_damage)
+FIRE = (aim, spend, reveal_shooters, intercept_missiles, apply_damage, crash)
+AFTERMATH = (remove_wrecks, look_again, resupply, note_strength)
 
 STAGES: dict[Mode, dict[Phase, tuple[Stage, ...]]] = {
     Mode.ELIMINATION: {
         Phase.MOTION: MOTION,
-        Phase.FIRE: (*FIRE, close_field, remove_wrecks, look_again, resupply, judge),
+        Phase.FIRE: (*FIRE, close_field, withdraw_aeros, *AFTERMATH, judge),
     },
 }
 
@@ -50,12 +59,14 @@ class Match:
             units=units,
             fates={k: Fate(u.team, u.seat, u.id, u.design.name, 0, 0, 0) for k, u in units.items()},
             leads={team: {} for team, _ in units},
+            ground_teams=frozenset(u.team for u in units.values() if not u.design.flies),
         )
         self._squads: list[dict[str, Key]] = [{} for _ in setup.seats]
         for key, unit in units.items():
             self._squads[unit.seat][unit.id] = key
         self._views: dict[int, View] = {}
         sight(self.state, self.state.last)
+        note_strength(self.state, self.state.last)
 
     @property
     def turn(self) -> int:
@@ -141,7 +152,7 @@ class Match:
         units = [
             (
                 (key, u.at, u.heading, u.armor, u.energy, u.repair_stock, u.moved, u.fired),
-                (u.chassis, u.control, u.life_support, u.reactor, u.battery),
+                (u.chassis, u.control, u.life_support, u.reactor, u.battery, u.altitude),
                 [(mount.points, mount.rounds) for mount in u.mounts],
                 [(point.points, point.load, point.next_load) for point in u.hardpoints],
             )

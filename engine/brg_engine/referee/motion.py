@@ -5,10 +5,12 @@ from itertools import combinations, pairwise
 from msgspec.structs import replace
 
 from brg_engine.driving import Track, follow
+from brg_engine.flight import fly
 from brg_engine.geometry import RANGE, Point, between, distance
 from brg_engine.power import energy_after_move, rated
 from brg_engine.referee.state import Key, Resolution, State, Travel
 from brg_engine.types.events import Stop
+from brg_engine.types.orders import Fly
 from brg_engine.types.rules import JUMP_PACK
 from brg_engine.types.units import Hardpoint, Unit
 
@@ -17,9 +19,14 @@ _MOMENTS = 16  # a move is checked for contact this many times
 
 def plan_paths(state: State, now: Resolution) -> None:
     for key, unit in state.units.items():
-        order = now.orders.get(key)
-        track = now.tracks[key] = follow(state.ground, unit, order.legs if order else ())
-        now.travels[key] = Travel(track.path, len(track.flights), track.stop)
+        legs = now.orders[key].legs if key in now.orders else ()
+        if unit.design.flies:
+            leg = next((leg for leg in legs if isinstance(leg, Fly)), None)
+            flight = now.flights[key] = fly(state.ground, unit, leg)
+            now.travels[key] = Travel([spot[:2] for spot in flight.run], 0, flight.stop)
+        else:
+            track = now.tracks[key] = follow(state.ground, unit, legs)
+            now.travels[key] = Travel(track.path, len(track.flights), track.stop)
 
 
 def halt_at_contact(state: State, now: Resolution) -> None:
@@ -28,7 +35,7 @@ def halt_at_contact(state: State, now: Resolution) -> None:
     spans = {key: _span(track.path) for key, track in now.tracks.items()}
     pairs = [
         (a, b)
-        for a, b in combinations(state.units, 2)
+        for a, b in combinations(now.tracks, 2)
         if a[0] != b[0]
         and distance(state.units[a].at, state.units[b].at) < spans[a] + spans[b] + gap
     ]
@@ -59,18 +66,23 @@ def move(state: State, now: Resolution) -> None:
     """A unit that was stopped short still turns to its final heading."""
     for key, unit in state.units.items():
         travel, order = now.travels[key], now.orders.get(key)
+        at = travel.path[-1]
+        flight = now.flights.get(key)
         state.units[key] = replace(
             unit,
-            at=travel.path[-1],
-            heading=now.tracks[key].heading,
-            moved=distance(unit.at, travel.path[-1]),
+            at=at,
+            heading=flight.heading if flight else now.tracks[key].heading,
+            moved=flight.leg.speed if flight else distance(unit.at, at),
+            run=flight.run if flight else (),
             hardpoints=_hardpoints(unit, travel.jumps, order.loads if order else None),
         )
 
 
 def recharge(state: State, now: Resolution) -> None:
     for key, unit in state.units.items():
-        energy = energy_after_move(unit, unit.mobility - now.tracks[key].mobility, state.rules)
+        flight = now.flights.get(key)
+        spent = flight.effort if flight else unit.mobility - now.tracks[key].mobility
+        energy = energy_after_move(unit, spent, state.rules)
         state.units[key] = rated(replace(unit, energy=energy), state.rules)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import combinations
 
 from brg_engine.referee.state import Key, Lead, Resolution, State
-from brg_engine.sight import can_see
+from brg_engine.sight import in_sight
 from brg_engine.text import letters
 from brg_engine.types.rules import STEALTH
 
@@ -29,12 +29,15 @@ def look_again(state: State, now: Resolution) -> None:
 
 
 def _look(state: State, *, keep: bool = False) -> None:
+    ground = state.ground
     hiding = {k for k, u in state.units.items() if not u.fired and STEALTH in u.design.systems}
     sees = {key: set(state.sees[key] if keep else ()) for key in state.units}
     for (a, one), (b, other) in combinations(state.units.items(), 2):
-        if a[0] != b[0] and can_see(state.ground, one.at, other.at):
+        if a[0] != b[0] and in_sight(ground, one.at, one.run, other.at, other.run):
             for watcher, watched in ((a, b), (b, a)):
-                if watched not in hiding or can_see(state.ground, one.at, other.at, stealthy=True):
+                if watched not in hiding or in_sight(
+                    ground, one.at, one.run, other.at, other.run, stealthy=True
+                ):
                     sees[watcher].add(watched)
     state.sees = sees
     for team, leads in state.leads.items():
@@ -44,7 +47,8 @@ def _look(state: State, *, keep: bool = False) -> None:
             leads[key] = Lead(letters(len(leads)), state.units[key].at)
         for key, lead in leads.items():
             if key in seen:
-                lead.at, lead.lost_on = state.units[key].at, None
+                enemy = state.units[key]
+                lead.at, lead.altitude, lead.lost_on = enemy.at, enemy.altitude, None
             elif lead.lost_on is None:
                 lead.lost_on = state.turn
 
@@ -62,9 +66,9 @@ def name_target(state: State, team: int, tags: Collection[str]) -> None:
 
 def team_target(state: State, team: int) -> str | None:
     """The named enemy while it is in sight, or else the one in sight that has absorbed the most."""
-    in_sight = {key: lead for key, lead in state.leads[team].items() if lead.lost_on is None}
+    live = {key: lead for key, lead in state.leads[team].items() if lead.lost_on is None}
     named = state.named_targets.get(team)
-    if named is not None and named in in_sight:
-        return in_sight[named].tag
-    hurt = [lead for lead in in_sight.values() if lead.absorbed]
+    if named is not None and named in live:
+        return live[named].tag
+    hurt = [lead for lead in live.values() if lead.absorbed]
     return max(hurt, key=lambda lead: lead.absorbed).tag if hurt else None

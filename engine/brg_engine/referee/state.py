@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from brg_engine.driving import Track
+from brg_engine.flight import Flight
 from brg_engine.geometry import Point
 from brg_engine.ground import Ground
 from brg_engine.seeds import derive
@@ -25,6 +26,7 @@ class Lead:
     dealt: int = 0
     absorbed: int = 0
     wrecked: bool = False
+    altitude: int = 0
 
 
 @dataclass(slots=True)
@@ -45,8 +47,9 @@ class Strike:
     aim: Point
     target: Key | None  # None when a mortar round finds empty ground
     outcome: Outcome
+    facing: Facing | None = None  # the one that it would strike
+    airborne: bool = False
     damage: int = 0
-    facing: Facing | None = None
     internals: tuple[str, ...] = ()
 
 
@@ -56,6 +59,7 @@ class Resolution:
 
     orders: dict[Key, Order] = field(default_factory=dict)
     tracks: dict[Key, Track] = field(default_factory=dict)
+    flights: dict[Key, Flight] = field(default_factory=dict)
     travels: dict[Key, Travel] = field(default_factory=dict)
     strikes: list[Strike] = field(default_factory=list)
     burns: dict[Key, tuple[str, ...]] = field(default_factory=dict)
@@ -73,6 +77,8 @@ class State:
     units: dict[Key, Unit]  # the living, in key order
     fates: dict[Key, Fate]
     leads: dict[int, dict[Key, Lead]]  # by team
+    ground_teams: frozenset[int]  # those that began with a ground unit
+    strength: dict[int, list[int]] = field(default_factory=dict)  # by team, then turn
     named_targets: dict[int, Key] = field(default_factory=dict)
     sees: dict[Key, set[Key]] = field(default_factory=dict)
     turn: int = 1

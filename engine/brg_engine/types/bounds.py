@@ -17,6 +17,7 @@ MAX_LEGS = 12
 MAX_BUDGET = 100_000
 MAX_REASON = 120
 MAX_ID = 8
+MOMENTS = 8  # the straight pieces of an Aero's flight path
 
 THOUSANDTHS = 1000
 
@@ -32,5 +33,6 @@ Heading = Annotated[int, Meta(ge=0, lt=360)]
 Length = Annotated[int, Meta(ge=0, le=2**20)]
 Coordinate = Annotated[int, Meta(ge=-(2**20), le=2**20)]
 Place = tuple[Coordinate, Coordinate]
+Spot = tuple[Coordinate, Coordinate, Length]  # a place and an altitude
 Name = Annotated[str, Meta(max_length=NAME_CHARACTERS)]
 Id = Annotated[str, Meta(min_length=1, max_length=MAX_ID)]

@@ -15,6 +15,8 @@ class Stop(StrEnum):
     MOBILITY = "mobility"
     BLOCKED = "blocked"
     CONTACT = "contact"
+    STALL = "stall"
+    AIRSPACE = "airspace"  # turned back at its edge
 
 
 class Outcome(StrEnum):
@@ -26,6 +28,8 @@ class Outcome(StrEnum):
 class Cause(StrEnum):
     FIRE = "fire"
     FIELD = "field"
+    CRASH = "crash"
+    WITHDREW = "withdrew"  # an Aero whose team has no hold on the ground
 
 
 class Moved(Struct, frozen=True, tag="moved"):
@@ -59,6 +63,7 @@ class Burned(Struct, frozen=True, tag="burned"):
 class Destroyed(Struct, frozen=True, tag="destroyed"):
     unit: Id
     at: Place
+    cause: Cause = Cause.FIRE
 
 
 class Resupplied(Struct, frozen=True, tag="resupplied"):

@@ -33,6 +33,7 @@ class Map(Struct, frozen=True):
     terrain: Annotated[tuple[TerrainRow, ...], _SIDE]
     height: Annotated[tuple[HeightRow, ...], _SIDE]
     starts: Annotated[tuple[Start, ...], Meta(min_length=2, max_length=MAX_TEAMS)]
+    aeros: Count = 0  # in a roster that is dealt at random, every nth unit is an Aero; 0 is none
 
     def __post_init__(self) -> None:
         width, rows = len(self.terrain[0]), len(self.terrain)

@@ -10,6 +10,7 @@ from brg_engine.types.bounds import (
     MAX_REASON,
     MAX_UNITS,
     MAX_WEAPONS,
+    Coordinate,
     Count,
     Heading,
     Id,
@@ -38,11 +39,22 @@ class Jump(Struct, frozen=True, tag="jump"):
     length: Length
 
 
-Leg = Turn | Forward | Reverse | Jump
+class Fly(Struct, frozen=True, tag="fly"):
+    """An Aero's one leg. `turn` is degrees clockwise, and a negative `climb` is a dive."""
+
+    speed: Length
+    turn: Annotated[int, Meta(ge=-180, le=180)] = 0
+    climb: Coordinate = 0
+
+
+Leg = Turn | Forward | Reverse | Jump | Fly
 
 
 class Shot(Struct, frozen=True, omit_defaults=True):
-    """One mount's fire: at a contact's id or, for a mortar, at map coordinates."""
+    """One mount's fire: at a contact's id or, for a mortar, at map coordinates.
+
+    Hardpoints are numbered on from the last weapon.
+    """
 
     mount: Count
     # Not `Id | Place`: msgspec 0.23 crashes on a union of a bounded str and a fixed tuple.

@@ -17,7 +17,8 @@ Reach = Annotated[int, Meta(ge=0, le=64)]
 class Delivery(StrEnum):
     DIRECT = "direct"  # needs sight, and fires within the arc
     MISSILE = "missile"  # the same, and point defense can stop it
-    INDIRECT = "indirect"  # fires all round, at map coordinates
+    INDIRECT = "indirect"  # fires all round, at map coordinates; as flak, it needs sight
+    ANTI_AIR = "anti-air"  # a hardpoint's load: a missile that fires all round, at Aeros only
 
 
 class Weapon(Struct, frozen=True, kw_only=True):
@@ -30,13 +31,19 @@ class Weapon(Struct, frozen=True, kw_only=True):
     accuracy: Count
     falloff: Percent = 0  # for each range away from the best
     evasion: Percent  # for each range that the target moved
+    air_evasion: Percent | None = None  # in its place, against an Aero
     energy: Count = 0
     rounds: Count = 0  # included in the cost; 0 for an energy weapon
     round_mass: Thousandths = 0
     round_cost: Thousandths = 0  # for each round past those included
     points: Positive  # the damage that silences it
+    bays: Count  # the room that it takes
     mass: Thousandths
     cost: Thousandths
+
+    @property
+    def is_missile(self) -> bool:
+        return self.delivery in (Delivery.MISSILE, Delivery.ANTI_AIR)
 
 
 class Price(Struct, frozen=True):
@@ -50,10 +57,11 @@ class Hull(Struct, frozen=True):
     chassis: Positive
     control: Positive
     life_support: Positive
+    bays: Count  # for weapons, before any must be bought
 
 
 class Parts(Struct, frozen=True):
-    """Prices of one point of each internal or of armor, and of one hardpoint."""
+    """Prices of one point of each internal or of armor, of one hardpoint, and of one more bay."""
 
     chassis: Price
     control: Price
@@ -61,7 +69,12 @@ class Parts(Struct, frozen=True):
     reactor: Price
     battery: Price
     armor: Price
+    thick_armor: Price  # on top of the usual, for each point over a facing's share
     hardpoint: Price
+    bay: Price
+    facing_share: (
+        Percent  # of all a design's armor, the most that one facing has at the usual price
+    )
 
 
 class Motion(Struct, frozen=True):
@@ -81,10 +94,32 @@ class Motion(Struct, frozen=True):
     halt: Reach  # enemies halt before they come this near
 
 
+class Flight(Struct, frozen=True):
+    """Speeds are in ranges a turn."""
+
+    top_speed: Annotated[int, Meta(ge=1, le=64)]
+    power_ratio: Positive  # top speed = power_ratio * energy / tonnes
+    acceleration: Annotated[int, Meta(ge=1, le=64)]  # the most that speed changes in a turn
+    stall_speed: Reach
+    stall_drop: Reach
+    turn: Positive  # degrees * speed: the most that it turns is this over its speed
+    climb: Reach
+    climb_cost: Reach  # off the top speed, for each range climbed
+    dive: Reach
+    floor: Annotated[int, Meta(ge=1, le=64)]
+    ceiling: Annotated[int, Meta(ge=1, le=64)]
+    start_speed: Annotated[int, Meta(ge=1, le=64)]
+    start_altitude: Annotated[int, Meta(ge=1, le=64)]
+    airspace: Reach  # how far it reaches past the map's edge
+    speed_per_evasion: Positive  # the speed that counts as one range moved
+    endurance: Positive  # the turn after which a team that never had a ground unit withdraws
+
+
 class Sight(Struct, frozen=True):
     sensors: Reach
     stealth: Reach
     woods: Reach  # lost for each cell of woods on the line
+    canopy: Reach  # lost between an Aero and a unit in woods
     woods_height: Count  # levels
     building_height: Count
 
@@ -95,6 +130,7 @@ class Fire(Struct, frozen=True):
     most_chance: Percent
     evasion_ranges: Reach
     control_penalty: Percent  # approached as control nears zero
+    blind: Percent  # off the chance of a mortar that does not see its target
     point_defense: Percent
     blast: Reach  # how far from its aim point a mortar round finds a target
     rounds_per_point: Positive  # lost when ammunition is struck
@@ -124,11 +160,17 @@ class Rules(Struct, frozen=True):
     turn_limit: Annotated[int, Meta(ge=1, le=1000)]
     memory: Count  # turns for which a lost contact is remembered
     motion: Motion
+    flight: Flight
     sight: Sight
     fire: Fire
     resupply: Resupply
     closing: Closing
     hull: Hull
+    airframe: Hull
     parts: Parts
     systems: Annotated[dict[Name, Price], Meta(max_length=8)]
     weapons: Annotated[dict[Name, Weapon], Meta(max_length=64)]
+
+    def is_load(self, name: str) -> bool:
+        """Whether this is a weapon that rides on a hardpoint."""
+        return name in self.weapons and self.weapons[name].delivery is Delivery.ANTI_AIR

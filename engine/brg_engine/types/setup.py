@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Name, Team
 from brg_engine.types.maps import Map
-from brg_engine.types.rules import Rules
+from brg_engine.types.rules import JUMP_PACK, Rules
 from brg_engine.types.units import Design
 
 
@@ -30,5 +30,6 @@ class Setup(Struct, frozen=True):
     def __post_init__(self) -> None:
         for design in (design for seat in self.seats for design in seat.designs):
             known = set(design.weapons) <= self.rules.weapons.keys()
+            known &= all(n == JUMP_PACK or self.rules.is_load(n) for n in design.hardpoints)
             if not known or len(design.rounds) != len(design.weapons) or not design.empty_mass:
                 raise ValueError("a design does not fit the ruleset")

@@ -1,6 +1,6 @@
 """From a blueprint as its author wrote it, to a priced design, to a unit in the field."""
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from brg_engine.types.bounds import (
     MAX_HARDPOINTS,
     MAX_WEAPONS,
+    MOMENTS,
     Amount,
     Count,
     Heading,
@@ -17,6 +18,7 @@ from brg_engine.types.bounds import (
     Place,
     Positive,
     SeatNumber,
+    Spot,
     Team,
 )
 
@@ -36,8 +38,19 @@ class Facing(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
+FRONT = (Facing.FRONT, Facing.FRONT_RIGHT, Facing.FRONT_LEFT)
+REAR = (Facing.REAR, Facing.REAR_RIGHT, Facing.REAR_LEFT)
+
+
+class HullType(StrEnum):
+    TANK = "tank"
+    AERO = "aero"
+
+
 Armor = Annotated[tuple[Count, ...], Meta(min_length=6, max_length=6)]
 Loads = Annotated[tuple[Name, ...], Meta(max_length=MAX_HARDPOINTS)]
+# An Aero's last flight, at even moments. It is empty for a ground unit.
+Run = Annotated[tuple[Spot, ...], Meta(max_length=MOMENTS + 1)]
 
 VITALS = ("chassis", "control", "life_support")
 CORE = (*VITALS, "reactor", "battery")
@@ -56,6 +69,7 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     """A design file's contents. What it leaves out is filled in from a match's ruleset."""
 
     name: Name
+    hull: HullType = HullType.TANK
     reactor: Positive
     battery: Count = 0
     chassis: Positive | None = None
@@ -84,6 +98,11 @@ class Design(Struct, frozen=True):
     rounds: tuple[Count, ...]
     systems: tuple[Name, ...]
     hardpoints: Loads
+    hull: HullType = HullType.TANK
+
+    @property
+    def flies(self) -> bool:
+        return self.hull is HullType.AERO
 
 
 class Mount(Struct, frozen=True):
@@ -118,7 +137,12 @@ class Unit(Struct, frozen=True):
     energy: Amount
     repair_stock: Count
     mass: Amount = 0  # thousandths of a tonne
-    mobility: Length = 0
-    moved: Length = 0  # in the last motion phase, start to finish
+    mobility: Length = 0  # for an Aero, its top speed
+    moved: Length = 0  # in the last motion phase, start to finish; for an Aero, its speed
     fired: bool = False  # in the last fire phase
     last_hit: Facing | None = None
+    run: Run = ()
+
+    @property
+    def altitude(self) -> int:
+        return self.run[-1][2] if self.run else 0

@@ -21,7 +21,7 @@ from brg_engine.types.events import Cause, Event
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
-from brg_engine.types.units import Armor, Design, Facing, Unit
+from brg_engine.types.units import Armor, Design, Facing, Run, Unit
 
 
 class Phase(StrEnum):
@@ -49,6 +49,7 @@ class Sighting(Struct, frozen=True):
     armor: Armor
     moved: Length  # as far as counts toward evasion
     absorbed: Amount  # all the fire that the team has seen it take
+    run: Run = ()
 
 
 class Contact(Struct, frozen=True):
@@ -59,6 +60,7 @@ class Contact(Struct, frozen=True):
     dealt: Amount  # by the team
     age: Count = 0  # turns since the team lost sight of it, counting this one
     sighting: Sighting | None = None
+    altitude: Length = 0  # above 0 for an Aero
 
 
 class Field(Struct, frozen=True):
@@ -80,6 +82,8 @@ class Fate(Struct, frozen=True):
     dealt: Amount
     taken: Amount
     kills: Count
+    shots: Amount = 0
+    hits: Amount = 0
     lost_on: Positive | None = None
     cause: Cause | None = None
     killer: Name | None = None  # the design that struck the last blow
@@ -92,6 +96,8 @@ class Result(Struct, frozen=True):
     turns: Positive
     timed_out: bool
     fates: tuple[Fate, ...]
+    # The value of each team's units, in whole money, at the start and after each turn.
+    strength: dict[Team, tuple[Amount, ...]] = {}
 
 
 class View(Struct, frozen=True):

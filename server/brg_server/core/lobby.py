@@ -7,6 +7,7 @@ from brg_engine.designs import build
 from brg_engine.errors import InputError, suggest
 from brg_engine.types.setup import Seat, Setup
 from brg_engine.types.units import Blueprint, Design
+from brg_maps.generator import map_for_match
 from brg_maps.rosters import deal, repeat, stock_designs
 from brg_protocol.commands import Choose, Options
 from brg_protocol.messages import Fault, Hello, Refused, Sit
@@ -135,18 +136,18 @@ def make_setup(table: Table, seed: int) -> Setup:
         raise InputError("a match needs at least two teams; add a bot, or change someone's team")
     if blocked := next((m for m in players if table.wires[m.id].problem), None):
         raise InputError(f"{blocked.name}'s design is over the budget")
-    pool, seats = _pool(table), []
+    settings, pool, seats = table.settings, _pool(table), []
+    teams = max(member.team or 1 for member in players)
+    battle_map = map_for_match(settings.maps[table.options.map], seed, teams)
     slots: Counter[int] = Counter()
     for member in players:
         team = member.team or 1
         chosen = _designs(table, member.blueprints)
         dealt = range(slots[team], slots[team] + units)
-        seats.append(
-            Seat(member.name, team, repeat(chosen, units) if chosen else deal(pool, seed, dealt))
-        )
+        squad = repeat(chosen, units) if chosen else deal(pool, seed, dealt, battle_map.aeros)
+        seats.append(Seat(member.name, team, squad))
         slots[team] += units
-    settings = table.settings
-    return Setup(settings.rules, settings.maps[table.options.map], tuple(seats), settings.mode)
+    return Setup(settings.rules, battle_map, tuple(seats), settings.mode)
 
 
 def _designs(table: Table, blueprints: tuple[Blueprint, ...]) -> tuple[Design, ...]:

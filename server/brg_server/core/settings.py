@@ -12,6 +12,7 @@ from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import load_map, stock_names
+from brg_maps.generator import RANDOM
 from brg_protocol.commands import Options
 
 MAX_CONNECTIONS = 512
@@ -25,7 +26,7 @@ class Settings:
     """The match settings are what a new table starts with."""
 
     rules: Rules
-    map: Map
+    map: Map | None  # None is a generated one for each match
     budget: int
     name: str = "Battle Range"
     mode: Mode = Mode.ELIMINATION
@@ -52,15 +53,22 @@ class Settings:
         self.check(self.options)
 
     @cached_property
-    def maps(self) -> dict[str, Map]:
+    def maps(self) -> dict[str, Map | None]:
         """The maps that a creator may choose, by name."""
-        return {m.name: m for m in (*map(load_map, stock_names("map")), self.map)}
+        stock = {found.name: found for found in map(load_map, stock_names("map"))}
+        return {**stock, RANDOM: None, self.options.map: self.map}
 
     @cached_property
     def options(self) -> Options:
         teams, clock = self.teams or self.seats, round(self.clock * 1000)
         return Options(
-            self.map.name, self.seats, teams, self.units, self.budget, clock, self.reveal
+            self.map.name if self.map else RANDOM,
+            self.seats,
+            teams,
+            self.units,
+            self.budget,
+            clock,
+            self.reveal,
         )
 
     def check(self, options: Options) -> None:
@@ -70,4 +78,5 @@ class Settings:
         if options.seats * options.units > MAX_UNITS:
             raise InputError(f"a match holds at most {MAX_UNITS} units; use fewer seats or units")
         sizes = Counter(n % options.teams + 1 for n in range(options.seats * options.units))
-        places(ground_for(self.maps[options.map], self.rules), tuple(sizes.items()))
+        if chosen := self.maps[options.map]:  # a generated map has room for any match
+            places(ground_for(chosen, self.rules), tuple(sizes.items()))

@@ -1,0 +1,26 @@
+"""`brg tutorial` and `brg hangar`, which open the menu at those screens."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from battlerange import options
+
+
+def tutorial(
+    lesson: Annotated[int | None, Argument(min=1, max=5, help="Default: the list.")] = None,
+    bind: options.BindOption = "0.0.0.0",
+) -> None:
+    """Learn the game in five short lessons."""
+    from battlerange.menu import run_menu
+    from brg_tui.menu.choices import Lessons
+
+    run_menu(bind, Lessons(None if lesson is None else lesson - 1))
+
+
+def hangar(bind: options.BindOption = "0.0.0.0") -> None:
+    """Build, save and try designs."""
+    from battlerange.menu import run_menu
+    from brg_tui.menu.choices import Hangar
+
+    run_menu(bind, Hangar())

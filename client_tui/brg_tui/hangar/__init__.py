@@ -1,0 +1,1 @@
+"""Where designs are built, kept and tried."""

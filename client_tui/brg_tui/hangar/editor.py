@@ -1,0 +1,153 @@
+"""Builds one design, part by part."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Footer, Static
+
+from brg_engine.designs import decimal, hull_of, loads_for, weapons_for
+from brg_engine.errors import InputError
+from brg_engine.text import check_name
+from brg_engine.types.rules import Price
+from brg_engine.types.units import CORE, Blueprint, HullType
+from brg_tui.colors import FAINT, STRONG, WARN
+from brg_tui.form import Form, Row, cycle
+from brg_tui.hangar import store
+from brg_tui.hangar.bench import Bench, Yard
+from brg_tui.hangar.draft import Draft
+from brg_tui.screens.prompt import Confirm, Prompt
+from brg_tui.words import about_part, part
+
+_FACINGS = ("front", "front_left", "front_right", "rear_left", "rear_right", "rear")
+_INTERNALS = {
+    "chassis": "Carries the unit; lose it all and the unit is destroyed",
+    "control": "Aims the weapons; lose it all and the unit is destroyed",
+    "life_support": "Does the repairs; lose it all and the unit is destroyed",
+    "reactor": "Energy for moving and for lasers; Shift steps by 10",
+    "battery": "Keeps unspent energy for the next turn",
+}
+
+
+class Editor(Bench[store.Entry]):
+    """Answers with the design as it was saved, if it was."""
+
+    BINDINGS = [
+        Binding("tab", "app.focus_next", "Column", key_display="Tab"),
+        Binding("f", "fill", "Fill armor"),
+        Binding("s", "save", "Save"),
+        Binding("q,escape", "leave", "Back", key_display="q"),
+    ]
+
+    def __init__(self, yard: Yard, blueprint: Blueprint, path: Path | None) -> None:
+        super().__init__(yard)
+        self._draft = Draft(blueprint, yard.rules)
+        self._opened = self._draft.blueprint
+        self._path = path
+        self._refusal = ""
+        self._title = Static(id="title")
+        self._forms = [
+            Form(lambda: list(self._body()), "Reactor", 15).add_class("scrolling", "paired"),
+            Form(lambda: list(self._arms()), label=17).add_class("scrolling", "paired"),
+        ]
+
+    def compose(self) -> ComposeResult:
+        yield self._title
+        yield Horizontal(*self._forms, self.figures, id="parts")
+        yield self.note
+        yield self.chart
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_form_changed(self) -> None:
+        blueprint = self._draft.blueprint
+        unsaved = "  not saved" * (blueprint != self._opened or self._path is None)
+        self._title.update(Text.assemble((blueprint.name, STRONG), (unsaved, WARN)))
+        self.present(blueprint)
+        row = next((form.chosen for form in self._forms if form.has_focus), None)
+        self.note.update(Text(row.note if row else "", FAINT))
+        if self._refusal:
+            self.complain(self._refusal)
+            self._refusal = ""
+
+    def action_fill(self) -> None:
+        self._draft.fill_armor(self.yard.budget)
+        self._forms[0].redraw()
+
+    def action_save(self) -> None:
+        try:
+            self.dismiss(store.save(self._draft.blueprint, self._path))
+        except InputError as error:
+            self.complain(error)
+
+    @work
+    async def action_leave(self) -> None:
+        untouched = self._draft.blueprint == self._opened
+        if untouched or await self.app.push_screen_wait(Confirm("Leave without saving?")):
+            self.dismiss(None)
+
+    @work
+    async def _rename(self) -> None:
+        question = Prompt("The design's name", self._draft.blueprint.name, check_name)
+        if name := await self.app.push_screen_wait(question):
+            self._draft.change(name=name)
+            self._forms[0].redraw()
+
+    def _body(self) -> Iterator[Row]:
+        draft, rules = self._draft, self.yard.rules
+        blueprint, hull = draft.blueprint, hull_of(draft.blueprint.hull, rules)
+        yield Row("Name…", activate=self._rename, note="Enter renames it")
+        yield self._row(
+            "hull",
+            blueprint.hull,
+            lambda _, step: draft.refit(cycle(list(HullType), blueprint.hull, step)),
+            "A tank holds ground; an Aero flies, with no mortar or jump pack",
+            Price(hull.cost, hull.mass),
+        )
+        for name in sorted(CORE, key=lambda name: name not in ("reactor", "battery")):
+            price = getattr(rules.parts, name)
+            yield self._row(name, draft.points(name), draft.add_points, _INTERNALS[name], price)
+        surcharge, share = decimal(rules.parts.thick_armor.cost), rules.parts.facing_share
+        extra = f"Armor past {share}% of the total is thick, at {surcharge} more a point"
+        for name in _FACINGS:
+            points = getattr(blueprint.armor, name)
+            row = self._row(name, points, draft.add_armor, extra, rules.parts.armor)
+            yield replace(row, label="Armor: front" if name == "front" else f"  {part(name)}")
+
+    def _arms(self) -> Iterator[Row]:
+        draft, rules, blueprint = self._draft, self.yard.rules, self._draft.blueprint
+        for name in weapons_for(blueprint.hull, rules):
+            weapon, count = rules.weapons[name], blueprint.weapons.count(name)
+            note = f"{about_part(name, rules)}; {weapon.bays} bay{'s' * (weapon.bays != 1)}"
+            yield self._row(name, count, draft.add_weapon, note, Price(weapon.cost, weapon.mass))
+            if count and weapon.rounds:
+                note = f"Rounds for each {part(name)}; the first {weapon.rounds} are free"
+                price = Price(weapon.round_cost, weapon.round_mass)
+                row = self._row(name, draft.rounds(name), draft.add_rounds, note, price)
+                yield replace(row, label="  rounds", key=f"{name} rounds")
+        for name, price in rules.systems.items():
+            fitted = "yes" if name in blueprint.systems else "no"
+            yield self._row(name, fitted, draft.toggle_system, about_part(name, rules), price)
+        for name in loads_for(blueprint.hull, rules):
+            count, note = blueprint.hardpoints.count(name), f"Hardpoint: {about_part(name, rules)}"
+            yield self._row(name, count, draft.add_load, note, rules.parts.hardpoint)
+
+    def _row(
+        self, name: str, value: object, change: Callable[[str, int], None], note: str, price: Price
+    ) -> Row:
+        def step(by: int) -> None:
+            try:
+                change(name, by)
+            except InputError as error:
+                self._refusal = str(error)
+            for form in self._forms:
+                if not form.has_focus:
+                    form.redraw()
+
+        label = part(name)
+        note = f"{note[:1].upper()}{note[1:]}. Costs {decimal(price.cost)}, {decimal(price.mass)} t"
+        return Row(label[0].upper() + label[1:], str(value), step, note=note)

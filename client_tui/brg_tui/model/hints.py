@@ -1,0 +1,68 @@
+"""Notices a beginner's mistakes, and says what to do instead. Each is told only a few times."""
+
+from collections.abc import Iterator
+
+from brg_auto.targeting import main_weapon
+from brg_engine.geometry import RANGE
+from brg_engine.gunnery import line_to, why_not
+from brg_engine.types.events import Burned, Fired, Moved, Stop
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import FRONT, REAR, Unit
+from brg_engine.types.views import Phase, View
+from brg_tui.preferences import Preferences
+
+_TIMES = 2
+
+_HINTS = {
+    "stall": "You stalled. Speed up with {up}, and climb less, or you will hit the ground.",
+    "field": "The field burns all that is outside it. Drive toward the middle.",
+    "rear": "That hit your thin rear. Keep enemies ahead: reverse, and do not turn to run.",
+    "facing": "That facing is nearly gone. Show a fresh one with {face_left} or {face_right}.",
+    "arc": "Weapons fire only forward. Face the enemy, with {face_left} or {face_right}.",
+    "close": "You are inside your weapon's least range. Back away to fire.",
+    "empty": "You are out of ammunition. Keep out of sight until the resupply.",
+    "still": "A unit that stands still is easy to hit. Every range moved spoils their aim.",
+}
+
+
+def hint_for(view: View, rules: Rules, preferences: Preferences) -> str:
+    """The most pressing hint that the player has not yet had enough of. It counts as told."""
+    if not preferences.hints or view.result:
+        return ""
+    for unit in view.units:
+        for name in _mistakes(unit, view, rules):
+            if (told := preferences.hints_seen.get(name, 0)) < _TIMES:
+                preferences.hints_seen[name] = told + 1
+                preferences.save()
+                return _HINTS[name].format_map(preferences.key_names)
+    return ""
+
+
+def _mistakes(unit: Unit, view: View, rules: Rules) -> Iterator[str]:
+    own = [e for e in view.events if isinstance(e, Moved | Burned) and e.unit == unit.id]
+    if any(isinstance(event, Moved) and event.stop is Stop.STALL for event in own):
+        yield "stall"
+    if any(isinstance(event, Burned) for event in own):
+        yield "field"
+    if unit.design.flies:
+        return
+    if view.phase is Phase.FIRE:
+        reasons = [
+            why_not(rules, unit, unit.mounts[0], line_to(unit, contact)) or ""
+            for contact in view.contacts
+            if unit.mounts and not (contact.age or contact.altitude)
+        ]
+        for name, start in (("arc", "outside"), ("close", "too close")):
+            if all(reasons) and any(reason.startswith(start) for reason in reasons):
+                yield name
+        return
+    struck = {e.facing for e in view.events if isinstance(e, Fired) and e.target == unit.id}
+    if struck.intersection(REAR):
+        yield "rear"
+    freshest = max(unit.armor[side] for side in FRONT)
+    if any(side in struck and 3 * unit.armor[side] < freshest for side in FRONT):
+        yield "facing"
+    if unit.fired and main_weapon(rules, unit) is None:
+        yield "empty"
+    if struck - {None} and unit.moved < RANGE // 2 and unit.mobility > RANGE:
+        yield "still"

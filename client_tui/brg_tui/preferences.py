@@ -1,0 +1,63 @@
+"""What the client remembers between runs."""
+
+import re
+from contextlib import suppress
+from functools import cache
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from brg_engine.text import check_name
+from brg_maps.catalog import DEFAULT_MAP
+from brg_protocol.storage import home, read_record, write_record
+from brg_tui.keys import COMMANDS, key_name, key_of
+
+FORMAT = 1
+
+
+class Preferences(Struct):
+    format: int = FORMAT
+    name: str = ""  # empty for the login name
+    design: str = "lancer"
+    map: str = DEFAULT_MAP
+    rules: str = "standard"
+    difficulty: str = "easy"
+    address: str = ""  # the last one typed
+    palette: str = "automatic"
+    ascii: bool = False
+    animation: Annotated[float, Meta(ge=0, le=100)] = 1  # its speed; 0 is none
+    hints: bool = True
+    hints_seen: dict[str, int] = msgspec.field(default_factory=dict)
+    lessons: list[str] = msgspec.field(default_factory=list)  # those finished
+    has_played: bool = False
+    keys: dict[str, str] = msgspec.field(default_factory=dict)  # only those remapped
+
+    @property
+    def key_names(self) -> dict[str, str]:
+        """How to show each command's key."""
+        return _key_names(tuple(self.keys.items()))
+
+    def save(self) -> None:
+        with suppress(OSError):  # they hold for this run all the same
+            write_record(home() / "settings.json", self)
+
+
+def load_preferences() -> Preferences:
+    stored = read_record(home() / "settings.json", Preferences, FORMAT, "delete it to start afresh")
+    if stored is None:
+        return Preferences()
+    stored.name = stored.name and check_name(stored.name)
+    stored.keys = {
+        name: key for name, key in stored.keys.items() if name in COMMANDS and is_key(key)
+    }
+    return stored
+
+
+@cache
+def _key_names(remapped: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    return {name: key_name(key_of(name, dict(remapped))) for name in COMMANDS}
+
+
+def is_key(key: str) -> bool:
+    return re.fullmatch(r"\w{1,40}(\+\w{1,40}){0,3}", key) is not None

@@ -1,0 +1,90 @@
+"""How to play, in the player's own keys."""
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Footer, Static
+
+from brg_tui.base import game_of
+from brg_tui.colors import FRIEND, WARN
+
+_HELP = {
+    "The idea": (
+        ("", "Everyone seals a move, and all move at once. Then everyone fires at once."),
+        ("", "Six armor facings wear away one by one: turn a fresh one to the enemy."),
+        ("", "Weapons reach 90° either side of the nose. Moving makes you harder to hit."),
+        ("", "Every tenth turn repairs and rearms you. Hide behind a hill until then."),
+    ),
+    "Moving": (
+        (
+            "{left}{up}{down}{right}, click",
+            "Pick a place; {far_up} moves by 5. Far is a standing order",
+        ),
+        (" ", "Reversing costs double, and turning a little"),
+        ("{face_left} {face_right}, wheel", "Turn the final facing; right-click faces a place"),
+        ("{propose}", "Plan what Auto would do, and say why"),
+        ("{jump}", "Use the jump pack: 8 ranges over anything, once"),
+        ("{loads}", "Choose what the hardpoints get at the next resupply"),
+    ),
+    "Firing": (
+        ("{target}, click", "Choose the target"),
+        (
+            "{weapon_1}-{weapon_9}, {hold}",
+            "Hold or free one weapon, or all. Lasers drain the next move",
+        ),
+        ("{mortar}, right-click", "Aim mortars at the cursor"),
+    ),
+    "Flying": (
+        ("{left} {right}, click", "Turn, or steer for a place. Faster turns wider"),
+        ("{up} {down}", "Speed up or slow down. Fast is hard to hit; too slow stalls"),
+        ("{face_left} {face_right}, wheel", "Dive or climb. Range counts altitude, both ways"),
+        (" ", "All fire is from the closest point of the turn's flight"),
+    ),
+    "Any time": (
+        ("{commit}", "Commit, or go on to a squad's next unit. With no plan, hold"),
+        ("{undo}", "Undo the plan"),
+        ("{playback}", "Skip the playback, or see the last turn again"),
+        ("{name_target}", "Name your target, or while moving the next enemy, as the team's"),
+        ("{chat}  {ping}", "Chat with all or your team; ping the cursor's place for your team"),
+        ("{zoom}  {log}  {next_unit}", "Zoom, log, next unit of a squad"),
+        ("{settings}  {leave}", "Settings: keys, palette, animation and hints; quit"),
+    ),
+    "The panel": (
+        ("chassis", "Once a facing is gone, hits go inside. Losing all of the chassis,"),
+        ("control, life", "the control or the life support destroys a tank"),
+        ("reactor", "Gives the energy that both moves the tank and fires lasers"),
+        ("battery", "Keeps unspent energy for the next turn"),
+        ("0-15 [24]", "A weapon's reach, and its rounds left"),
+        ("repair", "Points of repair left for the whole match"),
+        ("took", "The damage that your side has seen an enemy take"),
+    ),
+    "The map": (
+        ("1→  A←  B⇒", "Your side has numbers and the enemy letters. The last is an Aero"),
+        ("A?  a?  A»", "Relayed by a teammate; last known place; off the screen"),
+        ("*", "In the list, the team target. In the ring, the facing hit last"),
+        ("+  o→", "Where you can go; where you would end up"),
+        ("↟ : ~ = #", "Woods, rough, water, road, building. Browner ground is higher"),
+        ("·", "Ground that you can see. The rest is dark and bare"),
+        ("!  /", "The field will close here next; has closed, and burns"),
+    ),
+}
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS = [Binding("escape,question_mark,q,enter", "dismiss", "Close", key_display="Esc")]
+
+    def compose(self) -> ComposeResult:
+        names = game_of(self).preferences.key_names
+        with VerticalScroll(classes="sheet") as sheet:
+            sheet.border_title, sheet.border_subtitle = "How to play", "↑↓ scroll"
+            for title, rows in _HELP.items():
+                table = Table.grid(padding=(0, 1))
+                for keys, meaning in rows:
+                    first = [Text(keys.format_map(names).ljust(14), WARN)] if keys else []
+                    table.add_row(*first, Text(meaning.format_map(names)))
+                yield Static(Text(title, f"bold {FRIEND}"))
+                yield Static(table)
+        yield Footer(compact=True, show_command_palette=False)

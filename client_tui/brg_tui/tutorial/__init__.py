@@ -1,0 +1,1 @@
+"""Five short lessons, each a real match with a coach."""

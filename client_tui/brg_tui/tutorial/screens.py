@@ -1,0 +1,175 @@
+"""The list of lessons, and a lesson: the battle screen with a coach above the map."""
+
+import secrets
+from collections import deque
+from collections.abc import Iterator
+from functools import partial
+
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Footer, Static
+
+from brg_engine.types.orders import Orders
+from brg_engine.types.views import Result
+from brg_tui.base import game_of
+from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.form import Form, Row
+from brg_tui.launchers import Launchers, PracticeMatch
+from brg_tui.model.battle import Battle
+from brg_tui.model.company import Company
+from brg_tui.panels.panel import Panel
+from brg_tui.preferences import Preferences
+from brg_tui.screens.battle import BattleScreen
+from brg_tui.tutorial.course import Lesson, has_won
+from brg_tui.tutorial.lessons import lessons
+
+
+class TutorialScreen(Screen[None]):
+    BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
+
+    def __init__(self, launchers: Launchers, first: int | None = None) -> None:
+        super().__init__(classes="centered")
+        self._launchers = launchers
+        self._first = first
+        self._form = Form(lambda: list(self._rows()), label=28)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="menu", classes="card"):
+            yield Static(Text.assemble(("Tutorial", STRONG), ("\nA minute or two each.\n", FAINT)))
+            yield self._form
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        if self._first is not None:
+            self._teach(self._first)
+
+    def _rows(self) -> Iterator[Row]:
+        finished = game_of(self).preferences.lessons
+        for index, lesson in enumerate(lessons()):
+            state = "✓ done" if lesson.name in finished else ""
+            yield Row(f"{index + 1}  {lesson.title}", state, activate=partial(self._teach, index))
+
+    @work
+    async def _teach(self, index: int) -> None:
+        """Goes on from lesson to lesson for as long as the player says so."""
+        preferences = game_of(self).preferences
+        while index < len(lessons()):
+            lesson = lessons()[index]
+            setup = lesson.setup(preferences.name or "You")
+            match = self._launchers.practice(setup, lesson.bot, secrets.randbits(64))
+            step = await self.app.push_screen_wait(LessonScreen(lesson, match, preferences))
+            if step is None:
+                break
+            index += step
+        self._form.redraw()
+
+
+class LessonScreen(BattleScreen):
+    """Answers with how many lessons to go on by, or None to stop."""
+
+    def __init__(self, lesson: Lesson, match: PracticeMatch, preferences: Preferences) -> None:
+        self.lesson = lesson
+        self.step = 0
+        self._match = match
+        self._sealed: deque[Orders] = deque(maxlen=1)
+        self._has_ended = False
+        alone = Company(lambda _: None, solo=True)
+        battle = Battle(
+            match.start,
+            match.update(),
+            lambda _, orders: self._sealed.append(orders),
+            alone,
+            preferences,
+        )
+        battle.flag, battle.is_coached = lesson.steps[0].flag, True
+        super().__init__(battle)
+
+    def above_the_map(self) -> ComposeResult:
+        yield Coach(self)
+
+    def elapse(self, seconds: float) -> bool:
+        if self._sealed and not self._has_ended:
+            self._match.resolve(self._sealed.pop())
+            self.battle.hear(self._match.update())
+            self._check_steps()
+            return True
+        if self.step == len(self.lesson.steps) and not self.battle.playback.clip:
+            self._end()
+        return super().elapse(seconds)
+
+    def show_result(self, result: Result) -> None:
+        self._end()
+
+    def action_leave(self) -> None:
+        self.dismiss(None)
+
+    def _check_steps(self) -> None:
+        view, steps = self.battle.view, self.lesson.steps
+        if has_won(view):
+            self.step = len(steps)
+        elif view.units and self.step < len(steps) and steps[self.step].is_done(view):
+            self.step += 1
+            self.battle.cancel_standing_orders()
+        self.battle.flag = steps[self.step].flag if self.step < len(steps) else None
+
+    def _end(self) -> None:
+        if self._has_ended or not self.is_active:
+            return
+        self._has_ended = True
+        passed, preferences = self.step == len(self.lesson.steps), self.battle.preferences
+        if passed:
+            preferences.lessons = sorted({*preferences.lessons, self.lesson.name})
+            preferences.has_played = True
+            preferences.save()
+        self.app.push_screen(Debrief(self.lesson, passed=passed), self._leave_with)
+
+    def _leave_with(self, step: int | None) -> None:
+        self.dismiss(step)
+
+
+class Coach(Panel):
+    def __init__(self, screen: LessonScreen) -> None:
+        super().__init__(screen.battle)
+        self._lesson = screen
+
+    def lines(self) -> Iterator[Text]:
+        steps, step = self._lesson.lesson.steps, self._lesson.step
+        if step == len(steps):
+            yield Text("Well done.", f"bold {GOOD}")
+        else:
+            text = steps[step].text.format_map(self.battle.preferences.key_names)
+            yield Text.assemble((f"{step + 1}/{len(steps)} ", f"bold {WARN}"), text)
+
+
+class Debrief(ModalScreen[int]):
+    BINDINGS = [
+        Binding("enter", "go_on", "Go on", key_display="Enter"),
+        Binding("r", "dismiss(0)", "Again"),
+        Binding("q,escape", "dismiss", "Lessons", key_display="q"),
+    ]
+
+    def __init__(self, lesson: Lesson, *, passed: bool) -> None:
+        super().__init__()
+        self._lesson = lesson
+        self._passed = passed
+
+    def compose(self) -> ComposeResult:
+        lesson, later = self._lesson, lessons()[lessons().index(self._lesson) + 1 :]
+        onward = f"Next: {later[0].title}." if later else "That is all five. Try Play in the menu."
+        if self._passed:
+            parts = [
+                (f"Lesson finished: {lesson.title}", f"bold {GOOD}"),
+                (f"\n\n{lesson.moral}\n", ""),
+                (onward, FAINT),
+            ]
+        else:
+            parts = [("Your unit was lost.", f"bold {BAD}"), (" Enter tries again.", "")]
+        yield Static(Text.assemble(*parts), classes="card prompt")
+        yield Footer(compact=True, show_command_palette=False)
+
+    def action_go_on(self) -> None:
+        self.dismiss(int(self._passed))
