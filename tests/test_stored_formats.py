@@ -19,7 +19,7 @@ from brg_protocol.messages import Hello
 from brg_protocol.replay import read_replay
 from brg_server.data import load_key
 from brg_server.journal import Journal
-from brg_tui.menu.preferences import load_preferences
+from brg_tui.preferences import load_preferences
 from tests.maps.test_files import SAMPLES
 from tests.support.bus import Bus
 
@@ -75,7 +75,7 @@ def test_format_1_settings_and_saved_games_open(home):
     shutil.copytree(SAMPLES, home)
     ((_, game),) = saved_games()
     assert (game.player, game.design.name) == ("Red", "Raider")
-    assert (load_preferences("Other").name, load_preferences("Other").map) == ("Red", "river")
+    assert (load_preferences().name, load_preferences().map) == ("Red", "river")
 
 
 def test_a_newer_journal_is_refused(tmp_path):

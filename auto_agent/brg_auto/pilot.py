@@ -10,7 +10,7 @@ from brg_engine.designs import new_unit
 from brg_engine.flight import Flight, flown, fly, sharpest_turn, speed_limits
 from brg_engine.geometry import RANGE, Point, bearing, center_of, distance, swing
 from brg_engine.ground import Ground
-from brg_engine.gunnery import Line, line_from, line_to, resting_run
+from brg_engine.gunnery import Line, held_course, line_from, line_to
 from brg_engine.power import after_firing
 from brg_engine.sight import in_sight
 from brg_engine.types.orders import Fly, Order, Shot
@@ -104,8 +104,8 @@ class Pilot:
 
 
 def line_after(ground: Ground, unit: Unit, enemy: Contact) -> Line:
-    """The line of fire for an Aero that has made a flight, if the enemy stays where it is."""
-    seen, run = enemy.sighting, resting_run(enemy)
+    """The line of fire for an Aero that has made a flight, if the enemy holds."""
+    seen, run = enemy.sighting, held_course(enemy)
     stealthy = seen is not None and STEALTH in seen.design.systems
     visible = in_sight(ground, unit.at, unit.run, enemy.at, run, stealthy=stealthy)
     if seen and run:

@@ -35,7 +35,7 @@ class StrengthChart(_Chart):
         self.border_title = "Strength by turn: the value of each team's units"
 
     def on_mount(self) -> None:
-        strength = self._result.strength
+        strength = {each.team: each.values for each in self._result.strength}
         self.begin(
             self._result.turns, max((max(v, default=0) for v in strength.values()), default=0)
         )

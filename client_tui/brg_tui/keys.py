@@ -37,7 +37,7 @@ COMMANDS = {
     ),
     "propose": Command("a", "Ask Auto", {"propose": "Auto"}),
     "jump": Command("j", "Jump", {"jump": "Jump"}),
-    "loads": Command("r", "Resupply loads", {"loads": "Loads"}),
+    "loads": Command("r", "Resupply loads", {"loads": ""}),
     "target": Command("tab", "Next target", {"cycle(1)": "Target"}),
     "target_back": Command("shift+tab", "Previous target", {"cycle(-1)": ""}),
     "hold": Command("h", "Hold all fire", {"hold": "Hold"}),

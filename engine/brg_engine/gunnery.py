@@ -5,7 +5,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from brg_engine.flight import Run, closest_pass, pose
-from brg_engine.geometry import RANGE, Point, bearing, distance, divide, swing
+from brg_engine.geometry import RANGE, Point, advance, bearing, distance, divide, swing
+from brg_engine.types.bounds import MOMENTS
 from brg_engine.types.rules import Delivery, Rules, Weapon
 from brg_engine.types.units import Facing, Mount, Unit
 from brg_engine.types.views import Contact
@@ -44,7 +45,8 @@ def line_to(unit: Unit, target: Contact | Point) -> Line:
         return _line(unit, target, None, 0, (), False)
     if seen := target.sighting:
         return _line(unit, target.at, seen.heading, seen.moved, seen.run, unit.id in seen.by)
-    return _line(unit, target.at, None, 0, resting_run(target), False)
+    run = ((*target.at, target.altitude),) if target.altitude else ()
+    return _line(unit, target.at, None, 0, run, False)
 
 
 def line_between(rules: Rules, unit: Unit, target: Unit, *, in_sight: bool) -> Line:
@@ -52,14 +54,21 @@ def line_between(rules: Rules, unit: Unit, target: Unit, *, in_sight: bool) -> L
 
 
 def line_from(rules: Rules, enemy: Contact, unit: Unit) -> Line:
-    """The enemy's line of fire from where it is now, were it to see this unit and face it."""
-    shooter = replace(unit, at=enemy.at, run=resting_run(enemy))
+    """The enemy's line of fire after the next move, were it to hold, see this unit and face it."""
+    shooter = replace(unit, at=enemy.at, run=held_course(enemy))
     return line_between(rules, shooter, unit, in_sight=True)._replace(off_nose=0)
 
 
-def resting_run(contact: Contact) -> Run:
-    """For an Aero, a run that stays at its last known place."""
-    return ((*contact.at, contact.altitude),) if contact.altitude else ()
+def held_course(contact: Contact) -> Run:
+    """The next run of an Aero that flies straight on, as far as its last one is known."""
+    seen, altitude = contact.sighting, contact.altitude
+    if seen is None or len(seen.run) <= MOMENTS:
+        return ((*contact.at, altitude),) if altitude else ()
+    stride = distance(seen.run[0][:2], seen.run[1][:2])
+    return tuple(
+        (*advance(contact.at, seen.heading, stride * moment), altitude)
+        for moment in range(MOMENTS + 1)
+    )
 
 
 def evasion(rules: Rules, unit: Unit) -> int:
@@ -72,8 +81,7 @@ def evasion(rules: Rules, unit: Unit) -> int:
 def odds(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> Odds:
     fire = rules.fire
     falloff = divide(weapon.falloff * abs(line.apart - weapon.best_range * RANGE), RANGE)
-    use_air = line.airborne and weapon.air_evasion is not None
-    evaded = divide(((weapon.air_evasion or 0) if use_air else weapon.evasion) * line.moved, RANGE)
+    evaded = divide((weapon.air_evasion if line.airborne else weapon.evasion) * line.moved, RANGE)
     control = fire.control_penalty * (unit.design.control - unit.control) // unit.design.control
     blind = 0 if line.in_sight else fire.blind
     chance = weapon.accuracy - falloff - evaded - control - blind

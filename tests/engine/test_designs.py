@@ -4,11 +4,10 @@ from msgspec.structs import replace
 from brg_engine.designs import build
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE
-from brg_engine.types.units import Plating
-from brg_maps.catalog import load_blueprint
-from tests.support.scenario import RULES, battle, own, unit
+from brg_engine.types.units import HullType, Plating
+from tests.support.scenario import RULES, battle, blueprint, own, unit
 
-RAIDER = load_blueprint("raider")
+RAIDER = blueprint("raider")
 
 
 @pytest.mark.parametrize(
@@ -37,7 +36,7 @@ def test_a_design_exactly_on_the_budget_is_accepted_and_one_point_more_is_not():
 
 
 def test_internals_and_ammunition_can_be_bought_larger():
-    gunner = replace(load_blueprint("gunner"), armor=Plating())
+    gunner = replace(blueprint("gunner"), armor=Plating())
     plain = build(gunner, RULES, 1000)
     larger = build(replace(gunner, control=8, ammunition={"autocannon": 15}), RULES, 1000)
     assert (larger.control, larger.rounds) == (8, (15, 15))
@@ -52,6 +51,9 @@ def test_internals_and_ammunition_can_be_bought_larger():
         ({"systems": ("stealth", "stealth")}, "listed twice"),
         ({"hardpoints": ("jetpack",)}, "did you mean jump-pack"),
         ({"ammunition": {"mortar": 4}}, "nothing here fires mortar"),
+        ({"weapons": ("aa-missile",)}, "rides on a hardpoint"),
+        ({"hull": HullType.AERO}, "an Aero cannot carry a jump-pack"),
+        ({"hull": HullType.AERO, "weapons": ("mortar",)}, "an Aero cannot carry a mortar"),
         ({"chassis": 1}, "at least the hull's 12"),
         ({"name": "\x1b[2J"}, "unprintable"),
     ],
@@ -59,3 +61,13 @@ def test_internals_and_ammunition_can_be_bought_larger():
 def test_an_illegal_design_says_why(changes, message):
     with pytest.raises(InputError, match=message):
         build(replace(RAIDER, **changes), RULES, 2000)
+
+
+def test_lopsided_armor_and_weapons_past_the_hulls_bays_cost_extra():
+    def cost(**changes):
+        return build(replace(RAIDER, **changes), RULES, 9000).cost / 1000
+
+    even, lopsided = Plating(*[50] * 6), Plating(100, 100, 0, 0, 0, 100)
+    assert cost(armor=lopsided) - cost(armor=even) == 3 * (100 - 60) * 1.5
+    four, five, three = (cost(weapons=("light-laser",) * count) for count in (4, 5, 3))
+    assert (four - three, five - four) == (60, 60 + 60)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from brg_engine.errors import IllegalOrder
 from brg_engine.geometry import RANGE, advance, center_of
-from brg_engine.gunnery import facing_struck, odds
+from brg_engine.gunnery import evasion, facing_struck, line_to, odds
 from brg_engine.types.events import Fired, Outcome
 from brg_engine.types.orders import Jump, Order, Orders, Shot
 from brg_engine.types.units import Facing, Hardpoint, Mount
@@ -33,7 +33,9 @@ battle = partial(scenario.battle, phase=Phase.FIRE)
 def test_hit_chance(weapon, ranges, moved, control, chance):
     shooter = own(battle(unit(1, "lancer", (5, 5), control=control), unit(2, "lancer", (9, 9))), 0)
     aim = advance(shooter.at, 90, ranges * RANGE)
-    assert odds(RULES, shooter, RULES.weapons[weapon], aim, moved * RANGE).chance == chance
+    evaded = evasion(RULES, replace(shooter, moved=moved * RANGE))
+    line = line_to(shooter, aim)._replace(moved=evaded, in_sight=True)
+    assert odds(RULES, shooter, RULES.weapons[weapon], line).chance == chance
 
 
 def test_shots_hit_as_often_as_their_odds_say():
@@ -211,3 +213,21 @@ def test_a_shared_kill_is_credited_to_either_team_alike():
         match.resolve(fire(match, 0, "A") | fire(match, 1, "B"))
         first += match.state.fates[1, 0].kills
     assert first / 200 == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_mortar_is_less_sure_of_a_target_that_it_does_not_see():
+    def hits(on):
+        total = 0
+        for seed in range(400):
+            units = (
+                unit(1, "mortar", (5, 5)),
+                unit(1, "raider", (25, 5)),
+                unit(2, "lancer", (20, 5)),
+            )
+            match = battle(*units, on=on, seed=seed)
+            match.resolve(fire(match, 0, mounts=(0, 1)))
+            total += sum(shot.outcome is Outcome.HIT for shot in events(match, 0, Fired))
+        return total / 800
+
+    assert hits(field()) == pytest.approx(0.85, abs=0.035)
+    assert hits(field(wall(10))) == pytest.approx(0.75, abs=0.035)

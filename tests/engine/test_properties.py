@@ -11,21 +11,21 @@ from brg_engine.driving import follow
 from brg_engine.geometry import RANGE, distance
 from brg_engine.referee.damage import internals, is_destroyed
 from brg_engine.referee.match import Match
-from brg_engine.types.orders import Forward, Jump, Order, Orders, Reverse, Shot, Turn
+from brg_engine.types.orders import Fly, Forward, Jump, Order, Orders, Reverse, Shot, Turn
 from brg_engine.types.setup import Seat, Setup
 from brg_engine.types.views import Phase, View
 from brg_lab.game import play
-from brg_maps.catalog import load_map, stock_names
+from brg_maps.catalog import load_map, load_rules, stock_names
 from brg_maps.rosters import deal, stock_designs
-from tests.support.scenario import RULES
 
+RULES = load_rules()
 POOL = stock_designs(RULES, 1000)
 MAPS = [load_map(name) for name in stock_names("map")]
 seeds = st.integers(0, 2**128 - 1)
 
 
-def setup_for(seed, teams=(1, 2), units=2):
-    seats = [Seat("x", t, deal(POOL, seed + n, range(units))) for n, t in enumerate(teams)]
+def setup_for(seed, teams=(1, 2), units=2, aeros=0):
+    seats = [Seat("x", t, deal(POOL, seed + n, range(units), aeros)) for n, t in enumerate(teams)]
     return Setup(RULES, MAPS[seed % len(MAPS)], tuple(seats))
 
 
@@ -35,10 +35,9 @@ def wild_orders(rng, view):
     def number():
         return rng.choice([0, -1, 10**9, rng.randrange(-400, 4000), rng.randrange(360)])
 
-    def leg():
-        return rng.choice(
-            [Turn(number()), Forward(number()), Reverse(number()), Jump(number(), number())]
-        )
+    def leg(flying):
+        driven = [Turn(number()), Forward(number()), Reverse(number()), Jump(number(), number())]
+        return rng.choice([*driven, *[Fly(number(), number(), number())] * 2 * flying])
 
     def shot():
         return Shot(rng.randrange(-1, 4), rng.choice(["A", "B", "1", "", (number(), number())]))
@@ -46,13 +45,16 @@ def wild_orders(rng, view):
     def one(unit):
         moving = (view.phase is Phase.MOTION) != (rng.random() < 0.1)
         return Order(
-            unit if rng.random() < 0.9 else rng.choice(["1", "9", "A", ""]),
-            legs=tuple(leg() for _ in range(rng.choice([1, 2, 4, 20]) * moving)),
+            unit.id if rng.random() < 0.9 else rng.choice(["1", "9", "A", ""]),
+            legs=tuple(
+                leg(unit.design.flies or rng.random() < 0.1)
+                for _ in range(rng.choice([1, 2, 4, 20]) * moving)
+            ),
             shots=tuple(shot() for _ in range(rng.randrange(3) * (not moving))),
-            loads=rng.choice([None] * 6 + [(), ("jump-pack",), ("soup",)]),
+            loads=rng.choice([None] * 6 + [(), ("jump-pack",), ("aa-missile",), ("soup",)]),
         )
 
-    return Orders(tuple(one(unit.id) for unit in view.units), rng.choice([None] * 8 + ["A", "Z"]))
+    return Orders(tuple(one(unit) for unit in view.units), rng.choice([None] * 8 + ["A", "Z"]))
 
 
 def assert_valid(match, before):
@@ -60,16 +62,17 @@ def assert_valid(match, before):
     assert state.units.keys() <= before.keys()
     for key, unit in state.units.items():
         design = unit.design
-        assert state.ground.can_stand(unit.at)
+        assert design.flies or state.ground.can_stand(unit.at)
+        assert design.flies == (0 < unit.altitude <= RULES.flight.ceiling * RANGE)
         assert not is_destroyed(unit)
-        assert distance(unit.at, before[key].at) <= 13 * RANGE
+        assert distance(unit.at, before[key].at) <= (51 if design.flies else 13) * RANGE
         assert all(0 <= left <= full for left, full in zip(unit.armor, design.armor, strict=True))
         assert all(0 <= part.points <= part.size for part in internals(unit, RULES))
         assert all(
             0 <= m.rounds <= full for m, full in zip(unit.mounts, design.rounds, strict=True)
         )
         assert 0 <= unit.energy <= unit.reactor + unit.battery
-        assert 0 <= unit.mobility <= 4 * RANGE
+        assert 0 <= unit.mobility <= (50 if design.flies else 4) * RANGE
         assert 0 <= unit.repair_stock <= before[key].repair_stock
     for seat in range(len(match.setup.seats)):
         view = match.view(seat)  # decoding checks every bound, and refuses floats
@@ -79,7 +82,7 @@ def assert_valid(match, before):
 @given(seeds, st.randoms(use_true_random=True), st.sampled_from([(1, 2), (1, 1, 2, 2), (1, 2, 3)]))
 def test_any_orders_leave_a_valid_state(seed, rng, teams):
     """Auto gives half the orders, to bring about the fighting that random ones never would."""
-    match = Match(setup_for(seed, teams), seed)
+    match = Match(setup_for(seed, teams, aeros=(0, 2, 0, 1, 2)[seed % 5]), seed)
     bots = [Auto(match.briefing(seat)) for seat in range(len(teams))]
     while not match.result:
         before = dict(match.state.units)
@@ -96,7 +99,7 @@ def test_any_orders_leave_a_valid_state(seed, rng, teams):
 
 @given(seeds)
 def test_a_seed_always_gives_the_same_game_whatever_the_order_of_arrival(seed):
-    setup = setup_for(seed, (1, 2, 2), units=1)
+    setup = setup_for(seed, (1, 2, 2), units=1 + seed % 2, aeros=2)
     first, second = (play(setup, seed, [Auto] * 3, record=True).replay for _ in range(2))
     assert first == second
     match = Match(setup, seed)

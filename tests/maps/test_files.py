@@ -108,7 +108,7 @@ def test_a_file_as_people_save_it_reads_the_same(load, kind, how):
         ("design", swap("60", "9" * 5000), "not valid TOML"),
         ("design", swap("60", "0x" + "f" * 5000), "not valid TOML"),
         ("design", swap("60", "[" * 5000), "not valid TOML"),
-        ("design", swap("60", "70"), "costs 1025, over the budget of 1000"),
+        ("design", swap("60", "70"), "costs 1035\\.5, over the budget of 1000"),
         ("design", swap('"Skirmisher"', "Skirmisher"), "line 2.*text goes in quotes"),
         ("design", swap("Skirmisher", r"\u001b[2J"), "line 2: .*unprintable"),
         ("design", swap("Skirmisher", "戦" * 13), "at most 24 columns"),
@@ -150,10 +150,10 @@ def test_a_mangled_file_loads_or_is_refused_in_one_line(tmp_path_factory, kind, 
 
 def test_stock_names_take_any_case_and_an_unknown_one_lists_the_near_ones():
     assert load_map("RIVER") == load_map("river")
-    assert len(stock_names("design")) == 7
+    assert len(stock_names("design")) == 10
     with pytest.raises(InputError, match="no map is called 'rivr'; did you mean river"):
         load_map("rivr")
-    with pytest.raises(InputError, match="choose from hills, river, town"):
+    with pytest.raises(InputError, match=r"choose from airfield, arena, .*, random, river, town"):
         load_map("moon")
     with pytest.raises(InputError, match=r"nowhere\.toml: cannot be read"):
         load_map("nowhere.toml")

@@ -8,7 +8,7 @@ from nacl.signing import SigningKey
 
 from brg_auto.auto import Auto
 from brg_engine.types.orders import HOLD
-from brg_maps.catalog import load_blueprint, load_map
+from brg_maps.catalog import load_blueprint, load_map, load_rules
 from brg_protocol import topics
 from brg_protocol.client.seat import SeatClient
 from brg_protocol.errors import LinkError
@@ -19,11 +19,10 @@ from brg_server.core.server import Server
 from brg_server.core.settings import Settings
 from brg_server.data import make_replay
 from brg_server.journal import Journal
-from tests.support.scenario import RULES
 
 
 def settings(**changes):
-    defaults = {"rules": RULES, "map": load_map("hills"), "budget": 1000, "seed": 1}
+    defaults = {"rules": load_rules(), "map": load_map("hills"), "budget": 1000, "seed": 1}
     return Settings(**defaults | changes)
 
 

@@ -3,12 +3,16 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from battlerange.menu import LAUNCHERS
 from brg_auto.registry import find_bot
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint
 from brg_protocol.messages import Sit
 from brg_tui.app import ClientApp
+from brg_tui.menu.app import MenuApp
+from brg_tui.preferences import load_preferences
 from brg_tui.screens.results import ResultsScreen
+from brg_tui.tutorial.screens import LessonScreen
 from tests.support.live import live_server, until
 
 
@@ -19,7 +23,8 @@ class Player:
 
     @property
     def screen(self):
-        return self.app.battle
+        lesson = next((s for s in self.app.screen_stack if isinstance(s, LessonScreen)), None)
+        return lesson or getattr(self.app, "battle", None)
 
     @property
     def battle(self):
@@ -91,3 +96,17 @@ async def duel(folder, design="lancer", enemy="lancer", bot="idle", size=(80, 24
             await player.sees("Turn 1")
             await player.pilot.pause()
             yield player
+
+
+@asynccontextmanager
+async def menu(games=(), setback=None, opening=None, size=(80, 24)):
+    """Discovery is scripted here. `benchmarks/lan.py` runs the real one, in network namespaces."""
+
+    @asynccontextmanager
+    async def browse(changed):
+        asyncio.get_running_loop().call_soon(changed, list(games))
+        yield
+
+    app = MenuApp(load_preferences(), LAUNCHERS, [], browse, setback, opening)
+    async with app.run_test(size=size) as pilot:
+        yield Player(pilot)

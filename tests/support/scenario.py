@@ -1,7 +1,10 @@
-"""Small hand-placed battles."""
+"""Small staged battles. Their rules and designs are frozen copies, which balancing leaves alone."""
+
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from brg_engine.designs import price
 from brg_engine.geometry import RANGE, center_of
 from brg_engine.power import rated
 from brg_engine.referee.match import Match
@@ -11,15 +14,20 @@ from brg_engine.types.maps import Map, Start
 from brg_engine.types.orders import Forward, Order, Orders, Shot
 from brg_engine.types.setup import Seat, Setup
 from brg_engine.types.views import Phase
-from brg_maps.catalog import load_design, load_rules
+from brg_maps.catalog import load_blueprint, load_rules
 
-RULES = load_rules()
+HERE = Path(__file__).parent
+RULES = load_rules(str(HERE.parent / "samples" / "v1" / "ruleset.toml"))
 SURE_HITS = replace(RULES, fire=replace(RULES.fire, least_chance=100, most_chance=100))
 BARE = (0,) * 6
 
 
+def blueprint(name):
+    return load_blueprint(str(HERE / "designs" / f"{name}.toml"))
+
+
 def design(stock, **changes):
-    return replace(load_design(stock, RULES, 1000), **changes)
+    return replace(price(blueprint(stock), RULES), **changes)
 
 
 def field(terrain=None, height=None, size=(48, 24)):
@@ -62,7 +70,11 @@ def battle(*units, on=None, rules=RULES, seed=1, phase=Phase.MOTION, turn=1, squ
     state = match.state
     for index, (team, _, cell, heading, changes) in enumerate(units):
         key = (team, teams[:index].count(team))
-        placed = replace(state.units[key], at=center_of(cell), heading=heading, **changes)
+        placed, at = state.units[key], center_of(cell)
+        changes = dict(changes)
+        altitude = changes.pop("altitude", placed.altitude)
+        run = ((*at, altitude),) if placed.run else ()
+        placed = replace(placed, at=at, heading=heading, run=run, **changes)
         state.units[key] = rated(placed, rules)
     state.turn, state.phase = turn, phase
     state.leads = {team: {} for team in teams}

@@ -1,31 +1,12 @@
-import asyncio
-from contextlib import asynccontextmanager
-
 import pytest
 
 from brg_protocol.address import Address
 from brg_protocol.discovery import LanGame
-from brg_tui.menu.app import MenuApp
 from brg_tui.menu.choices import Join, Setback
-from brg_tui.menu.preferences import load_preferences
+from brg_tui.preferences import load_preferences
 from tests.maps.test_files import SAMPLES
-from tests.support.client import Player
+from tests.support.client import menu
 from tests.support.live import until
-
-
-@asynccontextmanager
-async def menu(games=(), setback=None):
-    """Discovery is scripted here. `benchmarks/lan.py` runs the real one, in network namespaces."""
-
-    @asynccontextmanager
-    async def browse(changed):
-        asyncio.get_running_loop().call_soon(changed, list(games))
-        yield
-
-    async with MenuApp(load_preferences("Red"), [], browse, setback).run_test(
-        size=(80, 24)
-    ) as pilot:
-        yield Player(pilot)
 
 
 async def test_choices_are_remembered_and_a_bad_name_is_refused():
@@ -35,7 +16,7 @@ async def test_choices_are_remembered_and_a_bad_name_is_refused():
         await player.sees("at most 24 columns")
         await player.press("ctrl+u", *"x[/]", "enter")
         await player.sees("x[/]")
-    remembered = load_preferences("Other")
+    remembered = load_preferences()
     assert (remembered.name, remembered.design) == ("x[/]", "mortar")
 
 

@@ -11,11 +11,12 @@ from brg_maps.catalog import load_map, stock_names
 from brg_protocol.messages import Start, Status, Update
 from brg_tui.map.animation import playback_picture
 from brg_tui.map.camera import Camera
-from brg_tui.map.palette import COLORS_256, GLYPHS_ONLY, TRUE_COLOR
+from brg_tui.map.palette import PALETTES
 from brg_tui.map.planning import planning_picture
 from brg_tui.map.rows import lay_out
 from brg_tui.model.battle import Battle
 from brg_tui.model.company import Company
+from brg_tui.preferences import Preferences
 from tests.support.scenario import SURE_HITS, battle, field, fire, own, unit, wall
 
 
@@ -26,7 +27,11 @@ def update(match):
 def client_of(match):
     names = tuple(seat.name for seat in match.setup.seats)
     return Battle(
-        Start("0" * 8, match.briefing(0), names), update(match), lambda *_: None, Company(print)
+        Start("0" * 8, match.briefing(0), names),
+        update(match),
+        lambda *_: None,
+        Company(print),
+        Preferences(),
     )
 
 
@@ -98,9 +103,7 @@ def test_the_best_target_is_preselected():
 
 
 @pytest.mark.parametrize("overview", [False, True])
-@pytest.mark.parametrize(
-    "palette", [TRUE_COLOR, COLORS_256, GLYPHS_ONLY], ids=["true", "256", "none"]
-)
+@pytest.mark.parametrize("palette", PALETTES.values(), ids=list(PALETTES))
 def test_no_unit_hides_another_and_contacts_differ_by_more_than_color(palette, overview):
     match = battle(
         unit(1, "lancer", (5, 5)),
@@ -110,7 +113,9 @@ def test_no_unit_hides_another_and_contacts_differ_by_more_than_color(palette, o
         unit(2, "lancer", (25, 8)),
         on=field(wall(20)),
     )
-    rows = lay_out(planning_picture(client_of(match)), palette, Camera(54, 18, overview))
+    rows = lay_out(
+        planning_picture(client_of(match)), palette, Camera(54, 18, overview), blocks=True
+    )
     text = "\n".join("".join(look.text for look in row) for row in rows)
     assert {len(line) for line in text.split("\n")} == {54}
     assert all(mark in text for mark in ("1", "2", "3→", "A←", "B?"))

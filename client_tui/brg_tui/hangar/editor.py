@@ -52,7 +52,7 @@ class Editor(Bench[store.Entry]):
         self._refusal = ""
         self._title = Static(id="title")
         self._forms = [
-            Form(lambda: list(self._body()), "Reactor", 15).add_class("scrolling", "paired"),
+            Form(lambda: list(self._body()), "Reactor", 16).add_class("scrolling", "paired"),
             Form(lambda: list(self._arms()), label=17).add_class("scrolling", "paired"),
         ]
 

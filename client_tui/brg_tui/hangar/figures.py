@@ -14,7 +14,7 @@ from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design, Facing, Unit
-from brg_tui.colors import BAD, FAINT, GOOD, WARN
+from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, WARN
 from brg_tui.panels.ring import ring
 from brg_tui.words import ranges
 
@@ -42,7 +42,7 @@ def figures(design: Design, rules: Rules, budget: int) -> Iterator[Text]:
     if len(_powered(unit, rules)) < len(unit.mounts):
         yield Text("Too little energy to fire all", BAD)
     yield Text()
-    yield from ring(design.armor, (max(design.armor),) * 6, None, "")
+    yield from ring(design.armor, (max(design.armor),) * 6, None, "", FRIEND)
 
 
 def damage_by_range(design: Design, rules: Rules, *, running: bool) -> list[float]:

@@ -69,7 +69,7 @@ def _attack(plan: FlightPlan, enemy: Contact, line: Line) -> Text:
     text.append(f"{odds(rules, unit, weapon, line).chance}%", GOOD)
     if enemy.sighting and line.facing is not None:
         text.append(f" on its {line.facing.label} ({enemy.sighting.armor[line.facing]})")
-    return text.append(", if it stays put", FAINT)
+    return text.append(", if it holds", FAINT)
 
 
 def _threats(plan: FlightPlan, view: View) -> Text:

@@ -21,6 +21,7 @@ TONES = {
 
 class Panel(Static):
     ALLOW_SELECT = False
+    FITS_ITS_TEXT = False  # so that any change of text may change its size
 
     def __init__(self, battle: Battle) -> None:
         super().__init__(markup=False)
@@ -34,7 +35,8 @@ class Panel(Static):
     def redraw(self) -> None:
         lines = list(self.lines())
         if lines != self._shown:
-            self.update(Text("\n").join(lines), layout=len(lines) != len(self._shown))
+            resized = self.FITS_ITS_TEXT or len(lines) != len(self._shown)
+            self.update(Text("\n").join(lines), layout=resized)
             self._shown = lines
 
     def on_resize(self) -> None:

@@ -12,7 +12,7 @@ _BAR = 5
 
 
 def ring(
-    armor: tuple[int, ...], full: tuple[int, ...], marked: Facing | None, mark: str
+    armor: tuple[int, ...], full: tuple[int, ...], marked: Facing | None, mark: str, color: str = ""
 ) -> Iterator[Text]:
     def side(facing: Facing) -> Text:
         left = armor[facing]
@@ -20,7 +20,7 @@ def ring(
         return Text.assemble(
             (mark if marked is facing else " ", f"bold {BAD}"),
             (f"{left:>3} ", "" if left else f"bold {BAD}"),
-            ("■" * filled, health(left, full[facing])),
+            ("■" * filled, color or health(left, full[facing])),
             ("·" * (_BAR - filled), FAINT),
         )
 

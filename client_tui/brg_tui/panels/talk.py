@@ -15,6 +15,8 @@ _LINES = 2
 class TalkPanel(Panel):
     """Lies over the top of the map, for as long as there is something new."""
 
+    FITS_ITS_TEXT = True
+
     def lines(self) -> Iterator[Text]:
         company, keys = self.battle.company, self.battle.preferences.key_names
         if self.battle.hint and self.battle.preferences.hints:
@@ -29,10 +31,7 @@ class TalkPanel(Panel):
             )
 
     def redraw(self) -> None:
-        before = self._shown
         super().redraw()
-        if self._shown is not before:
-            self.refresh(layout=True)  # it is as wide as its text
         self.display = bool(self._shown)
 
 

@@ -98,8 +98,10 @@ class FieldScreen(Screen[int]):
         if battle.spectator:
             self.map.overview = self._zoom.get(Phase.MOTION, not self.has_class("-wide"))
         else:
-            driving = phase is Phase.MOTION and not picture.eye_run
-            self.map.overview = self._zoom.get(phase, False if driving else None)
+            usual = False if phase is Phase.MOTION else None
+            if picture.eye_run:  # a flight is longer than a narrow screen's close view
+                usual = None if self.has_class("-wide") else True
+            self.map.overview = self._zoom.get(phase, usual)
         self.map.show(picture)
         self._minimap.show(picture)
         for panel in self.query(Panel):

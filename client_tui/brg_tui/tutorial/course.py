@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from brg_engine.designs import price
 from brg_engine.geometry import RANGE, Cell, center_of, distance
 from brg_engine.types.events import Fired
 from brg_engine.types.maps import Map
 from brg_engine.types.setup import Seat, Setup
-from brg_engine.types.units import Blueprint
+from brg_engine.types.units import Design
 from brg_engine.types.views import View
 from brg_maps.catalog import load_rules
 
@@ -29,23 +28,24 @@ class Lesson:
     name: str
     title: str
     field: Map
-    ours: Sequence[Blueprint]
-    theirs: Sequence[Blueprint]
+    ours: Sequence[Design]
+    theirs: Sequence[Design]
     bot: str
     steps: Sequence[Step]
     moral: str
 
     def setup(self, player: str) -> Setup:
-        """The standard rules, with nothing that hurries a learner."""
+        """The standard rules, but nothing hurries a learner, and no repair undoes a hit."""
         rules = load_rules()
         rules = replace(
             rules,
             turn_limit=_NO_LIMIT,
             closing=replace(rules.closing, start=2 * _NO_LIMIT),
+            resupply=replace(rules.resupply, stock=0),
             flight=replace(rules.flight, endurance=_NO_LIMIT),
         )
         seats = (
-            Seat(name, team, tuple(price(blueprint, rules) for blueprint in side))
+            Seat(name, team, tuple(side))
             for name, team, side in ((player, 1, self.ours), ("Coach", 2, self.theirs))
         )
         return Setup(rules, self.field, tuple(seats))

@@ -4,21 +4,31 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from brg_engine.designs import price
 from brg_engine.geometry import RANGE, distance, swing
 from brg_engine.gunnery import line_from
 from brg_engine.types.maps import Terrain
-from brg_engine.types.units import FRONT, REAR, Blueprint, Plating
+from brg_engine.types.units import FRONT, REAR, Blueprint, Design, Plating
 from brg_engine.types.views import Phase, View
 from brg_maps.canvas import Canvas
 from brg_maps.catalog import load_blueprint, load_rules
 from brg_tui.tutorial.course import Lesson, Step, drive_to, has_hit, has_won, our_shots
 
-_TARGET = Blueprint(name="Target", reactor=1, weapons=(), armor=Plating(*[20] * 6))
+_IMMOVABLE = 10**9  # thousandths of a tonne
 
 
 @cache
 def lessons() -> tuple[Lesson, ...]:
     return _moving(), _firing(), _battle_range(), _spotting(), _flying()
+
+
+def _stock(name: str) -> Design:
+    return price(load_blueprint(name), load_rules())
+
+
+def _dummy(name: str, front: int, rear: int, *weapons: str, reactor: int = 1) -> Design:
+    armor = Plating(front, front, rear, rear, rear, front)
+    return price(Blueprint(name=name, reactor=reactor, weapons=weapons, armor=armor), load_rules())
 
 
 def _moving() -> Lesson:
@@ -59,8 +69,8 @@ def _moving() -> Lesson:
         "moving",
         "Moving and facing",
         canvas.finish("Driving Ground", (-10, 0), (13, 8)),
-        [load_blueprint("lancer")],
-        [_TARGET],
+        [_stock("lancer")],
+        [_dummy("Target", 20, 20)],
         "idle",
         steps,
         "In battle everyone moves at once, so plan for where the enemy will be.",
@@ -71,9 +81,8 @@ def _firing() -> Lesson:
     canvas = Canvas(13, 8, 1)
     canvas.patch((-8, -5), 2, Terrain.WOODS)
     canvas.patch((-3, 6), 1.5, Terrain.ROUGH)
-    armor = Plating(400, 400, 10, 10, 10, 400)
-    bunker = Blueprint(name="Bunker", reactor=1, weapons=("autocannon",), armor=armor)
-    bunker = replace(bunker, chassis=200, ammunition={"autocannon": 3})  # too heavy to turn round
+    bunker = replace(_dummy("Bunker", 400, 10, "autocannon"), empty_mass=_IMMOVABLE, rounds=(4,))
+    bunker = replace(bunker, chassis=45, control=45, life_support=45)  # no one volley ends it
 
     def shows_a_fresh_facing(view: View) -> bool:
         unit, seen = view.units[0], [contact for contact in view.contacts if contact.sighting]
@@ -103,7 +112,7 @@ def _firing() -> Lesson:
         "firing",
         "Firing and armor",
         canvas.finish("Firing Range", (-3, 0), (5, 0)),
-        [load_blueprint("lancer")],
+        [_stock("lancer")],
         [bunker],
         "auto:original",
         steps,
@@ -115,8 +124,7 @@ def _battle_range() -> Lesson:
     canvas = Canvas(30, 10, 1)
     canvas.patch((-14, -8), 2, Terrain.WOODS)
     canvas.patch((6, 8), 2, Terrain.ROUGH)
-    armor = Plating(170, 170, 90, 90, 90, 170)
-    brawler = Blueprint(name="Brawler", reactor=30, weapons=("minigun",) * 4, armor=armor)
+    brawler = _dummy("Brawler", 280, 60, *["minigun"] * 4, reactor=34)
 
     def fired_from_the_best_range(view: View) -> bool:
         aims = (distance(s.origin, s.aim) for s in our_shots(view) if s.origin and s.aim)
@@ -138,15 +146,15 @@ def _battle_range() -> Lesson:
         ),
         Step(
             "Keep it at your range and out of its own until it is destroyed. Firing beams slows "
-            "your next move. {propose} shows what Auto would do.",
+            "your next move. Press {propose} for Auto's advice.",
             has_won,
         ),
     )
     return Lesson(
         "range",
         "Battle range",
-        canvas.finish("Long Field", (-2, 0), (19, 0)),
-        [load_blueprint("beamer")],
+        canvas.finish("Long Field", (-2, 0), (18, 0)),
+        [_stock("beamer")],
         [brawler],
         "auto:original",
         steps,
@@ -158,7 +166,7 @@ def _spotting() -> Lesson:
     canvas = Canvas(13, 8, 1)
     canvas.block((-2, -4), 2, 13, Terrain.BUILDING)
     canvas.patch((9, 6), 2, Terrain.WOODS)
-    scout = replace(load_blueprint("raider"), name="Scout", weapons=())
+    scout = replace(_stock("raider"), name="Scout", weapons=(), rounds=())
     steps = (
         Step(
             "You command two units. Send the unarmed scout, 1, to the flag to look behind the "
@@ -181,8 +189,8 @@ def _spotting() -> Lesson:
         "spotting",
         "Spotting for a mortar",
         canvas.finish("The Wall", (-7, -1), (7, 2)),
-        [scout, load_blueprint("mortar")],
-        [replace(_TARGET, armor=Plating(*[60] * 6))],
+        [scout, _stock("mortar")],
+        [_dummy("Target", 90, 90)],
         "idle",
         steps,
         "Teammates share the coordinates of all they see. One scout feeds every mortar.",
@@ -203,13 +211,13 @@ def _flying() -> Lesson:
             lambda view: view.units[0].altitude <= 8 * RANGE,
         ),
         Step(
-            "You fire from the closest point of your path. Steer past A, or click on it, until the "
-            "line below reads Attack run. Press {commit} to fly it, and again to fire.",
+            "You fire from the closest point of your path. Steer past A, or click it, until "
+            "Attack run shows below. {commit} flies it; {commit} again fires.",
             has_hit,
         ),
         Step(
             "Slow down to turn tighter, come round, and finish it. Slow and low is also easy to "
-            "hit. {propose} shows what Auto's pilot would do.",
+            "hit. Press {propose} for the pilot's advice.",
             has_won,
         ),
     )
@@ -217,8 +225,8 @@ def _flying() -> Lesson:
         "flying",
         "Flying",
         canvas.finish("Bombing Range", (-30, 0), (14, 6)),
-        [load_blueprint("hawk")],
-        [_TARGET],
+        [_stock("hawk")],
+        [_dummy("Target", 20, 20)],
         "idle",
         steps,
         "Aeros spot for the team and pick their side of a target, but only tanks hold ground.",

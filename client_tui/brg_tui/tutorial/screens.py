@@ -1,9 +1,9 @@
 """The list of lessons, and a lesson: the battle screen with a coach above the map."""
 
-import secrets
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
+from itertools import count
 
 from rich.text import Text
 from textual import work
@@ -35,6 +35,7 @@ class TutorialScreen(Screen[None]):
         super().__init__(classes="centered")
         self._launchers = launchers
         self._first = first
+        self._seeds = count()  # another try gets other dice
         self._form = Form(lambda: list(self._rows()), label=28)
 
     def compose(self) -> ComposeResult:
@@ -60,7 +61,7 @@ class TutorialScreen(Screen[None]):
         while index < len(lessons()):
             lesson = lessons()[index]
             setup = lesson.setup(preferences.name or "You")
-            match = self._launchers.practice(setup, lesson.bot, secrets.randbits(64))
+            match = self._launchers.practice(setup, lesson.bot, next(self._seeds))
             step = await self.app.push_screen_wait(LessonScreen(lesson, match, preferences))
             if step is None:
                 break
@@ -132,6 +133,8 @@ class LessonScreen(BattleScreen):
 
 
 class Coach(Panel):
+    FITS_ITS_TEXT = True
+
     def __init__(self, screen: LessonScreen) -> None:
         super().__init__(screen.battle)
         self._lesson = screen

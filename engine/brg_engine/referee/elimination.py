@@ -8,7 +8,7 @@ from brg_engine.referee.fire import retire
 from brg_engine.referee.state import Key, Resolution, State
 from brg_engine.referee.strength import team_values
 from brg_engine.types.events import Cause
-from brg_engine.types.views import Field, Result
+from brg_engine.types.views import Field, Result, Strength
 
 
 def closing_field(state: State) -> Field | None:
@@ -66,7 +66,7 @@ def judge(state: State, now: Resolution) -> None:
         turns=state.turn,
         timed_out=len(standing) > 1,
         fates=tuple(replace(fate, tags=_tags(state, key)) for key, fate in state.fates.items()),
-        strength={team: tuple(turns) for team, turns in state.strength.items()},
+        strength=tuple(Strength(team, tuple(turns)) for team, turns in state.strength.items()),
     )
 
 

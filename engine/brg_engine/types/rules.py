@@ -31,7 +31,7 @@ class Weapon(Struct, frozen=True, kw_only=True):
     accuracy: Count
     falloff: Percent = 0  # for each range away from the best
     evasion: Percent  # for each range that the target moved
-    air_evasion: Percent | None = None  # in its place, against an Aero
+    air_evasion: Percent  # in its place, against an Aero
     energy: Count = 0
     rounds: Count = 0  # included in the cost; 0 for an energy weapon
     round_mass: Thousandths = 0

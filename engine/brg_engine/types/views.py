@@ -91,13 +91,17 @@ class Fate(Struct, frozen=True):
     tags: tuple[tuple[Team, Id], ...] = ()  # what each enemy team that met it called it
 
 
+class Strength(Struct, frozen=True):
+    team: Team
+    values: tuple[Amount, ...]  # of its units, in whole money, at the start and after each turn
+
+
 class Result(Struct, frozen=True):
     winner: Team | None  # None is a draw
     turns: Positive
     timed_out: bool
     fates: tuple[Fate, ...]
-    # The value of each team's units, in whole money, at the start and after each turn.
-    strength: dict[Team, tuple[Amount, ...]] = {}
+    strength: tuple[Strength, ...] = ()
 
 
 class View(Struct, frozen=True):

@@ -1,0 +1,135 @@
+"""Times a key to its repaint in the battle screen at 140x42, beside a full-screen `Static`.
+
+Run it as `python -m benchmarks.repaint`. Both are timed from posting the key to the end of the
+last frame that it causes, with the frame turned into the terminal's escape sequences.
+"""
+
+import asyncio
+import os
+import tempfile
+import time
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from random import Random
+from statistics import median, quantiles
+from typing import Any
+
+from rich.console import RenderableType
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual._compositor import CompositorUpdate
+from textual.app import App, ComposeResult
+from textual.screen import Screen
+from textual.widgets import Static
+
+from brg_auto.auto import Auto
+from brg_engine.ground import ground_for
+from brg_engine.types.setup import Seat, Setup
+from brg_engine.types.views import Phase
+from brg_lab.practice import Practice
+from brg_maps.catalog import load_design, load_map, load_rules
+from brg_tui.base import GameApp
+from brg_tui.map.cells import look_of
+from brg_tui.map.palette import TRUE_COLOR
+from brg_tui.map.picture import Picture
+from brg_tui.model.battle import Battle
+from brg_tui.model.company import Company
+from brg_tui.screens.battle import BattleScreen
+
+SIZE = (140, 42)
+KEYS = 200
+QUIET_SECONDS = 0.15
+
+
+class Timed(App[None]):
+    painted = 0.0
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        if isinstance(renderable, CompositorUpdate):
+            renderable.render_segments(self.console)
+            self.painted = time.perf_counter()
+        super()._display(screen, renderable)
+
+
+class TimedBattle(Timed, GameApp[None]):
+    def __init__(self, design: str) -> None:
+        super().__init__()
+        rules = load_rules()
+        sides = ((1, [design]), (1, ["gunner", "mortar"]), (2, ["raider", "lancer", "archer"]))
+        seats = (Seat("x", t, tuple(load_design(d, rules, 1000) for d in ds)) for t, ds in sides)
+        match = Practice(Setup(rules, load_map("hills"), tuple(seats)), "easy", 1)
+        bot = Auto(match.start.briefing)
+        while (view := match.update().view).phase is Phase.FIRE or not view.contacts:
+            match.resolve(bot.decide(view))
+        alone = Company(lambda _: None, solo=True)
+        self._battle = Battle(match.start, match.update(), lambda *_: None, alone, self.preferences)
+
+    def on_mount(self) -> None:
+        self.push_screen(BattleScreen(self._battle))
+
+
+class TimedStatic(Timed):
+    """The same terrain in the same colors, two columns a cell, redrawn whole for each key."""
+
+    presses = 0
+
+    def compose(self) -> ComposeResult:
+        yield Static()
+
+    def on_key(self) -> None:
+        self.presses += 1
+        field, text = terrain_cells(), Text()
+        for y in range(SIZE[1]):
+            row = field[y % len(field)]
+            cells = (row[(x + self.presses) % len(row)] for x in range(SIZE[0] // 2))
+            for style, run in groupby(cells, key=lambda cell: cell[1]):
+                text.append("".join(glyphs for glyphs, _ in run), style)
+            text.append("\n" * (y < SIZE[1] - 1))
+        self.query_one(Static).update(text)
+
+
+@cache
+def terrain_cells() -> list[list[tuple[str, Style]]]:
+    ground = ground_for(load_map("hills"), load_rules())
+    picture = Picture(ground, None, None)
+    rows = (
+        [look_of(picture, TRUE_COLOR, (x, y), lit=True) for x in range(ground.width)]
+        for y in range(ground.height)
+    )
+    return [[(c.text, Style(color=c.color, bgcolor=c.paper)) for c in row] for row in rows]
+
+
+async def key_times(app: Timed, keys: Sequence[str]) -> list[float]:
+    times = []
+    async with app.run_test(size=SIZE):
+        await asyncio.sleep(1)
+        for key in keys:
+            start = time.perf_counter()
+            app.post_message(events.Key(key, None))
+            while time.perf_counter() - max(start, app.painted) < QUIET_SECONDS:
+                await asyncio.sleep(QUIET_SECONDS)
+            if app.painted > start:
+                times.append(1000 * (app.painted - start))
+    return times
+
+
+async def main() -> None:
+    rng = Random(1)
+    keys = [rng.choice(("left", "right", "up", "down")) for _ in range(KEYS)]
+    static = median(await key_times(TimedStatic(), keys[:50]))
+    print(f"A full-screen Static: a median of {static:.1f} ms")
+    for design in ("lancer", "hawk"):
+        times = await key_times(TimedBattle(design), keys)
+        print(
+            f"Steering a {design}: a median of {median(times):.1f} ms, "
+            f"{median(times) / static:.2f} of that; "
+            f"nine keys in ten within {quantiles(times, n=10)[-1]:.1f} ms"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"BRG_HOME": home, "COLORTERM": "truecolor"}
+        asyncio.run(main())

@@ -1,0 +1,118 @@
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from battlerange import options
+from brg_engine.errors import InputError
+from brg_engine.types.units import HullType, Plating
+from brg_maps.catalog import load_blueprint
+from brg_tui.hangar import store
+from brg_tui.hangar.figures import damage_by_range
+from brg_tui.menu.choices import Hangar, Play
+from brg_tui.preferences import load_preferences
+from tests.support import scenario
+from tests.support.client import duel, menu
+from tests.support.live import until
+
+
+async def rename(player, name):
+    await player.choose("Name…", "enter", "ctrl+u", *name, "enter")
+
+
+async def test_a_design_is_built_saved_and_fielded_exactly_on_the_budget(tmp_path):
+    """Case 6."""
+    async with menu(opening=Hangar()) as player:
+        await player.sees("Hangar")
+        await player.press("n")
+        await player.sees("No weapon")
+        await player.choose("Reactor", "shift+right", "right", "right", "right")
+        await rename(player, "Wasp x[/]")
+        await player.press("tab")
+        await player.choose("Autocannon", "right")
+        await player.choose("Jump pack", "right")
+        await player.press("f", "tab")
+        while " 0 left" not in player.text:  # points of armor are 0.75, and of the battery 2
+            await player.choose("Battery", "right", "f")
+        await player.sees("Cost       1000 0 left")
+        await player.press("s")
+        await player.sees("Wasp x[/]                 tank  yours")
+        await player.press("p")
+        assert await until(lambda: player.app.return_value) == Play(1000)
+    (blueprint,) = options.blueprints("WASP X[/]")
+    assert options.blueprints(load_preferences().design) == (blueprint,)
+    assert (blueprint.reactor, blueprint.weapons) == (63, ("autocannon",))
+    async with duel(tmp_path, design=blueprint) as player:
+        await player.sees("Wasp x[/]")
+        assert player.battle.unit.design.cost == 1_000_000
+
+
+async def test_the_figures_follow_each_change_and_an_aero_sheds_what_it_cannot_carry():
+    async with menu(opening=Hangar()) as player:
+        await player.sees("Hangar")
+        await player.press("c")
+        await player.sees("Lancer 2")
+        before = player.text
+        await player.choose("Reactor", "shift+right")
+        await player.sees(" over")
+        figure = re.compile(r"Tonnes +(\S+)")
+        assert float(figure.search(player.text)[1]) == float(figure.search(before)[1]) + 1.5
+        await player.choose("Hull", "right")
+        await player.sees("Top speed")
+        assert "Jump pack" not in player.text and "Mortar" not in player.text
+        await player.press("s")
+        await player.sees("Aero  yours")
+        await player.press("p")
+        await player.sees("over the budget of 1000")
+    (saved,) = options.blueprints("lancer 2")
+    assert (saved.hull, saved.hardpoints) == (HullType.AERO, ())
+
+
+async def test_nothing_is_lost_without_a_yes_and_stock_designs_stay(home):
+    store.save(replace(load_blueprint("raider"), name="Mine"), None)
+    (home / "designs" / "broken.toml").write_text("format = 1\nname = ")
+    async with menu(opening=Hangar()) as player:
+        await player.sees("Mine")
+        await player.press("d")
+        await player.sees("A stock design cannot be deleted")
+        await player.press("home")
+        await player.sees("not valid")
+        await player.press("down", "enter", "right", "q")
+        await player.sees("Leave without saving?")
+        await player.press("n")
+        await rename(player, "Broken")
+        await player.press("s")
+        await player.sees("Another design is called Broken")
+        await player.press("q", "y")
+        await player.sees("Hangar")
+        assert load_blueprint(str(home / "designs" / "mine.toml")).reactor == 76
+        await player.press("d", "y")
+        await until(lambda: "Mine" not in player.text)
+    assert [path.name for path in (home / "designs").iterdir()] == ["broken.toml"]
+
+
+async def test_one_key_tries_a_design_against_the_stock_ones():
+    store.save(replace(load_blueprint("raider"), name="Tin", weapons=(), armor=Plating()), None)
+    async with menu(opening=Hangar()) as player:
+        await player.sees("Tin")
+        await player.press("home", "t")
+        await until(lambda: re.search(r"Beamer +·+ +0% won", player.text))
+        await player.press("escape")
+
+
+@pytest.mark.parametrize("name", ["../up", "a/b\\c", "CON", ".", "戦車", 'say "hi"', "x[/]", "%2f"])
+def test_any_name_is_saved_inside_the_folder_and_found_again(home, name):
+    blueprint = replace(load_blueprint("condor"), name=name, ammunition={"missile": 3}, control=7)
+    saved = store.save(blueprint, None)
+    assert list(home.rglob("*.toml")) == [saved.path] and saved.path.parent == home / "designs"
+    assert options.blueprints(name) == options.blueprints(saved.key) == (blueprint,)
+    assert store.unused_name(name) == f"{name} 2"
+    with pytest.raises(InputError, match="another design"):
+        store.save(blueprint, None)
+
+
+def test_the_chart_shows_each_weapon_within_its_reach():
+    beamer = scenario.design("beamer")
+    still, running = (damage_by_range(beamer, scenario.RULES, running=r) for r in (False, True))
+    assert (still[0], still[7], still[15], still[21]) == pytest.approx((6.65, 0, 57, 0))
+    assert running[15] == pytest.approx(60 * 0.68)

@@ -1,0 +1,145 @@
+"""Keys, palettes, ASCII mode, animation and hints."""
+
+import pytest
+from msgspec.structs import replace
+from rich.color import ColorType
+
+from brg_engine.geometry import cell_of
+from brg_engine.types.views import Phase
+from brg_maps.catalog import load_rules
+from brg_tui.keys import COMMANDS, key_of, rebound
+from brg_tui.menu.choices import Hangar
+from brg_tui.model.hints import hint_for
+from brg_tui.preferences import Preferences, load_preferences
+from tests.support.client import duel, menu
+from tests.support.live import until
+from tests.support.scenario import RULES, SURE_HITS, battle, fire, unit
+from tests.tui.test_previews import client_of, update
+
+
+def remember(**settings):
+    Preferences(**settings).save()
+
+
+def color_types(player):
+    styles = [s.style for strip in player.app.screen._compositor.render_strips() for s in strip]
+    return {c.type for style in styles if style for c in (style.color, style.bgcolor) if c}
+
+
+async def test_a_remapped_key_works_in_battle_and_the_screen_names_it(tmp_path):
+    async with menu() as player:
+        await player.choose("Settings", "enter")
+        await player.choose("Cursor right", "enter", "l")
+        await player.choose("Ask Auto", "enter", "g")
+    async with duel(tmp_path) as player:
+        await player.sees("[g] asks Auto")
+        await player.sees("g Auto")
+        x, y = cell_of(player.battle.unit.at)
+        await player.press("a", "l", "l")
+        assert (player.plan.goal, player.plan.proposal) == ((x + 2, y), None)
+        await player.press("right")  # it was swapped with the log's key
+        await player.sees("Nothing has happened yet")
+
+
+def test_remapping_leaves_every_command_a_key_of_its_own():
+    keys = {}
+    for name, key in (("jump", "a"), ("commit", "space"), ("hold", "j"), ("jump", "j")):
+        keys = rebound(keys, name, key)
+        assert key_of(name, keys) == key
+        assert len({key_of(other, keys) for other in COMMANDS}) == len(COMMANDS)
+
+
+@pytest.mark.parametrize(
+    ("palette", "allowed"),
+    [
+        ("256 colors", {ColorType.EIGHT_BIT, ColorType.STANDARD}),
+        ("color-blind", {ColorType.EIGHT_BIT, ColorType.STANDARD}),
+        ("16 colors", {ColorType.STANDARD}),
+        ("no color", set()),
+    ],
+)
+async def test_a_palette_chosen_in_battle_applies_to_the_whole_screen(tmp_path, palette, allowed):
+    async with duel(tmp_path) as player:
+        assert ColorType.TRUECOLOR in color_types(player)
+        await player.press("o")
+        await player.sees("‹ automatic ›")
+        while f"‹ {palette} ›" not in player.text:
+            await player.press("right")
+        await player.press("q")
+        await player.sees("Turn 1")
+        await until(lambda: color_types(player) - {ColorType.DEFAULT} <= allowed)
+    assert load_preferences().palette == palette
+
+
+async def test_no_color_is_heeded_unless_a_palette_was_chosen(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with menu() as player:
+        await player.sees("Play")
+        assert color_types(player) <= {ColorType.DEFAULT}
+    remember(palette="true color")
+    async with menu() as player:
+        await player.sees("Play")
+        assert ColorType.TRUECOLOR in color_types(player)
+
+
+async def test_ascii_mode_draws_nothing_else(tmp_path):
+    remember(ascii=True, animation=0)
+    brief = replace(load_rules(), turn_limit=2)
+    async with menu(opening=Hangar(), size=(140, 42)) as player:
+        for keys, shown in (("", "Hangar"), ("c", "Reactor"), ("qq", "Tutorial")):
+            await player.press(*keys)
+            await player.sees(shown)
+            assert player.text.isascii()
+    async with duel(tmp_path, design="hawk", size=(140, 42), rules=brief) as player:
+        for keys, shown in (("a", "Speed"), ("z", "Speed"), ("?", "The idea"), ("qo", "Palette")):
+            await player.press(*keys)
+            await player.sees(shown)
+            assert player.text.isascii()
+        await player.press("q")
+        await player.play_to_the_end()
+        await player.sees("Strength by turn")
+        await player.sees("Hits")
+        assert player.text.isascii()
+
+
+@pytest.mark.parametrize(("speed", "ticks"), [(0.5, 8), (1, 4), (2, 2), (0, 1)])
+def test_animation_speed(speed, ticks):
+    match = battle(unit(1, "lancer", (5, 5)), unit(2, "lancer", (40, 5)))
+    client = client_of(match)
+    client.preferences.animation = speed
+    match.resolve({})
+    client.hear(update(match))
+    assert sum(client.tick(0.101) for _ in range(20)) == ticks
+
+
+def shot_in_the_back():
+    units = unit(1, "lancer", (5, 5), 270, moved=512), unit(2, "lancer", (9, 5), 270)
+    match = battle(*units, rules=SURE_HITS, phase=Phase.FIRE)
+    match.resolve(fire(match, 1))
+    return match.view(0)
+
+
+def test_a_mistake_gets_its_hint_twice_and_never_with_hints_off():
+    hints = [hint_for(shot_in_the_back(), RULES, load_preferences()) for _ in range(3)]
+    assert ["thin rear" in hint for hint in hints] == [True, True, False]
+    assert hint_for(shot_in_the_back(), RULES, Preferences(hints=False)) == ""
+
+
+@pytest.mark.parametrize(
+    ("me", "words"),
+    [
+        (unit(1, "lancer", (5, 5), 270), "fire only forward"),
+        (unit(1, "mortar", (6, 5)), "least range"),
+        (unit(1, "lancer", (5, 5)), None),
+    ],
+)
+def test_a_wasted_fire_phase_gets_a_hint(me, words):
+    view = battle(me, unit(2, "lancer", (9, 5)), phase=Phase.FIRE).view(0)
+    hint = hint_for(view, RULES, Preferences())
+    assert words in hint if words else hint == ""
+
+
+async def test_a_hint_appears_over_the_map(tmp_path):
+    async with duel(tmp_path, design="hawk") as player:
+        await player.press("shift+down", "shift+down", "enter")
+        await player.sees("Hint: You stalled")
