@@ -26,6 +26,7 @@ class Line(NamedTuple):
     moved: int  # as far as counts toward evasion
     airborne: bool
     in_sight: bool
+    dust: int = 0
 
 
 class Odds(NamedTuple):
@@ -37,6 +38,7 @@ class Odds(NamedTuple):
     evasion: int
     control: int
     blind: int
+    dust: int
 
 
 def line_to(unit: Unit, target: Contact | Point) -> Line:
@@ -44,13 +46,17 @@ def line_to(unit: Unit, target: Contact | Point) -> Line:
     if not isinstance(target, Contact):
         return _line(unit, target, None, 0, (), False)
     if seen := target.sighting:
-        return _line(unit, target.at, seen.heading, seen.moved, seen.run, unit.id in seen.by)
+        return _line(
+            unit, target.at, seen.heading, seen.moved, seen.run, unit.id in seen.by, seen.dust
+        )
     run = ((*target.at, target.altitude),) if target.altitude else ()
     return _line(unit, target.at, None, 0, run, False)
 
 
 def line_between(rules: Rules, unit: Unit, target: Unit, *, in_sight: bool) -> Line:
-    return _line(unit, target.at, target.heading, evasion(rules, target), target.run, in_sight)
+    return _line(
+        unit, target.at, target.heading, evasion(rules, target), target.run, in_sight, target.dust
+    )
 
 
 def line_from(rules: Rules, enemy: Contact, unit: Unit) -> Line:
@@ -84,9 +90,10 @@ def odds(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> Odds:
     evaded = divide((weapon.air_evasion if line.airborne else weapon.evasion) * line.moved, RANGE)
     control = fire.control_penalty * (unit.design.control - unit.control) // unit.design.control
     blind = 0 if line.in_sight else fire.blind
-    chance = weapon.accuracy - falloff - evaded - control - blind
+    dust = fire.dust * line.dust if line.apart > fire.dust_range * RANGE else 0
+    chance = weapon.accuracy - falloff - evaded - control - blind - dust
     chance = max(fire.least_chance, min(fire.most_chance, chance))
-    return Odds(chance, weapon.accuracy, falloff, evaded, control, blind)
+    return Odds(chance, weapon.accuracy, falloff, evaded, control, blind, dust)
 
 
 def facing_struck(at: Point, heading: int, attacker: Point) -> Facing:
@@ -133,7 +140,9 @@ def sees(unit: Unit, contact: Contact) -> bool:
     return contact.sighting is not None and unit.id in contact.sighting.by
 
 
-def _line(unit: Unit, at: Point, heading: int | None, moved: int, run: Run, seen: bool) -> Line:
+def _line(
+    unit: Unit, at: Point, heading: int | None, moved: int, run: Run, seen: bool, dust: int = 0
+) -> Line:
     if not (run or unit.run):
         origin, aim, apart = unit.at, at, distance(unit.at, at)
         off_nose = abs(_off_nose(origin, unit.heading, at))
@@ -148,7 +157,7 @@ def _line(unit: Unit, at: Point, heading: int | None, moved: int, run: Run, seen
         if heading is not None:
             heading = pose(at, heading, run, piece)[1]
     facing = None if heading is None else facing_struck(aim, heading, origin)
-    return Line(origin, aim, apart, off_nose, facing, moved, bool(run), seen)
+    return Line(origin, aim, apart, off_nose, facing, moved, bool(run), seen, dust)
 
 
 def _off_nose(at: Point, heading: int, other: Point) -> int:

@@ -31,10 +31,10 @@ def test_match_plays_a_users_map_designs_and_rules(tmp_path):
     replay = tmp_path / "new folder" / "game"
     files = {"map": "map", "designs": "design", "rules": "ruleset"}
     flags = [f"--{flag}={SAMPLES / name}.toml" for flag, name in files.items()]
-    brg_json("match", "auto", "auto", *flags, "--enemy-designs", "gunner", "--replay", replay)
+    brg_json("match", "auto", "auto", *flags, "--enemy-designs", "raider", "--replay", replay)
     told = brg_json("replay", replay, "--verify")
     assert (told["map"], told["verified"]) == ("Ford", True)
-    assert [seat["designs"] for seat in told["seats"]] == [["Skirmisher"], ["Gunner"]]
+    assert [seat["designs"] for seat in told["seats"]] == [["Skirmisher"], ["Raider"]]
     assert brg_json("check", replay)["kind"] == "replay"
 
 
@@ -49,12 +49,12 @@ def test_a_replay_that_was_edited_fails_to_verify(tmp_path):
 def test_check_gives_each_file_as_parsed_and_goes_on_past_a_bad_one(tmp_path):
     (tmp_path / "bad.toml").write_text("format = 999")
     files = [SAMPLES / "map.toml", tmp_path / "bad.toml", SAMPLES / "design.toml"]
-    done = brg("check", *files, "--json")
+    done = brg("check", *files, "--json", "--rules", SAMPLES / "ruleset.toml")
     battle_map, design = map(json.loads, done.stdout.splitlines())
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     assert "format 999" in done.stderr and "format 1" in done.stderr
     assert (battle_map["kind"], battle_map["start"][1]) == ("map", {"team": 2, "x": 14, "y": 15})
-    assert (design["cost"], design["chassis"], design["armor"]["front"]) == (985, 12, 67)
+    assert (design["cost"], design["chassis"], design["armor"]["front"]) == (995.5, 12, 67)
 
 
 @pytest.mark.parametrize(

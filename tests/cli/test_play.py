@@ -111,7 +111,7 @@ def test_a_host_and_a_guest_go_from_their_menus_to_a_match(monkeypatch, tmp_path
         monkeypatch.setenv("BRG_HOME", str(tmp_path / name))
         monkeypatch.setenv("LOGNAME", name)
         terminal = Terminal(*BRG, "--bind", "127.0.0.1")
-        terminal.wait_for("> Play")
+        terminal.wait_for("> Tutorial")
         return terminal
 
     def answer(terminal, *steps):
@@ -119,19 +119,19 @@ def test_a_host_and_a_guest_go_from_their_menus_to_a_match(monkeypatch, tmp_path
             terminal.wait_for(awaited)
             terminal.press(keys)
 
-    down = "\x1b[B"
+    up = "\x1b[A"
     with menu("Red") as host, menu("Blue") as guest:
-        answer(host, ("Host", f"{down}\r"), ("A password", "fish\r"))
+        answer(host, ("Host", f"{up * 2}\r"), ("A password", "fish\r"))
         host.wait_for("brg join 127.0.0.1:")
         address = host.text.split("brg join ")[1].split()[0]
         answer(
             guest,
-            ("Join", f"{down * 2}\r"),
+            ("Join", f"{up}\r"),
             ("Type an address", "\r"),
             ("HOST:PORT", f"{address}\r"),
         )
         answer(guest, ("needs a password", "fish\r"), ("1 of 8 seats", "\r"))
-        answer(host, ("Remove", "\x1b[A"), ("> Start", "\r"))
+        answer(host, ("Remove", up), ("> Start", "\r"))
         answer(guest, ("Turn 1", "\r"))
         guest.wait_for("waiting for Red")
 

@@ -231,3 +231,16 @@ def test_a_mortar_is_less_sure_of_a_target_that_it_does_not_see():
 
     assert hits(field()) == pytest.approx(0.85, abs=0.035)
     assert hits(field(wall(10))) == pytest.approx(0.75, abs=0.035)
+
+
+def test_massed_hits_raise_dust_that_spoils_long_shots_for_one_turn():
+    def dust(seat):
+        shooter, (target,) = own(match, seat), match.view(seat).contacts
+        return odds(RULES, shooter, RULES.weapons["heavy-laser"], line_to(shooter, target)).dust
+
+    shooters = [unit(1, "lancer", cell) for cell in ((5, 4), (5, 6), (12, 5))]
+    match = battle(*shooters, unit(2, "gunner", (15, 5), 270, armor=(999,) * 6), rules=SURE_HITS)
+    for firing, expected in (((0, 1, 2), 40), ((0,), 0)):
+        match.resolve({s: fire(match, s, mounts=(0, 1))[s] for s in firing})
+        match.resolve({})
+        assert (dust(0), dust(2)) == (expected, 0)

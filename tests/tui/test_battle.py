@@ -16,7 +16,7 @@ from brg_protocol.messages import Update
 from brg_tui.map.picture import Ink
 from tests.support.client import duel, piloted
 from tests.support.live import live_server, next_of, until
-from tests.support.scenario import RULES, SURE_HITS, field, wall
+from tests.support.scenario import RULES, SURE_HITS, blueprint, field, wall
 
 
 def arena(enemy_x, terrain=None):
@@ -25,6 +25,7 @@ def arena(enemy_x, terrain=None):
     return replace(ground, starts=(Start(1, 10, 12), Start(2, enemy_x, 12)))
 
 
+LANCER = blueprint("lancer")
 LETHAL = replace(
     SURE_HITS,
     weapons=RULES.weapons | {"heavy-laser": replace(RULES.weapons["heavy-laser"], damage=500)},
@@ -32,7 +33,7 @@ LETHAL = replace(
 
 
 async def test_a_plain_turn_takes_two_key_presses_and_the_preview_is_what_happens(tmp_path):
-    async with duel(tmp_path, map=arena(18), rules=SURE_HITS) as player:
+    async with duel(tmp_path, LANCER, LANCER, map=arena(18), rules=SURE_HITS) as player:
         await player.press("right", "right", "up", "]")
         planned = player.plan.moved_unit
         await player.sees("A would hit your front")
@@ -165,7 +166,7 @@ async def test_an_off_screen_enemy_has_an_edge_marker_and_shows_in_the_overview(
 
 
 async def test_playback_can_be_seen_again_and_any_key_cuts_it_short(tmp_path):
-    async with duel(tmp_path, map=arena(18), rules=SURE_HITS) as player:
+    async with duel(tmp_path, LANCER, LANCER, map=arena(18), rules=SURE_HITS) as player:
         await player.press("enter")
         await player.reaches(1, Phase.FIRE)
         await player.press("enter")
@@ -189,7 +190,7 @@ async def test_help_the_log_and_quitting_open_and_close(tmp_path):
 
 async def test_a_mutual_kill_is_a_draw_on_the_results_screen(tmp_path):
     """Case 5."""
-    async with duel(tmp_path, bot="auto", map=arena(36), rules=LETHAL) as player:
+    async with duel(tmp_path, LANCER, LANCER, bot="auto", map=arena(36), rules=LETHAL) as player:
         await player.play_to_the_end()
         await player.sees("DRAW")
         await player.sees("Your Lancer fell to an enemy Lancer, through the front armor")
@@ -201,7 +202,7 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
 
         def seat_bots():
             live.seat(live.session("Ally", 1, (mortal,), bot=True), Auto)
-            live.seat(live.session("Enemy", 2, bot=True), Executioner)
+            live.seat(live.session("Enemy", 2, (LANCER,), bot=True), Executioner)
 
         class Executioner(Auto):
             """Shoots the player on turn 1, and then lets the match run on for a while."""
@@ -216,7 +217,7 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
                 return super().decide(view) if view.turn > 30 else HOLD
 
         seat_bots()
-        async with piloted(live.session("Red", 1, ("gunner",))) as player:
+        async with piloted(live.session("Red", 1, (blueprint("gunner"),))) as player:
             await player.sees("Turn 1")
             await player.press("enter")
             await player.reaches(1, Phase.FIRE)
@@ -238,7 +239,7 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
 @pytest.mark.parametrize("name", ["x[/]", "[bold]x[/", "[@click=app.quit]x", "戦車"])
 async def test_names_show_as_typed_on_every_screen(tmp_path, name):
     """Case 17: as a player's name, a design's, a map's and a line of chat."""
-    named = replace(load_blueprint("lancer"), name=name)
+    named = replace(LANCER, name=name)
     ground = replace(arena(18), name=name)
     async with (
         live_server(tmp_path, map=ground, rules=LETHAL) as live,

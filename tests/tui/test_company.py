@@ -26,7 +26,7 @@ async def test_a_creator_sets_up_a_match_from_the_list_and_plays_it(tmp_path):
         await player.choose("Design", "right")
         await player.sees("Red  Mortar, you, creator")
         await player.choose("Map", "right")
-        await player.sees("Three Bridges: start")
+        await player.sees("Mesas: start")
         await player.choose("Clock", "right")
         await player.sees("10 seconds")
         await player.choose("Add a bot", "left", "enter")

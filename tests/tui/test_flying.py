@@ -20,7 +20,7 @@ async def test_an_attack_run_is_previewed_flown_and_fired(tmp_path):
         await until(lambda: "STALL" not in player.text)
         await player.press("up", "[", "[", "[", "[")
         await player.sees("Altitude 12 → 8")
-        await player.click_on("A← Lancer")
+        await player.click_on("A↖")
         await player.sees("Attack run on A, closest")
         planned, (_, previewed) = player.plan.flight, player.plan.attack_run(player.battle.view)
         await player.press("enter")

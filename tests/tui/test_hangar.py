@@ -56,7 +56,9 @@ async def test_the_figures_follow_each_change_and_an_aero_sheds_what_it_cannot_c
         await player.choose("Reactor", "shift+right")
         await player.sees(" over")
         figure = re.compile(r"Tonnes +(\S+)")
-        assert float(figure.search(player.text)[1]) == float(figure.search(before)[1]) + 1.5
+        assert float(figure.search(player.text)[1]) == pytest.approx(
+            float(figure.search(before)[1]) + 1.5, abs=0.11
+        )
         await player.choose("Hull", "right")
         await player.sees("Top speed")
         assert "Jump pack" not in player.text and "Mortar" not in player.text

@@ -33,7 +33,7 @@ async def test_a_teams_view_shows_only_what_that_team_saw_and_ordered():
     async with ViewerApp(REPLAY).run_test(size=(80, 24)) as pilot:
         viewer, reel = Player(pilot), pilot.app.screen.reel
         await viewer.press("space", "home", "right")
-        assert set(reel.reasons()) == {"1", "2", "A", "B"}
+        assert set(reel.reasons()) == {"1", "2", "3", "A", "B", "C"}
         reel.seek(13)
         assert reel.reasons()["A"].split()[-1] in ("1", "2")
         reel.seek(1)

@@ -32,7 +32,7 @@ def lay_out(picture: Picture, palette: Palette, camera: Camera, *, blocks: bool)
 
     def put(cell: Cell, look: Look) -> None:
         x, y = (cell[0] - camera.left) // scale, (cell[1] - camera.top) // scale
-        if look.weight >= grid[y][x].weight:
+        if camera.shows(cell) and look.weight >= grid[y][x].weight:
             grid[y][x] = look
 
     cursor = [picture.cursor] if picture.cursor else []

@@ -92,7 +92,7 @@ def _odds(plan: FirePlan, name: str, aim: Contact | Point) -> Text:
     line.append(f"{'' if seen else 'up to '}{terms.chance}%", f"bold {color}")
     line.append(f" for {weapon.damage}")
     costs = {"range": terms.falloff, "evasion": terms.evasion, "control": terms.control}
-    costs["blind"] = terms.blind
+    costs |= {"blind": terms.blind, "dust": terms.dust}
     sums = "".join(f" -{cost} {label}" for label, cost in costs.items() if cost)
     line.append(f"  ({terms.accuracy} accuracy{sums}{'' if seen else ', evasion unknown'})", FAINT)
     if weapon.is_missile and seen and POINT_DEFENSE in seen.design.systems:

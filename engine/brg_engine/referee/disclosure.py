@@ -61,6 +61,7 @@ def _contacts(state: State, team: int, eyes: list[Key]) -> Iterator[Contact]:
                 moved,
                 lead.absorbed,
                 enemy.run,
+                enemy.dust,
             )
             yield Contact(lead.tag, lead.at, lead.dealt, sighting=sighting, altitude=lead.altitude)
         else:

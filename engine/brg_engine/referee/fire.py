@@ -1,5 +1,7 @@
 """The stages of active and passive fire."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from brg_engine.flight import GROUND_LEVEL
@@ -61,6 +63,15 @@ def apply_damage(state: State, now: Resolution) -> None:
                 lead = state.leads[team][strike.target]
                 lead.absorbed += strike.damage
                 lead.dealt += strike.damage if team == strike.attacker[0] else 0
+
+
+def raise_dust(state: State, now: Resolution) -> None:
+    """Massed hits hide a ground unit from afar. Without that, massed long guns rule."""
+    hits = {(strike.target, strike.attacker) for strike in now.strikes if strike.damage}
+    attackers = Counter(target for target, _ in hits)
+    for key, unit in state.units.items():
+        if (dust := 0 if unit.run else max(0, attackers[key] - 1)) != unit.dust:
+            state.units[key] = replace(unit, dust=dust)
 
 
 def crash(state: State, now: Resolution) -> None:

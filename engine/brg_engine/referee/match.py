@@ -17,6 +17,7 @@ from brg_engine.referee.fire import (
     apply_damage,
     crash,
     intercept_missiles,
+    raise_dust,
     remove_wrecks,
     spend,
 )
@@ -34,7 +35,7 @@ from brg_engine.types.views import Briefing, Fate, Phase, Result, View
 Stage = Callable[[State, Resolution], None]
 
 MOTION = (plan_paths, halt_at_contact, move, recharge, sight)
-FIRE = (aim, spend, reveal_shooters, intercept_missiles, apply_damage, crash)
+FIRE = (aim, spend, reveal_shooters, intercept_missiles, apply_damage, raise_dust, crash)
 AFTERMATH = (remove_wrecks, look_again, resupply, note_strength)
 
 STAGES: dict[Mode, dict[Phase, tuple[Stage, ...]]] = {
@@ -151,7 +152,7 @@ class Match:
         """Names its fields one by one, so that a new field leaves old replays' hashes alone."""
         units = [
             (
-                (key, u.at, u.heading, u.armor, u.energy, u.repair_stock, u.moved, u.fired),
+                (key, u.at, u.heading, u.armor, u.energy, u.repair_stock, u.moved, u.fired, u.dust),
                 (u.chassis, u.control, u.life_support, u.reactor, u.battery, u.altitude),
                 [(mount.points, mount.rounds) for mount in u.mounts],
                 [(point.points, point.load, point.next_load) for point in u.hardpoints],

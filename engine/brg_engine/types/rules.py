@@ -131,6 +131,8 @@ class Fire(Struct, frozen=True):
     evasion_ranges: Reach
     control_penalty: Percent  # approached as control nears zero
     blind: Percent  # off the chance of a mortar that does not see its target
+    dust: Percent  # off the chance, for each enemy past the first that hit the target last turn
+    dust_range: Reach  # within which dust hides nothing
     point_defense: Percent
     blast: Reach  # how far from its aim point a mortar round finds a target
     rounds_per_point: Positive  # lost when ammunition is struck

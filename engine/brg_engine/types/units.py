@@ -141,6 +141,7 @@ class Unit(Struct, frozen=True):
     moved: Length = 0  # in the last motion phase, start to finish; for an Aero, its speed
     fired: bool = False  # in the last fire phase
     last_hit: Facing | None = None
+    dust: Count = 0  # the enemies past the first that hit it in the last fire phase
     run: Run = ()
 
     @property

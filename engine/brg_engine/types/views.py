@@ -50,6 +50,7 @@ class Sighting(Struct, frozen=True):
     moved: Length  # as far as counts toward evasion
     absorbed: Amount  # all the fire that the team has seen it take
     run: Run = ()
+    dust: Count = 0
 
 
 class Contact(Struct, frozen=True):
