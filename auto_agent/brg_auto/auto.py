@@ -8,16 +8,22 @@ from brg_auto import maneuvers
 from brg_auto.patrol import Patrol, is_safe, to_middle
 from brg_auto.pilot import Pilot, without_stalling
 from brg_auto.steering import Steering
-from brg_auto.targeting import hit_chance, main_weapon, nearest_first, volley
+from brg_auto.targeting import (
+    firing_at,
+    hit_chance,
+    main_weapon,
+    volley,
+    within_reach,
+)
 from brg_auto.tuning import Tuning
 from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, bearing, distance
 from brg_engine.ground import ground_for
-from brg_engine.gunnery import guns, line_to, sees
+from brg_engine.gunnery import can_fire, guns, line_to, sees
 from brg_engine.power import jump_packs
 from brg_engine.types.orders import Order, Orders
 from brg_engine.types.rules import Delivery
-from brg_engine.types.units import CORE, FRONT, REAR, Facing, Unit
+from brg_engine.types.units import FRONT, REAR, Facing, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, View
 
 
@@ -49,20 +55,22 @@ class Auto:
         self.rng = Random(briefing.bot_seed)
         self.pilot = Pilot(self.ground, self.tuning)
         self.saw_aero_on = 0  # the turn
+        self.surveyed: View | None = None
+        self.live: list[Contact] = []
+        self.aeros: list[Contact] = []
+        self.team_target: Contact | None = None
         self.patrols: defaultdict[str, Patrol] = defaultdict(
             lambda: Patrol(self.ground, self.tuning, self.rng)
         )
 
     def decide(self, view: View) -> Orders:
         plan = self.plan_motion if view.phase is Phase.MOTION else self.plan_fire
-        return Orders(tuple(plan(unit, view) for unit in view.units))
+        return Orders(tuple([plan(unit, view) for unit in view.units]))
 
     def plan_motion(self, unit: Unit, view: View) -> Order:
-        if any(contact.altitude and not contact.age for contact in view.contacts):
-            self.saw_aero_on = view.turn
         target = self.pick_target(unit, view)
         unfit = self.why_unfit(unit)
-        if unit.design.flies:
+        if unit.run:
             return self.pilot.plan(unit, view, target, unfit)
         if unfit:
             track, reason = self.flee(unit, view, unfit)
@@ -79,54 +87,67 @@ class Auto:
         )
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
-        known = nearest_first(unit, self.known_enemies(unit, view))
+        rules, known = self.rules, within_reach(self.rules, unit, self.known_enemies(unit, view))
         if not known:
             return Order(unit.id)
         favorites = [(c, line_to(unit, c)) for c in self.preferred_for_fire(known, view)]
         spare_energy = self.why_unfit(unit) is not None
-        preferences = []
-        for index, mount in guns(self.rules, unit).items():
-            if spare_energy and self.rules.weapons[mount.weapon].energy:
+        preferences, choices = [], known
+        judged = ""  # the kind of weapon that `choices` was worked out for
+        for index, mount in guns(rules, unit).items():
+            if not can_fire(rules, mount) or (spare_energy and rules.weapons[mount.weapon].energy):
                 continue
-            effective = [
-                contact
-                for contact, line in favorites
-                if hit_chance(self.rules, unit, mount, line) >= self.tuning.effective_chance
-            ]
-            preferences.append((index, effective or known))
-        shots = volley(self.rules, unit, preferences)
-        if unit.design.flies:
-            shots = without_stalling(self.rules, unit, shots)
-        targets = ", ".join(sorted({str(shot.target) for shot in shots}))
-        reason = f"firing at {targets}" if shots else "saving energy" if spare_energy else ""
-        return Order(unit.id, shots=shots, reason=reason)
+            if favorites and mount.weapon != judged:
+                enough, judged = self.tuning.effective_chance, mount.weapon
+                choices = [
+                    c for c, line in favorites if hit_chance(rules, unit, mount, line) >= enough
+                ]
+            preferences.append((index, choices or known))
+        shots = volley(rules, unit, preferences)
+        if unit.run:
+            shots = without_stalling(rules, unit, shots)
+        return Order(
+            unit.id, shots=shots, reason=firing_at(shots) or "saving energy" * spare_energy
+        )
+
+    def survey(self, view: View) -> None:
+        """Notes what every unit of the squad will ask of this view."""
+        if view is not self.surveyed:
+            self.surveyed = view
+            self.live = [contact for contact in view.contacts if not contact.age]
+            self.aeros = [contact for contact in self.live if contact.altitude]
+            self.team_target = (
+                next((c for c in self.live if c.id == view.team_target), None)
+                if self.stage >= Stage.TEAM
+                else None
+            )
+            if self.aeros and view.phase is Phase.MOTION:
+                self.saw_aero_on = view.turn
 
     def known_enemies(self, unit: Unit, view: View) -> list[Contact]:
+        self.survey(view)
         if self.stage >= Stage.COMMS:
-            return [contact for contact in view.contacts if not contact.age]
-        return [contact for contact in view.contacts if sees(unit, contact)]
-
-    def team_target(self, view: View) -> Contact | None:
-        if self.stage < Stage.TEAM:
-            return None
-        return next((c for c in view.contacts if c.id == view.team_target), None)
+            return self.live
+        return [contact for contact in self.live if sees(unit, contact)]
 
     def pick_target(self, unit: Unit, view: View) -> Contact | None:
         known = self.known_enemies(unit, view)
-        if self.stage >= Stage.ANTIAIR and (aeros := [c for c in known if c.altitude]):
+        if self.stage >= Stage.ANTIAIR and (aeros := self.aeros):
             weapon = main_weapon(self.rules, unit)
             long_range = weapon and weapon.battle_range >= self.tuning.long_range
             if long_range and (seen := [aero for aero in aeros if sees(unit, aero)]):
                 return self.closest(unit, seen)
             on_ground = [contact for contact in known if not contact.altitude]
             known = on_ground or (aeros if unit.design.flies else [])
-        team_target = self.team_target(view)
-        return team_target if team_target in known else self.closest(unit, known)
+        if self.team_target and (known is self.live or self.team_target in known):
+            return self.team_target
+        return self.closest(unit, known)
 
     def preferred_for_fire(self, known: list[Contact], view: View) -> list[Contact]:
-        aeros = [c for c in known if c.altitude] if self.stage >= Stage.ANTIAIR else []
-        team_target = self.team_target(view)
-        return [*aeros, team_target] if team_target else aeros
+        aeros = (
+            [c for c in known if c.altitude] if self.aeros and self.stage >= Stage.ANTIAIR else []
+        )
+        return [*aeros, self.team_target] if self.team_target else aeros
 
     def pick_loads(self, unit: Unit, view: View) -> tuple[str, ...] | None:
         """Anti-aircraft missiles if it has seen an Aero since the last resupply."""
@@ -139,39 +160,39 @@ class Auto:
 
     def closest(self, unit: Unit, enemies: list[Contact]) -> Contact | None:
         """Teammates' coordinates count only when the unit sees nothing itself."""
-        return min(
-            enemies,
-            key=lambda contact: (not sees(unit, contact), distance(unit.at, contact.at)),
-            default=None,
-        )
+        seen = [contact for contact in enemies if sees(unit, contact)]
+        return min(seen or enemies, key=lambda c: distance(unit.at, c.at), default=None)
 
     def why_unfit(self, unit: Unit) -> str | None:
         """Damage is a reason to flee only while there is repair left to flee for."""
         if self.stage < Stage.FLEE:
             return None
-        armed = main_weapon(self.rules, unit) is not None
-        if not armed and any(mount.points for mount in unit.mounts):
+        weapons = whole_weapons = 0
+        armed = False
+        for mount in unit.mounts:
+            weapon = self.rules.weapons[mount.weapon]
+            weapons, whole_weapons = weapons + mount.points, whole_weapons + weapon.points
+            armed = armed or bool(mount.points and (mount.rounds or not weapon.rounds))
+        if weapons and not armed:
             return "out of ammunition"
         if not unit.repair_stock:
             return None
-        if all(
-            unit.armor[side] < min(self.tuning.low_armor, unit.design.armor[side]) for side in FRONT
-        ):
+        new, armor, low = unit.design, unit.armor, self.tuning.low_armor
+        if armor[0] < low and all(armor[side] < min(low, new.armor[side]) for side in FRONT):
             return "front armor gone"
-        for name, (left, whole) in self.internals(unit).items():
+        hardpoints = sum([point.points for point in unit.hardpoints])
+        for name, left, whole in (
+            ("chassis", unit.chassis, new.chassis),
+            ("control", unit.control, new.control),
+            ("life support", unit.life_support, new.life_support),
+            ("reactor", unit.reactor, new.reactor),
+            ("battery", unit.battery, new.battery),
+            ("weapons", weapons, whole_weapons),
+            ("hardpoints", hardpoints, self.rules.fire.hardpoint_points * len(unit.hardpoints)),
+        ):
             if 0 < whole >= 2 * left:
-                return f"{name.replace('_', ' ')} half gone"
+                return f"{name} half gone"
         return None
-
-    def internals(self, unit: Unit) -> dict[str, tuple[int, int]]:
-        """The points left in each kind of internal, and its points when whole."""
-        weapons = sum(self.rules.weapons[mount.weapon].points for mount in unit.mounts)
-        hardpoints = self.rules.fire.hardpoint_points * len(unit.hardpoints)
-        return {
-            **{part: (getattr(unit, part), getattr(unit.design, part)) for part in CORE},
-            "weapons": (sum(mount.points for mount in unit.mounts), weapons),
-            "hardpoints": (sum(point.points for point in unit.hardpoints), hardpoints),
-        }
 
     def flee(self, unit: Unit, view: View, unfit: str) -> tuple[Track, str]:
         enemy = self.closest(unit, self.known_enemies(unit, view))
@@ -200,10 +221,11 @@ class Auto:
         """How far off the nose to keep the enemy, so that it faces the strongest of these sides."""
         if self.stage < Stage.FACING:
             return 0
-        middle, right, left = sides
-        angles = {middle: 0, right: self.tuning.side_angle, left: -self.tuning.side_angle}
-        angle = angles[max(sides, key=unit.armor.__getitem__)]
-        return angle if middle is Facing.FRONT else 180 - angle
+        middle, right, left = [unit.armor[side] for side in sides]
+        angle = 0
+        if right > middle or left > middle:
+            angle = self.tuning.side_angle if right >= left else -self.tuning.side_angle
+        return angle if sides is FRONT else 180 - angle
 
     def may_attack_jump(self, unit: Unit, view: View) -> bool:
         soon = view.resupply_turn - view.turn < self.tuning.jump_window

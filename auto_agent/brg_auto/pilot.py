@@ -10,9 +10,10 @@ from brg_engine.designs import new_unit
 from brg_engine.flight import Flight, flown, fly, sharpest_turn, speed_limits
 from brg_engine.geometry import RANGE, Point, bearing, center_of, distance, swing
 from brg_engine.ground import Ground
-from brg_engine.gunnery import Line, held_course, line_from, line_to
+from brg_engine.gunnery import held_course, line_from, line_to
 from brg_engine.power import after_firing
 from brg_engine.sight import in_sight
+from brg_engine.types.lines import Line
 from brg_engine.types.orders import Fly, Order, Shot
 from brg_engine.types.rules import STEALTH, Rules
 from brg_engine.types.units import Unit
@@ -110,7 +111,7 @@ def line_after(ground: Ground, unit: Unit, enemy: Contact) -> Line:
     visible = in_sight(ground, unit.at, unit.run, enemy.at, run, stealthy=stealthy)
     if seen and run:
         enemy = replace(enemy, sighting=replace(seen, run=run))
-    return line_to(unit, enemy)._replace(in_sight=visible)
+    return replace(line_to(unit, enemy), in_sight=visible)
 
 
 def exposure(rules: Rules, enemy: Contact, unit: Unit) -> float:

@@ -1,30 +1,55 @@
 """Choosing what to shoot at, and with what."""
 
 from collections.abc import Iterable, Sequence
+from typing import Final
 
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Point, distance
-from brg_engine.gunnery import Line, can_fire, guns, line_to, odds, why_not
+from brg_engine.gunnery import guns, line_to, odds, sees, why_not
+from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
-from brg_engine.types.rules import Rules, Weapon
+from brg_engine.types.rules import Delivery, Rules, Weapon
 from brg_engine.types.units import Mount, Unit
 from brg_engine.types.views import Contact
 
 _UNSEEN_MOTION = 2 * RANGE  # a guess at how far a relayed contact moved
+_INDIRECT: Final = Delivery.INDIRECT
 
 
 def nearest_first(unit: Unit, contacts: Iterable[Contact]) -> list[Contact]:
-    return sorted(contacts, key=lambda contact: distance(unit.at, contact.at))
+    at = unit.at
+    return sorted(contacts, key=lambda contact: distance(at, contact.at))
 
 
 def main_weapon(rules: Rules, unit: Unit) -> Weapon | None:
     """The kind of weapon that does the most damage, among those that can still fire."""
     damage: dict[str, int] = {}
+    best, most = None, 0
     for mount in unit.mounts:
-        if can_fire(rules, mount):
-            damage[mount.weapon] = damage.get(mount.weapon, 0) + rules.weapons[mount.weapon].damage
-    return rules.weapons[max(damage, key=damage.__getitem__)] if damage else None
+        weapon = rules.weapons[mount.weapon]
+        if mount.points and (mount.rounds or not weapon.rounds):
+            total = damage[mount.weapon] = damage.get(mount.weapon, 0) + weapon.damage
+            if total > most:
+                best, most = weapon, total
+    return best
+
+
+def within_reach(rules: Rules, unit: Unit, contacts: Iterable[Contact]) -> list[Contact]:
+    """Those that might be fired on, nearest first. It spares working out lines to the rest."""
+    reach, lobs = 0, False
+    for mount in unit.mounts:
+        weapon = rules.weapons[mount.weapon]
+        reach = weapon.max_range if weapon.max_range > reach else reach
+        lobs = lobs or weapon.delivery is _INDIRECT
+    (x, y), most, near = unit.at, (reach * RANGE + 1) ** 2, []
+    for contact in contacts:
+        dx, dy = contact.at[0] - x, contact.at[1] - y
+        if (dx * dx + dy * dy < most or contact.altitude or unit.run) and (
+            lobs or sees(unit, contact)
+        ):
+            near.append(contact)
+    return nearest_first(unit, near) if len(near) > 1 else near
 
 
 def hit_chance(rules: Rules, unit: Unit, mount: Mount, line: Line) -> int:
@@ -32,7 +57,7 @@ def hit_chance(rules: Rules, unit: Unit, mount: Mount, line: Line) -> int:
     if why_not(rules, unit, mount, line):
         return 0
     if line.facing is None:
-        line = line._replace(moved=_UNSEEN_MOTION)
+        line = replace(line, moved=_UNSEEN_MOTION)
     return odds(rules, unit, rules.weapons[mount.weapon], line).chance
 
 
@@ -48,16 +73,24 @@ def volley(
     rules: Rules, unit: Unit, preferences: Iterable[tuple[int, Sequence[Contact | Point]]]
 ) -> tuple[Shot, ...]:
     """Each listed mount fires at the first of its targets that it can, while the energy lasts."""
-    shots, mounts = [], guns(rules, unit)
+    shots, mounts, energy = [], guns(rules, unit), unit.energy
     lines: dict[str | Point, Line] = {}
     for index, targets in preferences:
         mount = mounts[index]
-        for target in targets:
+        needs = rules.weapons[mount.weapon].energy
+        for target in targets if needs <= energy else ():
             name = target.id if isinstance(target, Contact) else target
             if name not in lines:
                 lines[name] = line_to(unit, target)
             if why_not(rules, unit, mount, lines[name]) is None:
                 shots.append(Shot(index, name))
-                unit = replace(unit, energy=unit.energy - rules.weapons[mount.weapon].energy)
+                energy -= needs
                 break
     return tuple(shots)
+
+
+def firing_at(shots: Sequence[Shot]) -> str:
+    """A reason for the replay."""
+    if not shots:
+        return ""
+    return f"firing at {', '.join(sorted({str(shot.target) for shot in shots}))}"

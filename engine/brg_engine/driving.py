@@ -1,8 +1,9 @@
 """Where a list of legs takes a unit. Resolution, previews and bots all drive this one Track."""
 
 from collections.abc import Iterable
+from typing import Final
 
-from brg_engine.geometry import RANGE, Point, advance, cell_of, divide, swing
+from brg_engine.geometry import RANGE, Point, advance, direction, swing
 from brg_engine.ground import Ground
 from brg_engine.power import jump_packs
 from brg_engine.types.events import Stop
@@ -10,12 +11,15 @@ from brg_engine.types.orders import Fly, Forward, Jump, Leg, Reverse, Turn
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Unit
 
-_STRIDE = RANGE // 4
-_INCH = RANGE // 16
+_STRIDE: Final = RANGE // 4
+_INCH: Final = RANGE // 16
 
 
 def turn_cost(rules: Rules, start: int, end: int) -> int:
-    return divide(abs(swing(start, end)) * rules.motion.turn * RANGE, 60 * 100)
+    degrees = (end - start) % 360
+    return (
+        (degrees if degrees < 180 else 360 - degrees) * rules.motion.turn * RANGE + 3000
+    ) // 6000
 
 
 class Track:
@@ -51,28 +55,36 @@ class Track:
 
     def drive(self, length: int, *, reverse: bool = False, keep: int = 0) -> int:
         """Drives straight, leaving `keep` mobility unspent. Returns the length covered."""
-        ground, start = self.ground, self.at
-        heading = self.heading + 180 if reverse else self.heading
+        # The engine's hottest loop, so `advance` and `cell_of` are written out.
+        ground, (start_x, start_y) = self.ground, self.at
+        step_x, step_y = direction(self.heading + 180 if reverse else self.heading)
+        half_x, half_y = 32768 - (step_x < 0), 32768 - (step_y < 0)
         effort = ground.rules.motion.reverse if reverse else 1
-        cell, covered, stride = cell_of(start), 0, _STRIDE
+        x, y, column, row = start_x, start_y, start_x >> 8, start_y >> 8
+        rate, left = ground.cost_at((column, row)) * effort, self.mobility - keep
+        covered, stride = 0, _STRIDE
         while covered < length and stride > 0:
-            stride = min(stride, length - covered)
-            point = advance(start, heading, covered + stride)
-            entered, cost = cell_of(point), 0
-            if entered != cell:
-                if not ground.can_step(cell, entered):
+            if stride > length - covered:
+                stride = length - covered
+            next_x = start_x + ((step_x * (covered + stride) + half_x) >> 16)
+            next_y = start_y + ((step_y * (covered + stride) + half_y) >> 16)
+            next_rate, cost = rate, 0
+            if next_x >> 8 != column or next_y >> 8 != row:
+                next_rate, cost = ground.step(column, row, next_x >> 8, next_y >> 8)
+                if not next_rate:
                     self.stop = self.stop or Stop.BLOCKED
                     break
-                cost = ground.climb_cost(cell, entered)
-            cost += -(-stride * ground.cost_at(entered) * effort // 100)
-            if cost > self.mobility - keep:
+                next_rate *= effort
+            cost += (stride * next_rate + 99) // 100
+            if cost > left:
                 self.stop = self.stop or Stop.MOBILITY
                 stride -= _INCH
                 continue
-            self.mobility -= cost
-            self.at, cell, covered = point, entered, covered + stride
+            left, rate, covered = left - cost, next_rate, covered + stride
+            x, y, column, row = next_x, next_y, next_x >> 8, next_y >> 8
             if stride < _STRIDE:
                 break
+        self.at, self.mobility = (x, y), left + keep
         if covered:
             self.path.append(self.at)
             self.legs.append(Reverse(covered) if reverse else Forward(covered))

@@ -7,13 +7,15 @@ round plays out as its own mirror image.
 
 from bisect import bisect_left
 from math import isqrt
+from typing import Final
 
-RANGE = 256
+RANGE: Final = 256
 
 Point = tuple[int, int]
 Cell = tuple[int, int]
 
-_ONE = 65536
+_ONE: Final = 65536
+_HALF: Final = _ONE // 2  # added before a shift, less one if negative, it rounds as `divide` does
 # fmt: off
 _QUARTER_SINES = (
     0, 1144, 2287, 3430, 4572, 5712, 6850, 7987, 9121, 10252, 11380, 12505, 13626, 14742, 15855,
@@ -26,10 +28,10 @@ _QUARTER_SINES = (
 )
 # fmt: on
 _HALF_SINES = _QUARTER_SINES + _QUARTER_SINES[89:0:-1]
-_SINES = _HALF_SINES + tuple(-sine for sine in _HALF_SINES)
-_COSINES = _SINES[90:] + _SINES[:90]
+_SINES: Final = _HALF_SINES + tuple(-sine for sine in _HALF_SINES)
+_COSINES: Final = _SINES[90:] + _SINES[:90]
 # The tangents of 0.5, 1.5 ... 44.5 degrees: where one whole degree gives way to the next.
-_TANGENTS = tuple(
+_TANGENTS: Final = tuple(
     (_SINES[d] + _SINES[d + 1]) * _ONE // (_COSINES[d] + _COSINES[d + 1]) for d in range(45)
 )
 
@@ -49,7 +51,7 @@ def distance(a: Point, b: Point) -> int:
 def bearing(a: Point, b: Point) -> int:
     """The heading from `a` to `b`; 0 when they are the same point."""
     dx, dy = b[0] - a[0], b[1] - a[1]
-    across, along = abs(dx), abs(dy)
+    across, along = -dx if dx < 0 else dx, -dy if dy < 0 else dy
     if across > along:
         angle = 90 - bisect_left(_TANGENTS, along * _ONE // across)
     elif along:
@@ -61,12 +63,16 @@ def bearing(a: Point, b: Point) -> int:
     return -angle % 360 if dx < 0 else angle
 
 
+def direction(heading: int) -> tuple[int, int]:
+    """One step along the heading, in 1/65536."""
+    heading %= 360
+    return _SINES[heading], -_COSINES[heading]
+
+
 def advance(start: Point, heading: int, length: int) -> Point:
     heading %= 360
-    return (
-        start[0] + divide(_SINES[heading] * length, _ONE),
-        start[1] - divide(_COSINES[heading] * length, _ONE),
-    )
+    dx, dy = _SINES[heading] * length, -_COSINES[heading] * length
+    return start[0] + ((dx + _HALF - (dx < 0)) >> 16), start[1] + ((dy + _HALF - (dy < 0)) >> 16)
 
 
 def between(a: Point, b: Point, part: int, whole: int) -> Point:

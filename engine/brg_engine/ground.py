@@ -31,6 +31,15 @@ class Ground:
             Terrain.WOODS: motion.woods,
         }
         self.costs = [costs.get(kind, 0) for kind in self.terrain]  # 0 is impassable
+        sight = rules.sight
+        self.tops = [  # the level of whatever blocks sight
+            level + sight.building_height * (kind == Terrain.BUILDING)
+            for level, kind in zip(self.levels, self.terrain, strict=True)
+        ]
+        self.treetops = [
+            max(top, level + sight.woods_height * (kind == Terrain.WOODS))
+            for top, level, kind in zip(self.tops, self.levels, self.terrain, strict=True)
+        ]
         # Filled by `sight`. Its size is fixed, so that a server's memory does not creep.
         self.sight_lines = array("q", [-1]) * _SIGHT_LINES
         self._neighbors: dict[Cell, list[Cell]] = {}
@@ -71,6 +80,18 @@ class Ground:
         """The mobility that the rise between neighboring cells costs."""
         rise = self.level_at(end) - self.level_at(start)
         return max(0, rise) * self.rules.motion.climb * RANGE // 100
+
+    def step(self, x: int, y: int, to_x: int, to_y: int) -> tuple[int, int]:
+        """The `cost_at` and the `climb_cost` of entering a neighboring cell; zeros if blocked."""
+        if x != to_x and y != to_y and not self.can_step((x, y), (to_x, to_y)):
+            return 0, 0
+        if not (0 <= to_x < self.width and 0 <= to_y < self.height):
+            return 0, 0
+        motion, index = self.rules.motion, to_y * self.width + to_x
+        rise = self.levels[index] - self.levels[y * self.width + x]
+        if not -motion.steepest <= rise <= motion.steepest:
+            return 0, 0
+        return self.costs[index], rise * motion.climb * RANGE // 100 if rise > 0 else 0
 
     def neighbors(self, cell: Cell) -> list[Cell]:
         """The cells that a straight drive from this cell's center reaches without a scrape."""

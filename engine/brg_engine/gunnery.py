@@ -1,44 +1,26 @@
 """Whether a shot can be taken, its chance, and the facing it strikes."""
 
-from typing import NamedTuple
+from math import isqrt
+from typing import Final
 
 from msgspec.structs import replace
 
 from brg_engine.flight import Run, closest_pass, pose
-from brg_engine.geometry import RANGE, Point, advance, bearing, distance, divide, swing
+from brg_engine.geometry import RANGE, Point, advance, bearing, distance, swing
 from brg_engine.types.bounds import MOMENTS
+from brg_engine.types.lines import Line, Odds
 from brg_engine.types.rules import Delivery, Rules, Weapon
 from brg_engine.types.units import Facing, Mount, Unit
 from brg_engine.types.views import Contact
 
-_FACINGS = tuple(Facing)
-_FORWARD = (Delivery.DIRECT, Delivery.MISSILE)
-
-
-class Line(NamedTuple):
-    """A line of fire. Where an Aero is concerned, it is the line at the closest pass."""
-
-    origin: Point
-    aim: Point
-    apart: int
-    off_nose: int  # degrees; the least that it was on the way to a closest pass
-    facing: Facing | None  # the one struck, if the target's heading is known
-    moved: int  # as far as counts toward evasion
-    airborne: bool
-    in_sight: bool
-    dust: int = 0
-
-
-class Odds(NamedTuple):
-    """A hit chance in percent, and its terms: accuracy less the others, within limits."""
-
-    chance: int
-    accuracy: int
-    falloff: int
-    evasion: int
-    control: int
-    blind: int
-    dust: int
+# By degrees clockwise from the nose.
+_FACING_AT: Final = tuple(
+    Facing((degrees + 29) // 60 if degrees <= 180 else -((389 - degrees) // 60) % 6)
+    for degrees in range(360)
+)
+# An enum's members are slow to look up.
+_INDIRECT: Final = Delivery.INDIRECT
+_ANTI_AIR: Final = Delivery.ANTI_AIR
 
 
 def line_to(unit: Unit, target: Contact | Point) -> Line:
@@ -62,7 +44,7 @@ def line_between(rules: Rules, unit: Unit, target: Unit, *, in_sight: bool) -> L
 def line_from(rules: Rules, enemy: Contact, unit: Unit) -> Line:
     """The enemy's line of fire after the next move, were it to hold, see this unit and face it."""
     shooter = replace(unit, at=enemy.at, run=held_course(enemy))
-    return line_between(rules, shooter, unit, in_sight=True)._replace(off_nose=0)
+    return replace(line_between(rules, shooter, unit, in_sight=True), off_nose=0)
 
 
 def held_course(contact: Contact) -> Run:
@@ -81,34 +63,37 @@ def evasion(rules: Rules, unit: Unit) -> int:
     """The length that the unit's last move counts for when it is fired on."""
     if unit.run:
         return unit.moved // rules.flight.speed_per_evasion
-    return min(unit.moved, rules.fire.evasion_ranges * RANGE)
+    most = rules.fire.evasion_ranges * RANGE
+    return unit.moved if unit.moved < most else most
 
 
 def odds(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> Odds:
-    fire = rules.fire
-    falloff = divide(weapon.falloff * abs(line.apart - weapon.best_range * RANGE), RANGE)
-    evaded = divide((weapon.air_evasion if line.airborne else weapon.evasion) * line.moved, RANGE)
-    control = fire.control_penalty * (unit.design.control - unit.control) // unit.design.control
+    fire, whole = rules.fire, unit.design.control
+    falloff = (weapon.falloff * abs(line.apart - weapon.best_range * RANGE) + RANGE // 2) // RANGE
+    per_range = weapon.air_evasion if line.airborne else weapon.evasion
+    evaded = (per_range * line.moved + RANGE // 2) // RANGE
+    control = fire.control_penalty * (whole - unit.control) // whole
     blind = 0 if line.in_sight else fire.blind
     dust = fire.dust * line.dust if line.apart > fire.dust_range * RANGE else 0
     chance = weapon.accuracy - falloff - evaded - control - blind - dust
-    chance = max(fire.least_chance, min(fire.most_chance, chance))
+    chance = fire.most_chance if chance > fire.most_chance else chance
+    chance = fire.least_chance if chance < fire.least_chance else chance
     return Odds(chance, weapon.accuracy, falloff, evaded, control, blind, dust)
 
 
 def facing_struck(at: Point, heading: int, attacker: Point) -> Facing:
     """The facing that a unit at `at` shows to an attacker. A boundary goes to the one in front."""
-    off_nose = _off_nose(at, heading, attacker)
-    side = (abs(off_nose) + 29) // 60
-    return _FACINGS[side if off_nose > 0 else -side]
+    return _FACING_AT[0 if at == attacker else (bearing(at, attacker) - heading) % 360]
 
 
 def guns(rules: Rules, unit: Unit) -> dict[int, Mount]:
     """What a `Shot` can name: the weapons, and then the hardpoints that carry one."""
     found = dict(enumerate(unit.mounts))
-    for index, point in enumerate(unit.hardpoints, start=len(unit.mounts)):
-        if point.load and point.load in rules.weapons:
+    index = len(found)
+    for point in unit.hardpoints:
+        if point.load is not None and point.load in rules.weapons:
             found[index] = Mount(point.load, point.points, 1)
+        index += 1
     return found
 
 
@@ -119,19 +104,22 @@ def can_fire(rules: Rules, mount: Mount) -> bool:
 def why_not(rules: Rules, unit: Unit, mount: Mount, line: Line) -> str | None:
     """The reason that this mount cannot fire along the line, or None if it can."""
     weapon = rules.weapons[mount.weapon]
-    if not can_fire(rules, mount):
-        return "out of ammunition" if mount.points else "destroyed"
+    if not mount.points:
+        return "destroyed"
+    if weapon.rounds and not mount.rounds:
+        return "out of ammunition"
     if weapon.energy > unit.energy:
         return "not enough energy"
-    if weapon.delivery is Delivery.ANTI_AIR and not line.airborne:
+    delivery = weapon.delivery
+    if delivery is _ANTI_AIR and not line.airborne:
         return "only fires at Aeros"
     if line.apart > weapon.max_range * RANGE:
         return f"too far (reaches {weapon.max_range})"
     if line.apart < weapon.min_range * RANGE:
         return f"too close (needs {weapon.min_range})"
-    if not line.in_sight and (line.airborne or weapon.delivery is not Delivery.INDIRECT):
+    if not line.in_sight and (line.airborne or delivery is not _INDIRECT):
         return "no line of sight"
-    if line.off_nose > rules.fire.arc and weapon.delivery in _FORWARD:
+    if line.off_nose > rules.fire.arc and delivery is not _INDIRECT and delivery is not _ANTI_AIR:
         return "outside the firing arc"
     return None
 
@@ -143,20 +131,31 @@ def sees(unit: Unit, contact: Contact) -> bool:
 def _line(
     unit: Unit, at: Point, heading: int | None, moved: int, run: Run, seen: bool, dust: int = 0
 ) -> Line:
+    origin = unit.at
     if not (run or unit.run):
-        origin, aim, apart = unit.at, at, distance(unit.at, at)
-        off_nose = abs(_off_nose(origin, unit.heading, at))
-    else:
-        apart, origin, aim, piece = closest_pass(unit.at, unit.run, at, run)
-        off_nose = min(
-            abs(_off_nose(*pose(unit.at, unit.heading, unit.run, n), pose(at, 0, run, n)[0]))
-            for n in range(piece + 1)
+        dx, dy = at[0] - origin[0], at[1] - origin[1]
+        if not (dx or dy):
+            return Line(
+                at, at, 0, 0, None if heading is None else _FACING_AT[0], moved, False, seen, dust
+            )
+        toward = bearing(origin, at)
+        off_nose = (toward - unit.heading) % 360
+        off_nose = off_nose if off_nose < 180 else 360 - off_nose
+        facing = None if heading is None else _FACING_AT[(toward + 180 - heading) % 360]
+        return Line(
+            origin, at, isqrt(dx * dx + dy * dy), off_nose, facing, moved, False, seen, dust
         )
-        if not unit.run:  # a ground unit can wait for it to come round
-            off_nose = min(off_nose, abs(_off_nose(origin, unit.heading, aim)))
-        if heading is not None:
-            heading = pose(at, heading, run, piece)[1]
-    facing = None if heading is None else facing_struck(aim, heading, origin)
+
+    apart, origin, aim, piece = closest_pass(unit.at, unit.run, at, run)
+    off_nose = min(
+        abs(_off_nose(*pose(unit.at, unit.heading, unit.run, n), pose(at, 0, run, n)[0]))
+        for n in range(piece + 1)
+    )
+    if not unit.run:  # a ground unit can wait for it to come round
+        off_nose = min(off_nose, abs(_off_nose(origin, unit.heading, aim)))
+    facing = (
+        None if heading is None else facing_struck(aim, pose(at, heading, run, piece)[1], origin)
+    )
     return Line(origin, aim, apart, off_nose, facing, moved, bool(run), seen, dust)
 
 

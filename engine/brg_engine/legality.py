@@ -2,6 +2,7 @@
 
 from brg_engine.designs import loads_for
 from brg_engine.errors import IllegalOrder
+from brg_engine.geometry import Point
 from brg_engine.gunnery import guns, line_to, why_not
 from brg_engine.power import jump_packs
 from brg_engine.types.bounds import MAX_LEGS
@@ -17,11 +18,12 @@ def check_orders(rules: Rules, view: View, orders: Orders) -> None:
     contacts = {contact.id: contact for contact in view.contacts}
     if orders.team_target is not None and orders.team_target not in contacts:
         raise IllegalOrder(f"the team target {orders.team_target!r} is not a contact")
+    moving = view.phase is Phase.MOTION
     for order in orders.units:
         unit = waiting.pop(order.unit, None)
         if unit is None:
             raise IllegalOrder(f"unit {order.unit!r} is not yours, or has two orders")
-        if view.phase is Phase.MOTION:
+        if moving:
             _check_motion(rules, unit, order)
         else:
             _check_fire(rules, unit, order, contacts)
@@ -32,12 +34,12 @@ def _check_motion(rules: Rules, unit: Unit, order: Order) -> None:
         raise IllegalOrder(f"unit {unit.id} cannot fire in the motion phase")
     if len(order.legs) > MAX_LEGS:
         raise IllegalOrder(f"unit {unit.id} has more than {MAX_LEGS} legs")
-    flown = sum(isinstance(leg, Fly) for leg in order.legs)
-    if unit.design.flies and len(order.legs) > min(flown, 1):
+    kinds = [type(leg) for leg in order.legs]
+    if unit.run and kinds not in ([], [Fly]):
         raise IllegalOrder(f"unit {unit.id} is an Aero, and takes one `fly` leg")
-    if flown and not unit.design.flies:
+    if Fly in kinds and not unit.run:
         raise IllegalOrder(f"unit {unit.id} cannot fly")
-    if sum(isinstance(leg, Jump) for leg in order.legs) > jump_packs(unit):
+    if Jump in kinds and kinds.count(Jump) > jump_packs(unit):
         raise IllegalOrder(f"unit {unit.id} has no jump pack for that jump")
     if order.loads is not None:
         choices = loads_for(unit.design.hull, rules)
@@ -50,16 +52,21 @@ def _check_motion(rules: Rules, unit: Unit, order: Order) -> None:
 def _check_fire(rules: Rules, unit: Unit, order: Order, contacts: dict[str, Contact]) -> None:
     if order.legs or order.loads is not None:
         raise IllegalOrder(f"unit {unit.id} can only fire in the fire phase")
-    unfired = guns(rules, unit)
-    energy = unit.energy
+    if not order.shots:
+        return
+    unfired, energy = guns(rules, unit), unit.energy
+    aimed_at: str | Point | None = None
     for shot in order.shots:
         mount = unfired.pop(shot.mount, None)
         if mount is None:
             raise IllegalOrder(f"unit {unit.id} has no mount {shot.mount}, or fires it twice")
-        target = contacts.get(shot.target) if isinstance(shot.target, str) else shot.target
-        if target is None:
-            raise IllegalOrder(f"{shot.target!r} is not a contact")
-        if reason := why_not(rules, unit, mount, line_to(unit, target)):
+        if shot.target != aimed_at:
+            aimed_at = shot.target
+            target = contacts.get(aimed_at) if isinstance(aimed_at, str) else aimed_at
+            if target is None:
+                raise IllegalOrder(f"{aimed_at!r} is not a contact")
+            line = line_to(unit, target)
+        if reason := why_not(rules, unit, mount, line):
             raise IllegalOrder(f"unit {unit.id} cannot fire its {mount.weapon}: {reason}")
         energy -= rules.weapons[mount.weapon].energy
     if energy < 0:

@@ -7,7 +7,10 @@ SEED_BITS = 128
 
 def derive(seed: int, *key: int | str) -> int:
     """A 128-bit number that depends on the seed and the key, and reveals neither."""
-    text = "/".join(map(str, (seed, *key)))
+    return digest("/".join(map(str, (seed, *key))))
+
+
+def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=SEED_BITS // 8).digest(), "big")
 
 

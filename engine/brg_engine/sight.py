@@ -4,31 +4,33 @@ A line of sight joins two cells' centers. It is worked out for the pair and not 
 so it is always mutual.
 """
 
+from math import isqrt
+from typing import Final
+
 from brg_engine.flight import Run, closest_pass
-from brg_engine.geometry import RANGE, Cell, Point, cell_of, distance
+from brg_engine.geometry import RANGE, Point, cell_of
 from brg_engine.ground import Ground
 from brg_engine.types.maps import Terrain
 
-_BLOCKED = 255  # ranges lost, which is more than any sensors have
-_WOODS, _BUILDING = Terrain.WOODS.value, Terrain.BUILDING.value
+_BLOCKED: Final = 255  # ranges lost, which is more than any sensors have
 
 
 def can_see(ground: Ground, a: Point, b: Point, *, stealthy: bool = False) -> bool:
     """Whether a unit at `a` sees one at `b`, which may be hiding under stealth."""
     sight = ground.rules.sight
-    apart = distance(a, b)
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    apart = isqrt(dx * dx + dy * dy)
     if apart > (sight.stealth if stealthy else sight.sensors) * RANGE:
         return False
-    one, other = cell_of(a), cell_of(b)
-    if other < one:
-        one, other = other, one
     # Each slot holds a pair of cells, a byte for each coordinate, and then a byte for its loss.
-    pair = one[0] << 24 | one[1] << 16 | other[0] << 8 | other[1]
+    one, other = a[0] & 0xFF00 | a[1] >> 8, b[0] & 0xFF00 | b[1] >> 8
+    pair = one << 16 | other if one < other else other << 16 | one
     lines = ground.sight_lines
-    line = lines[pair % len(lines)]
+    slot = pair % len(lines)
+    line = lines[slot]
     if line >> 8 != pair:
-        lost = min(_sight_lost(ground, one, other), _BLOCKED)
-        line = lines[pair % len(lines)] = pair << 8 | lost
+        lost = _sight_lost(ground, pair >> 24, pair >> 16 & 255, pair >> 8 & 255, pair & 255)
+        line = lines[slot] = pair << 8 | min(lost, _BLOCKED)
     return apart + (line & _BLOCKED) * RANGE <= sight.sensors * RANGE
 
 
@@ -40,44 +42,45 @@ def in_sight(
         return can_see(ground, a, b, stealthy=stealthy)
     sight, apart = ground.rules.sight, closest_pass(a, a_run, b, b_run).apart
     below = cell_of(b if a_run else a)
-    wooded = not (a_run and b_run) and ground.holds(below) and ground.terrain_at(below) == _WOODS
+    wooded = (
+        not (a_run and b_run) and ground.holds(below) and ground.terrain_at(below) is Terrain.WOODS
+    )
     reach = sight.sensors - sight.canopy * wooded
     return apart <= (min(reach, sight.stealth) if stealthy else reach) * RANGE
 
 
-def _sight_lost(ground: Ground, a: Cell, b: Cell) -> int:
-    """How many ranges of the sensors' reach the cells between `a` and `b` take away."""
-    dx, dy = b[0] - a[0], b[1] - a[1]
-    right, down = (1 if dx > 0 else -1), (ground.width if dy > 0 else -ground.width)
+def _sight_lost(ground: Ground, x: int, y: int, to_x: int, to_y: int) -> int:
+    """How many ranges of the sensors' reach the cells between these two take away."""
+    dx, dy, width = to_x - x, to_y - y, ground.width
+    right, down = (1 if dx > 0 else -1), (width if dy > 0 else -width)
     if abs(dx) >= abs(dy):
         steps, drift, along, across = abs(dx), abs(dy), right, down
     else:
         steps, drift, along, across = abs(dy), abs(dx), down, right
 
     # Heights are in half levels times `steps`. Sensors stand half a level above the ground.
-    eye = (2 * ground.level_at(a) + 1) * steps
-    rise = 2 * (ground.level_at(b) - ground.level_at(a))
-    start = a[1] * ground.width + a[0]
-    lost = 0
-    for step in range(1, steps):
-        line = eye + rise * step
-        offset, rest = divmod(2 * drift * step + steps, 2 * steps)
-        index = start + along * step + across * offset
-        here = _cover(ground, index, line, 2 * steps)
-        if here and not rest:  # the line grazes two cells, and passes by the clearer one
-            here = min(here, _cover(ground, index - across, line, 2 * steps))
-        if here == _BLOCKED:
-            return _BLOCKED
-        lost += here
+    index, scale, treetops = y * width + x, 2 * steps, ground.treetops
+    line = (2 * ground.levels[index] + 1) * steps
+    rise = 2 * (ground.levels[to_y * width + to_x] - ground.levels[index])
+    lost, rest = 0, steps
+    for _ in range(steps - 1):
+        line += rise
+        index += along
+        rest += 2 * drift
+        if rest >= scale:
+            rest -= scale
+            index += across
+        if treetops[index] * scale > line:
+            here = _cover(ground, index, line, scale)
+            if not rest:  # the line grazes two cells, and passes by the clearer one
+                here = min(here, _cover(ground, index - across, line, scale))
+            if here == _BLOCKED:
+                return _BLOCKED
+            lost += here
     return lost
 
 
 def _cover(ground: Ground, index: int, line: int, scale: int) -> int:
-    level, kind, sight = ground.levels[index], ground.terrain[index], ground.rules.sight
-    if kind == _BUILDING:
-        level += sight.building_height
-    if level * scale > line:
+    if ground.tops[index] * scale > line:
         return _BLOCKED
-    if kind == _WOODS and (level + sight.woods_height) * scale > line:
-        return sight.woods
-    return 0
+    return ground.rules.sight.woods if ground.treetops[index] * scale > line else 0

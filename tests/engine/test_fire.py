@@ -34,7 +34,7 @@ def test_hit_chance(weapon, ranges, moved, control, chance):
     shooter = own(battle(unit(1, "lancer", (5, 5), control=control), unit(2, "lancer", (9, 9))), 0)
     aim = advance(shooter.at, 90, ranges * RANGE)
     evaded = evasion(RULES, replace(shooter, moved=moved * RANGE))
-    line = line_to(shooter, aim)._replace(moved=evaded, in_sight=True)
+    line = replace(line_to(shooter, aim), moved=evaded, in_sight=True)
     assert odds(RULES, shooter, RULES.weapons[weapon], line).chance == chance
 
 

@@ -8,9 +8,9 @@ from rich.text import Text
 from brg_auto.targeting import hit_chance, main_weapon
 from brg_engine.designs import bays_used, decimal, hull_of, new_unit, thick_points
 from brg_engine.geometry import RANGE
-from brg_engine.gunnery import Line
 from brg_engine.power import after_firing, rated
 from brg_engine.types.bounds import THOUSANDTHS
+from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design, Facing, Unit

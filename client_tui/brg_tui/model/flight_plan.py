@@ -8,7 +8,7 @@ from brg_auto.targeting import expected_damage
 from brg_engine.flight import Flight, closest_pass, flown, fly, sharpest_turn
 from brg_engine.geometry import RANGE, Point, bearing, swing
 from brg_engine.ground import Ground
-from brg_engine.gunnery import Line
+from brg_engine.types.lines import Line
 from brg_engine.types.orders import Fly, Order
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact, View

@@ -7,8 +7,9 @@ from rich.text import Text
 from brg_auto.pilot import exposure
 from brg_engine.flight import GROUND_LEVEL, in_airspace, sharpest_turn, speed_limits
 from brg_engine.geometry import RANGE
-from brg_engine.gunnery import Line, guns, line_from, odds, why_not
+from brg_engine.gunnery import guns, line_from, odds, why_not
 from brg_engine.types.events import Stop
+from brg_engine.types.lines import Line
 from brg_engine.types.views import Contact, View
 from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.flight_plan import FlightPlan

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from brg_auto.targeting import main_weapon, nearest_first
@@ -109,7 +110,7 @@ def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
         return Text("No weapon can fire until resupply.", BAD)
     mount = next(m for m in unit.mounts if rules.weapons[m.weapon] is weapon and can_fire(rules, m))
     shots = [
-        line_to(unit, enemy)._replace(in_sight=can_see(plan.ground, unit.at, enemy.at))
+        replace(line_to(unit, enemy), in_sight=can_see(plan.ground, unit.at, enemy.at))
         for enemy in enemies
     ]
     reasons = [why_not(rules, unit, mount, shot) for shot in shots]
@@ -121,7 +122,7 @@ def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
     if reason:
         return line.append(reason, WARN)
     still, dodging = (
-        odds(rules, unit, weapon, shots[index]._replace(moved=moved)).chance
+        odds(rules, unit, weapon, replace(shots[index], moved=moved)).chance
         for moved in (0, rules.fire.evasion_ranges * RANGE)
     )
     line.append(f"{still}%", GOOD).append(f" ({dodging}% if it runs)")

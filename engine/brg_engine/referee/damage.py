@@ -30,7 +30,7 @@ def strike_armor(
 ) -> tuple[Unit, tuple[str, ...]]:
     """The unit after a hit on one facing, and the names of the internals that it reached."""
     armor = list(unit.armor)
-    stopped = min(armor[facing], damage)
+    stopped = damage if damage < armor[facing] else armor[facing]
     armor[facing] -= stopped
     unit = replace(unit, armor=tuple(armor), last_hit=facing)
     if stopped == damage:
@@ -44,13 +44,7 @@ def strike_internals(
     """Larger internals are struck more often. What one cannot absorb goes on to another."""
     struck: list[str] = []
     while damage and not is_destroyed(unit):
-        parts = internals(unit, state.rules) + _magazines(unit, state.rules)
-        total = sum(part.points for part in parts)
-        spot = state.roll(total, source[0], "internal", source[1], len(struck))
-        for part in parts:
-            spot -= part.points
-            if spot < 0:
-                break
+        part = _pick(state, unit, source, len(struck))
         lost = min(damage, part.points)
         damage -= lost
         unit = with_points(unit, part, part.points - lost, state.rules)
@@ -58,6 +52,26 @@ def strike_internals(
         struck.append(name.replace("_", "-"))
     unit = replace(unit, energy=min(unit.energy, unit.reactor + unit.battery))
     return rated(unit, state.rules), tuple(struck)
+
+
+def _pick(state: State, unit: Unit, source: Source, count: int) -> Internal:
+    per_point = state.rules.fire.rounds_per_point
+    points = [unit.chassis, unit.control, unit.life_support, unit.reactor, unit.battery]
+    points += [mount.points for mount in unit.mounts]
+    points += [hardpoint.points for hardpoint in unit.hardpoints]
+    points += [-(-mount.rounds // per_point) for mount in unit.mounts]
+    spot, index = state.roll(sum(points), source[0], f"internal/{source[1]}/{count}"), 0
+    while spot >= points[index]:
+        spot -= points[index]
+        index += 1
+    left, place = points[index], index - len(CORE)
+    if place < 0:
+        return Internal(CORE[index], 0, left, left)
+    for kind, held in ((WEAPON, len(unit.mounts)), (HARDPOINT, len(unit.hardpoints))):
+        if place < held:
+            return Internal(kind, place, left, left)
+        place -= held
+    return Internal(AMMUNITION, place, left, left)
 
 
 def internals(unit: Unit, rules: Rules) -> list[Internal]:
@@ -91,8 +105,3 @@ def with_points(unit: Unit, part: Internal, points: int, rules: Rules) -> Unit:
         lost = (part.points - points) * rules.fire.rounds_per_point
         mounts[part.place] = replace(mount, rounds=max(0, mount.rounds - lost))
     return replace(unit, mounts=tuple(mounts))
-
-
-def _magazines(unit: Unit, rules: Rules) -> list[Internal]:
-    points = [-(-mount.rounds // rules.fire.rounds_per_point) for mount in unit.mounts]
-    return [Internal(AMMUNITION, place, size, size) for place, size in enumerate(points)]

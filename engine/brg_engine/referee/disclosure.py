@@ -21,16 +21,21 @@ from brg_engine.types.views import Contact, Sighting, View
 
 def view_for(state: State, team: int, own: Collection[Key]) -> View:
     """What the commander of `own` may know. With none of them left, it has its team's eyes."""
-    friends = {key: unit for key, unit in state.units.items() if key[0] == team}
-    eyes = [key for key in friends if key in own] or list(friends)
+    units, allies, eyes = [], [], []
+    for key, unit in state.units.items():
+        if key[0] == team and key in own:
+            units.append(unit)
+            eyes.append(key)
+        elif key[0] == team:
+            allies.append(unit)
     return View(
         turn=state.turn,
         phase=state.phase,
-        units=tuple(unit for key, unit in friends.items() if key in own),
-        allies=tuple(unit for key, unit in friends.items() if key not in own),
-        contacts=tuple(_contacts(state, team, eyes)),
+        units=tuple(units),
+        allies=tuple(allies),
+        contacts=_contacts(state, team, eyes or [key for key in state.units if key[0] == team]),
         team_target=team_target(state, team),
-        events=tuple(_events(state, _Witness.of_team(state, team, own))),
+        events=_team_events(state, team, own),
         resupply_turn=state.rules.resupply.next_on(state.turn),
         field=closing_field(state),
         result=state.result,
@@ -43,29 +48,32 @@ def all_events(state: State) -> tuple[Event, ...]:
     return tuple(_events(state, _Witness(names, friends=set(names), seen=set(names))))
 
 
-def _contacts(state: State, team: int, eyes: list[Key]) -> Iterator[Contact]:
+def _contacts(state: State, team: int, eyes: list[Key]) -> tuple[Contact, ...]:
+    watchers: dict[Key, list[str]] = {}
+    for eye in eyes:
+        name = state.units[eye].id
+        for key in state.sees[eye]:
+            watchers.setdefault(key, []).append(name)
+    contacts = []
     for key, lead in state.leads[team].items():
-        if lead.lost_on is not None:
-            age = state.turn - lead.lost_on + 1
-            if age <= state.rules.memory and not lead.wrecked:
-                yield Contact(lead.tag, lead.at, lead.dealt, age, altitude=lead.altitude)
-        elif by := tuple(state.units[eye].id for eye in eyes if key in state.sees[eye]):
+        age, sighting = 0 if lead.lost_on is None else state.turn - lead.lost_on + 1, None
+        if age and (lead.wrecked or age > state.rules.memory):
+            continue
+        if key in watchers:
             enemy = state.units[key]
-            moved = evasion(state.rules, enemy)
             sighting = Sighting(
-                by,
+                tuple(watchers[key]),
                 enemy.team,
                 enemy.design,
                 enemy.heading,
                 enemy.armor,
-                moved,
+                evasion(state.rules, enemy),
                 lead.absorbed,
                 enemy.run,
                 enemy.dust,
             )
-            yield Contact(lead.tag, lead.at, lead.dealt, sighting=sighting, altitude=lead.altitude)
-        else:
-            yield Contact(lead.tag, lead.at, lead.dealt, altitude=lead.altitude)
+        contacts.append(Contact(lead.tag, lead.at, lead.dealt, age, sighting, lead.altitude))
+    return tuple(contacts)
 
 
 class _Witness:
@@ -76,14 +84,18 @@ class _Witness:
         self.friends = friends
         self.seen = seen
 
-    @classmethod
-    def of_team(cls, state: State, team: int, own: Collection[Key]) -> "_Witness":
-        witnessed = state.last.witnessed
-        friends = {key for key in witnessed if key[0] == team}
-        names = {key: state.fates[key].unit for key in friends}
-        names |= {key: state.leads[team][key].tag for key in seen_by_team(witnessed, team)}
-        eyes = friends.intersection(own) or friends
-        return cls(names, friends, friends.union(*(witnessed[eye] for eye in eyes)))
+
+def _team_events(state: State, team: int, own: Collection[Key]) -> tuple[Event, ...]:
+    last = state.last
+    names = {key: state.fates[key].unit for key in last.witnessed if key[0] == team}
+    friends = set(names)
+    seen = set(friends)
+    if last.strikes or last.wrecks:
+        for key in seen_by_team(last.witnessed, team):
+            names[key] = state.leads[team][key].tag
+        for eye in friends.intersection(own) or friends:
+            seen |= last.witnessed[eye]
+    return tuple(_events(state, _Witness(names, friends, seen)))
 
 
 def _events(state: State, witness: _Witness) -> Iterator[Event]:
@@ -91,14 +103,16 @@ def _events(state: State, witness: _Witness) -> Iterator[Event]:
     for key, travel in last.travels.items():
         if key in friends and (len(travel.path) > 1 or travel.stop):
             yield Moved(names[key], tuple(travel.path), travel.jumps > 0, travel.stop)
-    shots = [shot for strike in last.strikes if (shot := _fired(strike, witness))]
-    # The order of resolution follows deployment slots, which are no business of the enemy's.
-    yield from sorted(shots, key=lambda s: (s.attacker or "~", s.target or "", s.facing or 0))
+    if last.strikes:
+        shots = [shot for strike in last.strikes if (shot := _fired(strike, witness))]
+        # The order of resolution follows deployment slots, which are no business of the enemy's.
+        yield from sorted(shots, key=lambda s: (s.attacker or "~", s.target or "", s.facing or 0))
     for key, internals in last.burns.items():
         if key in friends:
             yield Burned(names[key], state.rules.closing.damage, internals)
-    for key in sorted(last.wrecks.keys() & names.keys(), key=names.__getitem__):
-        yield Destroyed(names[key], last.wrecks[key], state.fates[key].cause or Cause.FIRE)
+    if last.wrecks:
+        for key in sorted(last.wrecks.keys() & names.keys(), key=names.__getitem__):
+            yield Destroyed(names[key], last.wrecks[key], state.fates[key].cause or Cause.FIRE)
     for key, repaired in last.repairs.items():
         if key in friends:
             yield Resupplied(names[key], repaired)

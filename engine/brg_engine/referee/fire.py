@@ -1,6 +1,7 @@
 """The stages of active and passive fire."""
 
-from collections import Counter
+from operator import attrgetter
+from typing import Final, cast
 
 from msgspec.structs import replace
 
@@ -12,17 +13,36 @@ from brg_engine.referee.damage import is_destroyed, strike_armor
 from brg_engine.referee.spotting import seen_by_team
 from brg_engine.referee.state import Key, Resolution, State, Strike
 from brg_engine.types.events import Cause, Outcome
-from brg_engine.types.orders import Shot
+from brg_engine.types.lines import Line
 from brg_engine.types.rules import POINT_DEFENSE, Delivery
+
+_MOUNT: Final = attrgetter("mount")
+_INDIRECT: Final = Delivery.INDIRECT
+_HIT: Final = Outcome.HIT
+_MISS: Final = Outcome.MISS
 
 
 def aim(state: State, now: Resolution) -> None:
     """Rolls every shot before any lands, so a unit that is about to die still fires."""
-    shooters = [key for key, order in now.orders.items() if order.shots]
     # The order settles only who is credited with a kill, and it must not favor any team.
-    for key in sorted(shooters, key=lambda key: state.roll(2**64, key, "order")):
-        for shot in sorted(now.orders[key].shots, key=lambda shot: shot.mount):
-            now.strikes.append(_aim_shot(state, key, shot))
+    shooters = [(state.roll(2**64, key, "order"), key) for key, o in now.orders.items() if o.shots]
+    tags = {
+        team: {lead.tag: key for key, lead in leads.items()} for team, leads in state.leads.items()
+    }
+    for _, key in sorted(shooters):
+        mounts = guns(state.rules, state.units[key])
+        lines: dict[tuple[str | Point, bool], tuple[Key, Line] | None] = {}
+        for shot in sorted(now.orders[key].shots, key=_MOUNT):
+            name = mounts[shot.mount].weapon
+            weapon, aimed = state.rules.weapons[name], shot.target
+            intended = tags[key[0]][aimed] if isinstance(aimed, str) else None
+            point = state.leads[key[0]][intended].at if intended else cast(Point, aimed)
+            lobbed = weapon.delivery is _INDIRECT and not (intended and state.units[intended].run)
+            if (aimed, lobbed) not in lines:
+                lines[aimed, lobbed] = _line_of_fire(state, key, point, intended, lobbed)
+            now.strikes.append(
+                _roll_to_hit(state, key, shot.mount, name, point, lines[aimed, lobbed])
+            )
 
 
 def spend(state: State, now: Resolution) -> None:
@@ -38,9 +58,9 @@ def intercept_missiles(state: State, now: Resolution) -> None:
     for strike in now.strikes:
         if (
             strike.target is not None
-            and state.rules.weapons[strike.weapon].is_missile
             and POINT_DEFENSE in state.units[strike.target].design.systems
-            and state.roll(100, strike.attacker, "intercept", strike.mount)
+            and state.rules.weapons[strike.weapon].is_missile
+            and state.roll(100, strike.attacker, f"intercept/{strike.mount}")
             < state.rules.fire.point_defense
         ):
             strike.outcome = Outcome.INTERCEPTED
@@ -49,14 +69,14 @@ def intercept_missiles(state: State, now: Resolution) -> None:
 def apply_damage(state: State, now: Resolution) -> None:
     watched = {team: seen_by_team(state.sees, team) for team in state.leads}
     for strike in now.strikes:
-        if strike.target is None or strike.facing is None or strike.outcome is not Outcome.HIT:
+        if strike.target is None or strike.facing is None or strike.outcome is not _HIT:
             continue
         target = state.units[strike.target]
         strike.damage = state.rules.weapons[strike.weapon].damage
         state.units[strike.target], strike.internals = strike_armor(
             state, target, strike.facing, strike.damage, (strike.attacker, strike.mount)
         )
-        fatal = is_destroyed(state.units[strike.target]) and not is_destroyed(target)
+        fatal = bool(strike.internals) and is_destroyed(state.units[strike.target])
         _record_hit(state, strike, strike.target, fatal=fatal)
         for team, seen in watched.items():
             if strike.target in seen:
@@ -68,16 +88,16 @@ def apply_damage(state: State, now: Resolution) -> None:
 def raise_dust(state: State, now: Resolution) -> None:
     """Massed hits hide a ground unit from afar. Without that, massed long guns rule."""
     hits = {(strike.target, strike.attacker) for strike in now.strikes if strike.damage}
-    attackers = Counter(target for target, _ in hits)
+    targets = [target for target, _ in hits]
     for key, unit in state.units.items():
-        if (dust := 0 if unit.run else max(0, attackers[key] - 1)) != unit.dust:
+        if (dust := targets.count(key) - 1 if key in targets and not unit.run else 0) != unit.dust:
             state.units[key] = replace(unit, dust=dust)
 
 
 def crash(state: State, now: Resolution) -> None:
     """An Aero that has stalled into the ground has had its last shot."""
     for key, unit in state.units.items():
-        if unit.altitude == GROUND_LEVEL:
+        if unit.run and unit.altitude == GROUND_LEVEL:
             retire(state, key, Cause.CRASH)
 
 
@@ -101,29 +121,31 @@ def remove_wrecks(state: State, now: Resolution) -> None:
         state.fates[key] = replace(fate, lost_on=state.turn, cause=fate.cause or Cause.FIELD)
 
 
-def _aim_shot(state: State, key: Key, shot: Shot) -> Strike:
+def _line_of_fire(
+    state: State, key: Key, point: Point, intended: Key | None, lobbed: bool
+) -> tuple[Key, Line] | None:
+    """Whom a shot would strike, and along what line. None is a round that finds empty ground."""
     unit = state.units[key]
-    name = guns(state.rules, unit)[shot.mount].weapon
-    weapon = state.rules.weapons[name]
-    target: Key | None = None
-    if isinstance(shot.target, str):
-        leads = state.leads[key[0]].items()
-        target, point = next((k, lead.at) for k, lead in leads if lead.tag == shot.target)
-    else:
-        point = shot.target
-    in_sight = target in state.sees[key]
-    lobbed = weapon.delivery is Delivery.INDIRECT and not (target and state.units[target].run)
-    if lobbed:
-        target = _caught_in_blast(state, key[0], point, target)
+    target = _caught_in_blast(state, key[0], point, intended) if lobbed else intended
     if target is None:
-        return Strike(key, shot.mount, name, unit.at, point, None, Outcome.MISS)
-    line = line_between(state.rules, unit, state.units[target], in_sight=in_sight)
-    if lobbed:
-        line = line._replace(aim=point, apart=distance(unit.at, point))
-    hit = state.roll(100, key, "hit", shot.mount) < odds(state.rules, unit, weapon, line).chance
-    outcome = Outcome.HIT if hit else Outcome.MISS
+        return None
+    line = line_between(
+        state.rules, unit, state.units[target], in_sight=intended in state.sees[key]
+    )
+    return target, replace(line, aim=point, apart=distance(unit.at, point)) if lobbed else line
+
+
+def _roll_to_hit(
+    state: State, key: Key, mount: int, weapon: str, point: Point, found: tuple[Key, Line] | None
+) -> Strike:
+    unit = state.units[key]
+    if found is None:
+        return Strike(key, mount, weapon, unit.at, point, None, _MISS)
+    target, line = found
+    chance = odds(state.rules, unit, state.rules.weapons[weapon], line).chance
+    outcome = _HIT if state.roll(100, key, f"hit/{mount}") < chance else _MISS
     return Strike(
-        key, shot.mount, name, line.origin, line.aim, target, outcome, line.facing, line.airborne
+        key, mount, weapon, line.origin, line.aim, target, outcome, line.facing, line.airborne
     )
 
 

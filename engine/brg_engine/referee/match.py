@@ -21,7 +21,7 @@ from brg_engine.referee.fire import (
     remove_wrecks,
     spend,
 )
-from brg_engine.referee.motion import halt_at_contact, move, plan_paths, recharge
+from brg_engine.referee.motion import halt_at_contact, move, plan_paths
 from brg_engine.referee.resupply import resupply
 from brg_engine.referee.spotting import look_again, name_target, reveal_shooters, sight
 from brg_engine.referee.state import Key, Resolution, State
@@ -34,7 +34,7 @@ from brg_engine.types.views import Briefing, Fate, Phase, Result, View
 
 Stage = Callable[[State, Resolution], None]
 
-MOTION = (plan_paths, halt_at_contact, move, recharge, sight)
+MOTION = (plan_paths, halt_at_contact, move, sight)
 FIRE = (aim, spend, reveal_shooters, intercept_missiles, apply_damage, raise_dust, crash)
 AFTERMATH = (remove_wrecks, look_again, resupply, note_strength)
 
@@ -56,7 +56,7 @@ class Match:
         self.state = State(
             ground=ground,
             rules=setup.rules,
-            dice=derive(seed, "dice"),
+            dice=str(derive(seed, "dice")),
             units=units,
             fates={k: Fate(u.team, u.seat, u.id, u.design.name, 0, 0, 0) for k, u in units.items()},
             leads={team: {} for team, _ in units},
@@ -111,7 +111,8 @@ class Match:
                 self.check(seat, sealed)
             except IllegalOrder:
                 continue
-            now.orders |= {self._squads[seat][order.unit]: order for order in sealed.units}
+            for order in sealed.units:
+                now.orders[self._squads[seat][order.unit]] = order
             if sealed.team_target is not None:
                 named[self.setup.seats[seat].team].add(sealed.team_target)
         for team, tags in named.items():

@@ -1,13 +1,11 @@
 """The stages of the motion phase."""
 
-from itertools import combinations, pairwise
-
 from msgspec.structs import replace
 
 from brg_engine.driving import Track, follow
 from brg_engine.flight import fly
 from brg_engine.geometry import RANGE, Point, between, distance
-from brg_engine.power import energy_after_move, rated
+from brg_engine.power import energy_after_move, mobility_with
 from brg_engine.referee.state import Key, Resolution, State, Travel
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Fly
@@ -20,7 +18,7 @@ _MOMENTS = 16  # a move is checked for contact this many times
 def plan_paths(state: State, now: Resolution) -> None:
     for key, unit in state.units.items():
         legs = now.orders[key].legs if key in now.orders else ()
-        if unit.design.flies:
+        if unit.run:
             leg = next((leg for leg in legs if isinstance(leg, Fly)), None)
             flight = now.flights[key] = fly(state.ground, unit, leg)
             now.travels[key] = Travel([spot[:2] for spot in flight.run], 0, flight.stop)
@@ -32,13 +30,9 @@ def plan_paths(state: State, now: Resolution) -> None:
 def halt_at_contact(state: State, now: Resolution) -> None:
     """Two enemies that would drive within a range of each other both stop just short."""
     gap = state.rules.motion.halt * RANGE
-    spans = {key: _span(track.path) for key, track in now.tracks.items()}
-    pairs = [
-        (a, b)
-        for a, b in combinations(now.tracks, 2)
-        if a[0] != b[0]
-        and distance(state.units[a].at, state.units[b].at) < spans[a] + spans[b] + gap
-    ]
+    pairs = _may_meet(now.tracks, gap)
+    if not pairs:
+        return
     timelines = {key: _timeline(now.tracks[key]) for key in {key for p in pairs for key in p}}
     halted: dict[Key, int] = {}
 
@@ -54,7 +48,9 @@ def halt_at_contact(state: State, now: Resolution) -> None:
         while stopping := {k for p in pairs if collide(*p, moment) for k in p} - halted.keys():
             halted.update(dict.fromkeys(stopping, moment - 1))
 
-    ends = {key: place(key, _MOMENTS) for key in timelines}
+    ends = {
+        key: place(key, _MOMENTS) if key in timelines else t.at for key, t in now.tracks.items()
+    }
     for key, moment in halted.items():
         enemies = [end for other, end in ends.items() if other[0] != key[0]]
         travel = _cut_short(state, now.tracks[key], timelines[key][: moment + 2], enemies)
@@ -62,28 +58,48 @@ def halt_at_contact(state: State, now: Resolution) -> None:
             now.travels[key] = travel
 
 
+def _may_meet(tracks: dict[Key, Track], gap: int) -> list[tuple[Key, Key]]:
+    """The pairs of enemies whose paths' bounding boxes come within the gap of each other."""
+    boxes = []
+    for key, track in tracks.items():
+        left, top = right, bottom = track.at
+        for x, y in track.path:
+            left, right = (x if x < left else left), (x if x > right else right)
+            top, bottom = (y if y < top else top), (y if y > bottom else bottom)
+        boxes.append((left, right + gap, top, bottom + gap, key))
+    boxes.sort()
+    pairs = []
+    for index, (_, right, top, bottom, key) in enumerate(boxes):
+        for other_left, _, other_top, other_bottom, other in boxes[index + 1 :]:
+            if other_left > right:
+                break
+            if key[0] != other[0] and other_top <= bottom and top <= other_bottom:
+                pairs.append((key, other))
+    return pairs
+
+
 def move(state: State, now: Resolution) -> None:
-    """A unit that was stopped short still turns to its final heading."""
+    """A unit that was stopped short still turns to its final heading. Then it recharges."""
+    rules = state.rules
     for key, unit in state.units.items():
         travel, order = now.travels[key], now.orders.get(key)
-        at = travel.path[-1]
-        flight = now.flights.get(key)
+        if flight := now.flights.get(key):
+            heading, moved, spent, run = flight.heading, flight.leg.speed, flight.effort, flight.run
+        else:
+            track, run = now.tracks[key], ()
+            heading, moved = track.heading, distance(unit.at, travel.path[-1])
+            spent = unit.mobility - track.mobility
+        energy = energy_after_move(unit, spent, rules)
         state.units[key] = replace(
             unit,
-            at=at,
-            heading=flight.heading if flight else now.tracks[key].heading,
-            moved=flight.leg.speed if flight else distance(unit.at, at),
-            run=flight.run if flight else (),
+            at=travel.path[-1],
+            heading=heading,
+            moved=moved,
+            run=run,
             hardpoints=_hardpoints(unit, travel.jumps, order.loads if order else None),
+            energy=energy,
+            mobility=mobility_with(unit, energy, unit.mass, rules),
         )
-
-
-def recharge(state: State, now: Resolution) -> None:
-    for key, unit in state.units.items():
-        flight = now.flights.get(key)
-        spent = flight.effort if flight else unit.mobility - now.tracks[key].mobility
-        energy = energy_after_move(unit, spent, state.rules)
-        state.units[key] = rated(replace(unit, energy=energy), state.rules)
 
 
 def _cut_short(
@@ -104,10 +120,6 @@ def _cut_short(
     return Travel(path, jumps, Stop.CONTACT)
 
 
-def _span(path: list[Point]) -> int:
-    return sum(distance(a, b) + 1 for a, b in pairwise(path))
-
-
 def _timeline(track: Track) -> list[tuple[Point, int]]:
     """Where the unit is at each moment, and how many points of its path lie behind it.
 
@@ -118,9 +130,9 @@ def _timeline(track: Track) -> list[tuple[Point, int]]:
         0 if index in track.flights else distance(path[index - 1], path[index])
         for index in range(1, len(path))
     ]
-    timeline = [(path[0], 1)]
+    timeline, total = [(path[0], 1)], sum(lengths)
     for moment in range(1, _MOMENTS + 1):
-        left, passed = sum(lengths) * moment // _MOMENTS, 1
+        left, passed = total * moment // _MOMENTS, 1
         while passed < len(path) and lengths[passed - 1] <= left:
             left -= lengths[passed - 1]
             passed += 1

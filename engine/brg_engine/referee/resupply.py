@@ -1,12 +1,14 @@
 """Repair and resupply."""
 
+from heapq import heapify, heapreplace
+
 from msgspec.structs import replace
 
 from brg_engine.power import rated
 from brg_engine.referee.damage import internals, with_points
 from brg_engine.referee.state import Resolution, State
 from brg_engine.types.rules import Rules
-from brg_engine.types.units import Facing, Unit
+from brg_engine.types.units import Unit
 
 
 def resupply(state: State, now: Resolution) -> None:
@@ -27,9 +29,16 @@ def _repair(unit: Unit, rules: Rules) -> Unit:
             unit = with_points(unit, part, part.points + mended, rules)
             left -= mended
     armor = list(unit.armor)
-    while left and (worn := [side for side in Facing if armor[side] < design.armor[side]]):
-        armor[min(worn, key=lambda side: armor[side] * 1000 // design.armor[side])] += 1
+    full = design.armor
+    worn = [(armor[s] * 1000 // full[s], s) for s in range(len(full)) if armor[s] < full[s]]
+    if sum(full) - sum(armor) <= left:
+        armor, left, worn = list(full), left - sum(full) + sum(armor), []
+    heapify(worn)
+    while left and worn:
+        side = worn[0][1]
+        armor[side] += 1
         left -= 1
+        heapreplace(worn, (armor[side] * 1000 // full[side], side))
     return replace(unit, armor=tuple(armor), repair_stock=unit.repair_stock - allowance + left)
 
 

@@ -1,50 +1,65 @@
 """Keeps track of who sees whom, and of what each team knows about its enemies."""
 
 from collections.abc import Collection
-from itertools import combinations
 
 from brg_engine.referee.state import Key, Lead, Resolution, State
-from brg_engine.sight import in_sight
+from brg_engine.sight import can_see, in_sight
 from brg_engine.text import letters
 from brg_engine.types.rules import STEALTH
 
 
 def sight(state: State, now: Resolution) -> None:
+    """Traces every line of sight. Nobody moves again this turn, so they hold until the next."""
+    ground, units = state.ground, list(state.units.items())
+    lines = state.sightlines = {key: (set(), set()) for key in state.units}
+    stealthy = {key for key, unit in units if STEALTH in unit.design.systems}
+    for index, (a, one) in enumerate(units):
+        for b, other in units[index + 1 :]:
+            if a[0] == b[0]:
+                continue
+            if (
+                in_sight(ground, one.at, one.run, other.at, other.run)
+                if one.run or other.run
+                else can_see(ground, one.at, other.at)
+            ):
+                lines[a][0].add(b)
+                lines[b][0].add(a)
+                if (a in stealthy or b in stealthy) and not in_sight(
+                    ground, one.at, one.run, other.at, other.run, stealthy=True
+                ):
+                    lines[a][1].add(b)
+                    lines[b][1].add(a)
     _look(state)
     now.witnessed = state.sees
 
 
 def reveal_shooters(state: State, now: Resolution) -> None:
     """Firing gives a stealthy unit away. Whatever was in sight stays so until the shots land."""
-    shooters = (state.units[strike.attacker] for strike in now.strikes)
-    if any(STEALTH in unit.design.systems for unit in shooters):
+    if any(far for _, far in state.sightlines.values()):
         _look(state, keep=True)
     now.witnessed = state.sees
 
 
 def look_again(state: State, now: Resolution) -> None:
     """Wrecks see nothing, and a stealthy unit that held its fire fades from sight."""
-    if now.wrecks or any(STEALTH in unit.design.systems for unit in state.units.values()):
+    if now.wrecks or any(far for _, far in state.sightlines.values()):
         _look(state)
 
 
 def _look(state: State, *, keep: bool = False) -> None:
-    ground = state.ground
     hiding = {k for k, u in state.units.items() if not u.fired and STEALTH in u.design.systems}
-    sees = {key: set(state.sees[key] if keep else ()) for key in state.units}
-    for (a, one), (b, other) in combinations(state.units.items(), 2):
-        if a[0] != b[0] and in_sight(ground, one.at, one.run, other.at, other.run):
-            for watcher, watched in ((a, b), (b, a)):
-                if watched not in hiding or in_sight(
-                    ground, one.at, one.run, other.at, other.run, stealthy=True
-                ):
-                    sees[watcher].add(watched)
+    sees, wrecked = {}, state.sightlines.keys() - state.units.keys()
+    for key in state.units:
+        clear, far = state.sightlines[key]
+        seen = clear - (far & hiding) - wrecked if far or wrecked else clear
+        sees[key] = seen | state.sees[key] if keep else seen
     state.sees = sees
     for team, leads in state.leads.items():
         seen = seen_by_team(sees, team)
         # Tags go out by position, so that they say nothing of an enemy's place in its team.
-        for key in sorted(seen - leads.keys(), key=lambda key: (state.units[key].at, key)):
-            leads[key] = Lead(letters(len(leads)), state.units[key].at)
+        if new := seen - leads.keys():
+            for at, key in sorted([(state.units[key].at, key) for key in new]):
+                leads[key] = Lead(letters(len(leads)), at)
         for key, lead in leads.items():
             if key in seen:
                 enemy = state.units[key]
@@ -54,7 +69,11 @@ def _look(state: State, *, keep: bool = False) -> None:
 
 
 def seen_by_team(sees: dict[Key, set[Key]], team: int) -> set[Key]:
-    return {enemy for key, enemies in sees.items() if key[0] == team for enemy in enemies}
+    seen: set[Key] = set()
+    for key, enemies in sees.items():
+        if key[0] == team:
+            seen |= enemies
+    return seen
 
 
 def name_target(state: State, team: int, tags: Collection[str]) -> None:
@@ -66,9 +85,11 @@ def name_target(state: State, team: int, tags: Collection[str]) -> None:
 
 def team_target(state: State, team: int) -> str | None:
     """The named enemy while it is in sight, or else the one in sight that has absorbed the most."""
-    live = {key: lead for key, lead in state.leads[team].items() if lead.lost_on is None}
-    named = state.named_targets.get(team)
-    if named is not None and named in live:
-        return live[named].tag
-    hurt = [lead for lead in live.values() if lead.absorbed]
-    return max(hurt, key=lambda lead: lead.absorbed).tag if hurt else None
+    leads, named = state.leads[team], state.named_targets.get(team)
+    if named is not None and leads[named].lost_on is None:
+        return leads[named].tag
+    tag, most = None, 0
+    for lead in leads.values():
+        if lead.absorbed > most and lead.lost_on is None:
+            tag, most = lead.tag, lead.absorbed
+    return tag

@@ -6,7 +6,7 @@ from brg_engine.driving import Track
 from brg_engine.flight import Flight
 from brg_engine.geometry import Point
 from brg_engine.ground import Ground
-from brg_engine.seeds import derive
+from brg_engine.seeds import digest
 from brg_engine.types.events import Outcome, Stop
 from brg_engine.types.orders import Order
 from brg_engine.types.rules import Rules
@@ -73,7 +73,7 @@ class Resolution:
 class State:
     ground: Ground
     rules: Rules
-    dice: int
+    dice: str  # a number derived from the seed
     units: dict[Key, Unit]  # the living, in key order
     fates: dict[Key, Fate]
     leads: dict[int, dict[Key, Lead]]  # by team
@@ -81,11 +81,14 @@ class State:
     strength: dict[int, list[int]] = field(default_factory=dict)  # by team, then turn
     named_targets: dict[int, Key] = field(default_factory=dict)
     sees: dict[Key, set[Key]] = field(default_factory=dict)
+    # For each unit, the enemies in its line of sight since the last move, and those of them that
+    # are too far to be seen through stealth.
+    sightlines: dict[Key, tuple[set[Key], set[Key]]] = field(default_factory=dict)
     turn: int = 1
     phase: Phase = Phase.MOTION
     last: Resolution = field(default_factory=Resolution)
     result: Result | None = None
 
-    def roll(self, sides: int, unit: Key, *purpose: int | str) -> int:
+    def roll(self, sides: int, unit: Key, purpose: str) -> int:
         """A number below `sides` that no other draw in the match can affect."""
-        return derive(self.dice, self.turn, *unit, *purpose) % sides
+        return digest(f"{self.dice}/{self.turn}/{unit[0]}/{unit[1]}/{purpose}") % sides

@@ -24,7 +24,8 @@ def _value(unit: Unit, rules: Rules) -> int:
     left = unit.chassis + unit.control + unit.life_support + unit.reactor + unit.battery
     whole = new.chassis + new.control + new.life_support + new.reactor + new.battery
     for mount in unit.mounts:
-        left, whole = left + mount.points, whole + rules.weapons[mount.weapon].points
+        left += mount.points
+        whole += rules.weapons[mount.weapon].points
     for hardpoint in unit.hardpoints:
         left, whole = left + hardpoint.points, whole + rules.fire.hardpoint_points
     return new.cost * (left + sum(unit.armor)) // (whole + sum(new.armor))
