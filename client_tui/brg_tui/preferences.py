@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_maps.catalog import DEFAULT_MAP
 from brg_protocol.storage import home, read_record, write_record
@@ -47,7 +48,10 @@ def load_preferences() -> Preferences:
     stored = read_record(home() / "settings.json", Preferences, FORMAT, "delete it to start afresh")
     if stored is None:
         return Preferences()
-    stored.name = stored.name and check_name(stored.name)
+    try:
+        stored.name = check_name(stored.name)
+    except InputError:
+        stored.name = ""
     stored.keys = {
         name: key for name, key in stored.keys.items() if name in COMMANDS and is_key(key)
     }

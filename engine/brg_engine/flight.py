@@ -19,6 +19,7 @@ Spot = tuple[int, int, int]  # a place and an altitude
 Run = tuple[Spot, ...]
 
 GROUND_LEVEL = 1  # the altitude of an Aero that has stalled into the ground
+_TURN_BACK = 45  # the least degrees a turn outside the airspace, whatever the ruleset
 
 
 class Flight(NamedTuple):
@@ -75,12 +76,12 @@ def fly(ground: Ground, unit: Unit, leg: Fly | None = None) -> Flight:
     climb = _within(leg.climb, *climb_limits(rules, unit))
     speed = _within(leg.speed, *speed_limits(rules, unit, climb))
     turn, stop = leg.turn, None
-    if not in_airspace(ground, unit.at):
+    if not (inside := in_airspace(ground, unit.at)):
         turn, stop = swing(unit.heading, bearing(unit.at, ground.middle)), Stop.AIRSPACE
     if speed < rules.flight.stall_speed * RANGE:
         climb = max(-rules.flight.stall_drop * RANGE, GROUND_LEVEL - unit.altitude)
         stop = Stop.STALL
-    sharpest = sharpest_turn(rules, speed)
+    sharpest = max(sharpest_turn(rules, speed), 0 if inside else _TURN_BACK)
     turn = _within(turn, -sharpest, sharpest)
 
     at, altitude = unit.at, unit.altitude

@@ -1,5 +1,6 @@
 """Finds a map, a design or a ruleset by its stock name or its path."""
 
+import os
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -78,7 +79,7 @@ def locate(kind: str, name: str, also: Iterable[str] = ()) -> Path:
     if slug(name) in names:
         return _STOCK / f"{kind}s" / f"{slug(name)}.toml"
     path = Path(name)
-    if path.suffix or len(path.parts) > 1 or (0 < len(name) < 256 and path.exists()):
+    if path.suffix or len(path.parts) > 1 or os.path.exists(name):  # noqa: PTH110 (any length)
         return path.expanduser() if name.startswith("~/") else path
     names += [*also, *[RANDOM.lower()] * (kind == "map")]
     raise InputError(f"no {kind} is called {name!r:.60}; {suggest(name[:60], names)}")

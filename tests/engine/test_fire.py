@@ -244,3 +244,15 @@ def test_massed_hits_raise_dust_that_spoils_long_shots_for_one_turn():
         match.resolve({s: fire(match, s, mounts=(0, 1))[s] for s in firing})
         match.resolve({})
         assert (dust(0), dust(2)) == (expected, 0)
+
+
+def test_a_mortar_may_fire_at_a_remembered_enemy_that_has_since_died_unseen():
+    units = unit(1, "mortar", (5, 5)), doomed(2, (34, 5), 90), unit(3, "lancer", (42, 5), 270)
+    match = scenario.battle(*units, rules=SURE_HITS)
+    match.state.units[2, 0] = replace(match.state.units[2, 0], mobility=3 * RANGE)
+    match.resolve(scenario.order(match, 1, scenario.forward(3)))
+    match.resolve(fire(match, 2))
+    match.resolve({})
+    assert not match.view(1).units and match.view(0).contacts[0].age
+    match.resolve(fire(match, 0))
+    assert own(match, 0).mounts[0].rounds == 9

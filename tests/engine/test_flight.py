@@ -2,12 +2,14 @@ from itertools import pairwise
 from math import dist
 from random import Random
 
+import msgspec
 import pytest
 
 from brg_engine.errors import IllegalOrder
 from brg_engine.flight import closest_pass, fly
 from brg_engine.geometry import RANGE, cell_of, center_of, distance
 from brg_engine.gunnery import line_to, odds, why_not
+from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
 from brg_engine.types.events import Cause, Destroyed, Fired, Moved, Outcome, Resupplied, Stop
 from brg_engine.types.orders import Fly, Order, Orders, Shot
 from brg_engine.types.units import Facing
@@ -246,3 +248,14 @@ def test_the_result_has_each_units_shots_and_each_teams_strength_by_turn():
     falling = match.result.strength[1].values
     assert (falling[0], falling[-1], len(falling)) == (1000, 0, match.turn + 1)
     assert all(later < earlier for earlier, later in pairwise(falling))
+
+
+def test_aeros_alone_that_win_on_their_last_turn_have_won():
+    match = passing(doomed(2, (15, 6), 0), turn=RULES.flight.endurance)
+    match.resolve(fire(match, 0))
+    assert match.result.winner == 1
+
+
+def test_the_largest_volley_crosses_the_wire():
+    volley = Order("1", shots=tuple(Shot(n, "A") for n in range(MAX_WEAPONS + MAX_HARDPOINTS)))
+    assert msgspec.json.decode(msgspec.json.encode(volley), type=Order) == volley

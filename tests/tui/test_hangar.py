@@ -118,3 +118,12 @@ def test_the_chart_shows_each_weapon_within_its_reach():
     still, running = (damage_by_range(beamer, scenario.RULES, running=r) for r in (False, True))
     assert (still[0], still[7], still[15], still[21]) == pytest.approx((6.65, 0, 57, 0))
     assert running[15] == pytest.approx(60 * 0.68)
+
+
+def test_a_file_keeps_the_name_that_its_author_gave_it_until_the_design_is_renamed(home):
+    bird = replace(load_blueprint("hawk"), name="Big Bird")
+    store.save(bird, None).path.rename(home / "designs" / "mine.toml")
+    saved = store.save(replace(bird, reactor=9), store.entries()[0])
+    assert (saved.key, options.blueprints("mine")[0].reactor) == ("mine", 9)
+    store.save(replace(bird, name="Wren"), saved)
+    assert [path.name for path in (home / "designs").iterdir()] == ["wren.toml"]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from rich.text import Text
 from textual import work
@@ -44,11 +43,11 @@ class Editor(Bench[store.Entry]):
         Binding("q,escape", "leave", "Back", key_display="q"),
     ]
 
-    def __init__(self, yard: Yard, blueprint: Blueprint, path: Path | None) -> None:
+    def __init__(self, yard: Yard, blueprint: Blueprint, old: store.Entry | None) -> None:
         super().__init__(yard)
         self._draft = Draft(blueprint, yard.rules)
         self._opened = self._draft.blueprint
-        self._path = path
+        self._old = old
         self._refusal = ""
         self._title = Static(id="title")
         self._forms = [
@@ -65,7 +64,7 @@ class Editor(Bench[store.Entry]):
 
     def on_form_changed(self) -> None:
         blueprint = self._draft.blueprint
-        unsaved = "  not saved" * (blueprint != self._opened or self._path is None)
+        unsaved = "  not saved" * (blueprint != self._opened or self._old is None)
         self._title.update(Text.assemble((blueprint.name, STRONG), (unsaved, WARN)))
         self.present(blueprint)
         row = next((form.chosen for form in self._forms if form.has_focus), None)
@@ -80,7 +79,7 @@ class Editor(Bench[store.Entry]):
 
     def action_save(self) -> None:
         try:
-            self.dismiss(store.save(self._draft.blueprint, self._path))
+            self.dismiss(store.save(self._draft.blueprint, self._old))
         except InputError as error:
             self.complain(error)
 

@@ -113,7 +113,7 @@ class HangarScreen(Bench[str]):
 
     @work
     async def _edit(self, blueprint: Blueprint, old: store.Entry | None) -> None:
-        editor = Editor(self.yard, blueprint, old.path if old else None)
+        editor = Editor(self.yard, blueprint, old)
         if saved := await self.app.push_screen_wait(editor):
             self._reload(saved.key)
 

@@ -33,20 +33,22 @@ def entries() -> list[Entry]:
     return found + [Entry(key, load_blueprint(key)) for key in stock_names("design")]
 
 
-def save(blueprint: Blueprint, old: Path | None) -> Entry:
+def save(blueprint: Blueprint, old: Entry | None) -> Entry:
     """Raises InputError. A renamed design's old file goes only once the new one is written."""
     shelf, key = Shelf(home()), file_stem(blueprint.name)
+    if old and old.blueprint and old.blueprint.name == blueprint.name:
+        key = old.key  # a file that its author named keeps that name
     path = shelf.files("design").get(key)
-    if key in stock_names("design") or path not in (None, old):
+    if key in stock_names("design") or path not in (None, old and old.path):
         raise InputError(f"another design is called {blueprint.name}; change this one's name")
     path = path or shelf.place_for("design", blueprint.name)
     try:
         write_atomically(path, design_file(blueprint))
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
-    if old and old != path:
+    if old and old.path and old.path != path:
         with suppress(OSError):
-            old.unlink()
+            old.path.unlink()
     return Entry(key, blueprint, path)
 
 

@@ -48,8 +48,10 @@ def withdraw_aeros(state: State, now: Resolution) -> None:
     if not aeros:
         return
     holding = {key[0] for key, unit in state.units.items() if not (unit.run or is_destroyed(unit))}
+    contested = len({key[0] for key, u in state.units.items() if not is_destroyed(u)}) > 1
+    out_of_time = contested and state.turn >= state.rules.flight.endurance
     for key in aeros:
-        spent = key[0] in state.ground_teams or state.turn >= state.rules.flight.endurance
+        spent = key[0] in state.ground_teams or out_of_time
         if spent and key[0] not in holding:
             retire(state, key, Cause.WITHDREW)
 

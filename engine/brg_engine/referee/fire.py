@@ -36,8 +36,9 @@ def aim(state: State, now: Resolution) -> None:
             name = mounts[shot.mount].weapon
             weapon, aimed = state.rules.weapons[name], shot.target
             intended = tags[key[0]][aimed] if isinstance(aimed, str) else None
-            point = state.leads[key[0]][intended].at if intended else cast(Point, aimed)
-            lobbed = weapon.delivery is _INDIRECT and not (intended and state.units[intended].run)
+            lead = state.leads[key[0]][intended] if intended else None  # it may be a wreck by now
+            point = lead.at if lead else cast(Point, aimed)
+            lobbed = weapon.delivery is _INDIRECT and not (lead and lead.altitude)
             if (aimed, lobbed) not in lines:
                 lines[aimed, lobbed] = _line_of_fire(state, key, point, intended, lobbed)
             now.strikes.append(

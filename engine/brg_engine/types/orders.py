@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from brg_engine.types.bounds import (
+    MAX_HARDPOINTS,
     MAX_ID,
     MAX_LEGS,
     MAX_REASON,
@@ -70,7 +71,7 @@ class Order(Struct, frozen=True, omit_defaults=True):
 
     unit: Id
     legs: Annotated[tuple[Leg, ...], Meta(max_length=MAX_LEGS)] = ()
-    shots: Annotated[tuple[Shot, ...], Meta(max_length=MAX_WEAPONS)] = ()
+    shots: Annotated[tuple[Shot, ...], Meta(max_length=MAX_WEAPONS + MAX_HARDPOINTS)] = ()
     loads: Loads | None = None
     reason: Annotated[str, Meta(max_length=MAX_REASON)] = ""
 
