@@ -21,9 +21,10 @@ from brg_engine.geometry import RANGE, bearing, distance
 from brg_engine.ground import ground_for
 from brg_engine.gunnery import can_fire, guns, line_to, sees
 from brg_engine.power import jump_packs
+from brg_engine.types.lines import Line
 from brg_engine.types.orders import Order, Orders
 from brg_engine.types.rules import Delivery
-from brg_engine.types.units import FRONT, REAR, Facing, Unit
+from brg_engine.types.units import FRONT, REAR, Facing, Mount, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, View
 
 
@@ -98,10 +99,8 @@ class Auto:
             if not can_fire(rules, mount) or (spare_energy and rules.weapons[mount.weapon].energy):
                 continue
             if favorites and mount.weapon != judged:
-                enough, judged = self.tuning.effective_chance, mount.weapon
-                choices = [
-                    c for c, line in favorites if hit_chance(rules, unit, mount, line) >= enough
-                ]
+                judged = mount.weapon
+                choices = [c for c, line in favorites if self.is_effective(unit, mount, line)]
             preferences.append((index, choices or known))
         shots = volley(rules, unit, preferences)
         if unit.run:
@@ -148,6 +147,17 @@ class Auto:
             [c for c in known if c.altitude] if self.aeros and self.stage >= Stage.ANTIAIR else []
         )
         return [*aeros, self.team_target] if self.team_target else aeros
+
+    def is_effective(self, unit: Unit, mount: Mount, line: Line) -> bool:
+        """A long-range weapon takes any shot at an Aero."""
+        chance, tuning = hit_chance(self.rules, unit, mount, line), self.tuning
+        if (
+            line.airborne
+            and self.stage >= Stage.ANTIAIR
+            and self.rules.weapons[mount.weapon].battle_range >= tuning.long_range
+        ):
+            return chance > 0
+        return chance >= tuning.effective_chance
 
     def pick_loads(self, unit: Unit, view: View) -> tuple[str, ...] | None:
         """Anti-aircraft missiles if it has seen an Aero since the last resupply."""

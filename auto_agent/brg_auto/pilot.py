@@ -50,7 +50,8 @@ class Pilot:
 
         def worth(flight: Flight) -> float:
             risk = self.tuning.air_caution * self._risk(unit, flight, enemies)
-            return damage(flight) - risk - 2 * self._turns_to(flight, target.at)
+            haste = self.tuning.air_haste * flight.leg.speed / RANGE
+            return damage(flight) - risk + haste - 2 * self._turns_to(flight, target.at)
 
         altitude = target.altitude or self._cruising_altitude(unit)
         best = max(self._choices(unit, altitude), key=worth)

@@ -14,3 +14,4 @@ class Tuning:
     long_range: int = 25  # the battle range from which a unit goes after Aeros
     stall_margin: int = 4  # ranges a turn that the pilot keeps above a stall
     air_caution: float = 0.5  # the damage that the pilot gives up to avoid a point of damage
+    air_haste: float = 0.3  # and for each range of speed, against guns that it cannot see

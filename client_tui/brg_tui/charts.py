@@ -9,6 +9,8 @@ from textual_plotext import PlotextPlot
 from brg_engine.types.views import Result
 from brg_tui.colors import BAD, FRIEND, GOOD, WARN
 
+_MARKERS = "•x+o#=~%"
+
 
 class _Chart(PlotextPlot):
     """Each line has its own marker, so that color is never all that tells them apart."""
@@ -32,7 +34,15 @@ class StrengthChart(_Chart):
         super().__init__()
         self._result = result
         self._own_team = own_team
-        self.border_title = "Strength by turn: the value of each team's units"
+        self._markers = dict(
+            zip(
+                sorted((s.team for s in result.strength), key=lambda t: t != own_team),
+                _MARKERS,
+                strict=False,
+            )
+        )
+        legend = "  ".join(f"{marker} team {team}" for team, marker in self._markers.items())
+        self.border_title = f"Strength by turn:  {legend}"
 
     def on_mount(self) -> None:
         strength = {each.team: each.values for each in self._result.strength}
@@ -42,7 +52,9 @@ class StrengthChart(_Chart):
         for team in sorted(strength, key=lambda team: team == self._own_team):
             color = FRIEND if team == self._own_team else (BAD, WARN, GOOD)[(team - 2) % 3]
             if values := list(strength[team]):
-                self.plt.plot(range(len(values)), values, marker=str(team), color=_rgb(color))
+                self.plt.plot(
+                    range(len(values)), values, marker=self._markers[team], color=_rgb(color)
+                )
 
 
 class DamageChart(_Chart):

@@ -91,6 +91,10 @@ class Form(Static, can_focus=True):
     def on_mouse_scroll_down(self) -> None:
         self.action_move(1)
 
+    def choose(self, row: str) -> None:
+        self._chosen = row
+        self.redraw()
+
     def action_move(self, step: int) -> None:
         if chosen := self.chosen:
             self._chosen = cycle([row.id for row in self._rows if row.is_live], chosen.id, step)

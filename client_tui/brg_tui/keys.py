@@ -82,9 +82,12 @@ def rebound(remapped: Mapping[str, str], name: str, key: str) -> dict[str, str]:
     return {other: held for other, held in keys.items() if held != key_of(other, {})}
 
 
-def key_name(key: str) -> str:
+def key_name(key: str, plain: bool) -> str:
+    """`plain` spells the arrows out, since ASCII's would look like keys of their own."""
     *modifiers, last = key.split("+")
     symbol = format_key(last)
     is_word = len(last) > 1 and not (len(symbol) == 1 and symbol.isascii())
-    shown = _NAMES.get(last) or (last.title() if is_word else symbol)
+    shown = (None if plain and last in _STEPS else _NAMES.get(last)) or (
+        last.title() if is_word else symbol
+    )
     return "+".join([*map(str.title, modifiers), shown])

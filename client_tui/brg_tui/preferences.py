@@ -36,8 +36,8 @@ class Preferences(Struct):
 
     @property
     def key_names(self) -> dict[str, str]:
-        """How to show each command's key."""
-        return _key_names(tuple(self.keys.items()))
+        """How to show each command's key and, as `arrows`, the four that move the cursor."""
+        return _key_names(tuple(self.keys.items()), self.ascii)
 
     def save(self) -> None:
         with suppress(OSError):  # they hold for this run all the same
@@ -59,8 +59,11 @@ def load_preferences() -> Preferences:
 
 
 @cache
-def _key_names(remapped: tuple[tuple[str, str], ...]) -> dict[str, str]:
-    return {name: key_name(key_of(name, dict(remapped))) for name in COMMANDS}
+def _key_names(remapped: tuple[tuple[str, str], ...], plain: bool) -> dict[str, str]:
+    names = {name: key_name(key_of(name, dict(remapped)), plain) for name in COMMANDS}
+    steering = [names[name] for name in ("up", "left", "down", "right")]
+    usual = not {"up", "left", "down", "right"} & dict(remapped).keys()
+    return names | {"arrows": "Arrows" if usual else "/".join(steering)}
 
 
 def is_key(key: str) -> bool:

@@ -13,16 +13,25 @@ class Onlooker:
     """Sees what one team saw or, with no team, everything.
 
     With everything in view, every unit is listed among the allies. The first team keeps its
-    numbers and the rest are lettered, as they would be for that team.
+    numbers and the rest are lettered, as they were for that team if the result is known.
     """
 
-    def __init__(self, rules: Rules, opening: Scene, team: int | None) -> None:
+    def __init__(
+        self, rules: Rules, opening: Scene, team: int | None, result: Result | None = None
+    ) -> None:
         self.team = team
         self._rules = rules
         first = min(unit.team for unit in opening.units)
         others = [unit for unit in opening.units if unit.team != first]
         self._labels = {f"{u.team}.{u.id}": u.id for u in opening.units}
-        self._labels |= {f"{u.team}.{u.id}": letters(n) for n, u in enumerate(others)}
+        met = {
+            f"{fate.team}.{fate.unit}": tag
+            for fate in (result.fates if result else ())
+            for namer, tag in fate.tags
+            if namer == first
+        }
+        unmet = [name for u in others if (name := f"{u.team}.{u.id}") not in met]
+        self._labels |= met | {name: letters(len(met) + n) for n, name in enumerate(unmet)}
 
     def label(self, team: int, unit: str) -> str:
         return unit if self.team else self._label(f"{team}.{unit}")

@@ -94,6 +94,6 @@ async def test_a_lost_lesson_can_be_tried_again():
             await turn(player, "shift+down", "shift+down")
         await until(lambda: isinstance(player.app.screen, Debrief))
         await player.sees("Your unit was lost.")
-        await player.press("enter")
+        await player.press("space")
         await player.sees("Turn 1 ")
     assert load_preferences().lessons == []

@@ -104,7 +104,7 @@ class Editor(Bench[store.Entry]):
             "hull",
             blueprint.hull,
             lambda _, step: draft.refit(cycle(list(HullType), blueprint.hull, step)),
-            "A tank holds ground; an Aero flies, with no mortar or jump pack",
+            "An Aero flies, but takes no mortar or jump pack",
             Price(hull.cost, hull.mass),
         )
         for name in sorted(CORE, key=lambda name: name not in ("reactor", "battery")):

@@ -29,7 +29,7 @@ def figures(design: Design, rules: Rules, budget: int) -> Iterator[Text]:
     fired = after_firing(rules, unit, [Shot(index, "") for index in _powered(unit, rules)])
     for label, mobility in (
         ("Top speed" if design.flies else "Mobility", unit.mobility),
-        (" if firing", fired.mobility),
+        (" if firing", min(unit.mobility, fired.mobility)),
     ):
         stalls = design.flies and mobility < rules.flight.stall_speed * RANGE
         yield _figure(label, ranges(mobility), ("stalls" * stalls, f"bold {BAD}"))

@@ -105,7 +105,7 @@ class HangarScreen(Bench[str]):
                 build(blueprint, self.yard.rules, self.yard.budget)
                 self.dismiss(self._entry.key)
             except InputError as error:
-                self.complain(str(error).replace("raise --budget", "raise it with +"))
+                self.complain(f"{str(error).partition(';')[0]}; + raises it")
 
     def action_budget(self, step: int) -> None:
         self.yard.budget = nudge(sorted({*BUDGETS, self.yard.budget}), self.yard.budget, step)

@@ -18,7 +18,7 @@ from brg_engine.types.events import (
 from brg_engine.types.views import View
 from brg_tui.words import part
 
-_ENDS = {Cause.CRASH: "lost in a crash", Cause.WITHDREW: "withdrawn, with no hold on the ground"}
+_ENDS = {Cause.CRASH: "lost in a crash", Cause.WITHDREW: "withdrawn: Aeros cannot fight on alone"}
 _STOPS = {
     Stop.CONTACT: "halted by an enemy in the way",
     Stop.STALL: "stalled, and lost height",

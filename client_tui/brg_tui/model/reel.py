@@ -22,7 +22,7 @@ class Reel:
         self.playing = True
         self.speed: float = 1
         self.teams = [None, *sorted({unit.team for unit in replay.opening.units})]
-        self.onlooker = Onlooker(replay.setup.rules, replay.opening, None)
+        self.onlooker = Onlooker(replay.setup.rules, replay.opening, None, replay.result)
         setup = replay.setup
         briefing = Briefing(setup.rules, setup.map, setup.mode, 0, setup.seats[0].team, 0)
         start = Start(NO_MATCH, briefing, tuple(seat.name for seat in setup.seats), spectator=True)
@@ -59,7 +59,9 @@ class Reel:
         self.battle.rewind(map(self._update, range(self.position + 1)))
 
     def look_through(self, team: int | None) -> None:
-        self.onlooker = Onlooker(self.replay.setup.rules, self.replay.opening, team)
+        self.onlooker = Onlooker(
+            self.replay.setup.rules, self.replay.opening, team, self.replay.result
+        )
         self.seek(self.position)
 
     def reasons(self) -> dict[str, str]:

@@ -45,6 +45,8 @@ class AdvicePanel(Panel):
     def plan(self) -> Iterator[Text]:
         battle, plan = self.battle, self.battle.planner.plan
         keys = battle.preferences.key_names
+        if battle.view.result and battle.is_coached:
+            return
         if battle.view.result:
             yield Text.assemble(
                 ("The match is over. ", STRONG), f"{keys['commit']} shows the result."
@@ -68,7 +70,7 @@ class AdvicePanel(Panel):
     def _news(self) -> Text:
         log, turn = self.battle.log, self.battle.view.turn
         for recent in (turn, turn - 1):
-            lines = sorted(log.get(recent, ()), key=lambda line: line.tone)
+            lines = sorted(log.get(recent, ()), key=lambda line: line.tone)  # the line may be cut
             if briefs := [Text(line.brief, TONES[line.tone]) for line in lines if line.brief]:
                 return Text.assemble((f"Turn {recent}: ", FAINT), Text(" · ").join(briefs))
         if turn > 1 or self.battle.spectator or self.battle.is_coached:

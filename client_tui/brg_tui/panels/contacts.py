@@ -37,6 +37,7 @@ class ContactsPanel(Panel):
         battle, plan = self.battle, self.battle.planner.plan
         design = battle.designs.get(contact.id)
         name = design.name if design else "lost" if contact.age else "relayed"
+        name = f"^{name}" if contact.altitude else name
         color = FAINT if contact.age else BAD if contact.sighting else WARN
         line = _row(contact_mark(contact).text, name, distance(unit.at, contact.at), color)
         if contact.age:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from brg_auto.pilot import exposure
 from brg_engine.flight import GROUND_LEVEL, in_airspace, sharpest_turn, speed_limits
-from brg_engine.geometry import RANGE
+from brg_engine.geometry import RANGE, bearing, cell_of, distance, swing
 from brg_engine.gunnery import guns, line_from, odds, why_not
 from brg_engine.types.events import Stop
 from brg_engine.types.lines import Line
@@ -24,11 +24,9 @@ def flight_advice(plan: FlightPlan, view: View, keys: dict[str, str]) -> Iterato
         yield _attack(plan, *run)
         yield _remark(plan) or _threats(plan, view)
     else:
-        steering = (
-            "{left}{right} turn, {up}{down} speed, {face_left} {face_right} altitude; or click"
-        )
+        steering = "{left}/{right} turn, {up}/{down} speed, {face_left}/{face_right} altitude"
         yield Text(f"No enemy in sight. {steering.format_map(keys)}.", FAINT)
-        yield _remark(plan) or Text()
+        yield _remark(plan) or _way_back(plan)
 
 
 def _move(plan: FlightPlan) -> Text:
@@ -58,6 +56,16 @@ def _remark(plan: FlightPlan) -> Text | None:
     return Text(f"Auto: {plan.reason}", GOOD) if plan.reason else None
 
 
+def _way_back(plan: FlightPlan) -> Text:
+    flight, ground = plan.flight, plan.ground
+    if ground.holds(cell_of(flight.at)):
+        return Text()
+    turn = swing(flight.heading, bearing(flight.at, ground.middle))
+    way = "ahead" if abs(turn) < 20 else f"{abs(turn)}° {'right' if turn > 0 else 'left'}"
+    apart = distance(flight.at, ground.middle) // RANGE
+    return Text(f"This ends off the map, with its middle {apart} away, {way}.", WARN)
+
+
 def _attack(plan: FlightPlan, enemy: Contact, line: Line) -> Text:
     rules, unit = plan.ground.rules, plan.moved_unit
     mounts = list(guns(rules, unit).values())
@@ -82,5 +90,5 @@ def _threats(plan: FlightPlan, view: View) -> Text:
         if risk and (facing := line_from(rules, enemy, unit).facing) is not None
     ]
     if not notes:
-        return Text("Out of reach of every gun that you can see.", FAINT)
+        return _way_back(plan) or Text("Out of reach of every gun that you can see.", FAINT)
     return Text.assemble(("In reach of ", WARN), ", ".join(notes))

@@ -29,11 +29,9 @@ def motion_advice(plan: MotionPlan, view: View, keys: dict[str, str]) -> Iterato
     aeros, live = [c.id for c in live if c.altitude], [c for c in live if not c.altitude]
     if live:
         yield _threats(plan, live[:_MOST_THREATS])
-        yield _prospect(plan, live)
+        yield _prospect(plan, live) + Text(f" · in the air: {', '.join(aeros)}" * bool(aeros), WARN)
     elif aeros:
-        yield Text(
-            f"In the air: {', '.join(aeros)}. Face where a pass will come from to fire on it."
-        )
+        yield Text(f"In the air: {', '.join(aeros)}. Face an Aero's approach to fire on it.", WARN)
     elif plan.is_standing:
         yield Text("A standing order: it runs by itself until you arrive or make contact.", FAINT)
     else:
@@ -45,7 +43,9 @@ def _move(plan: MotionPlan, view: View, keys: dict[str, str]) -> Text:
     line, remark = Text("Hold position.", STRONG), _remark(plan, view, keys)
     if not (track.legs or plan.goal or plan.proposal):
         verb = "jump" if plan.jump else "drive"
-        hint = Text(f"Arrows or a click pick a place to {verb} to; [{keys['propose']}] asks Auto.")
+        hint = Text(
+            f"{keys['arrows']} or a click pick a place to {verb} to; [{keys['propose']}] asks Auto."
+        )
         return Text.assemble(line, " ", remark or hint)
     moved = distance(plan.unit.at, track.at)
     backward = any(isinstance(leg, Reverse) for leg in track.legs)
@@ -82,7 +82,8 @@ def _threats(plan: MotionPlan, enemies: list[Contact]) -> Text:
         groups[_why_harmless(plan, enemy) or "", facing].append(enemy.id)
     notes: list[Text] = []
     for (excuse, facing), names in sorted(groups.items()):
-        note = Text(f"{', '.join(names)} {'' if notes else 'would hit '}your {facing.label} ")
+        verb = "" if notes else "off " if excuse else "would hit "
+        note = Text(f"{', '.join(names)} {verb}your {facing.label} ")
         if excuse:
             note.append(f"({excuse})").stylize(FAINT)
         else:
@@ -107,7 +108,7 @@ def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
     rules, unit = plan.ground.rules, plan.moved_unit
     weapon = main_weapon(rules, unit)
     if weapon is None:
-        return Text("No weapon can fire until resupply.", BAD)
+        return Text("No weapon can fire until resupply.", BAD) if unit.mounts else Text()
     mount = next(m for m in unit.mounts if rules.weapons[m.weapon] is weapon and can_fire(rules, m))
     shots = [
         replace(line_to(unit, enemy), in_sight=can_see(plan.ground, unit.at, enemy.at))

@@ -49,11 +49,12 @@ class UnitPanel(Panel):
             weapon = self.battle.rules.weapons[name]
             count = f"{len(working)}/{len(mounts)}" if working != mounts else f"{len(mounts)}×"
             line = Text(f"{count} {part(name)}", "" if working == mounts else BAD)
-            line.append(f" {reach(weapon)}", FAINT)
+            tail = Text(f" {reach(weapon)}", FAINT)
             if weapon.rounds:
                 rounds = sum(mount.rounds for mount in working)
-                line.append(f" [{rounds}]", health(rounds, weapon.rounds * len(mounts)))
-            yield line
+                tail.append(f" [{rounds}]", health(rounds, weapon.rounds * len(mounts)))
+            line.truncate(max(_TITLE, self.size.width - len(tail)), overflow="ellipsis")
+            yield line + tail
 
 
 def _gauge(unit: Unit, name: str) -> Text:

@@ -20,7 +20,7 @@ _HELP = {
     ),
     "Moving": (
         (
-            "{left}{up}{down}{right}, click",
+            "{arrows}, click",
             "Pick a place; {far_up} moves by 5. Far is a standing order",
         ),
         (" ", "Reversing costs double, and turning a little"),
@@ -65,6 +65,7 @@ _HELP = {
         ("1→  A←  B⇒", "Your side has numbers and the enemy letters. The last is an Aero"),
         ("A?  a?  A»", "Relayed by a teammate; last known place; off the screen"),
         ("*", "In the list, the team target. In the ring, the facing hit last"),
+        ("^Hawk", "In the list, an Aero"),
         ("+  o→", "Where you can go; where you would end up"),
         ("↟ : ~ = #", "Woods, rough, water, road, building. Browner ground is higher"),
         ("·", "Ground that you can see. The rest is dark and bare"),

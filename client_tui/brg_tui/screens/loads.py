@@ -19,7 +19,9 @@ from brg_tui.words import about_part, part
 
 
 class LoadsScreen(ModalScreen[None]):
-    BINDINGS = [Binding("enter,escape,q,r", "dismiss", "Done", key_display="Enter", priority=True)]
+    BINDINGS = [
+        Binding("enter,space,escape,q,r", "dismiss", "Done", key_display="Enter", priority=True)
+    ]
 
     def __init__(self, battle: Battle, unit: Unit) -> None:
         super().__init__()

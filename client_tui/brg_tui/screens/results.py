@@ -35,6 +35,7 @@ class ResultsScreen(ModalScreen[None]):
         self._battle = battle
         self._result = result
         self._talk = Static(Text())
+        self._talk.display = False
 
     def compose(self) -> ComposeResult:
         from brg_tui.charts import StrengthChart  # its library would slow the first turn
@@ -61,6 +62,7 @@ class ResultsScreen(ModalScreen[None]):
         lines = map(remark_text, self._battle.company.fresh_remarks()[-2:])
         if (talk := Text("\n").join(lines)) != self._talk.content:
             self._talk.update(talk)
+            self._talk.display = bool(talk)
 
     def action_chat(self) -> None:
         self.app.push_screen(ChatScreen(self._battle.company))
@@ -102,7 +104,7 @@ class ResultsScreen(ModalScreen[None]):
         briefing = self._battle.briefing
         for fate in self._result.fates:
             name = self._battle.names[fate.seat]
-            how = "left" if fate.cause is Cause.WITHDREW else "lost"
+            how = "withdrew" if fate.cause is Cause.WITHDREW else "lost"
             end = f"{how} on {fate.lost_on}" if fate.lost_on else "survived"
             accuracy = f"{fate.hits / fate.shots:.0%}" if fate.shots else "-"
             label = (

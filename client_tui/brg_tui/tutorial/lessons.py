@@ -46,7 +46,7 @@ def _moving() -> Lesson:
     steps = (
         drive_to(
             (6, 8),
-            "You are 1. Move the cursor to the flag |> with {left}{up}{down}{right} or a click, "
+            "You are 1. Move the cursor to the flag |> ({arrows}, or a click) "
             "and press {commit}. The + marks show how far one turn takes you.",
         ),
         drive_to(
@@ -198,7 +198,7 @@ def _spotting() -> Lesson:
 
 
 def _flying() -> Lesson:
-    canvas = Canvas(40, 17, 1)
+    canvas = Canvas(40, 20, 1)
     canvas.stroke([(-40, -4), (0, -6), (40, 2)], 0.9, Terrain.ROAD)
     canvas.stroke([(-8, -17), (-4, 0), (-10, 17)], 1.2, Terrain.WATER)
     canvas.hill((-24, 9), 8, 3)
@@ -206,8 +206,8 @@ def _flying() -> Lesson:
     canvas.smooth()
     steps = (
         Step(
-            "An Aero cannot stop. {left}{right} bend its path and {up}{down} set its speed; under "
-            "10 it stalls. Dive to altitude 8 with {face_left}, and press {commit}.",
+            "An Aero cannot stop. {left}/{right} bend its path and {up}/{down} set its speed; "
+            "under 10 it stalls. Dive to altitude 8 with {face_left}, and press {commit}.",
             lambda view: view.units[0].altitude <= 8 * RANGE,
         ),
         Step(
@@ -224,9 +224,9 @@ def _flying() -> Lesson:
     return Lesson(
         "flying",
         "Flying",
-        canvas.finish("Bombing Range", (-30, 0), (14, 6)),
+        canvas.finish("Bombing Range", (-30, 0), (6, 17)),
         [_stock("hawk")],
-        [_dummy("Target", 20, 20)],
+        [_dummy("Target", 40, 40)],
         "idle",
         steps,
         "Aeros spot for the team and pick their side of a target, but only tanks hold ground.",

@@ -24,6 +24,7 @@ from brg_tui.model.company import Company
 from brg_tui.panels.panel import Panel
 from brg_tui.preferences import Preferences
 from brg_tui.screens.battle import BattleScreen
+from brg_tui.screens.prompt import Confirm
 from brg_tui.tutorial.course import Lesson, has_won
 from brg_tui.tutorial.lessons import lessons
 
@@ -52,7 +53,12 @@ class TutorialScreen(Screen[None]):
         finished = game_of(self).preferences.lessons
         for index, lesson in enumerate(lessons()):
             state = "✓ done" if lesson.name in finished else ""
-            yield Row(f"{index + 1}  {lesson.title}", state, activate=partial(self._teach, index))
+            yield Row(
+                f"{index + 1}  {lesson.title}",
+                state,
+                activate=partial(self._teach, index),
+                key=lesson.name,
+            )
 
     @work
     async def _teach(self, index: int) -> None:
@@ -60,6 +66,7 @@ class TutorialScreen(Screen[None]):
         preferences = game_of(self).preferences
         while index < len(lessons()):
             lesson = lessons()[index]
+            self._form.choose(lesson.name)
             setup = lesson.setup(preferences.name or "You")
             match = self._launchers.practice(setup, lesson.bot, next(self._seeds))
             step = await self.app.push_screen_wait(LessonScreen(lesson, match, preferences))
@@ -106,7 +113,9 @@ class LessonScreen(BattleScreen):
         self._end()
 
     def action_leave(self) -> None:
-        self.dismiss(None)
+        self.app.push_screen(
+            Confirm("Leave this lesson?"), lambda yes: self._leave_with(None) if yes else None
+        )
 
     def _check_steps(self) -> None:
         view, steps = self.battle.view, self.lesson.steps
@@ -150,7 +159,8 @@ class Coach(Panel):
 
 class Debrief(ModalScreen[int]):
     BINDINGS = [
-        Binding("enter", "go_on", "Go on", key_display="Enter"),
+        # Not Enter, which the player may still be pressing from the lesson.
+        Binding("space,n", "go_on", "Go on", key_display="Space"),
         Binding("r", "dismiss(0)", "Again"),
         Binding("q,escape", "dismiss", "Lessons", key_display="q"),
     ]
@@ -162,7 +172,11 @@ class Debrief(ModalScreen[int]):
 
     def compose(self) -> ComposeResult:
         lesson, later = self._lesson, lessons()[lessons().index(self._lesson) + 1 :]
-        onward = f"Next: {later[0].title}." if later else "That is all five. Try Play in the menu."
+        onward = (
+            f"Space goes on to: {later[0].title}."
+            if later
+            else "That is all five. Try Play in the menu."
+        )
         if self._passed:
             parts = [
                 (f"Lesson finished: {lesson.title}", f"bold {GOOD}"),
@@ -170,7 +184,7 @@ class Debrief(ModalScreen[int]):
                 (onward, FAINT),
             ]
         else:
-            parts = [("Your unit was lost.", f"bold {BAD}"), (" Enter tries again.", "")]
+            parts = [("Your unit was lost.", f"bold {BAD}"), (" Space tries again.", "")]
         yield Static(Text.assemble(*parts), classes="card prompt")
         yield Footer(compact=True, show_command_palette=False)
 
