@@ -212,7 +212,10 @@ class Auto:
         return maneuvers.run(steering, enemy.at), f"{unfit}: running from {enemy.id}"
 
     def engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
-        steering = Steering(self.ground, unit, target.at, self.best_angle(unit, FRONT))
+        # It moves on the target, but its armor is for the closest enemy that it sees.
+        on_ground = [c for c in self.live if not c.altitude and sees(unit, c)]
+        faced = target if target.altitude else self.closest(unit, on_ground) or target
+        steering = Steering(self.ground, unit, faced.at, self.best_angle(unit, FRONT))
         weapon = main_weapon(self.rules, unit)
         if self.stage < Stage.RANGE or weapon is None:
             return maneuvers.close(steering, target.at), f"closing on {target.id}"

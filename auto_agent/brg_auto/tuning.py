@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tuning:
-    side_angle: int = 55  # degrees off the nose at which a side facing is shown to the enemy
+    side_angle: int = 60  # degrees off the nose at which a side facing is shown to the enemy
     low_armor: int = 15  # all three front facings below this make a unit unfit
     effective_chance: int = 30  # the least hit chance at which the team target is worth preferring
     jump_window: int = 2  # an unused jump pack is free in this many turns before resupply
