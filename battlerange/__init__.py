@@ -1,3 +1,42 @@
-"""Battle Range: a simultaneous-turn tank tactics game for the terminal."""
+"""Battle Range, for bot authors. The names here are the whole public API; see docs/workshop.md."""
+
+from battlerange.api import play_match
+from brg_auto.auto import Auto
+from brg_auto.base import Bot
+from brg_auto.veteran.bot import Veteran
+from brg_engine.errors import InputError
+from brg_engine.geometry import RANGE, advance, bearing, distance
+from brg_engine.gunnery import facing_struck
+from brg_engine.types.orders import Fly, Forward, Jump, Order, Orders, Reverse, Shot, Turn
+from brg_engine.types.units import Facing, Unit
+from brg_engine.types.views import Briefing, Contact, Phase, Result, View
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "RANGE",
+    "Auto",
+    "Bot",
+    "Briefing",
+    "Contact",
+    "Facing",
+    "Fly",
+    "Forward",
+    "InputError",
+    "Jump",
+    "Order",
+    "Orders",
+    "Phase",
+    "Result",
+    "Reverse",
+    "Shot",
+    "Turn",
+    "Unit",
+    "Veteran",
+    "View",
+    "advance",
+    "bearing",
+    "distance",
+    "facing_struck",
+    "play_match",
+]

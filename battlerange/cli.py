@@ -13,15 +13,31 @@ from battlerange.commands.join import join
 from battlerange.commands.match import match
 from battlerange.commands.play import play
 from battlerange.commands.replay import replay
+from battlerange.commands.schema import schema
 from battlerange.commands.serve import CONTEXT, serve
 from battlerange.commands.shortcuts import hangar, tutorial
 from battlerange.commands.status import beacon, status
+from battlerange.commands.tournament import tournament
 from battlerange.output import complain, exit_status, has_terminal
 from brg_engine.errors import InputError
 from brg_protocol.errors import LinkError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (play, tutorial, hangar, serve, join, auto, match, replay, check, status, beacon):
+for _command in (
+    play,
+    tutorial,
+    hangar,
+    serve,
+    join,
+    auto,
+    match,
+    tournament,
+    replay,
+    check,
+    schema,
+    status,
+    beacon,
+):
     app.command(context_settings=CONTEXT if _command is serve else None)(_command)
 
 

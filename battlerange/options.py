@@ -4,10 +4,12 @@ import getpass
 import os
 import re
 import secrets
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from brg_auto.outside.guest import TIMEOUT
 from brg_engine.errors import InputError
 from brg_engine.seeds import SEED_BITS
 from brg_engine.text import check_name
@@ -32,6 +34,14 @@ def _find_map(name: str) -> str:
 
 def _find_rules(name: str | None) -> str | None:
     return name and find("ruleset", name)
+
+
+def _set_bot_timeout(seconds: float) -> float:
+    """Through the environment, which worker processes inherit."""
+    if not 0 < seconds <= 86_400:
+        raise InputError("--bot-timeout takes a number of seconds, above 0 and up to a day")
+    os.environ[TIMEOUT] = str(seconds)
+    return seconds
 
 
 MapOption = Annotated[
@@ -59,6 +69,28 @@ SeedOption = Annotated[
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
 # For a process that `brg play` started: it pins no key, and exits when its stdin closes.
 ChildOption = Annotated[bool, Option("--child", hidden=True)]
+
+UnitsOption = Annotated[
+    int | None,
+    Option(min=1, max=MAX_UNITS // 2, help="On each side. Default: one for each design, or 1."),
+]
+DesignsOption = Annotated[str, Option(metavar="A,B", help="Both rosters. Default: random.")]
+EnemyDesignsOption = Annotated[str, Option(metavar="A,B", help="The later bot's roster.")]
+GamesOption = Annotated[int, Option(min=1, max=1_000_000, help="For each pair; sides swap.")]
+JobsOption = Annotated[int | None, Option(min=1, max=1024, help="Default: every core.")]
+ReplayOption = Annotated[Path | None, Option(metavar="FILE", help="Save the first game.")]
+LossesOption = Annotated[
+    Path | None, Option(metavar="DIR", help="Save each game that the first bot loses.")
+]
+BotTimeoutOption = Annotated[
+    float,
+    Option(
+        envvar=TIMEOUT,
+        callback=_set_bot_timeout,
+        metavar="SECONDS",
+        help="For each answer of a bot of your own.",
+    ),
+]
 
 AddressArgument = Annotated[str, Argument(metavar="HOST[:PORT]", help="Where the server is.")]
 NameOption = Annotated[str | None, Option(help="The name that others see.")]

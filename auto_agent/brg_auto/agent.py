@@ -1,27 +1,46 @@
 """Plays one seat of one match over the bus."""
 
-from brg_auto.bot import Bot, BotMaker
-from brg_engine.types.orders import HOLD
+import asyncio
+import math
+
+from brg_auto.bot import BotMaker, Decider, dismiss
+from brg_auto.outside.guest import Guest
+from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.views import Result, View
 from brg_protocol.client.session import Session, as_error
 from brg_protocol.messages import Fault, Refused, Start, Update
 
+_CLOCK_SHARE = 0.8  # of the time left in a phase, the most that a user's bot may take
+
 
 async def play_seat(session: Session, make: BotMaker) -> Result:
     """Raises InputError or LinkError if the seat is refused or lost."""
-    bot: Bot | None = None
+    bot: Decider | None = None
     view: View | None = None
     async with session:
-        while True:
-            match news := await session.next():
-                case Start(briefing=briefing):
-                    bot = make(briefing)
-                case Update(view=view):
-                    if view.result:
-                        return view.result
-                    if bot and view.units:
-                        session.submit(view, bot.decide(view))
-                case Refused(fault=Fault.ILLEGAL | Fault.MALFORMED) if view:
-                    session.submit(view, HOLD)  # as in a headless match, a bad order holds
-                case _ if error := as_error(news):
-                    raise error
+        try:
+            while True:
+                match news := await session.next():
+                    case Start(briefing=briefing):
+                        dismiss(bot)
+                        bot = make(briefing)
+                    case Update(view=view):
+                        if view.result:
+                            return view.result
+                        if bot and view.units:
+                            session.submit(view, await _decide(bot, news))
+                    case Refused(fault=Fault.ILLEGAL | Fault.MALFORMED) if view:
+                        session.submit(view, HOLD)  # as in a headless match, a bad order holds
+                    case _ if error := as_error(news):
+                        raise error
+        finally:
+            dismiss(bot)
+
+
+async def _decide(bot: Decider, update: Update) -> Orders:
+    """A user's bot is waited for in a thread, so that heartbeats go on however long it takes."""
+    if not isinstance(bot, Guest):
+        return bot.decide(update.view)
+    left = update.status.milliseconds
+    bot.most_seconds = math.inf if left is None else _CLOCK_SHARE * left / 1000
+    return await asyncio.to_thread(bot.decide, update.view)

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from enum import IntEnum, auto
-from random import Random
+
+from mypy_extensions import mypyc_attr
 
 from brg_auto import maneuvers
+from brg_auto.base import Bot
 from brg_auto.patrol import Patrol, is_safe, to_middle
 from brg_auto.pilot import Pilot, without_stalling
 from brg_auto.steering import Steering
 from brg_auto.targeting import (
     firing_at,
     hit_chance,
+    loads_after_sighting,
     main_weapon,
     volley,
     within_reach,
@@ -18,10 +21,9 @@ from brg_auto.targeting import (
 from brg_auto.tuning import Tuning
 from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, bearing, distance
-from brg_engine.ground import ground_for
 from brg_engine.gunnery import can_fire, guns, line_to, sees
 from brg_engine.power import jump_packs
-from brg_engine.types.orders import Order, Orders
+from brg_engine.types.orders import Order
 from brg_engine.types.rules import Delivery
 from brg_engine.types.units import FRONT, REAR, Facing, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, View
@@ -42,36 +44,31 @@ class Stage(IntEnum):
 FINISHED = max(Stage)
 
 
-class Auto:
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Auto(Bot):
     """Thinks for each unit of a squad separately, from what that one unit sees."""
 
     def __init__(
         self, briefing: Briefing, stage: Stage = FINISHED, tuning: Tuning | None = None
     ) -> None:
-        self.rules = briefing.rules
-        self.ground = ground_for(briefing.map, briefing.rules)
+        super().__init__(briefing)
         self.stage = stage
         self.tuning = tuning or Tuning()
-        self.rng = Random(briefing.bot_seed)
-        self.pilot = Pilot(self.ground, self.tuning)
+        self._pilot = Pilot(self._ground, self.tuning)
         self.saw_aero_on = 0  # the turn
         self.surveyed: View | None = None
         self.live: list[Contact] = []
         self.aeros: list[Contact] = []
         self.team_target: Contact | None = None
         self.patrols: defaultdict[str, Patrol] = defaultdict(
-            lambda: Patrol(self.ground, self.tuning, self.rng)
+            lambda: Patrol(self._ground, self.tuning, self.rng)
         )
-
-    def decide(self, view: View) -> Orders:
-        plan = self.plan_motion if view.phase is Phase.MOTION else self.plan_fire
-        return Orders(tuple([plan(unit, view) for unit in view.units]))
 
     def plan_motion(self, unit: Unit, view: View) -> Order:
         target = self.pick_target(unit, view)
         unfit = self.why_unfit(unit)
         if unit.run:
-            return self.pilot.plan(unit, view, target, unfit)
+            return self._pilot.plan(unit, view, target, unfit)
         if unfit:
             track, reason = self.flee(unit, view, unfit)
         elif target:
@@ -150,13 +147,9 @@ class Auto:
         return [*aeros, self.team_target] if self.team_target else aeros
 
     def pick_loads(self, unit: Unit, view: View) -> tuple[str, ...] | None:
-        """Anti-aircraft missiles if it has seen an Aero since the last resupply."""
-        if self.stage < Stage.ANTIAIR or not self.saw_aero_on or view.turn != view.resupply_turn:
+        if self.stage < Stage.ANTIAIR:
             return None
-        missiles = [name for name in self.rules.weapons if self.rules.is_load(name)]
-        if missiles and self.saw_aero_on > view.turn - self.rules.resupply.every:
-            return (missiles[0],) * len(unit.hardpoints)
-        return unit.design.hardpoints
+        return loads_after_sighting(self.rules, unit, view, self.saw_aero_on)
 
     def closest(self, unit: Unit, enemies: list[Contact]) -> Contact | None:
         """Teammates' coordinates count only when the unit sees nothing itself."""
@@ -197,12 +190,12 @@ class Auto:
     def flee(self, unit: Unit, view: View, unfit: str) -> tuple[Track, str]:
         enemy = self.closest(unit, self.known_enemies(unit, view))
         if enemy is None:
-            return Track(self.ground, unit), f"{unfit}: hiding until resupply"
-        steering = Steering(self.ground, unit, enemy.at, self.best_angle(unit, REAR))
+            return Track(self._ground, unit), f"{unfit}: hiding until resupply"
+        steering = Steering(self._ground, unit, enemy.at, self.best_angle(unit, REAR))
         return maneuvers.run(steering, enemy.at), f"{unfit}: running from {enemy.id}"
 
     def engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
-        steering = Steering(self.ground, unit, target.at, self.best_angle(unit, FRONT))
+        steering = Steering(self._ground, unit, target.at, self.best_angle(unit, FRONT))
         weapon = main_weapon(self.rules, unit)
         if self.stage < Stage.RANGE or weapon is None:
             return maneuvers.close(steering, target.at), f"closing on {target.id}"
@@ -235,7 +228,7 @@ class Auto:
         """Keeps facing the enemy on the way in if there is time to, and otherwise hurries."""
         if target:
             face = bearing(unit.at, target.at) - self.best_angle(unit, FRONT)
-            track = to_middle(self.ground, unit, face)
+            track = to_middle(self._ground, unit, face)
             if is_safe(view, track.at, self.tuning):
                 return track
-        return to_middle(self.ground, unit)
+        return to_middle(self._ground, unit)

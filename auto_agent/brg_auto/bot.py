@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from brg_auto.outside.guest import Guest
 from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.views import Briefing, View
 
 
-class Bot(Protocol):
+class Decider(Protocol):
     def decide(self, view: View) -> Orders:
         """Called once in each phase for as long as the seat has a unit."""
 
 
-BotMaker = Callable[[Briefing], Bot]
+BotMaker = Callable[[Briefing], Decider]
 
 
 class Idle:
@@ -23,3 +24,9 @@ class Idle:
 
     def decide(self, view: View) -> Orders:
         return HOLD
+
+
+def dismiss(bot: Decider | None) -> None:
+    """Its match is over. A user's bot has a process to give up."""
+    if isinstance(bot, Guest):
+        bot.close()

@@ -36,10 +36,12 @@ class Pilot:
         if target is None:
             lost = min(view.contacts, key=lambda contact: contact.age, default=None)
             goal = lost.at if lost and not lost.altitude else self._sweep(view.turn)
-            flights = self._choices(unit, self._cruising_altitude(unit))
-            best = min(flights, key=lambda flight: self._turns_to(flight, goal))
-            return Order(unit.id, legs=(best.leg,), reason="searching from the air")
+            return Order(unit.id, legs=(self.toward(unit, goal),), reason="searching from the air")
         return self._attack(unit, target, enemies)
+
+    def toward(self, unit: Unit, goal: Point) -> Fly:
+        flights = self._choices(unit, self._cruising_altitude(unit))
+        return min(flights, key=lambda flight: self._turns_to(flight, goal)).leg
 
     def _attack(self, unit: Unit, target: Contact, enemies: list[Contact]) -> Order:
         """A run's worth is its damage less its risk, and how soon the next one can follow."""

@@ -1,22 +1,77 @@
-"""The stock bots, by name."""
+"""Finds a bot by what a user calls it: a stock name, a file, or `exec:COMMAND`."""
 
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 
 from brg_auto.auto import Auto, Stage
 from brg_auto.bot import BotMaker, Idle
+from brg_auto.bot_file import maker_of, parse_bot_file
+from brg_auto.outside.programs import EXEC, check_script, program_bot, script_bot
+from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError, suggest
+from brg_engine.text import NAME_COLUMNS, columns, is_printable
+from brg_maps.catalog import locate, stock_names
+from brg_maps.document import read_document
 
-DIFFICULTIES = {"easy": "auto:facing", "normal": "auto:circles", "hard": "auto"}
+DIFFICULTIES = {"easy": "auto:facing", "normal": "auto", "hard": "veteran"}
 
-BOTS: dict[str, BotMaker] = {
-    "idle": Idle,
-    "auto": Auto,
-    **{f"auto:{stage.name.lower()}": partial(Auto, stage=stage) for stage in Stage},
-}
+
+@cache
+def stock_bots() -> dict[str, BotMaker]:
+    personas = {name: read_document(locate("persona", name)) for name in stock_names("persona")}
+    return {
+        "idle": Idle,
+        "auto": Auto,
+        **{f"auto:{stage.name.lower()}": partial(Auto, stage=stage) for stage in Stage},
+        "veteran": Veteran,
+        **{f"persona:{n}": maker_of(parse_bot_file(file)) for n, file in personas.items()},
+    }
 
 
 def find_bot(name: str) -> BotMaker:
-    key = name.strip().lower()
-    if maker := BOTS.get(DIFFICULTIES.get(key, key)):
+    """Raises InputError. It runs none of a user's code: the bot that it makes does, in a child."""
+    name = name.strip()
+    key = name.lower()
+    if maker := stock_bots().get(DIFFICULTIES.get(key, key)):
         return maker
-    raise InputError(f"no bot is called {name!r:.60}; {suggest(key[:60], [*BOTS, *DIFFICULTIES])}")
+    if key.startswith(EXEC):
+        return program_bot(name[len(EXEC) :])
+    path = _path(name)
+    if key.endswith(".py"):
+        check_script(path)
+        return script_bot(path)
+    if key.endswith(".toml"):
+        return maker_of(parse_bot_file(read_document(path)))
+    hint = suggest(key[:60], [*stock_bots(), *DIFFICULTIES])
+    if path.suffix or len(path.parts) > 1:
+        hint = "a bot's file ends in .py or .toml; run any other program as exec:COMMAND"
+    raise InputError(f"no bot is called {name!r:.60}; {hint}")
+
+
+def portable(name: str) -> str:
+    """The name in a form that means the same from any folder, as far as that can be told."""
+    name = name.strip()
+    if name.lower().startswith(EXEC):
+        return name
+    return str(_path(name).absolute()) if _is_file(name) else name.lower()
+
+
+def short_name(name: str) -> str:
+    """For a seat: `bots/mine.py` is `mine`, and `exec:node mine.js` is too."""
+    name = name.strip()
+    if name.lower().startswith(EXEC):
+        name = Path([*name[len(EXEC) :].split()[-1:], "program"][0].strip("'\"")).stem
+    elif _is_file(name):
+        name = Path(name).stem
+    name = "".join(c for c in name if is_printable(c))[:NAME_COLUMNS]
+    while columns(name) > NAME_COLUMNS - 4:  # room for a number
+        name = name[:-1]
+    return name.strip() or "bot"
+
+
+def _is_file(name: str) -> bool:
+    return name.lower().endswith((".py", ".toml"))
+
+
+def _path(name: str) -> Path:
+    return Path(name).expanduser() if name.startswith("~/") else Path(name)

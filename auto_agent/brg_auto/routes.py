@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from heapq import heappop, heappush
+from typing import Final
 
 from brg_engine.driving import Track, turn_cost
 from brg_engine.geometry import (
@@ -20,6 +21,8 @@ from brg_engine.types.bounds import MAX_LEGS
 
 _LOOK_AHEAD = 8  # cells of a route that may be cut short by one straight leg
 _STRAIGHT, _DIAGONAL = RANGE, 362
+_UNREACHED: Final = 2**40
+_INDEX_BITS: Final = 16
 
 
 class RoutesTo:
@@ -28,49 +31,92 @@ class RoutesTo:
     def __init__(self, ground: Ground, goal: Cell) -> None:
         self._ground = ground
         self._goal = goal
-        self._costs: dict[Cell, int] = {}
-        self._frontier = [(0, goal)] if ground.cost_at(goal) else []
+        self._ways = ways_in(ground)
+        self._costs = [_UNREACHED] * len(ground.costs)  # final for those below the frontier's least
+        self._frontier: list[int] = []  # each a cost and an index, packed into one number
+        if ground.cost_at(goal):
+            self._costs[self._index(goal)] = 0
+            self._frontier.append(self._index(goal))
+
+    def cost(self, start: Cell) -> int | None:
+        """The mobility that the way takes, or None if there is none."""
+        if not self._ground.holds(start):
+            return None
+        index, costs, frontier = self._index(start), self._costs, self._frontier
+        while frontier and frontier[0] >> _INDEX_BITS <= costs[index]:
+            packed = heappop(frontier)
+            cost, here = packed >> _INDEX_BITS, packed & (1 << _INDEX_BITS) - 1
+            if cost == costs[here]:
+                for other, step in self._ways.into(here):
+                    if cost + step < costs[other]:
+                        costs[other] = cost + step
+                        heappush(frontier, cost + step << _INDEX_BITS | other)
+        return None if costs[index] == _UNREACHED else costs[index]
 
     def route(self, start: Cell, most: int = _LOOK_AHEAD * 2) -> list[Cell] | None:
         """The first cells after `start`; empty at the goal, and None if there is no way."""
-        if not self._reach(start):
+        if self.cost(start) is None:
             return None
         cells: list[Cell] = []
         here = start
-        while self._costs[here] and len(cells) < most:
+        while here != self._goal and len(cells) < most:
             here = self._next(here)
             cells.append(here)
         return cells
 
     def _next(self, here: Cell) -> Cell:
         """Ties go to the straightest step, then to the right: no side of the map is favored."""
-        to_goal = (self._goal[0] - here[0], self._goal[1] - here[1])
-
-        def rank(cell: Cell) -> tuple[int, int, int]:
+        to_x, to_y = self._goal[0] - here[0], self._goal[1] - here[1]
+        ranks = []
+        for cell in self._ground.neighbors(here):
             dx, dy = cell[0] - here[0], cell[1] - here[1]
-            cost = self._step_cost(here, cell) + self._costs[cell]
-            return cost, -dx * to_goal[0] - dy * to_goal[1], dx * to_goal[1] - dy * to_goal[0]
+            cost = _step_cost(self._ground, here, cell) + self._costs[self._index(cell)]
+            ranks.append((cost, -dx * to_x - dy * to_y, dx * to_y - dy * to_x, cell))
+        return min(ranks)[-1]
 
-        return min((cell for cell in self._ground.neighbors(here) if cell in self._costs), key=rank)
-
-    def _reach(self, start: Cell) -> bool:
-        while start not in self._costs and self._frontier:
-            cost, cell = heappop(self._frontier)
-            if cell not in self._costs:
-                self._costs[cell] = cost
-                for other in self._ground.neighbors(cell):
-                    if other not in self._costs:
-                        heappush(self._frontier, (cost + self._step_cost(other, cell), other))
-        return start in self._costs
-
-    def _step_cost(self, start: Cell, end: Cell) -> int:
-        length = _STRAIGHT if start[0] == end[0] or start[1] == end[1] else _DIAGONAL
-        return length * self._ground.cost_at(end) // 100 + self._ground.climb_cost(start, end)
+    def _index(self, cell: Cell) -> int:
+        return cell[1] * self._ground.width + cell[0]
 
 
-@lru_cache(maxsize=32)
+class WaysIn:
+    """For each cell's index, the indexes that lead to it and the cost of each step."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._ground = ground
+        self._known: list[list[tuple[int, int]] | None] = [None] * len(ground.costs)
+
+    def into(self, index: int) -> list[tuple[int, int]]:
+        ways = self._known[index]
+        if ways is None:
+            ground, width = self._ground, self._ground.width
+            cell = (index % width, index // width)
+            ways = self._known[index] = [
+                (other[1] * width + other[0], _step_cost(ground, other, cell))
+                for other in ground.neighbors(cell)
+            ]
+        return ways
+
+
+def _step_cost(ground: Ground, start: Cell, end: Cell) -> int:
+    length = _STRAIGHT if start[0] == end[0] or start[1] == end[1] else _DIAGONAL
+    return length * ground.cost_at(end) // 100 + ground.climb_cost(start, end)
+
+
+@lru_cache(maxsize=16)
+def ways_in(ground: Ground) -> WaysIn:
+    return WaysIn(ground)
+
+
+@lru_cache(maxsize=64)
 def routes_to(ground: Ground, goal: Cell) -> RoutesTo:
     return RoutesTo(ground, goal)
+
+
+def study(ground: Ground) -> None:
+    """Reads the map before the first turn, so that no decision has to wait for that."""
+    routes = routes_to(ground, cell_of(ground.middle))
+    for start in ground.map.starts:
+        routes.cost((start.x, start.y))
 
 
 def drive_route(track: Track, cells: Sequence[Cell], face: int | None = None) -> None:

@@ -11,7 +11,7 @@ from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Delivery, Rules, Weapon
 from brg_engine.types.units import Mount, Unit
-from brg_engine.types.views import Contact
+from brg_engine.types.views import Contact, View
 
 _UNSEEN_MOTION = 2 * RANGE  # a guess at how far a relayed contact moved
 _INDIRECT: Final = Delivery.INDIRECT
@@ -94,3 +94,15 @@ def firing_at(shots: Sequence[Shot]) -> str:
     if not shots:
         return ""
     return f"firing at {', '.join(sorted({str(shot.target) for shot in shots}))}"
+
+
+def loads_after_sighting(
+    rules: Rules, unit: Unit, view: View, saw_aero_on: int
+) -> tuple[str, ...] | None:
+    """Anti-aircraft missiles if an Aero was seen since the last resupply, and else its own."""
+    if not saw_aero_on or view.turn != view.resupply_turn:
+        return None
+    missiles = [name for name in rules.weapons if rules.is_load(name)]
+    if missiles and saw_aero_on > view.turn - rules.resupply.every:
+        return (missiles[0],) * len(unit.hardpoints)
+    return unit.design.hardpoints

@@ -1,16 +1,56 @@
-"""Auto's tunable numbers."""
+"""Each bot's tunable numbers, which a bot file can set."""
 
-from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from brg_engine.types.bounds import Count, Percent
+
+Weight = Annotated[float, Meta(ge=0, le=100)]
 
 
-@dataclass(frozen=True)
-class Tuning:
-    side_angle: int = 55  # degrees off the nose at which a side facing is shown to the enemy
-    low_armor: int = 15  # all three front facings below this make a unit unfit
-    effective_chance: int = 30  # the least hit chance at which the team target is worth preferring
-    jump_window: int = 2  # an unused jump pack is free in this many turns before resupply
-    arrival: int = 3  # ranges from a patrol point that count as being there
-    field_margin: int = 2  # ranges to stay inside the closing field
-    long_range: int = 25  # the battle range from which a unit goes after Aeros
-    stall_margin: int = 4  # ranges a turn that the pilot keeps above a stall
-    air_caution: float = 0.5  # the damage that the pilot gives up to avoid a point of damage
+class Tuning(Struct, frozen=True):
+    """Auto's, and the pilot's."""
+
+    side_angle: Percent = 55  # degrees off the nose at which a side facing is shown to the enemy
+    low_armor: Count = 15  # all three front facings below this make a unit unfit
+    effective_chance: Count = (
+        30  # the least hit chance at which the team target is worth preferring
+    )
+    jump_window: Count = 2  # an unused jump pack is free in this many turns before resupply
+    arrival: Count = 3  # ranges from a patrol point that count as being there
+    field_margin: Count = 2  # ranges to stay inside the closing field
+    long_range: Count = 25  # the battle range from which a unit goes after Aeros
+    stall_margin: Count = 4  # ranges a turn that the pilot keeps above a stall
+    air_caution: Weight = 0.5  # the damage that the pilot gives up to avoid a point of damage
+
+
+class Character(Struct, frozen=True):
+    """A persona. Skill is only its confidence: it never changes the odds."""
+
+    bravery: Percent = 50
+    close_skill: Percent = 50
+    heavy_skill: Percent = 50
+    light_skill: Percent = 50
+    wastefulness: Percent = 50
+
+
+class Judgment(Struct, frozen=True):
+    """Veteran's. Worth is counted in points of damage to fresh armor."""
+
+    caution: Weight = 0.9  # the damage that it will forgo to be spared one point
+    foresight: Weight = 0.25  # the weight of next turn's danger, beside this turn's
+    breach_fear: Weight = 4  # how much more a point counts when it gets through its own armor
+    breach_greed: Weight = 3  # and through an enemy's
+    stray_share: Weight = 0.3  # the chance that an enemy with a likelier target picks this unit
+    pull: Weight = 0.8  # worth lost for each range outside its battle range
+    crowding: Weight = 0.3  # and for each inside it
+    search_pull: Weight = 1  # the same with no enemy in sight
+    cohesion: Weight = 1  # and for each range that it strays from the team
+    leash: Weight = 5  # ranges from the team's center that are not straying
+    jump_cost: Weight = 12  # what a jump must gain, unless resupply is near
+    dodge: Weight = 1.2  # the worth of each range moved, against guns that it cannot see
+    lead: Weight = 0.8  # the share of its mobility that an enemy is expected to use
+    side_angle: Weight = 55  # degrees off the nose for showing a side facing
+    least_chance: Weight = 20  # for a round that it may miss before resupply
+    boldness: Weight = 0.06  # caution lost for each turn in which the team has not fired

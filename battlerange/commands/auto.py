@@ -10,7 +10,8 @@ from typer import Exit, Option
 from battlerange import options
 from battlerange.lifetime import on_shutdown
 from battlerange.output import complain, exit_status, say
-from brg_auto.registry import find_bot
+from brg_auto.outside.guest import DEFAULT_TIMEOUT
+from brg_auto.registry import find_bot, short_name
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_SEATS
@@ -23,7 +24,7 @@ TICKETS, BROKER = "BRG_TICKETS", "BRG_CHILD_BROKER"
 
 def auto(
     address: options.AddressArgument,
-    bot: Annotated[str, Option(help="auto, auto:STAGE, easy, normal, hard or idle.")] = "auto",
+    bot: Annotated[str, Option(help="A stock bot, a .py or .toml file, or exec:COMMAND.")] = "auto",
     count: Annotated[int, Option(min=1, max=MAX_SEATS, help="Seats to fill.")] = 1,
     name: options.NameOption = None,
     team: options.TeamOption = None,
@@ -31,6 +32,7 @@ def auto(
     password: options.PasswordOption = "",
     server: options.ServerOption = None,
     match: options.MatchOption = None,
+    bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,
     child: options.ChildOption = False,
 ) -> None:
     """Seat headless bots, which leave when their match ends."""
@@ -86,5 +88,5 @@ def auto(
 
 
 def _default_name(bot: str, number: int, count: int) -> str:
-    name = bot.strip().capitalize()
+    name = short_name(bot).capitalize()
     return f"{name} {number + 1}" if count > 1 else name

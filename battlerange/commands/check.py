@@ -9,6 +9,8 @@ from typer import Argument, Exit
 from battlerange import options
 from battlerange.commands.replay import replay_as_table
 from battlerange.output import complain, say, say_json
+from brg_auto.bot_file import BotFile, parse_bot_file
+from brg_auto.outside.programs import check_script
 from brg_engine.designs import decimal
 from brg_engine.errors import InputError
 from brg_engine.types.rules import Rules
@@ -27,7 +29,7 @@ def check(
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
 ) -> None:
-    """Validate maps, designs, rulesets and replays."""
+    """Validate maps, designs, rulesets, bot files and replays."""
     ruleset, failed = load_rules(rules), False
     for path in files:
         try:
@@ -48,8 +50,14 @@ def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str,
     if is_replay(path):
         replay = read_replay(path)
         return "replay", replay.description, replay_as_table(replay)
+    if path.suffix.lower() == ".py":
+        check_script(path)
+        return "bot", f"{path.stem}, in Python; it was parsed and not run", {"name": path.stem}
     document = read_document(path)
-    record = likeliest(document, (Blueprint, MapFile, Rules))
+    record = likeliest(document, (Blueprint, MapFile, Rules, BotFile))
+    if record is BotFile:
+        file = parse_bot_file(document)
+        return "bot", f"{file.name}, a tuned {file.bot}", {"format": FORMAT} | to_builtins(file)
     if record is MapFile:
         found = parse_map(document)
         size = f"{len(found.terrain[0])} by {len(found.terrain)}"

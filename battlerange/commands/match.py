@@ -1,40 +1,31 @@
 """`brg match`."""
 
-import os
-import sys
-from pathlib import Path
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from battlerange import options
 from battlerange.output import say, say_json
-from brg_auto.registry import find_bot
-from brg_engine.errors import InputError
-from brg_engine.types.bounds import MAX_UNITS
+from brg_auto.outside.guest import DEFAULT_TIMEOUT
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP, choose_map, load_design, load_rules
-from brg_maps.rosters import check_pool, stock_designs
-from brg_protocol.replay import Replay, write_replay
+from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP
 
 if TYPE_CHECKING:
     from brg_lab.summary import Summary
-
-_MOST_GAMES = 1_000_000
 
 
 def match(
     first: Annotated[str, Argument(metavar="BOT", help="The bot whose score is given.")],
     second: Annotated[str, Argument(metavar="BOT", help="Its opponent.")],
-    units: Annotated[
-        int | None,
-        Option(min=1, max=MAX_UNITS // 2, help="On each side. Default: one for each design, or 1."),
-    ] = None,
-    designs: Annotated[str, Option(metavar="A,B", help="Both rosters. Default: random.")] = "",
-    enemy_designs: Annotated[str, Option(metavar="A,B", help="The second bot's roster.")] = "",
-    games: Annotated[int, Option(min=1, max=_MOST_GAMES, help="Sides swap every game.")] = 1,
-    jobs: Annotated[int | None, Option(min=1, max=1024, help="Default: every core.")] = None,
-    replay: Annotated[Path | None, Option(metavar="FILE", help="Save the first game.")] = None,
+    units: options.UnitsOption = None,
+    designs: options.DesignsOption = "",
+    enemy_designs: options.EnemyDesignsOption = "",
+    games: options.GamesOption = 1,
+    jobs: options.JobsOption = None,
+    replay: options.ReplayOption = None,
+    keep_losses: options.LossesOption = None,
+    bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,
     json: options.JsonOption = False,
     map: options.MapOption = DEFAULT_MAP,
     mode: options.ModeOption = Mode.ELIMINATION,
@@ -42,57 +33,24 @@ def match(
     budget: options.BudgetOption = DEFAULT_BUDGET,
     seed: options.SeedOption = None,
 ) -> None:
-    """Play two bots against each other, headless."""
-    from brg_lab.series import Series, play_series
+    """Play two bots against each other, headless.
+
+    A BOT is a stock name such as auto or veteran, a .py or .toml file, or exec:COMMAND.
+    """
+    from battlerange.headless import plan_series, run
     from brg_lab.summary import summarize
 
-    find_bot(first)
-    find_bot(second)
-    if replay and replay.exists() and not replay.is_file():
-        raise InputError(f"{replay} is not an ordinary file; choose another --replay")
-    ruleset = load_rules(rules)
-    ours, theirs = (
-        tuple(load_design(name, ruleset, budget) for name in options.design_names(names))
-        for names in (designs, enemy_designs or designs)
-    )
-    pool = () if ours else stock_designs(ruleset, budget)
-    check_pool(ours or pool)
-    series = Series(
-        bots=(first.strip(), second.strip()),
-        rules=ruleset,
-        map=choose_map(map),
-        seed=options.seed_or_random(seed),
-        games=games,
-        units=units or max(1, len(ours), len(theirs)),
-        pool=pool,
-        designs=(ours, theirs),
-        mode=mode,
-        record_first=replay is not None,
-    )
-    played = []
-    for game in play_series(series, jobs or os.cpu_count() or 1):
-        if replay and game.played.replay:
-            _save(replay, game.played.replay)
-        played.append(game)
-        _show_progress(len(played), games)
+    bots = [first.strip(), second.strip()]
+    ours, theirs = options.design_names(designs), options.design_names(enemy_designs)
+    series = plan_series(bots, ours, theirs, units, games, map, mode, rules, budget, seed)
+    series = replace(series, record_first=bool(replay), record_losses=bool(keep_losses))
+    (played,) = run([series], jobs, replay, keep_losses)
     if json:
         say_json(summarize(played))
-    else:
-        _report(summarize(played), series.bots, series.seed)
-
-
-def _save(path: Path, replay: Replay) -> None:
-    try:
-        write_replay(path, replay)
-    except OSError as error:
-        raise InputError(
-            f"cannot write {path} ({error.strerror}); choose another --replay"
-        ) from None
-
-
-def _show_progress(done: int, games: int) -> None:
-    if sys.stderr.isatty():
-        print("\r\x1b[K" if done == games else f"\r{done}/{games} games", end="", file=sys.stderr)
+        return
+    _report(summarize(played), series.bots, series.seed)
+    if keep_losses:
+        say(f"losses  {sum(game.is_lost for game in played)} saved in {keep_losses}")
 
 
 def _report(summary: "Summary", bots: tuple[str, str], seed: int) -> None:

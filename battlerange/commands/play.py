@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from battlerange import options
-from brg_auto.registry import find_bot
+from brg_auto.registry import find_bot, portable
 from brg_engine.errors import InputError
 from brg_engine.types.bounds import MAX_SEATS
 from brg_engine.types.setup import Mode
@@ -25,7 +25,9 @@ def play(
     design: Annotated[str, Option(help="A design's name or file.")] = "lancer",
     allies: Annotated[int, Option(min=0, max=MAX_SEATS, help="Bots on your side.")] = 2,
     enemies: Annotated[int, Option(min=1, max=MAX_SEATS, help="Bots against you.")] = 3,
-    bot: Annotated[str, Option(help="easy, normal, hard, or a bot such as auto:range.")] = "easy",
+    bot: Annotated[
+        str, Option(help="easy, normal, hard, or any bot that `brg match` takes.")
+    ] = "easy",
     name: options.NameOption = None,
     map: options.MapOption = DEFAULT_MAP,
     mode: options.ModeOption = Mode.ELIMINATION,
@@ -56,6 +58,8 @@ def start_solo(
 
     # The server would find these mistakes too, but would leave a folder behind.
     find_bot(bot)
+    if "," in (bot := portable(bot)):
+        raise InputError("--bot cannot have a comma in it here; move the file, or wrap the command")
     chosen, design = choose_map(battle_map), options.find("design", design)
     design_name = load_design(design, load_rules(rules), budget).name
     if (seats := 1 + allies + enemies) > MAX_SEATS:
@@ -64,7 +68,7 @@ def start_solo(
 
     flags = {
         "seats": seats,
-        "bots": ",".join([f"1:{bot.strip()}"] * allies + [f"2:{bot.strip()}"] * enemies),
+        "bots": ",".join([f"1:{bot}"] * allies + [f"2:{bot}"] * enemies),
         "mode": mode,
         "budget": budget,
         "seed": seed,

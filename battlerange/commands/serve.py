@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from battlerange import options
-from brg_auto.registry import find_bot
+from brg_auto.registry import find_bot, portable
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS, MAX_UNITS
@@ -116,7 +116,7 @@ def _house_bots(text: str) -> tuple[tuple[int, str], ...]:
         if not (found := re.fullmatch(r"([1-8])\s*:\s*(.+)", entry)):
             raise InputError(f"{entry!r:.40} in --bots is not TEAM:BOT, as in 2:easy")
         find_bot(found[2])
-        seats.append((int(found[1]), found[2].lower()))
+        seats.append((int(found[1]), portable(found[2])))
     return tuple(seats)
 
 

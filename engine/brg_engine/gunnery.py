@@ -86,6 +86,11 @@ def facing_struck(at: Point, heading: int, attacker: Point) -> Facing:
     return _FACING_AT[0 if at == attacker else (bearing(at, attacker) - heading) % 360]
 
 
+def facing_toward(heading: int, compass: int) -> Facing:
+    """The facing that looks along this compass bearing."""
+    return _FACING_AT[(compass - heading) % 360]
+
+
 def guns(rules: Rules, unit: Unit) -> dict[int, Mount]:
     """What a `Shot` can name: the weapons, and then the hardpoints that carry one."""
     found = dict(enumerate(unit.mounts))

@@ -3,10 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from brg_auto.bot import BotMaker
+import msgspec
+
+from brg_auto.bot import BotMaker, Decider, dismiss
+from brg_engine.errors import IllegalOrder, InputError
+from brg_engine.legality import check_orders
 from brg_engine.referee.match import Match
+from brg_engine.types.orders import HOLD, Orders
+from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Setup
-from brg_engine.types.views import Phase, Result
+from brg_engine.types.views import Phase, Result, View
 from brg_protocol.replay import Replay
 
 
@@ -23,12 +29,36 @@ def play(setup: Setup, seed: int, makers: Sequence[BotMaker], *, record: bool = 
     bots = [make(match.briefing(seat)) for seat, make in enumerate(makers)]
     replay = Replay.begin(setup, seed, match.scene()) if record else None
     unit_turns = 0
-    while match.result is None:
-        if match.phase is Phase.MOTION:
-            unit_turns += len(match.state.units)
-        orders = {seat: bots[seat].decide(match.view(seat)) for seat in match.active_seats()}
-        if replay:
-            replay.add(match.record(orders), match.result)
-        else:
-            match.resolve(orders)
+    try:
+        while match.result is None:
+            if match.phase is Phase.MOTION:
+                unit_turns += len(match.state.units)
+            orders = {seat: bots[seat].decide(match.view(seat)) for seat in match.active_seats()}
+            if replay:
+                replay.add(match.record(orders), match.result)
+            else:
+                match.resolve(orders)
+    finally:
+        for bot in bots:
+            dismiss(bot)
     return Played(match.result, unit_turns, replay)
+
+
+def strict(make: BotMaker) -> BotMaker:
+    """The same bot, but an illegal order raises InputError, where it would otherwise hold."""
+    return lambda briefing: _Strict(make(briefing), briefing.rules)
+
+
+@dataclass
+class _Strict:
+    bot: Decider
+    rules: Rules
+
+    def decide(self, view: View) -> Orders:
+        orders = self.bot.decide(view) or HOLD
+        try:
+            orders = msgspec.json.decode(msgspec.json.encode(orders), type=Orders)
+            check_orders(self.rules, view, orders)
+        except (IllegalOrder, msgspec.ValidationError) as error:
+            raise InputError(f"turn {view.turn}, {view.phase} phase: {error}") from None
+        return orders

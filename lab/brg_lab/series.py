@@ -1,11 +1,11 @@
 """Many games between two bots, on all cores."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
-from brg_auto.registry import find_bot
+from brg_auto.registry import find_bot, short_name
 from brg_engine.seeds import game_seed
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
@@ -16,7 +16,8 @@ from brg_lab.workers import worker_pool
 from brg_maps.generator import map_for_match
 from brg_maps.rosters import deal, repeat
 
-_BATCH = 20
+_BATCH = 20  # games
+_TOO_FEW_TO_SHARE = 10  # for starting workers to pay
 
 
 @dataclass(frozen=True)
@@ -31,43 +32,77 @@ class Series:
     designs: tuple[tuple[Design, ...], tuple[Design, ...]] = ((), ())
     mode: Mode = Mode.ELIMINATION
     record_first: bool = False
+    record_losses: bool = False  # the first bot's
 
 
 @dataclass(frozen=True)
 class Game:
+    number: int
     first_bot_team: int
     played: Played
     cpu_seconds: float
 
+    @property
+    def is_lost(self) -> bool:
+        return self.played.result.winner not in (None, self.first_bot_team)
+
 
 def play_series(series: Series, jobs: int = 1) -> Iterator[Game]:
-    """The games in order. Each depends on the seed and its number alone, never on `jobs`."""
-    numbers = range(series.games)
-    jobs = min(jobs, -(-series.games // _BATCH))
-    if jobs == 1:
-        yield from map(partial(play_game, series), numbers)
+    return (game for _, game in play_all([series], jobs))
+
+
+def play_all(every: Sequence[Series], jobs: int) -> Iterator[tuple[int, Game]]:
+    """Each series' index and its games, in order. A game never depends on `jobs`."""
+    total = sum(series.games for series in every)
+    size = max(2, min(_BATCH, total // (8 * jobs)))
+    batches = [
+        (index, series, range(first, min(first + size, series.games)))
+        for index, series in enumerate(every)
+        for first in range(0, series.games, size)
+    ]
+    if jobs == 1 or total <= _TOO_FEW_TO_SHARE:
+        for index, series, numbers in batches:
+            yield from ((index, play_game(series, number)) for number in numbers)
         return
-    with worker_pool(jobs) as pool:
-        yield from pool.map(partial(play_game, series), numbers, chunksize=_BATCH)
+    with worker_pool(min(jobs, len(batches))) as pool:
+        for index, games in pool.map(_play_batch, batches):
+            yield from ((index, game) for game in games)
+
+
+def _play_batch(batch: tuple[int, Series, range]) -> tuple[int, list[Game]]:
+    index, series, numbers = batch
+    return index, [play_game(series, number) for number in numbers]
+
+
+def setup_of(series: Series, number: int) -> Setup:
+    """Games come in pairs: the same map and rosters, with the sides swapped."""
+    pair_seed = game_seed(series.seed, number - number % 2)
+    battle_map = map_for_match(series.map, pair_seed, 2)
+    seats = tuple(
+        Seat(short_name(series.bots[bot]), team, _roster(series, bot, pair_seed, battle_map))
+        for team, bot in enumerate(_sides(number), start=1)
+    )
+    return Setup(series.rules, battle_map, seats, series.mode)
 
 
 def play_game(series: Series, number: int) -> Game:
-    """Games come in pairs: the same rosters, with the sides swapped."""
-    started = time.process_time()
-    pair_seed = game_seed(series.seed, number - number % 2)
-    sides = (1, 0) if number % 2 else (0, 1)
-    battle_map = map_for_match(series.map, pair_seed, 2)
-    seats = tuple(
-        Seat(series.bots[bot][:24], team, _roster(series, bot, pair_seed, battle_map))
-        for team, bot in enumerate(sides, start=1)
-    )
+    started, sides = time.process_time(), _sides(number)
+    wanted = series.record_first and number == 0
     played = play(
-        Setup(series.rules, battle_map, seats, series.mode),
+        setup_of(series, number),
         game_seed(series.seed, number),
-        [find_bot(series.bots[bot]) for bot in sides],
-        record=series.record_first and number == 0,
+        [_maker(series.bots[bot]) for bot in sides],
+        record=wanted or series.record_losses,
     )
-    return Game(sides.index(0) + 1, played, time.process_time() - started)
+    game = Game(number, sides.index(0) + 1, played, time.process_time() - started)
+    return game if wanted or game.is_lost else replace(game, played=replace(played, replay=None))
+
+
+_maker = cache(find_bot)  # a bot's file is read once, and not again if it is edited in mid-run
+
+
+def _sides(number: int) -> tuple[int, int]:
+    return (1, 0) if number % 2 else (0, 1)
 
 
 def _roster(series: Series, bot: int, seed: int, battle_map: Map) -> tuple[Design, ...]:

@@ -7,6 +7,9 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.util import Finalize
+
+from brg_auto.outside.pipe import close_all
 
 
 @contextmanager
@@ -24,6 +27,8 @@ def _follow_parent() -> None:
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
+            close_all()
             os._exit(1)
 
+    Finalize(None, close_all, exitpriority=0)  # a worker skips `atexit`
     threading.Thread(target=watch, daemon=True).start()

@@ -47,9 +47,12 @@ class Document:
         return InputError(f"{self.path}{f', line {line}' if line else ''}: {message}")
 
 
+def read_text(path: Path) -> str:
+    return re.sub(r"\r*\n|\r", "\n", _decode(_read(path), path))
+
+
 def read_document(path: Path) -> Document:
-    text = re.sub(r"\r*\n|\r", "\n", _decode(_read(path), path))
-    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # copied from a web page with its fences
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", read_text(path))  # copied from a page with its fences
     table = _parse(text, path)
     key = next((key for key in table if slug(key) == "format"), "format")
     number = table.pop(key, None)

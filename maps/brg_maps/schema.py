@@ -1,6 +1,7 @@
 """Fits a user's TOML to a record type: forgiving of spelling style, exact about mistakes."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import TypeVar
 
@@ -57,6 +58,10 @@ def _fit(value: object, kind: inspect.Type, trail: Trail, scale: int = 1) -> obj
             return _fit_list(value, kind, trail)
         case inspect.IntType():
             return _fit_number(value, kind, trail, scale)
+        case inspect.FloatType():
+            return _fit_fraction(value, kind, trail)
+        case inspect.AnyType():  # for the caller to fit, once it knows to what
+            return value
         case inspect.EnumType():
             word, known = slug(_text(value, trail)), [member.value for member in kind.cls]
             if word not in known:
@@ -105,6 +110,16 @@ def _fit_number(value: object, kind: inspect.IntType, trail: Trail, scale: int) 
     shown = value if isinstance(value, Decimal) else repr(value)
     raise _Misfit(
         trail, f"{_label(trail)} must be {wanted} from {least} to {most}, not {shown!s:.40}"
+    )
+
+
+def _fit_fraction(value: object, kind: inspect.FloatType, trail: Trail) -> float:
+    least, most = kind.ge or 0, kind.le or 0
+    with suppress(ValueError, OverflowError):
+        if type(value) in (int, str, Decimal) and least <= (number := float(str(value))) <= most:
+            return number
+    raise _Misfit(
+        trail, f"{_label(trail)} must be a number from {least:g} to {most:g}, not {value!s:.40}"
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from brg_auto.registry import DIFFICULTIES
+from brg_auto.registry import DIFFICULTIES, short_name
 from brg_engine.designs import build
 from brg_engine.errors import InputError, suggest
 from brg_engine.types.setup import Seat, Setup
@@ -40,7 +40,7 @@ def add_bot(table: Table, bot: str, team: int | None, now: float) -> None:
     if not has_room(table):
         raise InputError("every seat is taken; add a seat first")
     _check_team(table, team)
-    member = table.add(f"{bot.capitalize()} bot"[:24], None, bot, now)
+    member = table.add(f"{short_name(bot).capitalize()} bot", None, bot, now)
     member.team, member.chose_team = team, team is not None
 
 

@@ -1,0 +1,48 @@
+"""The bot file: a stock bot with its numbers changed."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from msgspec import Struct, defstruct
+from msgspec.structs import astuple
+
+from brg_auto.auto import Auto
+from brg_auto.bot import BotMaker
+from brg_auto.persona.bot import Persona
+from brg_auto.tuning import Character, Judgment, Tuning
+from brg_auto.veteran.bot import Veteran
+from brg_engine.errors import suggest
+from brg_engine.text import slug
+from brg_engine.types.bounds import Name
+from brg_maps.document import Document
+from brg_maps.schema import fit
+
+_KINDS: dict[str, tuple[Any, type[Struct]]] = {
+    "auto": (Auto, Tuning),
+    "veteran": (Veteran, Judgment),
+    "persona": (Persona, Character),
+}
+
+
+class BotFile(Struct, frozen=True):
+    bot: str
+    name: Name = ""
+    tuning: Any = None
+
+
+def parse_bot_file(document: Document) -> BotFile:
+    """With `tuning` as that bot's own record, and every default filled in."""
+    file = fit(document, BotFile)
+    kind = slug(file.bot)
+    if kind not in _KINDS:
+        problem = f"no bot called {file.bot!r:.40} can be tuned; {suggest(kind[:40], _KINDS)}"
+        raise document.error(problem, document.line_of("bot"))
+    record = _KINDS[kind][1]
+    typed = defstruct("Typed", [("tuning", record)])
+    numbers = replace(document, table={"tuning": {} if file.tuning is None else file.tuning})
+    return BotFile(kind, file.name or document.path.stem, astuple(fit(numbers, typed))[0])
+
+
+def maker_of(file: BotFile) -> BotMaker:
+    return partial(_KINDS[file.bot][0], tuning=file.tuning)

@@ -1,0 +1,147 @@
+"""Plays a seat through a child process. Whatever the child does wrong, the seat only holds."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from brg_auto.outside.pipe import Ended, Pipe, Stalled
+from brg_engine.errors import IllegalOrder, suggest
+from brg_engine.legality import check_orders
+from brg_engine.text import is_printable
+from brg_engine.types.orders import HOLD, Order, Orders
+from brg_engine.types.views import Briefing, View
+
+TIMEOUT = "BRG_BOT_TIMEOUT"  # seconds for each answer
+DEFAULT_TIMEOUT = 2.0
+
+_STARTING = 5  # times the timeout, for a first answer
+_MOST_RESTARTS = 3  # in a match
+_MOST_IN_A_ROW = 10  # failures of any kind
+_MOST_LOST_MATCHES = 2  # given up in a row for stalls and exits, before no more are tried
+_MOST_REPORTS = 10
+_STRAGGLERS = 0.05  # seconds to wait for more lines after one that made no sense
+
+
+class Fault(Exception):
+    """Its message completes "the bot ...", and may go on with a traceback."""
+
+
+@dataclass
+class Source:
+    """One user's bot, over all the matches that this process plays with it."""
+
+    name: str
+    start: Callable[[], Pipe]
+    reusable: bool  # a child that has finished one match can be given the next
+    idle: list[Pipe] = field(default_factory=list)
+    lost_matches: int = 0
+    told: Counter[str] = field(default_factory=Counter)
+
+    def report(self, where: str, what: str) -> None:
+        """Each fault is told once, or a thousand games would bury the first."""
+        self.told[what] += 1
+        if self.told[what] == 1 and len(self.told) <= _MOST_REPORTS:
+            text = "".join(c if c == "\n" or is_printable(c) else "?" for c in what)
+            print(f"brg: {self.name}, {where}: {text}", file=sys.stderr, flush=True)
+
+
+class Guest:
+    def __init__(self, source: Source, briefing: Briefing) -> None:
+        self.most_seconds = float("inf")  # what the match's clock allows
+        self._source = source
+        self._briefing = briefing
+        self._timeout = float(os.environ.get(TIMEOUT) or DEFAULT_TIMEOUT)
+        self._pipe: Pipe | None = None
+        self._restarts = 0
+        self._in_a_row = 0
+        self._given_up = source.lost_matches >= _MOST_LOST_MATCHES
+
+    def decide(self, view: View) -> Orders:
+        if self._given_up:
+            return HOLD
+        where = f"turn {view.turn}, {view.phase} phase"
+        try:
+            orders = self._orders(self._ask(view), view)
+        except Fault as fault:
+            summary, _, detail = str(fault).partition("\n")
+            self._source.report(where, f"it {summary}, so it holds\n{detail}".rstrip())
+            self._note_failure(where)
+            return HOLD
+        self._in_a_row = 0
+        return orders
+
+    def close(self) -> None:
+        pipe, self._pipe = self._pipe, None
+        if not self._given_up:
+            self._source.lost_matches = 0
+        if pipe and self._source.reusable:
+            self._source.idle.append(pipe)
+        elif pipe:
+            pipe.close()
+
+    def _ask(self, view: View) -> bytes:
+        """A child's first view of a match comes with the briefing."""
+        line, seconds, source = msgspec.json.encode(view), self._timeout, self._source
+        try:
+            if self._pipe is None:
+                seconds *= 1 if source.idle else _STARTING
+                self._pipe = source.idle.pop() if source.idle else source.start()
+                line = line[:-1] + b',"briefing":' + msgspec.json.encode(self._briefing) + b"}"
+            else:
+                self._pipe.discard_lines(0)
+            seconds = min(seconds, self.most_seconds)
+            return self._pipe.ask(line, seconds)
+        except Stalled:
+            problem = f"gave no answer in {seconds:.3g} s (does it flush each line?)"
+        except Ended as error:
+            problem = str(error)
+        except OSError as error:
+            problem = f"could not be started ({error.strerror})"
+        self._restarts += 1
+        if self._pipe:
+            self._pipe.close(at_once=True)
+            self._pipe = None
+        raise Fault(problem)
+
+    def _orders(self, line: bytes, view: View) -> Orders:
+        try:
+            table = msgspec.json.decode(line)
+            if isinstance(table, dict) and isinstance(error := table.get("error"), str):
+                raise Fault(error)
+            orders = msgspec.convert(table, Orders)
+            _refuse_unknown_keys(table)
+            check_orders(self._briefing.rules, view, orders)
+        except IllegalOrder as error:
+            raise Fault(f"gave an illegal order: {error}") from None
+        except msgspec.ValidationError as error:
+            problem = f"gave something that is not an order: {error}"
+        except (ValueError, RecursionError, msgspec.DecodeError):
+            shown = line[:80].decode(errors="replace").strip()
+            problem = f"printed {shown!r}, which is not JSON (write notes to stderr)"
+        else:
+            return orders
+        if self._pipe:
+            self._pipe.discard_lines(_STRAGGLERS)
+        raise Fault(problem)
+
+    def _note_failure(self, where: str) -> None:
+        self._in_a_row += 1
+        if self._in_a_row >= _MOST_IN_A_ROW or self._restarts >= _MOST_RESTARTS:
+            self._given_up = True
+            self._source.lost_matches += self._restarts >= _MOST_RESTARTS
+            for_good = self._source.lost_matches >= _MOST_LOST_MATCHES
+            extent = "from now on" if for_good else "for this match"
+            self._source.report(where, f"it keeps failing, and is given up on {extent}")
+
+
+def _refuse_unknown_keys(table: dict[str, Any]) -> None:
+    """Otherwise a misspelled key would be a silent hold."""
+    for found, record in ((table, Orders), *((order, Order) for order in table.get("units", ()))):
+        for key in found.keys() - set(record.__struct_fields__):
+            hint = suggest(key[:40], record.__struct_fields__)
+            raise msgspec.ValidationError(f"unknown key {key!r:.40}; {hint}")

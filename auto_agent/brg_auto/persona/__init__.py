@@ -1,0 +1,1 @@
+"""Bots with personalities, after Black Eagle's "Simulated Artificial Intelligence" (1993)."""

@@ -1,0 +1,146 @@
+"""What a place and a facing are worth to one unit, with every known enemy weighed."""
+
+from dataclasses import dataclass
+
+from brg_auto.tuning import Judgment
+from brg_auto.veteran.firepower import Firepower
+from brg_auto.veteran.intelligence import Foe
+from brg_engine.driving import Track, turn_cost
+from brg_engine.geometry import RANGE, Point, bearing, between, distance
+from brg_engine.ground import Ground
+from brg_engine.gunnery import facing_toward
+from brg_engine.sight import can_see
+from brg_engine.types.units import Unit
+
+_ARC_MARGIN = 12  # degrees kept in hand, since the enemy's place is a guess
+
+
+@dataclass
+class Outlook:
+    """How things would stand at the end of one move, before the last turn is chosen."""
+
+    track: Track
+    threats: list[tuple[int, float]]  # the bearing and the damage of each
+    chances: list[tuple[int, float, float, str]]  # bearing, worth, worth outside the arc, whom
+    later: float  # next turn's danger
+
+
+@dataclass
+class Verdict:
+    worth: float
+    heading: int
+    target: str  # empty if it would have no shot
+    danger: float
+
+
+class Appraiser:
+    def __init__(
+        self,
+        ground: Ground,
+        unit: Unit,
+        guns: Firepower,
+        foes: list[Foe],
+        judgment: Judgment,
+        caution: float,
+        friends: list[Unit],
+    ) -> None:
+        self._ground = ground
+        self._unit = unit
+        self._guns = guns
+        self._foes = foes
+        self._judgment = judgment
+        self._caution = caution
+        self._shares = [self._share(foe, friends) for foe in foes]
+        self._arc = ground.rules.fire.arc - _ARC_MARGIN
+        front = max(unit.armor[0], unit.armor[1], unit.armor[5])
+        self._frailty = 1 + judgment.breach_fear * (30 / (30 + front)) ** 2
+
+    def outlook(self, track: Track) -> Outlook:
+        at, guns = track.at, self._guns
+        moved = distance(self._unit.at, at) / RANGE
+        threats, chances, later = [], [], 0.0
+        for index, foe in enumerate(self._foes):
+            weight, share = foe.weight / len(foe.places), self._shares[index]
+            worth = blind = 0.0
+            for place in foe.places:
+                apart = distance(at, place) / RANGE
+                near = apart < foe.firepower.reach or apart < guns.reach
+                in_sight = near and can_see(self._ground, at, place)
+                if damage := foe.firepower.at(apart, moved, in_sight):
+                    threats.append((bearing(at, place), damage * weight * share))
+                if damage := guns.at(apart, foe.moved, in_sight):
+                    gain = weight * self._appetite(foe, place, at, damage)
+                    worth += damage * gain
+                    blind += guns.at(apart, foe.moved, False) * gain if guns.lobs else 0.0
+                nearer = max(apart - foe.mobility, min(apart, 6.0))
+                later += (
+                    foe.firepower.at(nearer, 2.0, True)
+                    * weight
+                    * share
+                    * (1.0 if in_sight or not near else 0.5)
+                )
+            if worth and not foe.contact.age:
+                middle = (
+                    foe.places[0]
+                    if len(foe.places) == 1
+                    else between(foe.places[0], foe.places[1], 1, 2)
+                )
+                chances.append((bearing(at, middle), worth, blind, foe.contact.id))
+        return Outlook(track, threats, chances, later)
+
+    def verdict(self, outlook: Outlook, front: int, thorough: bool) -> Verdict:
+        """With the best last turn that the mobility left allows."""
+        track, side = outlook.track, round(self._judgment.side_angle)
+        axis = front
+        if outlook.chances:
+            axis = max(outlook.chances, key=lambda chance: chance[1])[0]
+        elif outlook.threats:
+            axis = max(outlook.threats, key=lambda threat: threat[1])[0]
+        offsets = [0, side, -side]
+        if thorough:
+            offsets += [side // 2, -side // 2, self._arc, -self._arc, 120, -120, 180]
+        best = self._judge(outlook, track.heading)
+        for offset in offsets if outlook.threats or outlook.chances else ():
+            heading = (axis + offset) % 360
+            if turn_cost(self._ground.rules, track.heading, heading) <= track.mobility:
+                verdict = self._judge(outlook, heading)
+                best = verdict if verdict.worth > best.worth else best
+        return best
+
+    def _judge(self, outlook: Outlook, heading: int) -> Verdict:
+        taken = [0.0] * 6
+        for toward, damage in outlook.threats:
+            # It may come from some way to either side of the guess.
+            taken[facing_toward(heading, toward - 14)] += damage / 2
+            taken[facing_toward(heading, toward + 14)] += damage / 2
+        danger = 0.0
+        for facing in range(6):
+            if damage := taken[facing]:
+                through = 2 * damage / (2 * damage + self._unit.armor[facing])
+                danger += damage * (1 + self._judgment.breach_fear * through * through)
+        gain, others, target = 0.0, 0.0, ""
+        for toward, worth, blind, name in outlook.chances:
+            off_nose = abs((toward - heading + 180) % 360 - 180)
+            value = worth if off_nose <= self._arc else blind
+            others += value
+            if value > gain:
+                gain, target = value, name
+        gain += 0.1 * min(others - gain, 2 * gain)  # a second target covers a wrong guess
+        later = self._judgment.foresight * outlook.later * self._frailty
+        return Verdict(gain - self._caution * (danger + later), heading, target, danger)
+
+    def _appetite(self, foe: Foe, place: Point, at: Point, damage: float) -> float:
+        """What each point is worth. The foe will face its quarry, with its best front armor."""
+        armor = foe.armor
+        facing = facing_toward(bearing(place, foe.quarry.at), bearing(place, at))
+        plate = armor[facing] if 2 <= facing <= 4 else max(armor[0], armor[1], armor[5])
+        through = 2 * damage / (2 * damage + plate)
+        return 1 + self._judgment.breach_greed * through * through
+
+    def _share(self, foe: Foe, friends: list[Unit]) -> float:
+        """The chance that this unit is the one fired on, if it can be."""
+        if foe.quarry.id == self._unit.id:
+            return 1.0
+        place, reach = foe.places[0], foe.firepower.reach * RANGE
+        rivals = sum(1 for friend in friends if distance(friend.at, place) < reach)
+        return self._judgment.stray_share + (1 - self._judgment.stray_share) / (1 + 2 * rivals)

@@ -1,0 +1,136 @@
+"""Where a unit should be heading, apart from this turn's shots: by the map, and with its team."""
+
+from brg_auto.routes import routes_to
+from brg_auto.targeting import main_weapon
+from brg_auto.tuning import Judgment
+from brg_auto.veteran.firepower import Firepower
+from brg_auto.veteran.intelligence import Foe
+from brg_engine.driving import Track
+from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance
+from brg_engine.ground import Ground
+from brg_engine.sight import can_see
+from brg_engine.types.units import Unit
+from brg_engine.types.views import View
+
+_ARRIVAL = 3 * RANGE
+_PATIENCE = 14  # turns for reaching a place to search
+_FIELD_MARGIN = 2  # ranges
+_BURN = 25  # worth lost for each range outside that
+
+
+class Search:
+    """Where the team looks. Teammates in other seats reach the same answer from the same view."""
+
+    def __init__(self, ground: Ground, team: int) -> None:
+        self._ground = ground
+        starts = [center_of((s.x, s.y)) for s in ground.map.starts if s.team != team]
+        corners = [
+            (x * ground.width * RANGE // 4, y * ground.height * RANGE // 4)
+            for x, y in ((1, 1), (3, 3), (3, 1), (1, 3))
+        ]
+        self._rounds = [
+            p
+            for place in (*starts[:1], *corners)
+            for p in (ground.middle, place)
+            if cell_of(p) in ground.mainland
+        ]
+        self._visits = 0
+        self._since = 0
+        self.goal = ground.middle
+
+    def update(self, view: View) -> None:
+        ours = [unit.at for unit in (*view.units, *view.allies) if not unit.run]
+        fresh = [c for c in view.contacts if c.age <= 1 and not c.altitude]
+        if fresh and ours:
+            self.goal = min(fresh, key=lambda contact: distance(contact.at, ours[0])).at
+            self._since = view.turn
+        elif view.turn - self._since > _PATIENCE or any(
+            distance(at, self.goal) < _ARRIVAL for at in ours
+        ):
+            self._visits += 1
+            self.goal, self._since = self._rounds[self._visits % len(self._rounds)], view.turn
+
+
+class Bearings:
+    def __init__(
+        self,
+        ground: Ground,
+        unit: Unit,
+        view: View,
+        foes: list[Foe],
+        friends: list[Unit],
+        search: Point,
+        judgment: Judgment,
+        guns: Firepower,
+    ) -> None:
+        self._ground = ground
+        self._unit = unit
+        self._view = view
+        self._judgment = judgment
+        self._lobs = guns.lobs
+        live = [foe for foe in foes if not foe.contact.age]
+        self.foe = min(live, key=self._effort) if live else None
+        weapon = main_weapon(ground.rules, unit)
+        self._goal = self.foe.contact.at if self.foe else search
+        self._range = 0.0
+        if self.foe:
+            self._range = min(weapon.battle_range, weapon.max_range - 1) if weapon else 30
+        field = view.field
+        if field and distance(self._goal, field.center) > field.next_radius and not self.foe:
+            self._goal = field.center
+        self.front = bearing(unit.at, self._goal)
+        self._routes = routes_to(ground, self._landmark(cell_of(self._goal)))
+        self.route = self._routes.route(cell_of(unit.at), 8)
+        if field and distance(unit.at, field.center) > field.next_radius - _FIELD_MARGIN * RANGE:
+            self.route = routes_to(ground, cell_of(field.center)).route(cell_of(unit.at), 8)
+        self._center: Point | None = None
+        if near := sorted(friends, key=lambda friend: distance(friend.at, unit.at))[:4]:
+            self._center = (
+                sum(u.at[0] for u in near) // len(near),
+                sum(u.at[1] for u in near) // len(near),
+            )
+
+    def worth(self, track: Track) -> float:
+        judgment, at, view = self._judgment, track.at, self._view
+        gap = self._gap(at)
+        pull = judgment.pull if self.foe else judgment.search_pull
+        worth = -pull * gap if gap > 0 else judgment.crowding * gap
+        # Only those out in front are held back, or the team would wait for ever on a straggler.
+        if self._center and distance(at, self._goal) < distance(self._center, self._goal):
+            worth -= judgment.cohesion * max(
+                0.0, distance(at, self._center) / RANGE - judgment.leash
+            )
+        if self.foe:
+            worth += judgment.dodge * min(4.0, distance(self._unit.at, at) / RANGE)
+        if track.flights and view.resupply_turn > view.turn:
+            worth -= judgment.jump_cost * min(1.0, (view.resupply_turn - view.turn) / 4)
+        if field := view.field:
+            way = routes_to(self._ground, cell_of(field.center)).cost(cell_of(at)) or 0
+            outside = (distance(at, field.center) + way) / 2 - field.next_radius
+            worth -= _BURN * max(
+                0.0, outside / RANGE + min(_FIELD_MARGIN, field.next_radius / RANGE / 4)
+            )
+        return worth
+
+    def is_nearer(self, at: Point) -> bool:
+        return self._gap(at) < self._gap(self._unit.at)
+
+    def _gap(self, at: Point) -> float:
+        """Ranges still to go to the battle range, by the way that can be driven."""
+        apart = distance(at, self._goal) / RANGE
+        has_shot = self.foe is not None and (self._lobs or can_see(self._ground, at, self._goal))
+        if has_shot and apart <= self._range + 2:
+            return apart - self._range
+        cost = self._routes.cost(cell_of(at))
+        way = apart if cost is None else max(apart, cost / RANGE)
+        return max(0.0, way - self._range) + (0.0 if has_shot else 0.2 * way)
+
+    def _effort(self, foe: Foe) -> float:
+        """Nearness counts most, and then worn armor."""
+        front = foe.armor[0] + foe.armor[1] + foe.armor[5]
+        return distance(self._unit.at, foe.contact.at) / RANGE + front / 40
+
+    def _landmark(self, goal: Cell) -> Cell:
+        """A cell on a coarse grid beside the goal, so that routes can be used again."""
+        coarse = (goal[0] | 1, goal[1] | 1)
+        return coarse if coarse in self._ground.neighbors(goal) else goal

@@ -1,0 +1,99 @@
+"""Veteran: tries a few dozen moves against where it expects every enemy to be."""
+
+from mypy_extensions import mypyc_attr
+
+from brg_auto.base import Bot
+from brg_auto.pilot import without_stalling
+from brg_auto.targeting import firing_at, loads_after_sighting, main_weapon, nearest_first
+from brg_auto.tuning import Judgment
+from brg_auto.veteran.appraisal import Appraiser, Outlook, Verdict
+from brg_auto.veteran.bearings import Bearings, Search
+from brg_auto.veteran.fire_control import share_out
+from brg_auto.veteran.intelligence import Foe, Intelligence
+from brg_auto.veteran.moves import moves
+from brg_engine.geometry import Point, distance
+from brg_engine.types.orders import Order, Shot
+from brg_engine.types.units import Unit
+from brg_engine.types.views import Briefing, Phase, View
+
+_MOST_FOES = 6  # the nearest, for each unit
+_FINALISTS = 5  # moves whose every last turn is tried
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Veteran(Bot):
+    def __init__(self, briefing: Briefing, tuning: Judgment | None = None) -> None:
+        super().__init__(briefing)
+        self._judgment = tuning or Judgment()
+        self._known = Intelligence(self._ground, self._judgment)
+        self._search = Search(self._ground, briefing.team)
+        self._studied: View | None = None
+        self._foes: list[Foe] = []
+        self._shots: dict[str, list[Shot]] = {}
+        self._saw_aero_on = 0
+
+    def plan_motion(self, unit: Unit, view: View) -> Order:
+        self._study(view)
+        if unit.run:
+            return self._fly(unit, view)
+        judgment, ground = self._judgment, self._ground
+        foes = sorted(self._foes, key=lambda foe: distance(unit.at, foe.contact.at))[:_MOST_FOES]
+        friends = [u for u in (*view.units, *view.allies) if u.id != unit.id and not u.run]
+        guns = self._known.armory.of(unit)
+        caution = judgment.caution / (1 + judgment.boldness * (view.turn - self._known.last_fired))
+        appraiser = Appraiser(ground, unit, guns, foes, judgment, caution, friends)
+        bearings = Bearings(ground, unit, view, foes, friends, self._search.goal, judgment, guns)
+
+        ranked: list[tuple[float, float, Outlook]] = []
+        for track in moves(ground, unit, bearings.front, bearings.route, bool(foes)):
+            outlook, placing = appraiser.outlook(track), bearings.worth(track)
+            worth = appraiser.verdict(outlook, bearings.front, False).worth
+            ranked.append((worth + placing, placing, outlook))
+        ranked.sort(key=lambda row: -row[0])
+        finalists = [
+            (appraiser.verdict(outlook, bearings.front, True), placing, outlook)
+            for _, placing, outlook in ranked[:_FINALISTS]
+        ]
+        verdict, _, outlook = max(finalists, key=lambda row: row[0].worth + row[1])
+        track = outlook.track
+        track.turn(verdict.heading)
+        loads = loads_after_sighting(self.rules, unit, view, self._saw_aero_on)
+        return Order(
+            unit.id, tuple(track.legs), loads=loads, reason=_reason(verdict, bearings, track.at)
+        )
+
+    def plan_fire(self, unit: Unit, view: View) -> Order:
+        self._study(view)
+        shots = tuple(self._shots.get(unit.id, ()))
+        if unit.run:
+            shots = without_stalling(self.rules, unit, shots)
+        return Order(unit.id, shots=shots, reason=firing_at(shots))
+
+    def _study(self, view: View) -> None:
+        """The work that a squad's units share."""
+        if view is self._studied:
+            return
+        self._studied = view
+        self._known.observe(view)
+        if any(contact.altitude and not contact.age for contact in view.contacts):
+            self._saw_aero_on = view.turn
+        if view.phase is Phase.MOTION:
+            self._foes = self._known.foes(view)
+            self._search.update(view)
+        else:
+            self._shots = share_out(self.rules, view, self._known, self._judgment)
+
+    def _fly(self, unit: Unit, view: View) -> Order:
+        live = nearest_first(unit, [contact for contact in view.contacts if not contact.age])
+        target = next((c for c in live if c.id == view.team_target), live[0] if live else None)
+        unfit = None if main_weapon(self.rules, unit) else "out of ammunition"
+        return self._pilot.plan(unit, view, target, unfit)
+
+
+def _reason(verdict: Verdict, bearings: Bearings, at: Point) -> str:
+    if verdict.target:
+        return f"lining up on {verdict.target}, risking {verdict.danger:.0f}"
+    if bearings.foe is None:
+        return "searching with the team"
+    name = bearings.foe.contact.id
+    return f"closing on {name}" if bearings.is_nearer(at) else f"keeping clear of {name}"

@@ -1,0 +1,46 @@
+"""The moves that Veteran chooses among. Each saves enough mobility for a last turn."""
+
+from brg_auto.routes import drive_route
+from brg_engine.driving import Track, turn_cost
+from brg_engine.geometry import RANGE, Cell, swing
+from brg_engine.ground import Ground
+from brg_engine.types.units import Unit
+
+_WAYS = 12
+_SLACK = 40  # degrees by which the last turn may fall short of facing the enemy
+
+
+def moves(
+    ground: Ground, unit: Unit, front: int, route: list[Cell] | None, fighting: bool
+) -> list[Track]:
+    """`front` is the heading toward the enemy or the goal. `route` leads there."""
+    found = [Track(ground, unit)]
+    if route:
+        found.append(Track(ground, unit))
+        drive_route(found[-1], route, front if fighting else None)
+    for way in range(_WAYS):
+        heading = (front + way * 360 // _WAYS) % 360
+        found.append(_straight(ground, unit, heading, front, unit.mobility * 2, False))
+        if fighting and abs(swing(front, heading)) >= 120:
+            found.append(_straight(ground, unit, heading, front, unit.mobility, True))
+        elif way % 3 == 0 and unit.mobility > 2 * RANGE:
+            found.append(_straight(ground, unit, heading, front, unit.mobility // 2, False))
+    if found[0].packs:
+        leap = ground.rules.motion.jump * RANGE
+        for way in range(0, 360, 45) if fighting else (0,):
+            for length in (leap, leap * 5 // 8):
+                track = Track(ground, unit)
+                if track.jump(front + way, length):
+                    found.append(track)
+    return found
+
+
+def _straight(
+    ground: Ground, unit: Unit, heading: int, front: int, length: int, reverse: bool
+) -> Track:
+    track, nose = Track(ground, unit), (heading + 180 * reverse) % 360
+    keep = turn_cost(ground.rules, 0, max(0, abs(swing(nose, front)) - _SLACK))
+    if turn_cost(ground.rules, unit.heading, nose) + keep < unit.mobility:
+        track.turn(nose)
+        track.drive(length, reverse=reverse, keep=keep)
+    return track

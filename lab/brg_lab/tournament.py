@@ -1,0 +1,81 @@
+"""A round robin: its pairings, its cross table and its ratings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from random import Random
+from statistics import mean
+
+from msgspec import Struct
+from openskill.models import PlackettLuce
+
+from brg_lab.series import Game, Series
+from brg_lab.summary import summarize, wilson_interval
+
+_ORDERS = 20  # of the games, over which ratings are averaged
+_MOST_UPDATES = 100_000
+
+
+class Standing(Struct, frozen=True):
+    bot: str
+    score: float  # wins plus half the draws, from 0 to 1
+    interval: tuple[float, float]
+    rating: float  # openskill's mean skill; all start at 25
+    deviation: float
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    against: dict[str, float]  # its score against each other bot
+
+
+def pairings(bots: Sequence[str], model: Series) -> list[Series]:
+    """Every pairing plays the same maps, rosters and dice. Only the first bot's losses are kept."""
+    return [
+        replace(
+            model,
+            bots=pair,
+            record_first=model.record_first and index == 0,
+            record_losses=model.record_losses and pair[0] == bots[0],
+        )
+        for index, pair in enumerate(combinations(bots, 2))
+    ]
+
+
+def standings(results: dict[tuple[str, str], list[Game]]) -> list[Standing]:
+    """The best first."""
+    summaries = {pair: summarize(games) for pair, games in results.items()}
+    ratings, table = _ratings(results), []
+    for bot, (rating, deviation) in ratings.items():
+        sides = [(pair, s, pair.index(bot)) for pair, s in summaries.items() if bot in pair]
+        games, draws = sum(s.games for _, s, _ in sides), sum(s.draws for _, s, _ in sides)
+        wins = sum(s.wins[side] for _, s, side in sides)
+        score = (wins + draws / 2) / games
+        against = {p[1 - side]: (s.wins[side] + s.draws / 2) / s.games for p, s, side in sides}
+        interval, losses = wilson_interval(score, games), games - wins - draws
+        table.append(
+            Standing(bot, score, interval, rating, deviation, games, wins, draws, losses, against)
+        )
+    return sorted(table, key=lambda standing: (-standing.rating, -standing.score))
+
+
+def _ratings(results: dict[tuple[str, str], list[Game]]) -> dict[str, tuple[float, float]]:
+    """A rating depends on the order of its games, and these have none, so orders are averaged."""
+    model = PlackettLuce(tau=0.0)  # a bot's skill does not drift
+    outcomes = [
+        (pair, [0.0, 0.0] if game.played.result.winner is None else [float(game.is_lost), 0.5])
+        for pair, games in results.items()
+        for game in games
+    ]
+    bots = dict.fromkeys(bot for pair in results for bot in pair)
+    runs, rng = [], Random(0)
+    for _ in range(max(1, min(_ORDERS, _MOST_UPDATES // len(outcomes)))):
+        rng.shuffle(outcomes)
+        rated = {bot: model.rating() for bot in bots}
+        for (one, other), ranks in outcomes:
+            (rated[one],), (rated[other],) = model.rate([[rated[one]], [rated[other]]], ranks=ranks)
+        runs.append(rated)
+    return {
+        bot: (round(mean(r[bot].mu for r in runs), 2), round(mean(r[bot].sigma for r in runs), 2))
+        for bot in bots
+    }
