@@ -23,6 +23,7 @@ class Tuning(Struct, frozen=True):
     long_range: Count = 25  # the battle range from which a unit goes after Aeros
     stall_margin: Count = 4  # ranges a turn that the pilot keeps above a stall
     air_caution: Weight = 0.5  # the damage that the pilot gives up to avoid a point of damage
+    air_haste: Weight = 0.3  # and for each range of speed, against guns that it cannot see
 
 
 class Character(Struct, frozen=True):
