@@ -7,9 +7,11 @@ from contextlib import closing
 import pytest
 
 from battlerange.solo import saved_games
+from brg_auto.bot_file import parse_bot_file
 from brg_engine.errors import InputError
 from brg_lab.verify import first_difference
 from brg_maps.catalog import load_design, load_map, load_rules
+from brg_maps.document import read_document
 from brg_protocol.address import Address
 from brg_protocol.announcement import Announcement
 from brg_protocol.client.known_servers import check_key
@@ -84,3 +86,13 @@ def test_a_newer_journal_is_refused(tmp_path):
         newer.execute("PRAGMA user_version = 999")
     with pytest.raises(InputError, match=r"format 999.*format 1"):
         Journal(tmp_path / "journal")
+
+
+def test_a_format_1_bot_file_opens():
+    file = parse_bot_file(read_document(SAMPLES / "bot.toml"))
+    assert (file.name, file.bot, file.tuning.caution, file.tuning.leash) == (
+        "Wary",
+        "veteran",
+        1.5,
+        3,
+    )

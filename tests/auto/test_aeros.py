@@ -3,7 +3,7 @@
 import pytest
 
 from brg_auto.auto import Auto, Stage
-from brg_auto.registry import BOTS
+from brg_auto.registry import stock_bots
 from brg_engine.geometry import RANGE
 from brg_engine.types.events import Moved, Stop
 from tests.auto.test_auto import decide
@@ -16,12 +16,12 @@ def label(match, *, aero):
     return next(c.id for c in match.view(0).contacts if bool(c.altitude) == aero)
 
 
-@pytest.mark.parametrize("bot", [name for name in BOTS if name != "idle"])
+@pytest.mark.parametrize("bot", [name for name in stock_bots() if name != "idle"])
 @pytest.mark.parametrize("aero", ["hawk", "condor"])
 def test_every_stock_bot_finds_and_destroys_a_target_from_the_air_without_stalling(bot, aero):
     target = unit(2, design("raider", armor=(20,) * 6), (80, 20))
     match = battle(unit(1, aero, (3, 3), 270), target, on=field(size=(90, 40)))
-    pilot = BOTS[bot](match.briefing(0))
+    pilot = stock_bots()[bot](match.briefing(0))
     while not match.result:
         orders = pilot.decide(match.view(0))
         match.check(0, orders)
