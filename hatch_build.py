@@ -15,7 +15,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 _SETUP = """
 from mypyc.build import mypycify
 from setuptools import setup
-setup(name="compiled", packages=[], ext_modules=mypycify({files!r}, opt_level="2", debug_level="0", group_name="brg_engine.compiled"))
+modules = mypycify({files!r}, opt_level="2", debug_level="0", group_name="brg_engine.compiled")
+setup(name="compiled", packages=[], ext_modules=modules)
 """
 
 

@@ -16,22 +16,25 @@ from brg_engine.errors import InputError
 from brg_engine.seeds import derive
 from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
 from brg_engine.types.units import VITALS, Blueprint, HullType, Plating
-from brg_lab.contest import contest
+from brg_lab.contest import contest, stock_maps
 from brg_lab.summary import summarize
 from brg_maps.catalog import load_blueprint
 from brg_maps.outfitting import USUAL_SHARES, filled
 
 BUDGET = 1000
 FINALISTS = 8  # the best of a noisy first round are measured again, on other dice
-TRIES = 7  # changes to the design at each step of the climb
+TRIES = 5  # changes to the design at each step of the climb
 
 
-def scores(blueprint: Blueprint, seed: int, pairs: int = 1) -> list[float]:
+def scores(blueprint: Blueprint, seed: int, pairs: int) -> list[float]:
+    """With `pairs` at 0, each stock design is met on only a third of the maps."""
     design = build(blueprint, RULES, BUDGET)
-    return [
-        summarize(list(contest(RULES, [design], [STOCK[name]], derive(seed, name), pairs))).score
-        for name in GROUND
-    ]
+    found = []
+    for index, name in enumerate(GROUND):
+        maps = stock_maps() if pairs else stock_maps()[index % 3 :: 3]
+        games = contest(RULES, [design], [STOCK[name]], derive(seed, name), pairs or 1, maps=maps)
+        found.append(summarize(list(games)).score)
+    return found
 
 
 def finished(blueprint: Blueprint, shares: tuple[int, ...]) -> Blueprint | None:
@@ -128,10 +131,10 @@ def describe(design: Blueprint) -> str:
     return f"{design.hull}: {', '.join(parts + extras)}, reactor {design.reactor}, armor {armor}"
 
 
-def main(count: int = 200, steps: int = 20) -> None:
+def main(count: int = 200, steps: int = 12) -> None:
     rng = Random(SEED)
-    first = ranked([random_design(rng) for _ in range(count)], derive(SEED, "first"), 1)
-    final = ranked([design for _, design in first[:FINALISTS]], derive(SEED, "final"), 3)
+    first = ranked([random_design(rng) for _ in range(count)], derive(SEED, "first"), 0)
+    final = ranked([design for _, design in first[:FINALISTS]], derive(SEED, "final"), 2)
     print(f"Of {count} random designs, {sum(score > 0.7 for score, _ in first)} passed 70% in the")
     print(f"first round. Their mean is {mean(score for score, _ in first):.0%}.\n")
     for score, design in final:
@@ -146,7 +149,7 @@ def main(count: int = 200, steps: int = 20) -> None:
         "Best random": final[0][1],
         "Climbed": climb(final[0][1], steps, rng),
     }
-    results = on_all_cores(scores, [(design, derive(SEED, "last"), 10) for design in rows.values()])
+    results = on_all_cores(scores, [(design, derive(SEED, "last"), 5) for design in rows.values()])
     table(
         ["", *GROUND, "Mean"],
         ([name, *result, mean(result)] for name, result in zip(rows, results, strict=True)),

@@ -94,9 +94,7 @@ def main(wheel: str | None = None) -> None:
             for column, build in ((1, "plain"), (2, "compiled")):
                 rate = median(row[column]["rate"] for row in rounds)
                 hashes = {row[column]["hash"] for row in rounds}
-                print(
-                    f"  {build}: {rate:,.0f}, {rate / theirs:.3f} times that; hash {', '.join(hashes)}"
-                )
+                print(f"  {build}: {rate:,.0f}, {rate / theirs:.3f} times that; hash", *hashes)
 
 
 if __name__ == "__main__":

@@ -47,11 +47,13 @@ class Judgment(Struct, frozen=True):
     pull: Weight = 0.8  # worth lost for each range outside its battle range
     crowding: Weight = 0.3  # and for each inside it
     search_pull: Weight = 1  # the same with no enemy in sight
-    cohesion: Weight = 1  # and for each range that it strays from the team
-    leash: Weight = 5  # ranges from the team's center that are not straying
+    cohesion: Weight = 1  # and for each range that it is ahead of its neighbors
+    leash: Weight = 5  # ranges by which it may lead them
     jump_cost: Weight = 12  # what a jump must gain, unless resupply is near
     dodge: Weight = 1.2  # the worth of each range moved, against guns that it cannot see
     lead: Weight = 0.8  # the share of its mobility that an enemy is expected to use
     side_angle: Weight = 55  # degrees off the nose for showing a side facing
     least_chance: Weight = 20  # for a round that it may miss before resupply
-    boldness: Weight = 0.06  # caution lost for each turn in which the team has not fired
+    boldness: Weight = (
+        0.06  # caution and cohesion lost for each turn in which the team has not fired
+    )

@@ -27,10 +27,11 @@ def contest(
     pairs: int = 1,
     *,
     deal: bool = False,
+    maps: Sequence[Map] = (),
 ) -> Iterator[Game]:
     """`pairs` of games on each map, one from each side. With `deal`, `theirs` is only a pool."""
     designs = (tuple(ours), () if deal else tuple(theirs))
-    for battle_map in stock_maps():
+    for battle_map in maps or stock_maps():
         own_seed, games = derive(seed, battle_map.name), 2 * pairs
         yield from play_series(
             Series(

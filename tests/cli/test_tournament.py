@@ -9,13 +9,13 @@ from tests.support.processes import BRG, Terminal, brg, brg_json, one_line_error
 
 
 def test_standings_are_best_first_and_the_same_for_any_number_of_jobs(tmp_path):
-    flags = "idle", "auto", "auto:original", "--games=10", "--units=2", "--seed=1"
+    flags = "idle", "veteran", "auto:original", "--games=10", "--units=2", "--seed=1"
     one = brg_json("tournament", *flags, "--jobs=1", "--csv", tmp_path / "table.csv")
     assert one == brg_json("tournament", *flags, "--jobs=2")
-    assert [row["bot"] for row in one["standings"]] == ["auto", "auto:original", "idle"]
+    assert [row["bot"] for row in one["standings"]] == ["veteran", "auto:original", "idle"]
     best, middle, worst = one["standings"]
     assert best["rating"] > middle["rating"] > worst["rating"]
-    assert best["against"]["auto:original"] + middle["against"]["auto"] == 1
+    assert best["against"]["auto:original"] + middle["against"]["veteran"] == 1
     rows = list(csv.DictReader((tmp_path / "table.csv").open()))
     assert [float(row["score"]) for row in rows] == [row["score"] for row in one["standings"]]
     assert float(rows[0]["against idle"]) == best["against"]["idle"]

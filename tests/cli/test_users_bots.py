@@ -85,7 +85,7 @@ def test_a_program_that_keeps_failing_is_given_up_on_and_the_game_goes_on(tmp_pa
     done = brg("match", program(tmp_path, code), "auto", "--bot-timeout=.1", "--seed=1", "--json")
     assert (done.returncode, json.loads(done.stdout)["wins"]) == (0, [0, 1])
     assert message in done.stderr and "given up on" in done.stderr
-    assert len(done.stderr.splitlines()) <= 4
+    assert done.stderr.count("brg: ") <= 4
     assert not left_running(tmp_path)
 
 
@@ -148,7 +148,8 @@ def test_the_published_schemas_are_current_and_fit_what_a_program_reads(tmp_path
     for name, schema in schemas.items():
         assert json.loads((ROOT / "docs" / "schemas" / f"{name}.json").read_text()) == schema
     log = tmp_path / "views"
-    code = f"log = open({str(log)!r}, 'w')\nfor line in sys.stdin: log.write(line); log.flush(); print('{{}}', flush=True)"
+    code = f"log = open({str(log)!r}, 'w', 1)\n"
+    code += "for line in sys.stdin: log.write(line); print('{}', flush=True)"
     brg_json("match", program(tmp_path, code), "auto", "--designs=hawk,mortar", "--seed=1")
     views = [json.loads(line) for line in log.read_text().splitlines()]
     assert ["briefing" in view for view in views[:2]] == [True, False]

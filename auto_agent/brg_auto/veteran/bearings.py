@@ -62,6 +62,7 @@ class Bearings:
         search: Point,
         judgment: Judgment,
         guns: Firepower,
+        patience: float,
     ) -> None:
         self._ground = ground
         self._unit = unit
@@ -74,7 +75,7 @@ class Bearings:
         self._goal = self.foe.contact.at if self.foe else search
         self._range = 0.0
         if self.foe:
-            self._range = min(weapon.battle_range, weapon.max_range - 1) if weapon else 30
+            self._range = float(min(weapon.battle_range, weapon.max_range - 1) if weapon else 30)
         field = view.field
         if field and distance(self._goal, field.center) > field.next_radius and not self.foe:
             self._goal = field.center
@@ -83,23 +84,18 @@ class Bearings:
         self.route = self._routes.route(cell_of(unit.at), 8)
         if field and distance(unit.at, field.center) > field.next_radius - _FIELD_MARGIN * RANGE:
             self.route = routes_to(ground, cell_of(field.center)).route(cell_of(unit.at), 8)
-        self._center: Point | None = None
-        if near := sorted(friends, key=lambda friend: distance(friend.at, unit.at))[:4]:
-            self._center = (
-                sum(u.at[0] for u in near) // len(near),
-                sum(u.at[1] for u in near) // len(near),
-            )
+        near = sorted(friends, key=lambda friend: distance(friend.at, unit.at))[:4]
+        # How far from the goal its neighbors are. It waits for them, but not for ever.
+        self._line = sum([distance(friend.at, self._goal) for friend in near]) / max(1, len(near))
+        self._cohesion = judgment.cohesion * patience
 
     def worth(self, track: Track) -> float:
         judgment, at, view = self._judgment, track.at, self._view
         gap = self._gap(at)
         pull = judgment.pull if self.foe else judgment.search_pull
         worth = -pull * gap if gap > 0 else judgment.crowding * gap
-        # Only those out in front are held back, or the team would wait for ever on a straggler.
-        if self._center and distance(at, self._goal) < distance(self._center, self._goal):
-            worth -= judgment.cohesion * max(
-                0.0, distance(at, self._center) / RANGE - judgment.leash
-            )
+        ahead = (self._line - distance(at, self._goal)) / RANGE
+        worth -= self._cohesion * max(0.0, ahead - judgment.leash)
         if self.foe:
             worth += judgment.dodge * min(4.0, distance(self._unit.at, at) / RANGE)
         if track.flights and view.resupply_turn > view.turn:

@@ -40,9 +40,12 @@ class Veteran(Bot):
         foes = sorted(self._foes, key=lambda foe: distance(unit.at, foe.contact.at))[:_MOST_FOES]
         friends = [u for u in (*view.units, *view.allies) if u.id != unit.id and not u.run]
         guns = self._known.armory.of(unit)
-        caution = judgment.caution / (1 + judgment.boldness * (view.turn - self._known.last_fired))
+        patience = 1 / (1 + judgment.boldness * (view.turn - self._known.last_fired))
+        caution = judgment.caution * patience
         appraiser = Appraiser(ground, unit, guns, foes, judgment, caution, friends)
-        bearings = Bearings(ground, unit, view, foes, friends, self._search.goal, judgment, guns)
+        bearings = Bearings(
+            ground, unit, view, foes, friends, self._search.goal, judgment, guns, patience
+        )
 
         ranked: list[tuple[float, float, Outlook]] = []
         for track in moves(ground, unit, bearings.front, bearings.route, bool(foes)):
