@@ -1,7 +1,7 @@
 """Prints the tables in docs/balance.md: duels, class pairings, massed designs and Aeros.
 
 Run it as `python -m benchmarks.balance [PAIRS]`. Each pairing plays PAIRS games from each side of
-each stock map, with `auto` driving every unit.
+each stock map, with `auto` driving every unit; massed designs play twice as many.
 """
 
 import os
@@ -32,8 +32,9 @@ RULES = load_rules()
 STOCK = {design.name: design for design in stock_designs(RULES, 1000)}
 CLASSES = {
     "fast": ("Raider", "Stalker"),
-    "medium": ("Gunner", "Lancer", "Beamer", "Sentry"),
-    "long": ("Mortar", "Archer"),
+    "medium": ("Gunner", "Lancer"),
+    "long": ("Beamer", "Mortar", "Archer"),
+    "anti-aircraft": ("Sentry",),
 }
 GROUND = [name for names in CLASSES.values() for name in names]
 
@@ -96,7 +97,7 @@ def ground_tables(pairs: int) -> None:
     duels = on_all_cores(duel, [(*pairing, pairs) for pairing in pairings])
     scores = {pairing: score for pairing, (score, _) in zip(pairings, duels, strict=True)}
     scores |= {(other, one): 1 - score for (one, other), score in scores.items()}
-    fives = on_all_cores(massed, [(name, pairs) for name in GROUND])
+    fives = on_all_cores(massed, [(name, 2 * pairs) for name in GROUND])
     table(
         ["", *GROUND, "Mean", "Five"],
         (
@@ -122,8 +123,11 @@ def ground_tables(pairs: int) -> None:
     )
     contacts = {n: first_contact(n) for n in stock_names("map") if about_map(n).startswith("duels")}
     table(
-        ["Duel map", "Median turn of first contact", "Latest"],
-        ([f"`{name}`", f"{median(turns):g}", max(turns)] for name, turns in contacts.items()),
+        ["Duel map", "Median turn of first contact", "By turn 5", "Latest"],
+        (
+            [f"`{name}`", f"{median(turns):g}", mean(float(t <= 5) for t in turns), max(turns)]
+            for name, turns in contacts.items()
+        ),
     )
 
 
@@ -147,6 +151,6 @@ def air_table(pairs: int) -> None:
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 20
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 15
     ground_tables(count)
     air_table(count)
