@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from brg_auto.targeting import expected_damage, main_weapon, nearest_first
+from brg_auto.targeting import expected_damage, main_weapon, nearest_first, softness
 from brg_auto.tuning import Tuning
 from brg_engine.designs import new_unit
 from brg_engine.flight import Flight, flown, fly, sharpest_turn, speed_limits
@@ -48,7 +48,8 @@ class Pilot:
 
         def damage(flight: Flight) -> float:
             after = flown(self.rules, unit, flight)
-            return expected_damage(self.rules, after, line_after(self.ground, after, target))
+            line = line_after(self.ground, after, target)
+            return expected_damage(self.rules, after, line) * softness(target, line)
 
         def worth(flight: Flight) -> float:
             risk = self.tuning.air_caution * self._risk(unit, flight, enemies)

@@ -106,3 +106,10 @@ def loads_after_sighting(
     if missiles and saw_aero_on > view.turn - rules.resupply.every:
         return (missiles[0],) * len(unit.hardpoints)
     return unit.design.hardpoints
+
+
+def softness(contact: Contact, line: Line) -> float:
+    """What damage along this line counts for: from 1 against thick armor to 2 against none."""
+    if contact.sighting is None or line.facing is None:
+        return 1.0
+    return 1 + 20 / (20 + contact.sighting.armor[line.facing])

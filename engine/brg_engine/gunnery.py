@@ -72,6 +72,8 @@ def odds(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> Odds:
     falloff = (weapon.falloff * abs(line.apart - weapon.best_range * RANGE) + RANGE // 2) // RANGE
     per_range = weapon.air_evasion if line.airborne else weapon.evasion
     evaded = (per_range * line.moved + RANGE // 2) // RANGE
+    if unit.run and not line.airborne:
+        evaded = evaded * rules.flight.ground_evasion // 100
     control = fire.control_penalty * (whole - unit.control) // whole
     blind = 0 if line.in_sight else fire.blind
     dust = fire.dust * line.dust if line.apart > fire.dust_range * RANGE else 0

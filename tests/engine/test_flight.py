@@ -4,6 +4,7 @@ from random import Random
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from brg_engine.errors import IllegalOrder
 from brg_engine.flight import closest_pass, fly
@@ -259,3 +260,10 @@ def test_aeros_alone_that_win_on_their_last_turn_have_won():
 def test_the_largest_volley_crosses_the_wire():
     volley = Order("1", shots=tuple(Shot(n, "A") for n in range(MAX_WEAPONS + MAX_HARDPOINTS)))
     assert msgspec.json.decode(msgspec.json.encode(volley), type=Order) == volley
+
+
+def test_a_ground_unit_evades_less_of_the_fire_from_the_air():
+    match = passing(unit(2, "lancer", (12, 10)), rules=RULES)
+    line = replace(line_to(own(match, 0), match.view(0).contacts[0]), moved=4 * RANGE)
+    terms = [odds(RULES, own(match, seat), RULES.weapons["autocannon"], line) for seat in (0, 1)]
+    assert [term.evasion for term in terms] == [8, 16]

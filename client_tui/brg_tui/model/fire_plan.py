@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from brg_auto.targeting import expected_damage, volley
+from brg_auto.targeting import expected_damage, softness, volley
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.gunnery import guns, line_to, why_not
 from brg_engine.power import after_firing
@@ -30,7 +30,9 @@ class FirePlan:
     @classmethod
     def best(cls, rules: Rules, unit: Unit, view: View) -> "FirePlan":
         def worth(contact: Contact) -> tuple[bool, float, int]:
-            value = _expected_damage(rules, unit, contact) * _softness(unit, contact)
+            value = _expected_damage(rules, unit, contact) * softness(
+                contact, line_to(unit, contact)
+            )
             value *= 1.25 if contact.id == view.team_target else 1
             return not contact.age, value, -distance(unit.at, contact.at)
 
@@ -104,14 +106,6 @@ class FirePlan:
             return None
         reason = why_not(self.rules, unit, unit.mounts[0], line)
         return reason and f"No shot at {target.id}: {reason}"
-
-
-def _softness(unit: Unit, contact: Contact) -> float:
-    """From 1 against thick armor to 2 against none."""
-    facing = line_to(unit, contact).facing
-    if contact.sighting is None or facing is None:
-        return 1
-    return 1 + 20 / (20 + contact.sighting.armor[facing])
 
 
 def _expected_damage(rules: Rules, unit: Unit, contact: Contact) -> float:

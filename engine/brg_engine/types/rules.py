@@ -112,6 +112,7 @@ class Flight(Struct, frozen=True):
     start_altitude: Annotated[int, Meta(ge=1, le=64)]
     airspace: Reach  # how far it reaches past the map's edge
     speed_per_evasion: Positive  # the speed that counts as one range moved
+    ground_evasion: Percent  # the part of a ground unit's evasion that counts against an Aero
     endurance: Positive  # the turn after which a team that never had a ground unit withdraws
 
 
