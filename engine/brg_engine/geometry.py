@@ -17,7 +17,7 @@ Cell = tuple[int, int]
 _ONE: Final = 65536
 _HALF: Final = _ONE // 2  # added before a shift, less one if negative, it rounds as `divide` does
 # fmt: off
-_QUARTER_SINES = (
+_QUARTER_SINES: tuple[int, ...] = (
     0, 1144, 2287, 3430, 4572, 5712, 6850, 7987, 9121, 10252, 11380, 12505, 13626, 14742, 15855,
     16962, 18064, 19161, 20252, 21336, 22415, 23486, 24550, 25607, 26656, 27697, 28729, 29753,
     30767, 31772, 32768, 33754, 34729, 35693, 36647, 37590, 38521, 39441, 40348, 41243, 42126,

@@ -124,24 +124,24 @@ def _battle_range() -> Lesson:
     canvas = Canvas(30, 10, 1)
     canvas.patch((-14, -8), 2, Terrain.WOODS)
     canvas.patch((6, 8), 2, Terrain.ROUGH)
-    brawler = _dummy("Brawler", 280, 60, *["minigun"] * 4, reactor=34)
+    brawler = _dummy("Brawler", 200, 60, *["minigun"] * 4, reactor=20)
 
     def fired_from_the_best_range(view: View) -> bool:
         aims = (distance(s.origin, s.aim) for s in our_shots(view) if s.origin and s.aim)
-        return any(12 * RANGE <= apart <= 18 * RANGE for apart in aims)
+        return any(10 * RANGE <= apart <= 18 * RANGE for apart in aims)
 
     def fired_after_backing_off(view: View) -> bool:
-        return view.units[0].moved >= RANGE // 2 and fired_from_the_best_range(view)
+        return view.units[0].moved >= RANGE // 8 and fired_from_the_best_range(view)
 
     steps = (
         Step(
-            "Each weapon has its battle range: 15 for your particle beams. Drive toward A, or let "
-            "it come, and fire from 12 to 18. The list on the right gives the range.",
+            "Each weapon has its battle range: 14 for your particle beams. Drive toward A, or let "
+            "it come, and fire from 10 to 18. The list on the right gives the range.",
             fired_from_the_best_range,
         ),
         Step(
             "A's miniguns are deadly, but only close up. Put the cursor a cell or two behind you "
-            "to reverse, and fire again from 12 to 18.",
+            "to reverse, and fire again from 10 to 18.",
             fired_after_backing_off,
         ),
         Step(
