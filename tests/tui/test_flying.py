@@ -32,13 +32,15 @@ async def test_an_attack_run_is_previewed_flown_and_fired(tmp_path):
         await player.press("enter")
         await player.reaches(2)
         shots = [event for event in player.battle.view.events if isinstance(event, Fired)]
-        assert [(shot.origin, shot.target) for shot in shots] == [(previewed.origin, "A")] * 2
+        assert [(shot.origin, shot.target) for shot in shots] == [(previewed.origin, "A")] * 3
 
 
 async def test_the_map_follows_an_aero_past_its_edge(tmp_path):
     async with duel(tmp_path, design="hawk") as player:
-        await player.press("shift+left", "shift+left", "shift+up", "enter")
+        await player.press("shift+left", "shift+left", "enter")
         await player.reaches(2)
+        await player.press("shift+up", "enter")
+        await player.reaches(3)
         assert not player.battle.ground.holds(cell_of(player.battle.unit.at))
         camera = player.screen.map.camera
         assert camera.shows(cell_of(player.battle.unit.at))

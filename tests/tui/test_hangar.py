@@ -64,8 +64,8 @@ async def test_the_figures_follow_each_change_and_an_aero_sheds_what_it_cannot_c
         assert "Jump pack" not in player.text and "Mortar" not in player.text
         await player.press("s")
         await player.sees("Aero  yours")
-        await player.press("p")
-        await player.sees("over the budget of 1000")
+        await player.press("minus", "p")
+        await player.sees("over the budget of 750")
     (saved,) = options.blueprints("lancer 2")
     assert (saved.hull, saved.hardpoints) == (HullType.AERO, ())
 
