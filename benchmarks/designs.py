@@ -1,4 +1,4 @@
-"""Looks for a design that breaks the game: among random legal ones, and then by hill climbing.
+"""Looks for a design that breaks the game: among random legal ones, then by climbing from a tank.
 
 Run it as `python -m benchmarks.designs [RANDOM_DESIGNS [STEPS]]`. A design's score is its mean in
 duels with the stock ground designs, on every stock map, with `auto` driving both.
@@ -147,7 +147,7 @@ def main(count: int = 200, steps: int = 12) -> None:
     rows = {
         "Six miniguns": miniguns,
         "Best random": final[0][1],
-        "Climbed": climb(final[0][1], steps, rng),
+        "Climbed": climb(next(d for _, d in final + first if d.hull is HullType.TANK), steps, rng),
     }
     results = on_all_cores(scores, [(design, derive(SEED, "last"), 5) for design in rows.values()])
     table(
