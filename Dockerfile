@@ -1,11 +1,10 @@
-# Any Debian image with Python 3.11 or newer, its headers and its venv module will do.
+# Any image with Python 3.11 or newer and its venv module will do.
 ARG BASE=python:3.13-slim
 
 FROM ${BASE} AS build
-RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev
 COPY . /source
 RUN python3 -m venv /opt/brg \
-    && HATCH_BUILD_HOOKS_ENABLE=1 /opt/brg/bin/pip install --no-cache-dir -c /source/constraints.txt /source \
+    && /opt/brg/bin/pip install --no-cache-dir -c /source/constraints.txt /source \
     && /opt/brg/bin/pip uninstall --yes pip
 
 FROM ${BASE}

@@ -189,6 +189,7 @@ GLYPHS_ONLY = Palette(
     },
     depth=ColorSystem.STANDARD,
     text={
+        "#24404f": "blue",  # a highlighted panel
         FAINT: "white",
         GOOD: "bright_green",
         WARN: "bright_yellow",
