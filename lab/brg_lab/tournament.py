@@ -63,7 +63,7 @@ def _ratings(results: dict[tuple[str, str], list[Game]]) -> dict[str, tuple[floa
     """A rating depends on the order of its games, and these have none, so orders are averaged."""
     model = PlackettLuce(tau=0.0)  # a bot's skill does not drift
     outcomes = [
-        (pair, [0.0, 0.0] if game.played.result.winner is None else [float(game.is_lost), 0.5])
+        (pair, (1, 1) if game.played.result.winner is None else (2, 1) if game.is_lost else (1, 2))
         for pair, games in results.items()
         for game in games
     ]
@@ -73,7 +73,9 @@ def _ratings(results: dict[tuple[str, str], list[Game]]) -> dict[str, tuple[floa
         rng.shuffle(outcomes)
         rated = {bot: model.rating() for bot in bots}
         for (one, other), ranks in outcomes:
-            (rated[one],), (rated[other],) = model.rate([[rated[one]], [rated[other]]], ranks=ranks)
+            (rated[one],), (rated[other],) = model.rate(
+                [[rated[one]], [rated[other]]], ranks=[*ranks]
+            )
         runs.append(rated)
     return {
         bot: (round(mean(r[bot].mu for r in runs), 2), round(mean(r[bot].sigma for r in runs), 2))

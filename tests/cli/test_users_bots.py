@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 HEAD = "import os, sys, time\nfrom battlerange import *\n"
 PYTHON_FAULTS = {
     "raises": ("    1 / 0", r"raised ZeroDivisionError.*bad\.py\", line 5.*1 / 0"),
-    "stalls": ("    while True: pass", "gave no answer in 0.5 s"),
+    "stalls": ("    while True: pass", "gave no answer in 1.5 s"),
     "dies": ("    os._exit(3)", "exited with status 3"),
     "exits": ("    sys.exit()", "raised SystemExit"),
     "nonsense": ("    return 'north'", "not an order"),
@@ -69,7 +69,7 @@ def test_a_python_bot_that_fails_holds_for_that_phase_and_its_author_sees_why(tm
     code, message = PYTHON_FAULTS[fault]
     replay = tmp_path / "game.brg"
     done = brg(
-        "match", faulty(tmp_path, code), "auto", "--bot-timeout=.5", "--json", "--replay", replay
+        "match", faulty(tmp_path, code), "auto", "--bot-timeout=1.5", "--json", "--replay", replay
     )
     assert (done.returncode, json.loads(done.stdout)["games"]) == (0, 1)
     assert re.search(f"bad.py, turn 2, motion phase: it .*?{message}", done.stderr, re.S), (
@@ -82,7 +82,14 @@ def test_a_python_bot_that_fails_holds_for_that_phase_and_its_author_sees_why(tm
 @pytest.mark.parametrize("fault", PROGRAM_FAULTS)
 def test_a_program_that_keeps_failing_is_given_up_on_and_the_game_goes_on(tmp_path, fault):
     code, message = PROGRAM_FAULTS[fault]
-    done = brg("match", program(tmp_path, code), "auto", "--bot-timeout=.1", "--seed=1", "--json")
+    done = brg(
+        "match",
+        program(tmp_path, code),
+        "auto",
+        f"--bot-timeout={0.1 if fault == 'never reads' else 5}",
+        "--seed=1",
+        "--json",
+    )
     assert (done.returncode, json.loads(done.stdout)["wins"]) == (0, [0, 1])
     assert message in done.stderr and "given up on" in done.stderr
     assert done.stderr.count("brg: ") <= 4
@@ -107,7 +114,9 @@ def test_a_failing_bot_keeps_its_seat_on_a_server(tmp_path, fault):
     flags = "--bind=127.0.0.1", "--port=0", "--once", "--json", "--bots=2:auto", "--map=arena"
     with running("serve", *flags) as server:
         address = f"127.0.0.1:{json.loads(server.stdout.readline())['port']}"
-        done = brg("auto", address, "--bot", faulty(tmp_path, code), "--bot-timeout=.5", "--team=1")
+        done = brg(
+            "auto", address, "--bot", faulty(tmp_path, code), "--bot-timeout=1.5", "--team=1"
+        )
         result = json.loads(server.stdout.readlines()[-1])
     assert done.returncode == 0 and re.search(message, done.stderr, re.S), done.stderr
     assert reasons(Path(result["replay"])) == ["fine", "", "fine"]

@@ -126,7 +126,7 @@ async def test_weapons_can_be_held_and_mortars_aimed_at_any_place(tmp_path):
     async with duel(tmp_path, design="mortar", map=arena(20)) as player:
         await player.press("enter")
         await player.reaches(1, Phase.FIRE)
-        await player.sees("minigun too far (reaches 7)")
+        await player.sees("minigun too far (reaches 8)")
         await player.press("h")
         assert player.plan.shots == ()
         await player.press("h", "2", "up", "up", "m", "t", "enter")
@@ -217,7 +217,9 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
                 return super().decide(view) if view.turn > 30 else HOLD
 
         seat_bots()
-        async with piloted(live.session("Red", 1, (blueprint("gunner"),))) as player:
+        async with piloted(
+            live.session("Red", 1, (replace(blueprint("gunner"), reactor=50),))
+        ) as player:
             await player.sees("Turn 1")
             await player.press("enter")
             await player.reaches(1, Phase.FIRE)

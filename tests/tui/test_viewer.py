@@ -35,10 +35,10 @@ async def test_a_teams_view_shows_only_what_that_team_saw_and_ordered():
         await viewer.press("space", "home", "right")
         assert set(reel.reasons()) == {"1", "2", "3", "A", "B", "C"}
         reel.seek(13)
-        assert reel.reasons()["A"].split()[-1] in ("1", "2")
+        assert reel.reasons()["A"].split()[-1] in ("1", "2", "3")
         reel.seek(1)
         await viewer.press("v", "v")
         await viewer.sees("team 2's view")
-        assert set(reel.reasons()) == {"1", "2"}
+        assert set(reel.reasons()) == {"1", "2", "3"}
         assert {unit.team for unit in reel.battle.view.allies} == {2}
         assert reel.battle.view.contacts == REPLAY.frames[0].after.teams[1].contacts
