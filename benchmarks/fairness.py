@@ -1,4 +1,4 @@
-"""Prints the table in docs/bots.md: Auto against itself, and against its first stage.
+"""Auto against itself, and against its first stage, on each stock map.
 
 Run it as `python -m benchmarks.fairness [GAMES]`.
 """

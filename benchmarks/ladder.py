@@ -1,4 +1,4 @@
-"""Prints the table in docs/ladder.md: each of Auto's stages against the one before.
+"""Each of Auto's stages against the one before.
 
 Run it as `python -m benchmarks.ladder [GAMES]`. The games are five a side on generated maps, with
 mirrored random rosters. `antiair` plays on the airfield, where each side has an Aero.

@@ -1,4 +1,4 @@
-"""Prints the table of personas in docs/bots.md: how each behaves against `auto`.
+"""How each persona behaves against `auto`.
 
 Run it as `python -m benchmarks.personas [GAMES]`. The games are three a side on generated maps.
 """
