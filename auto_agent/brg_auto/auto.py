@@ -217,6 +217,10 @@ class Auto(Bot):
         if not sees(unit, target) and weapon.delivery is not Delivery.INDIRECT:
             return maneuvers.close(steering, target.at, jump=jump), f"hunting {target.id}"
         if self.stage >= Stage.CIRCLES:
+            # From this near, a move around the enemy halts at contact, facing the wrong way.
+            if distance(unit.at, faced.at) < min(battle_range, self.tuning.elbow_room * RANGE):
+                back = maneuvers.back_up(steering, faced.at, battle_range)
+                return back, f"backing from {faced.id}"
             track, doing = maneuvers.circles(steering, target.at, battle_range, self.rng, jump=jump)
             return track, f"{doing} {target.id}"
         if distance(unit.at, target.at) < battle_range:
@@ -231,7 +235,7 @@ class Auto(Bot):
         angle = 0
         if right > middle or left > middle:
             angle = self.tuning.side_angle if right >= left else -self.tuning.side_angle
-        return angle if sides is FRONT else 180 - angle
+        return angle if sides == FRONT else 180 - angle
 
     def may_attack_jump(self, unit: Unit, view: View) -> bool:
         soon = view.resupply_turn - view.turn < self.tuning.jump_window

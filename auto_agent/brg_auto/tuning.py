@@ -14,9 +14,8 @@ class Tuning(Struct, frozen=True):
 
     side_angle: Percent = 60  # degrees off the nose at which a side facing is shown to the enemy
     low_armor: Count = 15  # all three front facings below this make a unit unfit
-    effective_chance: Count = (
-        30  # the least hit chance at which the team target is worth preferring
-    )
+    effective_chance: Count = 30  # the least hit chance at which it prefers the team target
+    elbow_room: Count = 2  # ranges from an enemy within which it backs up before it circles
     jump_window: Count = 2  # an unused jump pack is free in this many turns before resupply
     arrival: Count = 3  # ranges from a patrol point that count as being there
     field_margin: Count = 2  # ranges to stay inside the closing field
@@ -54,6 +53,4 @@ class Judgment(Struct, frozen=True):
     lead: Weight = 0.8  # the share of its mobility that an enemy is expected to use
     side_angle: Weight = 55  # degrees off the nose for showing a side facing
     least_chance: Weight = 20  # for a round that it may miss before resupply
-    boldness: Weight = (
-        0.06  # caution and cohesion lost for each turn in which the team has not fired
-    )
+    boldness: Weight = 0.06  # caution and cohesion lost for each turn without a shot

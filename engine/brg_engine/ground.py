@@ -2,7 +2,6 @@
 
 from array import array
 from collections import deque
-from functools import cached_property
 
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.types.maps import Map, Terrain
@@ -43,6 +42,9 @@ class Ground:
         # Filled by `sight`. Its size is fixed, so that a server's memory does not creep.
         self.sight_lines = array("q", [-1]) * _SIGHT_LINES
         self._neighbors: dict[Cell, list[Cell]] = {}
+        # Not `cached_property`, which the compiled build works out again on every use.
+        self._mainland: dict[Cell, int] | None = None
+        self._middle: Point | None = None
 
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
@@ -122,21 +124,25 @@ class Ground:
                     queue.append(side)
         return steps
 
-    @cached_property
+    @property
     def mainland(self) -> dict[Cell, int]:
         """The region of the first start."""
-        first = self.map.starts[0]
-        return self.region((first.x, first.y))
+        if self._mainland is None:
+            first = self.map.starts[0]
+            self._mainland = self.region((first.x, first.y))
+        return self._mainland
 
-    @cached_property
+    @property
     def is_connected(self) -> bool:
         return all((start.x, start.y) in self.mainland for start in self.map.starts)
 
-    @cached_property
+    @property
     def middle(self) -> Point:
         """The drivable place nearest to the map's center."""
-        center = (self.width * RANGE // 2, self.height * RANGE // 2)
-        return min(map(center_of, self.mainland), key=lambda p: (distance(p, center), p))
+        if self._middle is None:
+            center = (self.width * RANGE // 2, self.height * RANGE // 2)
+            self._middle = min(map(center_of, self.mainland), key=lambda p: (distance(p, center), p))
+        return self._middle
 
 
 _recent: deque[Ground] = deque(maxlen=16)
