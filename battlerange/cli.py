@@ -9,6 +9,7 @@ import typer
 from battlerange import __version__, options
 from battlerange.commands.auto import auto
 from battlerange.commands.check import check
+from battlerange.commands.evolve import evolve
 from battlerange.commands.join import join
 from battlerange.commands.match import match
 from battlerange.commands.play import play
@@ -32,6 +33,7 @@ for _command in (
     auto,
     match,
     tournament,
+    evolve,
     replay,
     check,
     schema,

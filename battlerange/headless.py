@@ -52,7 +52,11 @@ def plan_series(
 
 
 def run(
-    every: Sequence[Series], jobs: int | None, replay: Path | None, losses: Path | None
+    every: Sequence[Series],
+    jobs: int | None,
+    scheduler: str | None,
+    replay: Path | None,
+    losses: Path | None,
 ) -> list[list[Game]]:
     """Each series' games. Replays are saved as they come, and not held."""
     for bot in dict.fromkeys(bot for series in every for bot in series.bots):
@@ -62,7 +66,7 @@ def run(
     if losses:
         _make_folder(losses)
     played: list[list[Game]] = [[] for _ in every]
-    games = play_all(every, jobs or os.cpu_count() or 1)
+    games = play_all(every, jobs, scheduler)
     for index, game in _with_progress(games, sum(series.games for series in every)):
         series, recorded = every[index], game.played.replay
         if recorded and replay and series.record_first and game.number == 0:

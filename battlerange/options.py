@@ -78,6 +78,9 @@ DesignsOption = Annotated[str, Option(metavar="A,B", help="Both rosters. Default
 EnemyDesignsOption = Annotated[str, Option(metavar="A,B", help="The later bot's roster.")]
 GamesOption = Annotated[int, Option(min=1, max=1_000_000, help="For each pair; sides swap.")]
 JobsOption = Annotated[int | None, Option(min=1, max=1024, help="Default: every core.")]
+SchedulerOption = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster, and not here.")
+]
 ReplayOption = Annotated[Path | None, Option(metavar="FILE", help="Save the first game.")]
 LossesOption = Annotated[
     Path | None, Option(metavar="DIR", help="Save each game that the first bot loses.")

@@ -4,10 +4,11 @@ Run it as `python -m benchmarks.balance [PAIRS]`. Each pairing plays PAIRS games
 each stock map, with `auto` driving every unit; massed designs play twice as many.
 """
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import combinations
+from operator import call
 from statistics import mean, median
 from typing import TypeVar
 
@@ -21,7 +22,7 @@ from brg_engine.types.units import Design
 from brg_lab.contest import contest, stock_maps
 from brg_lab.game import play
 from brg_lab.summary import summarize
-from brg_lab.workers import worker_pool
+from brg_lab.workers import workers
 from brg_maps.catalog import about_map, load_map, load_rules, stock_names
 from brg_maps.rosters import deal, stock_designs
 
@@ -40,8 +41,8 @@ GROUND = [name for names in CLASSES.values() for name in names]
 
 
 def on_all_cores(task: Callable[..., T], jobs: Iterable[Sequence[object]]) -> list[T]:
-    with worker_pool(os.cpu_count() or 1) as pool:
-        return list(pool.map(task, *zip(*jobs, strict=True)))
+    with workers() as crew:
+        return list(crew.map(call, [partial(task, *job) for job in jobs]))
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

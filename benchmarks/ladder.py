@@ -4,7 +4,6 @@ Run it as `python -m benchmarks.ladder [GAMES]`. The games are five a side on ge
 mirrored random rosters. `antiair` plays on the airfield, where each side has an Aero.
 """
 
-import os
 import sys
 from itertools import pairwise
 from statistics import mean
@@ -31,7 +30,7 @@ def rung(earlier: Stage, later: Stage, count: int) -> list[object]:
     bots = (f"auto:{later.name.lower()}", f"auto:{earlier.name.lower()}")
     battle_map = load_map("airfield") if later is Stage.ANTIAIR else None
     series = Series(bots, RULES, battle_map, SEED, count, 5, tuple(STOCK.values()))
-    games = list(play_series(series, os.cpu_count() or 1))
+    games = list(play_series(series, None))
     summary, sides = summarize(games), [fates(games, later=later) for later in (True, False)]
     alive = [mean(fate.cause in (None, Cause.WITHDREW) for fate in side) for side in sides]
     to_kill = [mean(fate.taken for fate in side if fate.cause is Cause.FIRE) for side in sides]

@@ -24,7 +24,7 @@ SECONDS = 3
 def ours(units: int) -> dict[str, object]:
     """Views are built, orders are checked, and Auto thinks for every unit."""
     from brg_engine import geometry
-    from brg_lab.series import Series, play_game
+    from brg_lab.series import Series, play_series
     from brg_maps.catalog import load_map, load_rules
     from brg_maps.rosters import stock_designs
 
@@ -32,10 +32,10 @@ def ours(units: int) -> dict[str, object]:
     series = Series(
         ("auto", "auto"), rules, load_map("hills"), 1, games, units, stock_designs(rules, 1000)
     )
-    played = [play_game(series, number) for number in range(games // (1 if units < 10 else 4))]
-    recorded = play_game(replace(series, record_first=True), 0).played.replay
-    assert recorded
-    story = repr(([game.played.result for game in played], [f.after.hash for f in recorded.frames]))
+    played = list(play_series(replace(series, games=games // (1 if units < 10 else 4))))
+    others = replace(series, bots=("veteran", "fields:attack"), games=1, record_first=True)
+    frames = [frame for game in play_series(others) for frame in game.played.replay.frames]
+    story = repr(([game.played.result for game in played], [f.after.hash for f in frames]))
     return {
         "rate": sum(g.played.unit_turns for g in played) / sum(g.cpu_seconds for g in played),
         "hash": hashlib.sha256(story.encode()).hexdigest()[:12],

@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 from brg_auto import maneuvers
 from brg_auto.base import Bot
 from brg_auto.patrol import Patrol, is_safe, to_middle
-from brg_auto.pilot import Pilot, without_stalling
+from brg_auto.pilot import without_stalling
 from brg_auto.steering import Steering
 from brg_auto.targeting import (
     firing_at,
@@ -55,7 +55,7 @@ class Auto(Bot):
         super().__init__(briefing)
         self.stage = stage
         self.tuning = tuning or Tuning()
-        self._pilot = Pilot(self._ground, self.tuning)
+        self._pilot.tuning = self.tuning
         self.saw_aero_on = 0  # the turn
         self.surveyed: View | None = None
         self.live: list[Contact] = []
@@ -89,7 +89,7 @@ class Auto(Bot):
         if not known:
             return Order(unit.id)
         favorites = [(c, line_to(unit, c)) for c in self.preferred_for_fire(known, view)]
-        spare_energy = self.why_unfit(unit) is not None
+        spare_energy = self.uses_energy(unit) and self.why_unfit(unit) is not None
         preferences, choices = [], known
         judged = ""  # the kind of weapon that `choices` was worked out for
         for index, mount in guns(rules, unit).items():
@@ -99,9 +99,7 @@ class Auto(Bot):
                 judged = mount.weapon
                 choices = [c for c, line in favorites if self.is_effective(unit, mount, line)]
             preferences.append((index, choices or known))
-        shots = volley(rules, unit, preferences)
-        if unit.run:
-            shots = without_stalling(rules, unit, shots)
+        shots = without_stalling(rules, unit, volley(rules, unit, preferences))
         return Order(
             unit.id, shots=shots, reason=firing_at(shots) or "saving energy" * spare_energy
         )
@@ -197,6 +195,10 @@ class Auto(Bot):
                 return f"{name} half gone"
         return None
 
+    def uses_energy(self, unit: Unit) -> bool:
+        weapons = self.rules.weapons
+        return any(weapons[name].energy for name in unit.design.weapons)
+
     def flee(self, unit: Unit, view: View, unfit: str) -> tuple[Track, str]:
         enemy = self.closest(unit, self.known_enemies(unit, view))
         if enemy is None:
@@ -205,10 +207,8 @@ class Auto(Bot):
         return maneuvers.run(steering, enemy.at), f"{unfit}: running from {enemy.id}"
 
     def engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
-        # It moves on the target, but its armor is for the closest enemy that it sees.
-        on_ground = [c for c in self.live if not c.altitude and sees(unit, c)]
-        faced = target if target.altitude else self.closest(unit, on_ground) or target
-        steering = Steering(self._ground, unit, faced.at, self.best_angle(unit, FRONT))
+        faced = self.faced(unit, target)
+        steering = self.steering(unit, faced)
         weapon = main_weapon(self.rules, unit)
         if self.stage < Stage.RANGE or weapon is None:
             return maneuvers.close(steering, target.at), f"closing on {target.id}"
@@ -226,6 +226,19 @@ class Auto(Bot):
         if distance(unit.at, target.at) < battle_range:
             return maneuvers.back_up(steering, target.at, battle_range), f"backing from {target.id}"
         return maneuvers.close(steering, target.at, battle_range), f"closing on {target.id}"
+
+    def faced(self, unit: Unit, target: Contact) -> Contact:
+        """It moves on the target, but its armor is for the closest enemy that it sees."""
+        faced, least = target, -1
+        for contact in [] if target.altitude else self.live:
+            if not contact.altitude and sees(unit, contact):
+                apart = distance(unit.at, contact.at)
+                if least < 0 or apart < least:
+                    faced, least = contact, apart
+        return faced
+
+    def steering(self, unit: Unit, faced: Contact) -> Steering:
+        return Steering(self._ground, unit, faced.at, self.best_angle(unit, FRONT))
 
     def best_angle(self, unit: Unit, sides: tuple[Facing, Facing, Facing]) -> int:
         """How far off the nose to keep the enemy, so that it faces the strongest of these sides."""

@@ -92,4 +92,4 @@ class Bot:
         """Each weapon fires at the first of the targets that it can. The result is always legal."""
         choices = list(targets)
         shots = volley(self.rules, unit, [(index, choices) for index in guns(self.rules, unit)])
-        return without_stalling(self.rules, unit, shots) if unit.run else shots
+        return without_stalling(self.rules, unit, shots)

@@ -4,24 +4,27 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from msgspec import Struct, defstruct
+import tomli_w
+from msgspec import Struct, defstruct, to_builtins
 from msgspec.structs import astuple
 
 from brg_auto.auto import Auto
 from brg_auto.bot import BotMaker
+from brg_auto.fields.bot import Fields
 from brg_auto.persona.bot import Persona
-from brg_auto.tuning import Character, Judgment, Tuning
+from brg_auto.tuning import Character, Genome, Judgment, Tuning
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import suggest
 from brg_engine.text import slug
 from brg_engine.types.bounds import Name
-from brg_maps.document import Document
+from brg_maps.document import FORMAT, Document
 from brg_maps.schema import fit
 
 _KINDS: dict[str, tuple[Any, type[Struct]]] = {
     "auto": (Auto, Tuning),
     "veteran": (Veteran, Judgment),
     "persona": (Persona, Character),
+    "fields": (Fields, Genome),
 }
 
 
@@ -46,3 +49,12 @@ def parse_bot_file(document: Document) -> BotFile:
 
 def maker_of(file: BotFile) -> BotMaker:
     return partial(_KINDS[file.bot][0], tuning=file.tuning)
+
+
+def bot_file_text(file: BotFile) -> str:
+    return tomli_w.dumps({"format": FORMAT} | to_builtins(file))
+
+
+def untuned(kind: str) -> BotFile | None:
+    """A stock bot as a file that changes nothing, if it has numbers to change."""
+    return BotFile(kind, kind, _KINDS[kind][1]()) if kind in ("auto", "veteran") else None

@@ -128,7 +128,9 @@ def exposure(rules: Rules, enemy: Contact, unit: Unit) -> float:
 
 
 def without_stalling(rules: Rules, unit: Unit, shots: tuple[Shot, ...]) -> tuple[Shot, ...]:
-    """The shots, less those whose energy the Aero needs to stay in the air."""
+    """The shots, less those whose energy an Aero needs to stay in the air."""
+    if not unit.run:
+        return shots
     kept: list[Shot] = []
     for shot in shots:
         top_speed = after_firing(rules, unit, [*kept, shot]).mobility

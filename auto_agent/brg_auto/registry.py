@@ -4,12 +4,13 @@ from functools import cache, partial
 from pathlib import Path
 
 from brg_auto.auto import Auto, Stage
-from brg_auto.bot import BotMaker, Idle
-from brg_auto.bot_file import maker_of, parse_bot_file
+from brg_auto.bot import BotMaker, Decider, Idle
+from brg_auto.bot_file import BotFile, maker_of, parse_bot_file
 from brg_auto.outside.programs import EXEC, check_script, program_bot, script_bot
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError, suggest
 from brg_engine.text import NAME_COLUMNS, columns, is_printable
+from brg_engine.types.views import Briefing
 from brg_maps.catalog import locate, stock_names
 from brg_maps.document import read_document
 
@@ -18,14 +19,32 @@ DIFFICULTIES = {"easy": "auto:facing", "normal": "auto", "hard": "veteran"}
 
 @cache
 def stock_bots() -> dict[str, BotMaker]:
-    personas = {name: read_document(locate("persona", name)) for name in stock_names("persona")}
     return {
         "idle": Idle,
         "auto": Auto,
         **{f"auto:{stage.name.lower()}": partial(Auto, stage=stage) for stage in Stage},
         "veteran": Veteran,
-        **{f"persona:{n}": maker_of(parse_bot_file(file)) for n, file in personas.items()},
+        **{name: partial(_from_stock_file, name) for name in _stock_files()},
     }
+
+
+@cache
+def stock_file(name: str) -> BotFile | None:
+    """The numbers of a stock bot that is kept as a file."""
+    path = _stock_files().get(name)
+    return parse_bot_file(read_document(path)) if path else None
+
+
+def _stock_files() -> dict[str, Path]:
+    kinds = {"persona": "persona", "fields": "genome"}
+    return {f"{bot}:{n}": locate(kind, n) for bot, kind in kinds.items() for n in stock_names(kind)}
+
+
+def _from_stock_file(name: str, briefing: Briefing) -> Decider:
+    """Read only when it is wanted, so that the rest cost a bot's process no time."""
+    file = stock_file(name)
+    assert file
+    return maker_of(file)(briefing)
 
 
 def find_bot(name: str) -> BotMaker:
@@ -67,6 +86,12 @@ def short_name(name: str) -> str:
     while columns(name) > NAME_COLUMNS - 4:  # room for a number
         name = name[:-1]
     return name.strip() or "bot"
+
+
+def file_of(name: str) -> Path | None:
+    """The file that a name stands for, if it is a user's own."""
+    name = name.strip()
+    return _path(name) if _is_file(name) and not name.lower().startswith(EXEC) else None
 
 
 def _is_file(name: str) -> bool:

@@ -4,7 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from brg_auto.fields.genes import gene_count
 from brg_engine.types.bounds import Count, Percent
+
+MAX_TYPES = 10
 
 Weight = Annotated[float, Meta(ge=0, le=100)]
 
@@ -54,3 +57,22 @@ class Judgment(Struct, frozen=True):
     side_angle: Weight = 55  # degrees off the nose for showing a side facing
     least_chance: Weight = 20  # for a round that it may miss before resupply
     boldness: Weight = 0.06  # caution and cohesion lost for each turn without a shot
+
+
+class UnitType(Struct, frozen=True):
+    """A kind of unit that Fields tells apart. Any design counts as the type that it is nearest."""
+
+    battle_range: Count
+    mobility: Weight
+
+
+class Genome(Struct, frozen=True):
+    """Fields'. `fields/genes.py` lays the genes out."""
+
+    types: Annotated[tuple[UnitType, ...], Meta(min_length=1, max_length=MAX_TYPES)]
+    genes: tuple[Annotated[float, Meta(ge=0, le=1)], ...]
+
+    def __post_init__(self) -> None:
+        types, wanted = len(self.types), gene_count(len(self.types))
+        if len(self.genes) != wanted:
+            raise ValueError(f"{types} types take {wanted} genes, not {len(self.genes)}")

@@ -23,6 +23,7 @@ def match(
     enemy_designs: options.EnemyDesignsOption = "",
     games: options.GamesOption = 1,
     jobs: options.JobsOption = None,
+    scheduler: options.SchedulerOption = None,
     replay: options.ReplayOption = None,
     keep_losses: options.LossesOption = None,
     bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,
@@ -44,7 +45,7 @@ def match(
     ours, theirs = options.design_names(designs), options.design_names(enemy_designs)
     series = plan_series(bots, ours, theirs, units, games, map, mode, rules, budget, seed)
     series = replace(series, record_first=bool(replay), record_losses=bool(keep_losses))
-    (played,) = run([series], jobs, replay, keep_losses)
+    (played,) = run([series], jobs, scheduler, replay, keep_losses)
     if json:
         say_json(summarize(played))
         return

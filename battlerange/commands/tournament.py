@@ -35,6 +35,7 @@ def tournament(
     enemy_designs: options.EnemyDesignsOption = "",
     games: options.GamesOption = 20,
     jobs: options.JobsOption = None,
+    scheduler: options.SchedulerOption = None,
     replay: options.ReplayOption = None,
     keep_losses: options.LossesOption = None,
     bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,
@@ -60,7 +61,7 @@ def tournament(
     series = plan_series(bots, ours, theirs, units, games, map, mode, rules, budget, seed)
     series = replace(series, record_first=bool(replay), record_losses=bool(keep_losses))
     every = pairings(bots, series)
-    played = run(every, jobs, replay, keep_losses)
+    played = run(every, jobs, scheduler, replay, keep_losses)
     table = standings({each.bots: games for each, games in zip(every, played, strict=True)})
     if json:
         say_json({"standings": table, "games": games * len(every), "seed": str(series.seed)})

@@ -141,7 +141,9 @@ class Ground:
         """The drivable place nearest to the map's center."""
         if self._middle is None:
             center = (self.width * RANGE // 2, self.height * RANGE // 2)
-            self._middle = min(map(center_of, self.mainland), key=lambda p: (distance(p, center), p))
+            self._middle = min(
+                map(center_of, self.mainland), key=lambda p: (distance(p, center), p)
+            )
         return self._middle
 
 

@@ -1,18 +1,19 @@
-"""Many games between two bots, on all cores."""
+"""Many games between two bots, on all cores or a cluster."""
 
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
-from brg_auto.registry import find_bot, short_name
+from brg_auto.bot import BotMaker
+from brg_auto.registry import short_name
 from brg_engine.seeds import game_seed
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode, Seat, Setup
 from brg_engine.types.units import Design
+from brg_lab.entrants import Entrant, entrant, maker_for
 from brg_lab.game import Played, play
-from brg_lab.workers import worker_pool
+from brg_lab.workers import workers
 from brg_maps.generator import map_for_match
 from brg_maps.rosters import deal, repeat
 
@@ -47,31 +48,43 @@ class Game:
         return self.played.result.winner not in (None, self.first_bot_team)
 
 
-def play_series(series: Series, jobs: int = 1) -> Iterator[Game]:
+def play_series(series: Series, jobs: int | None = 1) -> Iterator[Game]:
     return (game for _, game in play_all([series], jobs))
 
 
-def play_all(every: Sequence[Series], jobs: int) -> Iterator[tuple[int, Game]]:
-    """Each series' index and its games, in order. A game never depends on `jobs`."""
-    total = sum(series.games for series in every)
-    size = max(2, min(_BATCH, total // (8 * jobs)))
-    batches = [
-        (index, series, range(first, min(first + size, series.games)))
-        for index, series in enumerate(every)
-        for first in range(0, series.games, size)
-    ]
-    if jobs == 1 or total <= _TOO_FEW_TO_SHARE:
-        for index, series, numbers in batches:
-            yield from ((index, play_game(series, number)) for number in numbers)
-        return
-    with worker_pool(min(jobs, len(batches))) as pool:
-        for index, games in pool.map(_play_batch, batches):
-            yield from ((index, game) for game in games)
+def play_all(
+    every: Sequence[Series], jobs: int | None, scheduler: str | None = None
+) -> Iterator[tuple[int, Game]]:
+    """Each series' index and its games, in order. A game never depends on who plays it."""
+    names, total = {bot for series in every for bot in series.bots}, sum(s.games for s in every)
+    bots = {name: entrant(name, remote=scheduler is not None) for name in sorted(names)}
+    with workers(1 if total <= _TOO_FEW_TO_SHARE else jobs, scheduler) as crew:
+        size = max(2, min(_BATCH, total // (8 * crew.size)))
+        batches = [
+            _Batch(
+                index,
+                series,
+                [bots[name] for name in series.bots],
+                range(series.games)[n : n + size],
+            )
+            for index, series in enumerate(every)
+            for n in range(0, series.games, size)
+        ]
+        for batch, games in zip(batches, crew.map(_play_batch, batches), strict=True):
+            yield from ((batch.index, game) for game in games)
 
 
-def _play_batch(batch: tuple[int, Series, range]) -> tuple[int, list[Game]]:
-    index, series, numbers = batch
-    return index, [play_game(series, number) for number in numbers]
+@dataclass(frozen=True)
+class _Batch:
+    index: int
+    series: Series
+    bots: list[Entrant]
+    numbers: range
+
+
+def _play_batch(batch: _Batch) -> list[Game]:
+    makers = [maker_for(bot) for bot in batch.bots]
+    return [_play_game(batch.series, number, makers) for number in batch.numbers]
 
 
 def setup_of(series: Series, number: int) -> Setup:
@@ -85,20 +98,17 @@ def setup_of(series: Series, number: int) -> Setup:
     return Setup(series.rules, battle_map, seats, series.mode)
 
 
-def play_game(series: Series, number: int) -> Game:
+def _play_game(series: Series, number: int, makers: Sequence[BotMaker]) -> Game:
     started, sides = time.process_time(), _sides(number)
     wanted = series.record_first and number == 0
     played = play(
         setup_of(series, number),
         game_seed(series.seed, number),
-        [_maker(series.bots[bot]) for bot in sides],
+        [makers[bot] for bot in sides],
         record=wanted or series.record_losses,
     )
     game = Game(number, sides.index(0) + 1, played, time.process_time() - started)
     return game if wanted or game.is_lost else replace(game, played=replace(played, replay=None))
-
-
-_maker = cache(find_bot)  # a bot's file is read once, and not again if it is edited in mid-run
 
 
 def _sides(number: int) -> tuple[int, int]:

@@ -60,8 +60,7 @@ class Persona(Auto):
             mounts = list(guns(self.rules, unit))
         targets = within_reach(self.rules, unit, self.known_enemies(unit, view))
         shots = volley(self.rules, unit, [(mount, targets) for mount in mounts])
-        if unit.run:
-            shots = without_stalling(self.rules, unit, shots)
+        shots = without_stalling(self.rules, unit, shots)
         return Order(unit.id, shots=shots, reason=firing_at(shots))
 
     def _move(self, unit: Unit, target: Contact, action: Action, mounts: list[int]) -> Track:

@@ -67,9 +67,7 @@ class Veteran(Bot):
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
         self._study(view)
-        shots = tuple(self._shots.get(unit.id, ()))
-        if unit.run:
-            shots = without_stalling(self.rules, unit, shots)
+        shots = without_stalling(self.rules, unit, tuple(self._shots.get(unit.id, ())))
         return Order(unit.id, shots=shots, reason=firing_at(shots))
 
     def _study(self, view: View) -> None:

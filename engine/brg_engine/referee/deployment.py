@@ -23,14 +23,25 @@ def deploy(setup: Setup, ground: Ground) -> dict[Key, Unit]:
     units: dict[Key, Unit] = {}
     filled: Counter[int] = Counter()
     for number, seat in enumerate(setup.seats):
-        for design in seat.designs:
+        for index, design in enumerate(seat.designs):
             key = (seat.team, filled[seat.team])
             filled[seat.team] += 1
-            heading = bearing(spots[seat.team, 0], ground.middle)
+            at, heading = spots[key], bearing(spots[seat.team, 0], ground.middle)
+            if index < len(seat.cells):
+                at, heading = _placed(setup, ground, seat.team, seat.cells[index])
             units[key] = new_unit(
-                setup.rules, design, str(key[1] + 1), seat.team, number, spots[key], heading
+                setup.rules, design, str(key[1] + 1), seat.team, number, at, heading
             )
     return dict(sorted(units.items()))
+
+
+def _placed(setup: Setup, ground: Ground, team: int, cell: Cell) -> tuple[Point, int]:
+    """A unit that the setup places faces the nearest enemy that it places."""
+    at = center_of(cell)
+    if not ground.can_stand(at):
+        raise InputError(f"no unit can stand at {cell}")
+    enemies = [center_of(c) for seat in setup.seats if seat.team != team for c in seat.cells]
+    return at, bearing(at, min(enemies, key=lambda e: distance(at, e), default=ground.middle))
 
 
 @lru_cache(maxsize=32)

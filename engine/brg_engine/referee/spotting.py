@@ -47,17 +47,18 @@ def look_again(state: State, now: Resolution) -> None:
 
 
 def _look(state: State, *, keep: bool = False) -> None:
-    hiding = {k for k, u in state.units.items() if not u.fired and STEALTH in u.design.systems}
-    sees, wrecked = {}, state.sightlines.keys() - state.units.keys()
+    sees: dict[Key, set[Key]] = {}
+    wrecked = {key for key in state.sightlines if key not in state.units}
     for key in state.units:
-        clear, far = state.sightlines[key]
-        seen = clear - (far & hiding) - wrecked if far or wrecked else clear
+        seen, far = state.sightlines[key]
+        if far or wrecked:
+            seen = seen - {other for other in far if _is_hiding(state, other)} - wrecked
         sees[key] = seen | state.sees[key] if keep else seen
     state.sees = sees
     for team, leads in state.leads.items():
         seen = seen_by_team(sees, team)
         # Tags go out by position, so that they say nothing of an enemy's place in its team.
-        if new := seen - leads.keys():
+        if new := [key for key in seen if key not in leads]:
             for at, key in sorted([(state.units[key].at, key) for key in new]):
                 leads[key] = Lead(letters(len(leads)), at)
         for key, lead in leads.items():
@@ -66,6 +67,11 @@ def _look(state: State, *, keep: bool = False) -> None:
                 lead.at, lead.altitude, lead.lost_on = enemy.at, enemy.altitude, None
             elif lead.lost_on is None:
                 lead.lost_on = state.turn
+
+
+def _is_hiding(state: State, key: Key) -> bool:
+    unit = state.units.get(key)
+    return unit is not None and not unit.fired and STEALTH in unit.design.systems
 
 
 def seen_by_team(sees: dict[Key, set[Key]], team: int) -> set[Key]:

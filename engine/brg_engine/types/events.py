@@ -32,14 +32,14 @@ class Cause(StrEnum):
     WITHDREW = "withdrew"  # an Aero whose team has no hold on the ground
 
 
-class Moved(Struct, frozen=True, tag="moved"):
+class Moved(Struct, frozen=True, gc=False, tag="moved"):
     unit: Id
     path: Annotated[tuple[Place, ...], Meta(min_length=1)]
     jumped: bool
     stop: Stop | None
 
 
-class Fired(Struct, frozen=True, tag="fired", omit_defaults=True):
+class Fired(Struct, frozen=True, gc=False, tag="fired", omit_defaults=True):
     attacker: Id | None = None
     weapon: Name | None = None
     origin: Place | None = None

@@ -21,15 +21,15 @@ from brg_engine.types.bounds import (
 from brg_engine.types.units import Loads
 
 
-class Turn(Struct, frozen=True, tag="turn"):
+class Turn(Struct, frozen=True, gc=False, tag="turn"):
     heading: Heading
 
 
-class Forward(Struct, frozen=True, tag="forward"):
+class Forward(Struct, frozen=True, gc=False, tag="forward"):
     length: Length
 
 
-class Reverse(Struct, frozen=True, tag="reverse"):
+class Reverse(Struct, frozen=True, gc=False, tag="reverse"):
     length: Length
 
 
@@ -51,7 +51,7 @@ class Fly(Struct, frozen=True, tag="fly"):
 Leg = Turn | Forward | Reverse | Jump | Fly
 
 
-class Shot(Struct, frozen=True, omit_defaults=True):
+class Shot(Struct, frozen=True, gc=False, omit_defaults=True):
     """One mount's fire: at a contact's id or, for a mortar, at map coordinates.
 
     Hardpoints are numbered on from the last weapon.
@@ -66,7 +66,7 @@ class Shot(Struct, frozen=True, omit_defaults=True):
             raise ValueError(f"an id has at most {MAX_ID} characters")
 
 
-class Order(Struct, frozen=True, omit_defaults=True):
+class Order(Struct, frozen=True, gc=False, omit_defaults=True):
     """One unit's part: legs and loads in the motion phase, shots in the fire phase."""
 
     unit: Id
@@ -76,7 +76,7 @@ class Order(Struct, frozen=True, omit_defaults=True):
     reason: Annotated[str, Meta(max_length=MAX_REASON)] = ""
 
 
-class Orders(Struct, frozen=True, omit_defaults=True):
+class Orders(Struct, frozen=True, gc=False, omit_defaults=True):
     """A unit with no order holds its position, or its fire."""
 
     units: Annotated[tuple[Order, ...], Meta(max_length=MAX_UNITS)] = ()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Name, Team
+from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Count, Name, Team
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import JUMP_PACK, Rules
 from brg_engine.types.units import Design
@@ -19,6 +19,7 @@ class Seat(Struct, frozen=True):
     name: Name
     team: Team
     designs: Annotated[tuple[Design, ...], Meta(min_length=1, max_length=MAX_UNITS)]
+    cells: tuple[tuple[Count, Count], ...] = ()  # where they stand; by default, around the start
 
 
 class Setup(Struct, frozen=True):

@@ -105,19 +105,19 @@ class Design(Struct, frozen=True):
         return self.hull is HullType.AERO
 
 
-class Mount(Struct, frozen=True):
+class Mount(Struct, frozen=True, gc=False):
     weapon: Name
     points: Count
     rounds: Count
 
 
-class Hardpoint(Struct, frozen=True):
+class Hardpoint(Struct, frozen=True, gc=False):
     points: Count
     load: Name | None
     next_load: Name  # fitted at resupply
 
 
-class Unit(Struct, frozen=True):
+class Unit(Struct, frozen=True, gc=False):
     """Everything about a unit. Only its own team is shown this record."""
 
     id: Id  # unique within the team

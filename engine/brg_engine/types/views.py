@@ -39,7 +39,7 @@ class Briefing(Struct, frozen=True):
     bot_seed: Annotated[int, Meta(ge=0, lt=2**53)]
 
 
-class Sighting(Struct, frozen=True):
+class Sighting(Struct, frozen=True, gc=False):
     """What only a seat's own eyes can tell about an enemy."""
 
     by: tuple[Id, ...]
@@ -53,7 +53,7 @@ class Sighting(Struct, frozen=True):
     dust: Count = 0
 
 
-class Contact(Struct, frozen=True):
+class Contact(Struct, frozen=True, gc=False):
     """An enemy: seen, relayed by a teammate (no sighting), or remembered (an age)."""
 
     id: Id  # a letter, given in the order in which the team met its enemies
@@ -73,7 +73,7 @@ class Field(Struct, frozen=True):
     starts_in: Count
 
 
-class Fate(Struct, frozen=True):
+class Fate(Struct, frozen=True, gc=False):
     """How one unit's match went."""
 
     team: Team
@@ -105,7 +105,7 @@ class Result(Struct, frozen=True):
     strength: tuple[Strength, ...] = ()
 
 
-class View(Struct, frozen=True):
+class View(Struct, frozen=True, gc=False):
     turn: Positive
     phase: Phase
     units: tuple[Unit, ...]

@@ -1,0 +1,15 @@
+"""The optional libraries."""
+
+from importlib.util import find_spec
+
+from brg_engine.errors import InputError
+
+_MODULES = {"evolve": ("pymoo", "matplotlib"), "cluster": ("distributed",)}
+
+
+def require(extra: str) -> None:
+    if missing := [name for name in _MODULES[extra] if find_spec(name) is None]:
+        raise InputError(
+            f"this needs {' and '.join(missing)}; in the Battle Range folder, "
+            f'run: pip install ".[{extra}]"'
+        )
