@@ -24,7 +24,7 @@ def plan_series(
     enemy_designs: Sequence[str],
     units: int | None,
     games: int,
-    battle_map: str,
+    battle_map: str | None,
     mode: Mode,
     rules: str | None,
     budget: int,
@@ -41,7 +41,7 @@ def plan_series(
     return Series(
         bots=(bots[0], bots[1]),
         rules=ruleset,
-        map=choose_map(battle_map),
+        map=choose_map(options.map_for(battle_map, mode)),
         seed=options.seed_or_random(seed),
         games=games,
         units=units or max(1, len(ours), len(theirs)),

@@ -9,10 +9,12 @@ from battlerange.commands.auto import BROKER, TICKETS
 from battlerange.invitation import invitation
 from battlerange.lifetime import Children, on_shutdown
 from battlerange.output import complain, say, say_json
+from brg_lab.screening import screen_for
 from brg_protocol.address import Address
 from brg_server import notices, shell
 from brg_server.core.outputs import BotsWanted
 from brg_server.core.settings import MAX_BOT_PROCESSES, Settings
+from brg_server.gene_pool import GenePool
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -21,6 +23,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 class Host:
     settings: Settings
     folder: Path
+    gene_pool: Path
     bind: str
     port: int
     broker: Address | None  # None for an embedded one
@@ -36,8 +39,9 @@ class Host:
         with Children() as self._children:
             chores = [asyncio.create_task(chore) for chore in (self._be_found(), self._reap())]
             try:
+                pool = GenePool(self.gene_pool, screen_for)
                 await shell.serve(
-                    self.settings, self._bus(), self.folder, self._notify, self._launch, stop
+                    self.settings, self._bus(), self.folder, self._notify, self._launch, pool, stop
                 )
             finally:
                 for chore in chores:

@@ -10,6 +10,7 @@ from battlerange.invitation import invitation
 from battlerange.local_server import local_server
 from battlerange.solo import continue_solo, last_played, saved_games
 from brg_engine.errors import InputError
+from brg_engine.types.setup import Mode
 from brg_lab.contest import trial
 from brg_lab.practice import Practice
 from brg_maps.catalog import load_blueprint
@@ -61,10 +62,11 @@ def _act(
         return start_solo(
             wanted.name,
             wanted.design,
-            2,
+            None,
             3,
             wanted.difficulty,
-            battle_map,
+            battle_map if choice.mode is Mode.ELIMINATION else None,
+            choice.mode,
             rules=rules,
             budget=choice.budget,
         )

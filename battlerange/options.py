@@ -14,9 +14,10 @@ from brg_engine.errors import InputError
 from brg_engine.seeds import SEED_BITS
 from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_BUDGET, MAX_TEAMS, MAX_UNITS
+from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint
-from brg_maps.catalog import load_blueprint
+from brg_maps.catalog import default_map, load_blueprint
 from brg_maps.shelf import Shelf
 from brg_protocol.storage import home
 
@@ -28,8 +29,8 @@ def find(kind: str, name: str) -> str:
     return Shelf(home()).resolve(kind, name)
 
 
-def _find_map(name: str) -> str:
-    return find("map", name)
+def _find_map(name: str | None) -> str | None:
+    return None if name is None else find("map", name)
 
 
 def _find_rules(name: str | None) -> str | None:
@@ -45,9 +46,13 @@ def _set_bot_timeout(seconds: float) -> float:
 
 
 MapOption = Annotated[
-    str, Option("--map", callback=_find_map, help="A map's name or file, or random[:NUMBER].")
+    str | None,
+    Option("--map", callback=_find_map, help="A name, a file, or random[:N]. Default: the mode's."),
 ]
 ModeOption = Annotated[Mode, Option(case_sensitive=False, help="How the match is won.")]
+DifficultyOption = Annotated[
+    Difficulty | None, Option(case_sensitive=False, help="The number of the Gauntlet's drones.")
+]
 RulesOption = Annotated[
     str | None,
     Option(
@@ -105,6 +110,10 @@ MatchOption = Annotated[str | None, Option(metavar="ID", help="Default: wherever
 BindOption = Annotated[
     str, Option(envvar="BRG_BIND", help="The interface on which to host, and to look for games.")
 ]
+
+
+def map_for(name: str | None, mode: Mode) -> str:
+    return default_map(mode) if name is None else name
 
 
 def match_id(text: str | None) -> str | None:

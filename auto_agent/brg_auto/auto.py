@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from enum import IntEnum, auto
+from typing import Final
 
 from mypy_extensions import mypyc_attr
 
@@ -15,16 +16,16 @@ from brg_auto.targeting import (
     hit_chance,
     loads_after_sighting,
     main_weapon,
-    volley,
+    nearest_first,
     within_reach,
 )
 from brg_auto.tuning import Tuning
 from brg_engine.driving import Track
-from brg_engine.geometry import RANGE, bearing, distance
-from brg_engine.gunnery import can_fire, guns, line_to, sees
+from brg_engine.geometry import RANGE, bearing, distance, squared
+from brg_engine.gunnery import can_fire, guns, line_to, sees, why_not
 from brg_engine.power import jump_packs
 from brg_engine.types.lines import Line
-from brg_engine.types.orders import Order
+from brg_engine.types.orders import Order, Shot
 from brg_engine.types.rules import Delivery
 from brg_engine.types.units import FRONT, REAR, Facing, Mount, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, View
@@ -43,6 +44,15 @@ class Stage(IntEnum):
 
 
 FINISHED = max(Stage)
+# As plain numbers, since an enum's members are slow to look up and to compare.
+_FACING: Final[int] = Stage.FACING.value
+_FLEE: Final[int] = Stage.FLEE.value
+_RANGE: Final[int] = Stage.RANGE.value
+_CIRCLES: Final[int] = Stage.CIRCLES.value
+_COMMS: Final[int] = Stage.COMMS.value
+_TEAM: Final[int] = Stage.TEAM.value
+_JUMPS: Final[int] = Stage.JUMPS.value
+_ANTIAIR: Final[int] = Stage.ANTIAIR.value
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -53,7 +63,7 @@ class Auto(Bot):
         self, briefing: Briefing, stage: Stage = FINISHED, tuning: Tuning | None = None
     ) -> None:
         super().__init__(briefing)
-        self.stage = stage
+        self.stage: int = stage.value
         self.tuning = tuning or Tuning()
         self._pilot.tuning = self.tuning
         self.saw_aero_on = 0  # the turn
@@ -80,29 +90,36 @@ class Auto(Bot):
             self.patrols[unit.id].note_sighting(unit, target.at)
         if not is_safe(view, track.at, self.tuning):
             track, reason = self.stay_inside(unit, view, target), "staying inside the field"
-        return Order(
-            unit.id, legs=tuple(track.legs), loads=self.pick_loads(unit, view), reason=reason
-        )
+        return Order(unit.id, tuple(track.legs), (), self.pick_loads(unit, view), reason)
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
         rules, known = self.rules, within_reach(self.rules, unit, self.known_enemies(unit, view))
         if not known:
             return Order(unit.id)
-        favorites = [(c, line_to(unit, c)) for c in self.preferred_for_fire(known, view)]
         spare_energy = self.uses_energy(unit) and self.why_unfit(unit) is not None
-        preferences, choices = [], known
-        judged = ""  # the kind of weapon that `choices` was worked out for
+        energy, shots = 0 if spare_energy else unit.energy, []
+        kind, needs = "", 0  # of the weapon that `target` was picked for
+        target: Contact | None = None
         for index, mount in guns(rules, unit).items():
-            if not can_fire(rules, mount) or (spare_energy and rules.weapons[mount.weapon].energy):
-                continue
-            if favorites and mount.weapon != judged:
-                judged = mount.weapon
-                choices = [c for c, line in favorites if self.is_effective(unit, mount, line)]
-            preferences.append((index, choices or known))
-        shots = without_stalling(rules, unit, volley(rules, unit, preferences))
-        return Order(
-            unit.id, shots=shots, reason=firing_at(shots) or "saving energy" * spare_energy
-        )
+            if can_fire(rules, mount):
+                if mount.weapon != kind:
+                    kind, target = mount.weapon, self.pick_mark(unit, mount, known)
+                    needs = rules.weapons[kind].energy
+                if target is not None and needs <= energy:
+                    shots.append(Shot(index, target.id))
+                    energy -= needs
+        fired = without_stalling(rules, unit, tuple(shots))
+        return Order(unit.id, (), fired, None, firing_at(fired) or "saving energy" * spare_energy)
+
+    def pick_mark(self, unit: Unit, mount: Mount, known: list[Contact]) -> Contact | None:
+        """An Aero or the team target if the shot is worth taking, and else the nearest it can."""
+        for contact in self.preferred_for_fire(known):
+            if self.is_effective(unit, mount, line_to(unit, contact)):
+                return contact
+        for contact in known:
+            if why_not(self.rules, unit, mount, line_to(unit, contact)) is None:
+                return contact
+        return None
 
     def survey(self, view: View) -> None:
         """Notes what every unit of the squad will ask of this view."""
@@ -112,7 +129,7 @@ class Auto(Bot):
             self.aeros = [contact for contact in self.live if contact.altitude]
             self.team_target = (
                 next((c for c in self.live if c.id == view.team_target), None)
-                if self.stage >= Stage.TEAM
+                if self.stage >= _TEAM
                 else None
             )
             if self.aeros and view.phase is Phase.MOTION:
@@ -120,13 +137,13 @@ class Auto(Bot):
 
     def known_enemies(self, unit: Unit, view: View) -> list[Contact]:
         self.survey(view)
-        if self.stage >= Stage.COMMS:
+        if self.stage >= _COMMS:
             return self.live
         return [contact for contact in self.live if sees(unit, contact)]
 
     def pick_target(self, unit: Unit, view: View) -> Contact | None:
         known = self.known_enemies(unit, view)
-        if self.stage >= Stage.ANTIAIR and (aeros := self.aeros):
+        if self.stage >= _ANTIAIR and (aeros := self.aeros):
             weapon = main_weapon(self.rules, unit)
             long_range = weapon and weapon.battle_range >= self.tuning.long_range
             if long_range and (seen := [aero for aero in aeros if sees(unit, aero)]):
@@ -137,36 +154,36 @@ class Auto(Bot):
             return self.team_target
         return self.closest(unit, known)
 
-    def preferred_for_fire(self, known: list[Contact], view: View) -> list[Contact]:
-        aeros = (
-            [c for c in known if c.altitude] if self.aeros and self.stage >= Stage.ANTIAIR else []
-        )
-        return [*aeros, self.team_target] if self.team_target else aeros
+    def preferred_for_fire(self, known: list[Contact]) -> list[Contact]:
+        first = [c for c in known if c.altitude] if self.aeros and self.stage >= _ANTIAIR else []
+        if self.team_target is not None:
+            first.append(self.team_target)
+        return first
 
     def is_effective(self, unit: Unit, mount: Mount, line: Line) -> bool:
         """A long-range weapon takes any shot at an Aero."""
         chance, tuning = hit_chance(self.rules, unit, mount, line), self.tuning
         if (
             line.airborne
-            and self.stage >= Stage.ANTIAIR
+            and self.stage >= _ANTIAIR
             and self.rules.weapons[mount.weapon].battle_range >= tuning.long_range
         ):
             return chance > 0
-        return chance >= tuning.effective_chance
+        return chance >= max(1, tuning.effective_chance)
 
     def pick_loads(self, unit: Unit, view: View) -> tuple[str, ...] | None:
-        if self.stage < Stage.ANTIAIR:
+        if self.stage < _ANTIAIR:
             return None
         return loads_after_sighting(self.rules, unit, view, self.saw_aero_on)
 
     def closest(self, unit: Unit, enemies: list[Contact]) -> Contact | None:
         """Teammates' coordinates count only when the unit sees nothing itself."""
         seen = [contact for contact in enemies if sees(unit, contact)]
-        return min(seen or enemies, key=lambda c: distance(unit.at, c.at), default=None)
+        return nearest_first(unit, seen or enemies)[0] if enemies else None
 
     def why_unfit(self, unit: Unit) -> str | None:
         """Damage is a reason to flee only while there is repair left to flee for."""
-        if self.stage < Stage.FLEE:
+        if self.stage < _FLEE:
             return None
         weapons = whole_weapons = 0
         armed = False
@@ -181,18 +198,22 @@ class Auto(Bot):
         new, armor, low = unit.design, unit.armor, self.tuning.low_armor
         if armor[0] < low and all(armor[side] < min(low, new.armor[side]) for side in FRONT):
             return "front armor gone"
-        hardpoints = sum([point.points for point in unit.hardpoints])
-        for name, left, whole in (
-            ("chassis", unit.chassis, new.chassis),
-            ("control", unit.control, new.control),
-            ("life support", unit.life_support, new.life_support),
-            ("reactor", unit.reactor, new.reactor),
-            ("battery", unit.battery, new.battery),
-            ("weapons", weapons, whole_weapons),
-            ("hardpoints", hardpoints, self.rules.fire.hardpoint_points * len(unit.hardpoints)),
-        ):
-            if 0 < whole >= 2 * left:
-                return f"{name} half gone"
+        if 2 * unit.chassis <= new.chassis:
+            return "chassis half gone"
+        if 2 * unit.control <= new.control:
+            return "control half gone"
+        if 2 * unit.life_support <= new.life_support:
+            return "life support half gone"
+        if 2 * unit.reactor <= new.reactor:
+            return "reactor half gone"
+        if new.battery and 2 * unit.battery <= new.battery:
+            return "battery half gone"
+        if whole_weapons and 2 * weapons <= whole_weapons:
+            return "weapons half gone"
+        if points := unit.hardpoints:
+            whole = self.rules.fire.hardpoint_points * len(points)
+            if 2 * sum([point.points for point in points]) <= whole:
+                return "hardpoints half gone"
         return None
 
     def uses_energy(self, unit: Unit) -> bool:
@@ -207,21 +228,19 @@ class Auto(Bot):
         return maneuvers.run(steering, enemy.at), f"{unfit}: running from {enemy.id}"
 
     def engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
-        faced = self.faced(unit, target)
-        steering = self.steering(unit, faced)
+        steering = self.steering(unit, self.faced(unit, target))
         weapon = main_weapon(self.rules, unit)
-        if self.stage < Stage.RANGE or weapon is None:
+        if self.stage < _RANGE or weapon is None:
             return maneuvers.close(steering, target.at), f"closing on {target.id}"
         battle_range = weapon.battle_range * RANGE
         jump = self.may_attack_jump(unit, view)
         if not sees(unit, target) and weapon.delivery is not Delivery.INDIRECT:
             return maneuvers.close(steering, target.at, jump=jump), f"hunting {target.id}"
-        if self.stage >= Stage.CIRCLES:
-            # From this near, a move around the enemy halts at contact, facing the wrong way.
-            if distance(unit.at, faced.at) < min(battle_range, self.tuning.elbow_room * RANGE):
-                back = maneuvers.back_up(steering, faced.at, battle_range)
-                return back, f"backing from {faced.id}"
-            track, doing = maneuvers.circles(steering, target.at, battle_range, self.rng, jump=jump)
+        if self.stage >= _CIRCLES:
+            room = min(battle_range, self.tuning.elbow_room * RANGE)
+            track, doing = maneuvers.circles(
+                steering, target.at, battle_range, room, self.rng, jump=jump
+            )
             return track, f"{doing} {target.id}"
         if distance(unit.at, target.at) < battle_range:
             return maneuvers.back_up(steering, target.at, battle_range), f"backing from {target.id}"
@@ -232,7 +251,7 @@ class Auto(Bot):
         faced, least = target, -1
         for contact in [] if target.altitude else self.live:
             if not contact.altitude and sees(unit, contact):
-                apart = distance(unit.at, contact.at)
+                apart = squared(unit.at, contact.at)
                 if least < 0 or apart < least:
                     faced, least = contact, apart
         return faced
@@ -242,7 +261,7 @@ class Auto(Bot):
 
     def best_angle(self, unit: Unit, sides: tuple[Facing, Facing, Facing]) -> int:
         """How far off the nose to keep the enemy, so that it faces the strongest of these sides."""
-        if self.stage < Stage.FACING:
+        if self.stage < _FACING:
             return 0
         middle, right, left = [unit.armor[side] for side in sides]
         angle = 0
@@ -252,7 +271,7 @@ class Auto(Bot):
 
     def may_attack_jump(self, unit: Unit, view: View) -> bool:
         soon = view.resupply_turn - view.turn < self.tuning.jump_window
-        return self.stage >= Stage.JUMPS and soon and jump_packs(unit) > 0
+        return self.stage >= _JUMPS and soon and jump_packs(unit) > 0
 
     def stay_inside(self, unit: Unit, view: View, target: Contact | None) -> Track:
         """Keeps facing the enemy on the way in if there is time to, and otherwise hurries."""

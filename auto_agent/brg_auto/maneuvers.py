@@ -41,17 +41,20 @@ def open_range(steering: Steering, enemy: Point, battle_range: int) -> Track:
 
 
 def circles(
-    steering: Steering, enemy: Point, battle_range: int, rng: Random, *, jump: bool
+    steering: Steering, enemy: Point, battle_range: int, room: int, rng: Random, *, jump: bool
 ) -> tuple[Track, str]:
     """Sets where the unit can go, its mobility circle, against where it wants to be."""
     unit = steering.unit
     apart = distance(unit.at, enemy)
-    reach = max(1, unit.mobility - turn_cost(steering.ground.rules, 0, 180))
-    if apart >= reach + battle_range:
-        return close(steering, enemy, battle_range, jump=jump), "closing on"
+    reach = max(1, unit.mobility - turn_cost(steering.ground, 0, 180))
     if apart + battle_range <= reach:
         spot = advance(enemy, rng.randrange(360), battle_range)
         return steering.to(spot), "darting around"
+    faced = steering.enemy or enemy
+    if distance(unit.at, faced) < room:  # a move around it would halt at contact, facing away
+        return back_up(steering, faced, battle_range), "backing out of contact to fight"
+    if apart >= reach + battle_range:
+        return close(steering, enemy, battle_range, jump=jump), "closing on"
     if apart + reach <= battle_range:
         return open_range(steering, enemy, battle_range), "opening the range to"
     cosine = (apart**2 + reach**2 - battle_range**2) / (2 * apart * reach)

@@ -6,10 +6,12 @@ from pathlib import Path
 from brg_auto.auto import Auto, Stage
 from brg_auto.bot import BotMaker, Decider, Idle
 from brg_auto.bot_file import BotFile, maker_of, parse_bot_file
+from brg_auto.hive.bot import Hive
 from brg_auto.outside.programs import EXEC, check_script, program_bot, script_bot
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError, suggest
 from brg_engine.text import NAME_COLUMNS, columns, is_printable
+from brg_engine.types.gauntlet import HIVE
 from brg_engine.types.views import Briefing
 from brg_maps.catalog import locate, stock_names
 from brg_maps.document import read_document
@@ -24,6 +26,7 @@ def stock_bots() -> dict[str, BotMaker]:
         "auto": Auto,
         **{f"auto:{stage.name.lower()}": partial(Auto, stage=stage) for stage in Stage},
         "veteran": Veteran,
+        HIVE: Hive,
         **{name: partial(_from_stock_file, name) for name in _stock_files()},
     }
 

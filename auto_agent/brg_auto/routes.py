@@ -121,15 +121,15 @@ def study(ground: Ground) -> None:
 
 def drive_route(track: Track, cells: Sequence[Cell], face: int | None = None) -> None:
     """Follows a route as far as mobility allows, cutting corners, and saving enough to `face`."""
-    rules = track.ground.rules
+    ground = track.ground
     points = [center_of(cell) for cell in cells]
     while points and len(track.legs) < MAX_LEGS - 2:
         ahead = range(min(len(points), _LOOK_AHEAD) - 1, 0, -1)
-        index = next((i for i in ahead if _is_clear(track.ground, track.at, points[: i + 1])), 0)
+        index = next((i for i in ahead if _is_clear(ground, track.at, points[: i + 1])), 0)
         goal, points = points[index], points[index + 1 :]
         heading, length = bearing(track.at, goal), distance(track.at, goal)
-        keep = 0 if face is None else turn_cost(rules, heading, face)
-        if face is not None and turn_cost(rules, track.heading, heading) + keep >= track.mobility:
+        keep = 0 if face is None else turn_cost(ground, heading, face)
+        if face is not None and turn_cost(ground, track.heading, heading) + keep >= track.mobility:
             return
         track.turn(heading)
         if track.heading != heading or track.drive(length, keep=keep) < length:

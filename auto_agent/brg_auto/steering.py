@@ -26,7 +26,7 @@ class Steering:
         nose = (heading + 180) % 360 if reverse else heading % 360
         if length >= RANGE // 8:
             keep = self._last_turn(advance(track.at, heading, min(length, track.mobility)), nose)
-            if turn_cost(self.ground.rules, track.heading, nose) + keep < track.mobility:
+            if turn_cost(self.ground, track.heading, nose) + keep < track.mobility:
                 track.turn(nose)
                 track.drive(length, reverse=reverse, keep=keep)
         if self.enemy is not None and self.enemy != track.at:
@@ -56,7 +56,7 @@ class Steering:
     def _last_turn(self, end: Point, nose: int) -> int:
         if self.enemy is None:
             return 0
-        return turn_cost(self.ground.rules, nose, bearing(end, self.enemy) - self.angle)
+        return turn_cost(self.ground, nose, bearing(end, self.enemy) - self.angle)
 
     def _progress(self, track: Track) -> int:
         return distance(self.unit.at, track.at)

@@ -5,7 +5,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from brg_engine.geometry import RANGE, Point, distance
+from brg_engine.geometry import RANGE, Point, squared
 from brg_engine.gunnery import guns, line_to, odds, sees, why_not
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
@@ -13,13 +13,14 @@ from brg_engine.types.rules import Delivery, Rules, Weapon
 from brg_engine.types.units import Mount, Unit
 from brg_engine.types.views import Contact, View
 
-_UNSEEN_MOTION = 2 * RANGE  # a guess at how far a relayed contact moved
+_UNSEEN_MOTION: Final = 2 * RANGE  # a guess at how far a relayed contact moved
 _INDIRECT: Final = Delivery.INDIRECT
 
 
 def nearest_first(unit: Unit, contacts: Iterable[Contact]) -> list[Contact]:
-    at = unit.at
-    return sorted(contacts, key=lambda contact: distance(at, contact.at))
+    at, listed = unit.at, list(contacts)
+    ranks = sorted([squared(at, listed[n].at) * 1024 + n for n in range(len(listed))])
+    return [listed[rank % 1024] for rank in ranks]
 
 
 def main_weapon(rules: Rules, unit: Unit) -> Weapon | None:
@@ -35,17 +36,16 @@ def main_weapon(rules: Rules, unit: Unit) -> Weapon | None:
     return best
 
 
-def within_reach(rules: Rules, unit: Unit, contacts: Iterable[Contact]) -> list[Contact]:
+def within_reach(rules: Rules, unit: Unit, contacts: list[Contact]) -> list[Contact]:
     """Those that might be fired on, nearest first. It spares working out lines to the rest."""
     reach, lobs = 0, False
     for mount in unit.mounts:
         weapon = rules.weapons[mount.weapon]
         reach = weapon.max_range if weapon.max_range > reach else reach
         lobs = lobs or weapon.delivery is _INDIRECT
-    (x, y), most, near = unit.at, (reach * RANGE + 1) ** 2, []
+    at, most, near = unit.at, (reach * RANGE + 1) * (reach * RANGE + 1), []
     for contact in contacts:
-        dx, dy = contact.at[0] - x, contact.at[1] - y
-        if (dx * dx + dy * dy < most or contact.altitude or unit.run) and (
+        if (squared(at, contact.at) < most or contact.altitude or unit.run) and (
             lobs or sees(unit, contact)
         ):
             near.append(contact)
@@ -74,16 +74,18 @@ def volley(
 ) -> tuple[Shot, ...]:
     """Each listed mount fires at the first of its targets that it can, while the energy lasts."""
     shots, mounts, energy = [], guns(rules, unit), unit.energy
-    lines: dict[str | Point, Line] = {}
+    aimed_at: Contact | Point | None = None
+    line: Line | None = None
     for index, targets in preferences:
         mount = mounts[index]
         needs = rules.weapons[mount.weapon].energy
-        for target in targets if needs <= energy else ():
-            name = target.id if isinstance(target, Contact) else target
-            if name not in lines:
-                lines[name] = line_to(unit, target)
-            if why_not(rules, unit, mount, lines[name]) is None:
-                shots.append(Shot(index, name))
+        if needs > energy:
+            continue
+        for target in targets:
+            if line is None or target is not aimed_at:
+                aimed_at, line = target, line_to(unit, target)
+            if why_not(rules, unit, mount, line) is None:
+                shots.append(Shot(index, target.id if isinstance(target, Contact) else target))
                 energy -= needs
                 break
     return tuple(shots)
@@ -93,6 +95,9 @@ def firing_at(shots: Sequence[Shot]) -> str:
     """A reason for the replay."""
     if not shots:
         return ""
+    first = shots[0].target
+    if all(shot.target == first for shot in shots):
+        return f"firing at {first}"
     return f"firing at {', '.join(sorted({str(shot.target) for shot in shots}))}"
 
 

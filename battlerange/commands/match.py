@@ -9,7 +9,7 @@ from battlerange import options
 from battlerange.output import say, say_json
 from brg_auto.outside.guest import DEFAULT_TIMEOUT
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP
+from brg_maps.catalog import DEFAULT_BUDGET
 
 if TYPE_CHECKING:
     from brg_lab.summary import Summary
@@ -28,7 +28,7 @@ def match(
     keep_losses: options.LossesOption = None,
     bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,
     json: options.JsonOption = False,
-    map: options.MapOption = DEFAULT_MAP,
+    map: options.MapOption = None,
     mode: options.ModeOption = Mode.ELIMINATION,
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,

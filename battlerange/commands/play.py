@@ -5,13 +5,13 @@ from typing import Annotated
 from typer import Option
 
 from battlerange import options
-from brg_auto.registry import find_bot, portable
+from brg_auto.registry import DIFFICULTIES, find_bot, portable
 from brg_engine.errors import InputError
 from brg_engine.types.bounds import MAX_SEATS
+from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import (
     DEFAULT_BUDGET,
-    DEFAULT_MAP,
     choose_map,
     is_random,
     load_blueprint,
@@ -19,49 +19,73 @@ from brg_maps.catalog import (
     load_rules,
     locate,
 )
+from brg_protocol.storage import home
 
 
 def play(
     design: Annotated[str, Option(help="A design's name or file.")] = "lancer",
-    allies: Annotated[int, Option(min=0, max=MAX_SEATS, help="Bots on your side.")] = 2,
+    allies: Annotated[
+        int | None,
+        Option(
+            min=0, max=MAX_SEATS, help="Bots on your side. Default: 2, or none in the Gauntlet."
+        ),
+    ] = None,
     enemies: Annotated[int, Option(min=1, max=MAX_SEATS, help="Bots against you.")] = 3,
     bot: Annotated[
         str, Option(help="easy, normal, hard, or any bot that `brg match` takes.")
     ] = "easy",
     name: options.NameOption = None,
-    map: options.MapOption = DEFAULT_MAP,
+    map: options.MapOption = None,
     mode: options.ModeOption = Mode.ELIMINATION,
+    difficulty: options.DifficultyOption = None,
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
     seed: options.SeedOption = None,
 ) -> None:
     """Fight a battle against bots, at once."""
     start_solo(
-        options.player_name(name), design, allies, enemies, bot, map, mode, rules, budget, seed
+        options.player_name(name),
+        design,
+        allies,
+        enemies,
+        bot,
+        map,
+        mode,
+        rules,
+        budget,
+        seed,
+        difficulty,
     )
 
 
 def start_solo(
     player: str,
     design: str,
-    allies: int,
+    allies: int | None,
     enemies: int,
     bot: str,
-    battle_map: str,
+    battle_map: str | None,
     mode: Mode = Mode.ELIMINATION,
     rules: str | None = None,
     budget: int = DEFAULT_BUDGET,
     seed: int | None = None,
+    difficulty: Difficulty | None = None,
 ) -> bool:
     from battlerange.client import require_terminal
     from battlerange.solo import play_solo
+    from brg_server.gene_pool import NAME
 
     # The server would find these mistakes too, but would leave a folder behind.
     find_bot(bot)
     if "," in (bot := portable(bot)):
         raise InputError("--bot cannot have a comma in it here; move the file, or wrap the command")
+    battle_map, gauntlet = options.map_for(battle_map, mode), mode is Mode.GAUNTLET
+    allies = (0 if gauntlet else 2) if allies is None else allies
+    enemies = 0 if gauntlet else enemies
     chosen, design = choose_map(battle_map), options.find("design", design)
-    design_name = load_design(design, load_rules(rules), budget).name
+    built = load_design(design, load_rules(rules), budget)
+    if gauntlet and built.flies:
+        raise InputError("the Gauntlet is for ground units; choose a design that is not an Aero")
     if (seats := 1 + allies + enemies) > MAX_SEATS:
         raise InputError(f"a match holds at most {MAX_SEATS} seats; lower --allies or --enemies")
     require_terminal()
@@ -72,6 +96,8 @@ def start_solo(
         "mode": mode,
         "budget": budget,
         "seed": seed,
+        "difficulty": difficulty or (bot if bot in DIFFICULTIES else None),
+        "gene-pool": home() / NAME,
     }
     server_flags = [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
     files = {"rules": locate("ruleset", rules or "standard")}
@@ -79,5 +105,5 @@ def start_solo(
         server_flags.append(f"--map={battle_map}")
     else:
         files["map"] = locate("map", battle_map)
-    title = f"{design_name}, {chosen.name if chosen else 'a random map'}"
+    title = f"{built.name}, {chosen.name if chosen else 'a random map'}"
     return play_solo(title, player, load_blueprint(design), server_flags, files)

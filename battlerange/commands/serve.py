@@ -13,8 +13,9 @@ from brg_auto.registry import find_bot, portable
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS, MAX_UNITS
+from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP, choose_map, load_rules
+from brg_maps.catalog import DEFAULT_BUDGET, choose_map, load_rules
 from brg_protocol.address import DEFAULT_PORT, Address
 from brg_protocol.storage import home
 
@@ -39,7 +40,7 @@ def serve(
         Path | None, Option(metavar="DIR", help="For the key, journal and replays.")
     ] = None,
     name: Annotated[str, Option(help="The server's name.")] = "Battle Range",
-    seats: Annotated[int, Option(min=2, max=MAX_SEATS, help="Seats in a match.")] = 2,
+    seats: Annotated[int, Option(min=1, max=MAX_SEATS, help="Seats in a match.")] = 2,
     teams: Annotated[
         int | None, Option(min=2, max=MAX_TEAMS, help="Default: every seat for itself.")
     ] = None,
@@ -66,8 +67,12 @@ def serve(
     password: options.PasswordOption = "",
     once: Annotated[bool, Option("--once", help="Host one match, then exit.")] = False,
     json: options.JsonOption = False,
-    map: options.MapOption = DEFAULT_MAP,
+    map: options.MapOption = None,
     mode: options.ModeOption = Mode.ELIMINATION,
+    difficulty: options.DifficultyOption = None,
+    gene_pool: Annotated[
+        Path | None, Option(metavar="FILE", help="The Gauntlet's. Default: in --data.")
+    ] = None,
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
     seed: options.SeedOption = None,
@@ -78,6 +83,7 @@ def serve(
     from brg_protocol.client.tokens import password_bytes
     from brg_protocol.link import run_loop
     from brg_server.core.settings import Settings
+    from brg_server.gene_pool import NAME
 
     if math.isnan(clock + grace + abandon):
         raise InputError("--clock, --grace and --abandon take a number of seconds")
@@ -85,10 +91,11 @@ def serve(
         raise InputError("--grace must be 0 or at least 2, since heartbeats come once a second")
     settings = Settings(
         rules=load_rules(rules),
-        map=choose_map(map, teams or seats),
+        map=choose_map(options.map_for(map, mode), max(2, teams or seats)),
         budget=budget,
         name=check_name(name),
         mode=mode,
+        difficulty=difficulty or Difficulty.EASY,
         seats=seats,
         teams=teams,
         units=units,
@@ -104,7 +111,10 @@ def serve(
     )
     outside = _broker(broker, broker_password_file) if broker else None
     public = Address.parse(advertise) if advertise else None
-    host = Host(settings, data or home() / "server", bind, port, outside, public, json, child)
+    folder = data or home() / "server"
+    host = Host(
+        settings, folder, gene_pool or folder / NAME, bind, port, outside, public, json, child
+    )
     run_loop(host.run())
     if host.lost_a_replay:
         raise Exit(1)

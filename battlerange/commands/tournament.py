@@ -15,7 +15,7 @@ from brg_auto.outside.guest import DEFAULT_TIMEOUT
 from brg_engine.errors import InputError
 from brg_engine.text import columns
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP
+from brg_maps.catalog import DEFAULT_BUDGET
 from brg_protocol.storage import write_atomically
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def tournament(
     keep_losses: options.LossesOption = None,
     bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,
     json: options.JsonOption = False,
-    map: options.MapOption = DEFAULT_MAP,
+    map: options.MapOption = None,
     mode: options.ModeOption = Mode.ELIMINATION,
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,

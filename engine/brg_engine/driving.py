@@ -8,18 +8,16 @@ from brg_engine.ground import Ground
 from brg_engine.power import jump_packs
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Fly, Forward, Jump, Leg, Reverse, Turn
-from brg_engine.types.rules import Rules
 from brg_engine.types.units import Unit
 
 _STRIDE: Final = RANGE // 4
 _INCH: Final = RANGE // 16
+_MOBILITY: Final = Stop.MOBILITY
 
 
-def turn_cost(rules: Rules, start: int, end: int) -> int:
+def turn_cost(ground: Ground, start: int, end: int) -> int:
     degrees = (end - start) % 360
-    return (
-        (degrees if degrees < 180 else 360 - degrees) * rules.motion.turn * RANGE + 3000
-    ) // 6000
+    return ((degrees if degrees < 180 else 360 - degrees) * ground.turn_rate * RANGE + 3000) // 6000
 
 
 class Track:
@@ -34,19 +32,18 @@ class Track:
         self.heading = unit.heading
         self.mobility = unit.mobility
         self.packs = jump_packs(unit)
-        self.path: list[Point] = [unit.at]
+        self.path: list[Point] = [self.at]
         self.flights: list[int] = []  # the indexes in `path` that were reached by a jump
         self.legs: list[Leg] = []
         self.stop: Stop | None = None
 
     def turn(self, heading: int) -> None:
-        rules = self.ground.rules
         degrees = swing(self.heading, heading)
-        cost = turn_cost(rules, 0, degrees)
+        cost = turn_cost(self.ground, 0, degrees)
         if cost > self.mobility:
-            most = self.mobility * 60 * 100 // (rules.motion.turn * RANGE)
+            most = self.mobility * 60 * 100 // (self.ground.turn_rate * RANGE)
             degrees = most if degrees > 0 else -most
-            cost = turn_cost(rules, 0, degrees)
+            cost = turn_cost(self.ground, 0, degrees)
             self.stop = self.stop or Stop.MOBILITY
         if degrees:
             self.mobility -= cost
@@ -59,10 +56,10 @@ class Track:
         ground, (start_x, start_y) = self.ground, self.at
         step_x, step_y = direction(self.heading + 180 if reverse else self.heading)
         half_x, half_y = 32768 - (step_x < 0), 32768 - (step_y < 0)
-        effort = ground.rules.motion.reverse if reverse else 1
+        effort = ground.reverse_rate if reverse else 1
         x, y, column, row = start_x, start_y, start_x >> 8, start_y >> 8
         rate, left = ground.cost_at((column, row)) * effort, self.mobility - keep
-        covered, stride = 0, _STRIDE
+        covered, stride, spent = 0, _STRIDE, False
         while covered < length and stride > 0:
             if stride > length - covered:
                 stride = length - covered
@@ -72,18 +69,20 @@ class Track:
             if next_x >> 8 != column or next_y >> 8 != row:
                 next_rate, cost = ground.step(column, row, next_x >> 8, next_y >> 8)
                 if not next_rate:
-                    self.stop = self.stop or Stop.BLOCKED
+                    self.stop = self.stop or (_MOBILITY if spent else Stop.BLOCKED)
                     break
                 next_rate *= effort
             cost += (stride * next_rate + 99) // 100
             if cost > left:
-                self.stop = self.stop or Stop.MOBILITY
+                spent = True
                 stride -= _INCH
                 continue
             left, rate, covered = left - cost, next_rate, covered + stride
             x, y, column, row = next_x, next_y, next_x >> 8, next_y >> 8
             if stride < _STRIDE:
                 break
+        if spent and self.stop is None:
+            self.stop = _MOBILITY
         self.at, self.mobility = (x, y), left + keep
         if covered:
             self.path.append(self.at)

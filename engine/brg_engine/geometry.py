@@ -5,7 +5,7 @@ up the map, and they run clockwise. Rounding is symmetric about zero, so that a 
 round plays out as its own mirror image.
 """
 
-from bisect import bisect_left
+from itertools import pairwise
 from math import isqrt
 from typing import Final
 
@@ -34,6 +34,9 @@ _COSINES: Final = _SINES[90:] + _SINES[:90]
 _TANGENTS: Final = tuple(
     (_SINES[d] + _SINES[d + 1]) * _ONE // (_COSINES[d] + _COSINES[d + 1]) for d in range(45)
 )
+_DEGREES: Final = b"".join(  # by tangent
+    [bytes([d]) * (high - low) for d, (low, high) in enumerate(pairwise((-1, *_TANGENTS, _ONE)))]
+)
 
 
 def divide(top: int, bottom: int) -> int:
@@ -48,14 +51,20 @@ def distance(a: Point, b: Point) -> int:
     return isqrt(dx * dx + dy * dy)
 
 
+def squared(a: Point, b: Point) -> int:
+    """The square of the distance, which is quicker where it is only compared."""
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    return dx * dx + dy * dy
+
+
 def bearing(a: Point, b: Point) -> int:
     """The heading from `a` to `b`; 0 when they are the same point."""
     dx, dy = b[0] - a[0], b[1] - a[1]
     across, along = -dx if dx < 0 else dx, -dy if dy < 0 else dy
     if across > along:
-        angle = 90 - bisect_left(_TANGENTS, along * _ONE // across)
+        angle = 90 - _DEGREES[along * _ONE // across]
     elif along:
-        angle = bisect_left(_TANGENTS, across * _ONE // along)
+        angle = _DEGREES[across * _ONE // along]
     else:
         return 0
     if dy > 0:

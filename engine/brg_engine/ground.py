@@ -2,12 +2,13 @@
 
 from array import array
 from collections import deque
+from typing import Final
 
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.types.maps import Map, Terrain
 from brg_engine.types.rules import Rules
 
-_SIGHT_LINES = 131_071  # a prime, and 1 MiB
+SIGHT_LINES: Final = 131_071  # a prime, and 1 MiB
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _CORNERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
 
@@ -23,6 +24,8 @@ class Ground:
         self.terrain = "".join(battle_map.terrain)
         self.levels = [int(digit) for digit in "".join(battle_map.height)]
         motion = rules.motion
+        self._steepest, self._climb = motion.steepest, motion.climb
+        self.turn_rate, self.reverse_rate = motion.turn, motion.reverse
         costs: dict[str, int] = {
             Terrain.OPEN: motion.open,
             Terrain.ROAD: motion.road,
@@ -40,7 +43,7 @@ class Ground:
             for top, level, kind in zip(self.tops, self.levels, self.terrain, strict=True)
         ]
         # Filled by `sight`. Its size is fixed, so that a server's memory does not creep.
-        self.sight_lines = array("q", [-1]) * _SIGHT_LINES
+        self.sight_lines = array("q", [-1]) * SIGHT_LINES
         self._neighbors: dict[Cell, list[Cell]] = {}
         # Not `cached_property`, which the compiled build works out again on every use.
         self._mainland: dict[Cell, int] | None = None
@@ -69,7 +72,7 @@ class Ground:
         """Whether a unit can drive between neighboring cells. It cannot slip between corners."""
         if not self.cost_at(end):
             return False
-        if abs(self.level_at(end) - self.level_at(start)) > self.rules.motion.steepest:
+        if abs(self.level_at(end) - self.level_at(start)) > self._steepest:
             return False
         if start[0] == end[0] or start[1] == end[1]:
             return True
@@ -81,7 +84,7 @@ class Ground:
     def climb_cost(self, start: Cell, end: Cell) -> int:
         """The mobility that the rise between neighboring cells costs."""
         rise = self.level_at(end) - self.level_at(start)
-        return max(0, rise) * self.rules.motion.climb * RANGE // 100
+        return max(0, rise) * self._climb * RANGE // 100
 
     def step(self, x: int, y: int, to_x: int, to_y: int) -> tuple[int, int]:
         """The `cost_at` and the `climb_cost` of entering a neighboring cell; zeros if blocked."""
@@ -89,11 +92,11 @@ class Ground:
             return 0, 0
         if not (0 <= to_x < self.width and 0 <= to_y < self.height):
             return 0, 0
-        motion, index = self.rules.motion, to_y * self.width + to_x
+        index = to_y * self.width + to_x
         rise = self.levels[index] - self.levels[y * self.width + x]
-        if not -motion.steepest <= rise <= motion.steepest:
+        if not -self._steepest <= rise <= self._steepest:
             return 0, 0
-        return self.costs[index], rise * motion.climb * RANGE // 100 if rise > 0 else 0
+        return self.costs[index], rise * self._climb * RANGE // 100 if rise > 0 else 0
 
     def neighbors(self, cell: Cell) -> list[Cell]:
         """The cells that a straight drive from this cell's center reaches without a scrape."""

@@ -95,8 +95,11 @@ def facing_toward(heading: int, compass: int) -> Facing:
 
 def guns(rules: Rules, unit: Unit) -> dict[int, Mount]:
     """What a `Shot` can name: the weapons, and then the hardpoints that carry one."""
-    found = dict(enumerate(unit.mounts))
-    index = len(found)
+    found: dict[int, Mount] = {}
+    index = 0
+    for mount in unit.mounts:
+        found[index] = mount
+        index += 1
     for point in unit.hardpoints:
         if point.load is not None and point.load in rules.weapons:
             found[index] = Mount(point.load, point.points, 1)

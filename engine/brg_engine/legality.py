@@ -1,9 +1,11 @@
 """Checks orders against the view they answer, so a refusal can give away nothing secret."""
 
+from typing import Final
+
 from brg_engine.designs import loads_for
 from brg_engine.errors import IllegalOrder
 from brg_engine.geometry import Point
-from brg_engine.gunnery import guns, line_to, why_not
+from brg_engine.gunnery import can_fire, guns, line_to, why_not
 from brg_engine.power import jump_packs
 from brg_engine.types.bounds import MAX_LEGS
 from brg_engine.types.orders import Fly, Jump, Order, Orders
@@ -11,14 +13,17 @@ from brg_engine.types.rules import Rules
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact, Phase, View
 
+_MOTION: Final = Phase.MOTION
+
 
 def check_orders(rules: Rules, view: View, orders: Orders) -> None:
     """Raises IllegalOrder. Legs that ask for too much are legal: the unit stops short."""
     waiting = {unit.id: unit for unit in view.units}
-    contacts = {contact.id: contact for contact in view.contacts}
+    moving = view.phase is _MOTION
+    unasked = moving and orders.team_target is None
+    contacts = {} if unasked else {contact.id: contact for contact in view.contacts}
     if orders.team_target is not None and orders.team_target not in contacts:
         raise IllegalOrder(f"the team target {orders.team_target!r} is not a contact")
-    moving = view.phase is Phase.MOTION
     for order in orders.units:
         unit = waiting.pop(order.unit, None)
         if unit is None:
@@ -34,12 +39,15 @@ def _check_motion(rules: Rules, unit: Unit, order: Order) -> None:
         raise IllegalOrder(f"unit {unit.id} cannot fire in the motion phase")
     if len(order.legs) > MAX_LEGS:
         raise IllegalOrder(f"unit {unit.id} has more than {MAX_LEGS} legs")
-    kinds = [type(leg) for leg in order.legs]
-    if unit.run and kinds not in ([], [Fly]):
+    flights = jumps = 0
+    for leg in order.legs:
+        flights += type(leg) is Fly
+        jumps += type(leg) is Jump
+    if unit.run and not len(order.legs) == flights <= 1:
         raise IllegalOrder(f"unit {unit.id} is an Aero, and takes one `fly` leg")
-    if Fly in kinds and not unit.run:
+    if flights and not unit.run:
         raise IllegalOrder(f"unit {unit.id} cannot fly")
-    if Jump in kinds and kinds.count(Jump) > jump_packs(unit):
+    if jumps and jumps > jump_packs(unit):
         raise IllegalOrder(f"unit {unit.id} has no jump pack for that jump")
     if order.loads is not None:
         choices = loads_for(unit.design.hull, rules)
@@ -56,18 +64,22 @@ def _check_fire(rules: Rules, unit: Unit, order: Order, contacts: dict[str, Cont
         return
     unfired, energy = guns(rules, unit), unit.energy
     aimed_at: str | Point | None = None
+    cleared = ""  # the weapon that is known to bear on that
     for shot in order.shots:
         mount = unfired.pop(shot.mount, None)
         if mount is None:
             raise IllegalOrder(f"unit {unit.id} has no mount {shot.mount}, or fires it twice")
         if shot.target != aimed_at:
-            aimed_at = shot.target
+            aimed_at, cleared = shot.target, ""
             target = contacts.get(aimed_at) if isinstance(aimed_at, str) else aimed_at
             if target is None:
                 raise IllegalOrder(f"{aimed_at!r} is not a contact")
             line = line_to(unit, target)
-        if reason := why_not(rules, unit, mount, line):
-            raise IllegalOrder(f"unit {unit.id} cannot fire its {mount.weapon}: {reason}")
-        energy -= rules.weapons[mount.weapon].energy
+        if mount.weapon != cleared or not can_fire(rules, mount):
+            if reason := why_not(rules, unit, mount, line):
+                raise IllegalOrder(f"unit {unit.id} cannot fire its {mount.weapon}: {reason}")
+            cleared = mount.weapon
+            needs = rules.weapons[cleared].energy
+        energy -= needs
     if energy < 0:
         raise IllegalOrder(f"unit {unit.id} needs {-energy} more energy for those shots")

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from brg_engine.text import letters
-from brg_engine.types.events import Event, Fired
+from brg_engine.types.events import Event, Fired, News
 from brg_engine.types.records import Scene
 from brg_engine.types.rules import Rules
 from brg_engine.types.views import Phase, Result, View
@@ -21,7 +21,7 @@ class Onlooker:
     ) -> None:
         self.team = team
         self._rules = rules
-        first = min(unit.team for unit in opening.units)
+        first = self._first = min(unit.team for unit in opening.units)
         others = [unit for unit in opening.units if unit.team != first]
         self._labels = {f"{u.team}.{u.id}": u.id for u in opening.units}
         met = {
@@ -50,9 +50,12 @@ class Onlooker:
             resupply_turn=self._rules.resupply.next_on(turn),
             field=scene.field,
             result=result,
+            board=sight.board if sight else scene.board,
         )
 
     def _relabeled(self, event: Event) -> Event:
+        if isinstance(event, News):
+            return event
         if not isinstance(event, Fired):
             return replace(event, unit=self._label(event.unit))
         attacker, target = event.attacker, event.target
@@ -63,4 +66,9 @@ class Onlooker:
         )
 
     def _label(self, name: str) -> str:
-        return self._labels.get(name, "?")
+        """A unit that entered after the opening is labelled when it is first met."""
+        if name not in self._labels:
+            team, _, unit = name.partition(".")
+            lettered = sum([label.isalpha() for label in self._labels.values()])
+            self._labels[name] = unit if team == str(self._first) else letters(lettered)
+        return self._labels[name]

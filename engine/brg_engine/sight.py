@@ -4,12 +4,11 @@ A line of sight joins two cells' centers. It is worked out for the pair and not 
 so it is always mutual.
 """
 
-from math import isqrt
 from typing import Final
 
 from brg_engine.flight import Run, closest_pass
 from brg_engine.geometry import RANGE, Point, cell_of
-from brg_engine.ground import Ground
+from brg_engine.ground import SIGHT_LINES, Ground
 from brg_engine.types.maps import Terrain
 
 _BLOCKED: Final = 255  # ranges lost, which is more than any sensors have
@@ -19,19 +18,21 @@ def can_see(ground: Ground, a: Point, b: Point, *, stealthy: bool = False) -> bo
     """Whether a unit at `a` sees one at `b`, which may be hiding under stealth."""
     sight = ground.rules.sight
     dx, dy = b[0] - a[0], b[1] - a[1]
-    apart = isqrt(dx * dx + dy * dy)
-    if apart > (sight.stealth if stealthy else sight.sensors) * RANGE:
+    square, sensors = dx * dx + dy * dy, sight.sensors
+    too_far = (sight.stealth if stealthy else sensors) * RANGE + 1
+    if square >= too_far * too_far:
         return False
     # Each slot holds a pair of cells, a byte for each coordinate, and then a byte for its loss.
     one, other = a[0] & 0xFF00 | a[1] >> 8, b[0] & 0xFF00 | b[1] >> 8
     pair = one << 16 | other if one < other else other << 16 | one
     lines = ground.sight_lines
-    slot = pair % len(lines)
+    slot = pair % SIGHT_LINES
     line = lines[slot]
     if line >> 8 != pair:
         lost = _sight_lost(ground, pair >> 24, pair >> 16 & 255, pair >> 8 & 255, pair & 255)
         line = lines[slot] = pair << 8 | min(lost, _BLOCKED)
-    return apart + (line & _BLOCKED) * RANGE <= sight.sensors * RANGE
+    too_far = (sensors - (line & _BLOCKED)) * RANGE + 1
+    return too_far > 0 and square < too_far * too_far
 
 
 def in_sight(

@@ -3,10 +3,14 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from random import Random
 
 from brg_auto.bot import BotMaker
+from brg_auto.hive.breeding import first_generation
 from brg_auto.registry import short_name
+from brg_engine.drones import gauntlet_setup
 from brg_engine.seeds import game_seed
+from brg_engine.types.gauntlet import PLAYERS, Difficulty
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode, Seat, Setup
@@ -91,15 +95,21 @@ def setup_of(series: Series, number: int) -> Setup:
     """Games come in pairs: the same map and rosters, with the sides swapped."""
     pair_seed = game_seed(series.seed, number - number % 2)
     battle_map = map_for_match(series.map, pair_seed, 2)
+    if series.mode is Mode.GAUNTLET:  # against a first generation, which the second bot steers
+        player = Seat(
+            short_name(series.bots[0]), PLAYERS, _roster(series, 0, pair_seed, battle_map)
+        )
+        waves = first_generation(Random(game_seed(series.seed, number)))
+        return gauntlet_setup(series.rules, battle_map, [player], waves, Difficulty.EASY)
     seats = tuple(
         Seat(short_name(series.bots[bot]), team, _roster(series, bot, pair_seed, battle_map))
-        for team, bot in enumerate(_sides(number), start=1)
+        for team, bot in enumerate(_sides(series, number), start=1)
     )
     return Setup(series.rules, battle_map, seats, series.mode)
 
 
 def _play_game(series: Series, number: int, makers: Sequence[BotMaker]) -> Game:
-    started, sides = time.process_time(), _sides(number)
+    started, sides = time.process_time(), _sides(series, number)
     wanted = series.record_first and number == 0
     played = play(
         setup_of(series, number),
@@ -111,8 +121,8 @@ def _play_game(series: Series, number: int, makers: Sequence[BotMaker]) -> Game:
     return game if wanted or game.is_lost else replace(game, played=replace(played, replay=None))
 
 
-def _sides(number: int) -> tuple[int, int]:
-    return (1, 0) if number % 2 else (0, 1)
+def _sides(series: Series, number: int) -> tuple[int, int]:
+    return (1, 0) if number % 2 and series.mode is not Mode.GAUNTLET else (0, 1)
 
 
 def _roster(series: Series, bot: int, seed: int, battle_map: Map) -> tuple[Design, ...]:

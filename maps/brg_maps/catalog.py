@@ -10,6 +10,7 @@ from brg_engine.errors import InputError, suggest
 from brg_engine.text import is_printable, slug
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
+from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint, Design
 from brg_maps.design_file import parse_blueprint, parse_design
 from brg_maps.document import Document, read_document
@@ -24,8 +25,13 @@ _STOCK = Path(__file__).parent / "stock"
 
 
 def stock_names(kind: str) -> list[str]:
-    """`kind` is map, design or ruleset."""
+    """`kind` is a folder of `stock`, in the singular. The modes' maps are of the kind `mode`."""
     return sorted(path.stem for path in (_STOCK / f"{kind}s").glob("*.toml"))
+
+
+def default_map(mode: Mode) -> str:
+    """Every mode but elimination has a stock map of its own name."""
+    return DEFAULT_MAP if mode is Mode.ELIMINATION else mode.value
 
 
 def load_map(name: str) -> Map:
@@ -75,9 +81,11 @@ def _standard_rules() -> Rules:
 
 def locate(kind: str, name: str, also: Iterable[str] = ()) -> Path:
     """`also` has more names to suggest."""
-    names = stock_names(kind)
-    if slug(name) in names:
-        return _STOCK / f"{kind}s" / f"{slug(name)}.toml"
+    shelves = (kind, "mode") if kind == "map" else (kind,)
+    names = [found for shelf in shelves for found in stock_names(shelf)]
+    for shelf in shelves:
+        if slug(name) in stock_names(shelf):
+            return _STOCK / f"{shelf}s" / f"{slug(name)}.toml"
     path = Path(name)
     if path.suffix or len(path.parts) > 1 or os.path.exists(name):  # noqa: PTH110 (any length)
         return path.expanduser() if name.startswith("~/") else path

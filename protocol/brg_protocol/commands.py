@@ -5,6 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from brg_engine.types.bounds import MAX_BUDGET, MAX_SEATS, MAX_TEAMS, MAX_UNITS, Name, Place, Team
+from brg_engine.types.gauntlet import Difficulty
+from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint
 
 MAX_CHAT = 300  # characters
@@ -16,12 +18,19 @@ Blueprints = Annotated[tuple[Blueprint, ...], Meta(max_length=MAX_UNITS)]
 
 class Options(Struct, frozen=True):
     map: Name
-    seats: Annotated[int, Meta(ge=2, le=MAX_SEATS)]
+    seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)]  # apart from the drones'
     teams: Annotated[int, Meta(ge=2, le=MAX_TEAMS)]
     units: Annotated[int, Meta(ge=1, le=MAX_UNITS)]  # for each seat
     budget: Annotated[int, Meta(ge=1, le=MAX_BUDGET)]
     clock: Annotated[int, Meta(ge=0, le=MAX_CLOCK)]  # milliseconds a phase; 0 is no clock
     reveal: bool  # spectators may see everything
+    mode: Mode = Mode.ELIMINATION
+    difficulty: Difficulty = Difficulty.EASY  # the Gauntlet's
+
+    @property
+    def open_teams(self) -> int:
+        """Those that a player can join."""
+        return 1 if self.mode is Mode.GAUNTLET else self.teams
 
 
 class Choose(Struct, frozen=True, tag="choose"):

@@ -13,7 +13,7 @@ from brg_engine.errors import InputError
 from brg_engine.formats import check_format
 from brg_engine.text import is_printable
 from brg_engine.types.records import Frame, Scene
-from brg_engine.types.setup import Setup
+from brg_engine.types.setup import Setup, fits
 from brg_engine.types.views import Result
 from brg_protocol.storage import write_atomically
 
@@ -92,7 +92,6 @@ def _inconsistency(replay: Replay) -> str | None:
     if not is_printable(text) or re.search(r"\\[bfnrtu]", text.replace("\\\\", "")):
         return "it holds unprintable text"
     setup, scenes = replay.setup, (replay.opening, *(frame.after for frame in replay.frames))
-    designs = {design for seat in setup.seats for design in seat.designs}
     if not replay.opening.units:
         return "it begins with no units"
     seats = range(len(setup.seats))
@@ -101,15 +100,13 @@ def _inconsistency(replay: Replay) -> str | None:
     for scene in scenes:
         for unit in scene.units:
             weapons = tuple(mount.weapon for mount in unit.mounts)
-            if (
-                unit.design not in designs
-                or weapons != unit.design.weapons
-                or unit.seat not in seats
-            ):
-                return "a unit does not match its seat's designs"
-        sightings = (c.sighting for sight in scene.teams for c in sight.contacts if c.sighting)
-        if any(sighting.design not in designs for sighting in sightings):
-            return "a contact has an unknown design"
+            if weapons != unit.design.weapons or unit.seat not in seats:
+                return "a unit does not match its design or its seat"
+    designs = {unit.design for scene in scenes for unit in scene.units}
+    sights = (sight for scene in scenes for sight in scene.teams)
+    designs |= {c.sighting.design for sight in sights for c in sight.contacts if c.sighting}
+    if not all(fits(design, setup.rules) for design in designs):
+        return "a design does not fit its ruleset"
     return None
 
 

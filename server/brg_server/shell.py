@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from brg_engine.errors import InputError
+from brg_engine.types.views import Result
 from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
@@ -21,6 +22,7 @@ from brg_server.core.server import Server
 from brg_server.core.settings import Settings
 from brg_server.data import DataFolder, make_replay, open_data
 from brg_server.dispatcher import Dispatcher
+from brg_server.gene_pool import GenePool
 
 Notify = Callable[[notices.Notice], None]
 Launcher = Callable[[Address, str, BotsWanted], None]  # given the broker and the server's id
@@ -32,12 +34,13 @@ async def serve(
     folder: Path,
     notify: Notify,
     launch: Launcher,
+    pool: GenePool,
     stop: asyncio.Event,
 ) -> None:
     """Serves until `stop` is set or, with `settings.once`, until the match is over."""
     async with broker as address:
         with open_data(folder) as data:
-            await _Shell(settings, address, data, notify, launch).run(stop)
+            await _Shell(settings, address, data, notify, launch, pool).run(stop)
 
 
 class _Shell:
@@ -48,12 +51,15 @@ class _Shell:
         data: DataFolder,
         notify: Notify,
         launch: Launcher,
+        pool: GenePool,
     ) -> None:
         self.server = Server(settings, data.key, lambda: f"{datetime.now():%Y%m%d-%H%M%S}")
         self.link = Link(address)
         self.data = data
         self.notify = notify
         self.launch = launch
+        self.pool = pool
+        self.server.directory.nursery.gauntlet = pool.read()
         self.dispatcher = Dispatcher(
             self.server, data.journal, self.act_on, self.complain, self.link.wake
         )
@@ -130,8 +136,19 @@ class _Shell:
             saved = str(path)
         except OSError as error:
             self.complain(f"cannot save {path}: {error.strerror}")
+        if replay.result and due.setup.gauntlet:
+            await self.breed(due, replay.result)
         if replay.result is None:
             resumes = due.match in self.server.rooms
+            self.server.directory.nursery.breeding.discard(due.match)
             self.notify(notices.Unfinished(due.match, replay.turns, saved, resumes))
         elif self.server.replay_made(due.match, packed, saved=saved is not None):
             self.notify(notices.Finished(due.match, replay.result.winner, replay.turns, saved))
+
+    async def breed(self, due: ReplayDue, result: Result) -> None:
+        """If the pool cannot be stored, the same generation is played again."""
+        try:
+            bred = await asyncio.to_thread(self.pool.breed, due.match, due.setup, due.seed, result)
+            self.server.directory.nursery.gauntlet = bred
+        except (InputError, OSError) as error:
+            self.complain(f"cannot update the gene pool: {error}")

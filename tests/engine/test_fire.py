@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from brg_engine.errors import IllegalOrder
 from brg_engine.geometry import RANGE, advance, center_of
 from brg_engine.gunnery import evasion, facing_struck, line_to, odds
+from brg_engine.referee.state import key_for
 from brg_engine.types.events import Fired, Outcome
 from brg_engine.types.orders import Jump, Order, Orders, Shot
 from brg_engine.types.units import Facing, Hardpoint, Mount
@@ -211,7 +212,7 @@ def test_a_shared_kill_is_credited_to_either_team_alike():
         units = unit(1, "lancer", (5, 5)), unit(2, "lancer", (13, 5), 270), doomed(3, (9, 5), 0)
         match = battle(*units, rules=SURE_HITS, seed=seed)
         match.resolve(fire(match, 0, "A") | fire(match, 1, "B"))
-        first += match.state.fates[1, 0].kills
+        first += match.state.tallies[key_for(1, 0)].kills
     assert first / 200 == pytest.approx(0.5, abs=0.1)
 
 
@@ -249,7 +250,8 @@ def test_massed_hits_raise_dust_that_spoils_long_shots_for_one_turn():
 def test_a_mortar_may_fire_at_a_remembered_enemy_that_has_since_died_unseen():
     units = unit(1, "mortar", (5, 5)), doomed(2, (34, 5), 90), unit(3, "lancer", (42, 5), 270)
     match = scenario.battle(*units, rules=SURE_HITS)
-    match.state.units[2, 0] = replace(match.state.units[2, 0], mobility=3 * RANGE)
+    key = key_for(2, 0)
+    match.state.units[key] = replace(match.state.units[key], mobility=3 * RANGE)
     match.resolve(scenario.order(match, 1, scenario.forward(3)))
     match.resolve(fire(match, 2))
     match.resolve({})

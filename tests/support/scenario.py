@@ -9,7 +9,7 @@ from brg_engine.geometry import RANGE, center_of
 from brg_engine.power import rated
 from brg_engine.referee.match import Match
 from brg_engine.referee.spotting import sight
-from brg_engine.referee.state import Resolution
+from brg_engine.referee.state import key_for
 from brg_engine.types.maps import Map, Start
 from brg_engine.types.orders import Forward, Order, Orders, Shot
 from brg_engine.types.setup import Seat, Setup
@@ -69,7 +69,7 @@ def battle(*units, on=None, rules=RULES, seed=1, phase=Phase.MOTION, turn=1, squ
     match = Match(Setup(rules, on or field(), tuple(seats)), seed)
     state = match.state
     for index, (team, _, cell, heading, changes) in enumerate(units):
-        key = (team, teams[:index].count(team))
+        key = key_for(team, teams[:index].count(team))
         placed, at = state.units[key], center_of(cell)
         changes = dict(changes)
         altitude = changes.pop("altitude", placed.altitude)
@@ -78,7 +78,6 @@ def battle(*units, on=None, rules=RULES, seed=1, phase=Phase.MOTION, turn=1, squ
         state.units[key] = rated(placed, rules)
     state.turn, state.phase = turn, phase
     state.leads = {team: {} for team in teams}
-    state.last = Resolution()
     sight(state, state.last)
     return match
 

@@ -75,7 +75,9 @@ class Persona(Auto):
         weapon = self.rules.weapons[unit.mounts[mounts[0]].weapon]
         attacking = action is Action.ATTACK
         wanted = max(_POINT_BLANK, weapon.min_range + 1) if attacking else weapon.battle_range
-        return maneuvers.circles(steering, target.at, wanted * RANGE, self.rng, jump=attacking)[0]
+        return maneuvers.circles(steering, target.at, wanted * RANGE, 0, self.rng, jump=attacking)[
+            0
+        ]
 
     def _arms(self, unit: Unit) -> tuple[list[int], list[int]]:
         """The mounts for heavy fire, and for light: half of those, and any lesser weapons."""

@@ -102,7 +102,7 @@ class Appraiser:
         best = self._judge(outlook, track.heading)
         for offset in offsets if outlook.threats or outlook.chances else ():
             heading = (axis + offset) % 360
-            if turn_cost(self._ground.rules, track.heading, heading) <= track.mobility:
+            if turn_cost(self._ground, track.heading, heading) <= track.mobility:
                 verdict = self._judge(outlook, heading)
                 best = verdict if verdict.worth > best.worth else best
         return best

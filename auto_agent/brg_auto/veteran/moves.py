@@ -39,8 +39,8 @@ def _straight(
     ground: Ground, unit: Unit, heading: int, front: int, length: int, reverse: bool
 ) -> Track:
     track, nose = Track(ground, unit), (heading + 180 * reverse) % 360
-    keep = turn_cost(ground.rules, 0, max(0, abs(swing(nose, front)) - _SLACK))
-    if turn_cost(ground.rules, unit.heading, nose) + keep < unit.mobility:
+    keep = turn_cost(ground, 0, max(0, abs(swing(nose, front)) - _SLACK))
+    if turn_cost(ground, unit.heading, nose) + keep < unit.mobility:
         track.turn(nose)
         track.drive(length, reverse=reverse, keep=keep)
     return track

@@ -14,13 +14,14 @@ from brg_engine.geometry import (
     center_of,
     distance,
 )
-from brg_engine.types.events import Destroyed, Fired, Moved
+from brg_engine.types.events import Fired, Moved
 from brg_engine.types.rules import Delivery
 from brg_engine.types.views import Phase
 from brg_tui.map.picture import Figure, Ink, Mark, Picture, figures
 from brg_tui.map.planning import WRECK, draw_trails
+from brg_tui.map.sites import draw_sites
 from brg_tui.model.battle import Battle
-from brg_tui.model.playback import Clip
+from brg_tui.model.playback import Clip, wrecks_in
 
 _STEPS = 1000
 _IMPACT = 0.45  # the part of a fire clip that shots spend in the air
@@ -36,6 +37,7 @@ def playback_picture(battle: Battle, clip: Clip, progress: float) -> Picture:
     eye = everyone[own].at if own in everyone else None
     picture = Picture(battle.ground, eye, clip.before.field, subjects=[eye] if eye else [])
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
+    draw_sites(picture, clip.before, battle.briefing.team)
     picture.eye_run = next(
         (u.run for u in (*clip.after.units, *clip.after.allies) if u.id == own), ()
     )
@@ -114,7 +116,7 @@ def _strike(picture: Picture, clip: Clip, places: dict[str, Point]) -> None:
     for name, total in damage.items():
         if total and name in places:
             picture.flashes[cell_of(places[name])] = Mark(f"{min(total, 99):2}", Ink.BLAST)
-    for wreck in (event for event in clip.after.events if isinstance(event, Destroyed)):
+    for wreck in wrecks_in(clip.after):
         x, y = cell_of(places.get(wreck.unit, wreck.at))
         picture.flashes[x, y] = Mark("**", Ink.BLAST)
         for dx in (-1, 1):

@@ -12,6 +12,7 @@ from brg_engine.flight import Run
 from brg_engine.geometry import RANGE, Cell, Point, between, cell_of, center_of, distance
 from brg_engine.ground import Ground
 from brg_engine.sight import can_see
+from brg_engine.types.gauntlet import Origin
 from brg_engine.types.maps import Terrain
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact, Field, View
@@ -35,11 +36,24 @@ class Ink(Enum):
     BLAST = auto()
     WRECK = auto()
     CURSOR = auto()
+    PRIZE = auto()
+    DOMINANT = auto()
+    MUTANT = auto()
+    CROSSBREED = auto()
+    NEW = auto()
 
 
 class Mark(NamedTuple):
     text: str  # one or two columns; the overview may show only the first
     ink: Ink
+
+
+DRONE_MARKS = {
+    Origin.DOMINANT: Mark("@", Ink.DOMINANT),
+    Origin.MUTANT: Mark("%", Ink.MUTANT),
+    Origin.CROSSBREED: Mark("&", Ink.CROSSBREED),
+    Origin.NEW: Mark("$", Ink.NEW),
+}
 
 
 class Figure(NamedTuple):
@@ -109,6 +123,8 @@ def figures(view: View, selected: str) -> Iterator[Figure]:
 
 def unit_mark(unit: Unit, *, selected: bool) -> Mark:
     """One who sees everything is shown the other teams' units too, and those have letters."""
+    if unit.design.drone and not selected:
+        return _drone_mark(unit.id, unit.design.drone)
     side = Ink.FRIEND if unit.id.isdigit() else Ink.ENEMY
     text = unit.id + arrow(unit.heading, flies=unit.design.flies)
     return Mark(text[:2], Ink.SELECTED if selected else side)
@@ -119,8 +135,15 @@ def contact_mark(contact: Contact) -> Mark:
         return Mark(f"{contact.id.lower()}?"[:2], Ink.REMEMBERED)
     if contact.sighting is None:
         return Mark(f"{contact.id}?"[:2], Ink.RELAYED)
+    if origin := contact.sighting.design.drone:
+        return _drone_mark(contact.id, origin)
     text = contact.id + arrow(contact.sighting.heading, flies=contact.altitude > 0)
     return Mark(text[:2], Ink.ENEMY)
+
+
+def _drone_mark(label: str, origin: Origin) -> Mark:
+    glyph, ink = DRONE_MARKS[origin]
+    return Mark((label + glyph)[:2], ink)
 
 
 @lru_cache(maxsize=64)

@@ -8,6 +8,7 @@ from brg_engine.gunnery import line_to
 from brg_engine.types.events import Destroyed, Stop
 from brg_engine.types.views import Contact, View
 from brg_tui.map.picture import Figure, Ink, Mark, Picture, figures, unit_mark
+from brg_tui.map.sites import draw_sites
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.flight_plan import FlightPlan
@@ -27,6 +28,7 @@ def planning_picture(battle: Battle) -> Picture:
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
     picture.subjects = [eye] if eye else []
     picture.eye_run = unit.run if unit else ()
+    draw_sites(picture, view, battle.briefing.team)
     draw_trails(picture, view)
     pings = [Figure("", r.at, PING) for r in battle.company.fresh_remarks() if r.at]
     cells = picture.put_units([*figures(view, planner.selected), *pings])

@@ -15,6 +15,7 @@ from brg_engine.designs import price
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_engine.types.rules import Rules
+from brg_engine.types.setup import Mode
 from brg_maps.catalog import DEFAULT_BUDGET, about_map, load_blueprint, load_rules
 from brg_maps.shelf import Shelf
 from brg_protocol.address import Address
@@ -99,6 +100,11 @@ class MenuApp(GameApp[Choice]):
             yield Row(
                 "Continue", self._saved[self._game], change, lambda: self.exit(Continue(self._game))
             )
+        yield Row(
+            "Gauntlet",
+            "drones that evolve against you",
+            activate=lambda: self.exit(Play(mode=Mode.GAUNTLET)),
+        )
         yield Row("Host", "a game for friends on the LAN", activate=self._host)
         yield Row("Join", "a friend's game, or a server", activate=self._join)
         offer = "five short lessons" if now.has_played else "new here? five short lessons"

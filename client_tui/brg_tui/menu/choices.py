@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from brg_engine.types.setup import Mode
 from brg_maps.catalog import DEFAULT_BUDGET
 
 
 @dataclass(frozen=True)
 class Play:
     budget: int = DEFAULT_BUDGET
+    mode: Mode = Mode.ELIMINATION
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from brg_auto.auto import Auto
 from brg_engine.geometry import Cell, cell_of
 from brg_engine.ground import ground_for
-from brg_engine.types.events import Destroyed, Fired
+from brg_engine.types.events import Fired
 from brg_engine.types.orders import Fly, Orders
 from brg_engine.types.units import Design, Unit
 from brg_engine.types.views import Phase, View
@@ -21,7 +21,7 @@ from brg_tui.model.hints import hint_for
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.model.narration import Line, Narrator, Tone
 from brg_tui.model.planner import Planner
-from brg_tui.model.playback import Clip, Playback
+from brg_tui.model.playback import Clip, Playback, wrecks_in
 from brg_tui.preferences import Preferences
 
 _LAST_MOMENT = 0.4  # seconds
@@ -204,7 +204,9 @@ class Battle:
         self.sealed, self.notice = None, ""
         self._note(update.status)
         self.designs |= {c.id: c.sighting.design for c in view.contacts if c.sighting}
-        self.wrecks |= {cell_of(e.at) for e in view.events if isinstance(e, Destroyed)}
+        if view.board and view.phase is Phase.MOTION:  # where units return, wrecks would pile up
+            self.wrecks = set()
+        self.wrecks |= {cell_of(wreck.at) for wreck in wrecks_in(view)}
         resolved = max(1, view.turn - (view.phase is Phase.MOTION))
         for line in self._narrator.tell(view):
             self._write(resolved, line)

@@ -18,7 +18,10 @@ _FRESH = 2  # turns for which a lost contact is still offered to a mortar
 
 @dataclass(frozen=True)
 class FirePlan:
-    """A weapon that cannot bear on the chosen target takes the best one that it can."""
+    """A weapon that cannot bear on the chosen target takes the best one that it can.
+
+    One hit finishes a drone, so against drones each weapon takes another.
+    """
 
     rules: Rules
     unit: Unit
@@ -79,12 +82,17 @@ class FirePlan:
 
     @cached_property
     def shots(self) -> tuple[Shot, ...]:
-        unit, preferences = self.unit, []
+        unit = self.unit
+        preferences: list[tuple[int, list[Contact | Point]]] = []
         for index in self.guns:
             aim = self.aim_of(index)
             if index not in self.held and aim is not None:
                 others = [c for c in self.targets if not c.age] if aim is self.target else []
-                preferences.append((index, [aim, *others]))
+                choices: list[Contact | Point] = [aim, *others]
+                if isinstance(aim, Contact) and aim.sighting and aim.sighting.design.drone:
+                    taken = {shot.target for shot in volley(self.rules, unit, preferences)}
+                    choices.sort(key=lambda c: isinstance(c, Contact) and c.id in taken)
+                preferences.append((index, choices))
         return volley(self.rules, unit, preferences)
 
     @property

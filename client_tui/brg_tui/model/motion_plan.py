@@ -113,8 +113,8 @@ class MotionPlan:
         if cell_of(track.at) != goal:
             nose = (bearing(track.at, end) + 180 * reverse) % 360
             final = self._final_heading(end)
-            keep = 0 if final is None else turn_cost(self.ground.rules, nose, final)
-            if turn_cost(self.ground.rules, track.heading, nose) + keep < track.mobility:
+            keep = 0 if final is None else turn_cost(self.ground, nose, final)
+            if turn_cost(self.ground, track.heading, nose) + keep < track.mobility:
                 track.turn(nose)
                 track.drive(distance(track.at, end), reverse=reverse, keep=keep)
         return self._finish(track)

@@ -10,12 +10,14 @@ from brg_engine.types.events import (
     Cause,
     Destroyed,
     Fired,
+    Happening,
     Moved,
+    News,
     Outcome,
     Resupplied,
     Stop,
 )
-from brg_engine.types.views import View
+from brg_engine.types.views import Contact, View
 from brg_tui.words import part
 
 _ENDS = {Cause.CRASH: "lost in a crash", Cause.WITHDREW: "withdrawn: Aeros cannot fight on alone"}
@@ -34,6 +36,13 @@ class Tone(IntEnum):
     BAD = auto()
     GOOD = auto()
     PLAIN = auto()
+
+
+_NEWS = {
+    Happening.RETURNED: ("{who} returned to the field", Tone.GOOD),
+    Happening.PICKED_UP: ("{who} picked up {name}", Tone.GOOD),
+    Happening.WAVE: ("a {name} wave comes in", Tone.PLAIN),
+}
 
 
 class Line(NamedTuple):
@@ -59,17 +68,30 @@ class Narrator:
                 line, taken = line._replace(brief=taken), ""
             yield line
         for event in view.events:
-            if isinstance(event, Destroyed):
+            if isinstance(event, News):
+                yield self._news(event)
+            elif isinstance(event, Destroyed):
+                if view.board and event.cause is Cause.WITHDREW:  # a wave whose time is up
+                    continue
                 text = f"{self._subject(event.unit)} {_ENDS.get(event.cause, 'destroyed')}"
                 yield Line(f"{text}!", Tone.LOSS if _is_friend(event.unit) else Tone.KILL, text)
             elif not isinstance(event, Fired) and event.unit in self._own:
                 yield from self._own_news(event)
-        if new := [contact for contact in view.contacts if contact.id not in self._met]:
+        if new := [contact for contact in view.contacts if self._is_news(contact)]:
             self._met.update(contact.id for contact in new)
             text = ", ".join(
                 f"{c.id} ({c.sighting.design.name if c.sighting else 'relayed'})" for c in new
             )
             yield Line(f"Contact: {text}.", Tone.PLAIN, f"contact {', '.join(c.id for c in new)}")
+
+    def _is_news(self, contact: Contact) -> bool:
+        drone = contact.sighting and contact.sighting.design.drone
+        return contact.id not in self._met and not drone
+
+    def _news(self, news: News) -> Line:
+        wording, tone = _NEWS[news.what]
+        text = wording.format(who=self._name(news.unit), name=part(news.name), team=news.team)
+        return Line(f"{_capital(text)}.", tone, text)
 
     def _own_news(self, event: Moved | Burned | Resupplied) -> Iterator[Line]:
         who = self._subject(event.unit)

@@ -3,12 +3,17 @@
 from collections import deque
 from dataclasses import dataclass
 
-from brg_engine.types.events import Destroyed, Fired
+from brg_engine.types.events import Cause, Destroyed, Fired
 from brg_engine.types.views import Phase, View
 
 _MOTION_SECONDS = 0.4
 _FIRE_SECONDS = 0.9
 _CLIPS_A_TURN = 2
+
+
+def wrecks_in(view: View) -> list[Destroyed]:
+    """A unit that withdraws leaves none."""
+    return [e for e in view.events if isinstance(e, Destroyed) and e.cause is not Cause.WITHDREW]
 
 
 @dataclass(frozen=True)

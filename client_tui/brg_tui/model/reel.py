@@ -24,7 +24,9 @@ class Reel:
         self.teams = [None, *sorted({unit.team for unit in replay.opening.units})]
         self.onlooker = Onlooker(replay.setup.rules, replay.opening, None, replay.result)
         setup = replay.setup
-        briefing = Briefing(setup.rules, setup.map, setup.mode, 0, setup.seats[0].team, 0)
+        briefing = Briefing(
+            setup.rules, setup.map, setup.mode, 0, setup.seats[0].team, 0, setup.gauntlet
+        )
         start = Start(NO_MATCH, briefing, tuple(seat.name for seat in setup.seats), spectator=True)
         self.battle = Battle(
             start,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance
+from brg_engine.modes import GOALS
 from brg_engine.sight import in_sight
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
@@ -16,15 +17,14 @@ from brg_tui.model.flight_plan import FlightPlan
 from brg_tui.model.motion_plan import MotionPlan
 from brg_tui.panels.fire_advice import fire_advice
 from brg_tui.panels.flight_advice import flight_advice
+from brg_tui.panels.goal import about_site
 from brg_tui.panels.motion_advice import motion_advice
 from brg_tui.panels.panel import TONES, Panel
 from brg_tui.words import armament, ranges
 
 _PLAN_LINES = 3
-_WELCOME = "Destroy the other side. Press {help} for the keys and the idea."
-_FIRST_WELCOME = (
-    "Destroy the other side. {help} has the keys; `brg tutorial` has five short lessons."
-)
+_WELCOME = "{goal}. {help} has the keys."
+_FIRST_WELCOME = "{goal}. {help} has the keys; `brg tutorial` has five short lessons."
 _WATCHING = "{next_unit} follows the next unit. {commit} skips ahead to the latest turn."
 
 
@@ -69,15 +69,16 @@ class AdvicePanel(Panel):
 
     def _news(self) -> Text:
         log, turn = self.battle.log, self.battle.view.turn
-        for recent in (turn, turn - 1):
+        for recent in (turn, turn - 1) if turn > 1 or not self.battle.view.board else ():
             lines = sorted(log.get(recent, ()), key=lambda line: line.tone)  # the line may be cut
             if briefs := [Text(line.brief, TONES[line.tone]) for line in lines if line.brief]:
                 return Text.assemble((f"Turn {recent}: ", FAINT), Text(" · ").join(briefs))
         if turn > 1 or self.battle.spectator or self.battle.is_coached:
             return Text()
         preferences = self.battle.preferences
-        welcome = _WELCOME if preferences.has_played else _FIRST_WELCOME
-        return Text(welcome.format_map(preferences.key_names), FAINT)
+        welcome = _WELCOME if preferences.has_played or self.battle.view.board else _FIRST_WELCOME
+        goal = GOALS[self.battle.briefing.mode]
+        return Text(welcome.format(goal=goal, **preferences.key_names), FAINT)
 
 
 def describe(battle: Battle, cell: Cell) -> Text:
@@ -92,6 +93,10 @@ def describe(battle: Battle, cell: Cell) -> Text:
         f"{friend.id} {friend.design.name} ({battle.names[friend.seat]})"
         for friend in (*view.units, *view.allies)
         if cell_of(friend.at) == cell
+    ]
+    sites = view.board.sites if view.board else ()
+    who += [
+        about_site(s, battle.rules) for s in sites if distance(s.at, center_of(cell)) <= s.radius
     ]
     return Text.assemble(*(f"{one} · " for one in who), (f"{cell} {', '.join(notes)}", FAINT))
 

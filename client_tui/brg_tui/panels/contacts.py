@@ -8,7 +8,7 @@ from brg_auto.targeting import nearest_first
 from brg_engine.geometry import RANGE, distance
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact
-from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, WARN
+from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, ORIGIN_COLORS, WARN
 from brg_tui.map.picture import contact_mark
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.panels.panel import Panel, clickable, heading, health
@@ -39,6 +39,8 @@ class ContactsPanel(Panel):
         name = design.name if design else "lost" if contact.age else "relayed"
         name = f"^{name}" if contact.altitude else name
         color = FAINT if contact.age else BAD if contact.sighting else WARN
+        if design and design.drone and not contact.age:
+            color = ORIGIN_COLORS[design.drone]
         line = _row(contact_mark(contact).text, name, distance(unit.at, contact.at), color)
         if contact.age:
             line.append(f"{contact.age} ago".rjust(6), FAINT)

@@ -27,6 +27,7 @@ class EnemyPanel(Panel):
             if seen := contact.sighting:
                 yield Text(f"{contact.id} {seen.design.name}", f"bold {BAD}")
                 shown = line_to(unit, contact).facing
-                yield from ring(seen.armor, seen.design.armor, shown, ">")
+                if not seen.design.drone:
+                    yield from ring(seen.armor, seen.design.armor, shown, ">")
                 yield Text(armament(seen.design, battle.rules), FAINT)
                 return

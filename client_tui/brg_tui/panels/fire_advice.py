@@ -41,9 +41,10 @@ def fire_advice(plan: FirePlan, keys: dict[str, str]) -> Iterator[Text]:
             line.append("" if aim == chief else f"at {_name(aim)} ", WARN)
             line.append(_odds(plan, weapon, aim))
         yield clickable(line, f"hold({', '.join(map(str, mounts))})")
-    if len(groups) == 1 and isinstance(chief, Contact) and (seen := chief.sighting):
+    seen = chief.sighting if isinstance(chief, Contact) else None
+    if len(groups) == 1 and chief and seen and not seen.design.drone:
         front, rear = (" ".join(str(seen.armor[f]) for f in row) for row in (_FRONT, _REAR))
-        yield Text(f"{chief.id}'s armor, left to right: front {front}, rear {rear}", FAINT)
+        yield Text(f"{_name(chief)}'s armor, left to right: front {front}, rear {rear}", FAINT)
 
 
 def _headline(
@@ -61,7 +62,9 @@ def _headline(
     shot = line_to(unit, chief)
     line.append(f"{'Fire at' if mounts else 'Hold fire on'} {_name(chief)}", STRONG)
     line.append(f", {'closest' if shot.airborne or unit.run else 'range'} {ranges(shot.apart)}")
-    if isinstance(chief, Contact) and (seen := chief.sighting) and shot.facing is not None:
+    if isinstance(chief, Contact) and chief.sighting and chief.sighting.design.drone:
+        line.append(": any hit destroys it")
+    elif isinstance(chief, Contact) and (seen := chief.sighting) and shot.facing is not None:
         facing = shot.facing
         most = sum(plan.rules.weapons[plan.guns[index].weapon].damage for index in mounts)
         line.append(f": up to {most} on its" if most else ": it shows its")

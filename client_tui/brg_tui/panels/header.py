@@ -8,6 +8,7 @@ from rich.text import Text
 
 from brg_engine.types.views import Phase
 from brg_tui.colors import BAD, FAINT, STRONG, WARN
+from brg_tui.panels.goal import standing
 from brg_tui.panels.panel import Panel
 
 _PHASES = {
@@ -33,6 +34,8 @@ class Header(Panel):
         if battle.deadline is not None:
             seconds = max(0, math.ceil(battle.deadline - time.monotonic()))
             yield Text(f"{seconds // 60}:{seconds % 60:02}", BAD if seconds <= 5 else "")
+        if view.board:
+            yield from standing(battle.briefing, view.board)
         turns = view.resupply_turn - view.turn
         keys, unit = battle.preferences.key_names, battle.unit
         yield Text(f"resupply in {turns}" if turns else "resupply this turn")

@@ -127,7 +127,7 @@ def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
         for moved in (0, rules.fire.evasion_ranges * RANGE)
     )
     line.append(f"{still}%", GOOD).append(f" ({dodging}% if it runs)")
-    if seen := enemy.sighting:
+    if (seen := enemy.sighting) and not seen.design.drone:
         facing = facing_struck(enemy.at, seen.heading, unit.at)
         line.append(f" on its {facing.label} ({seen.armor[facing]})")
     return line

@@ -16,6 +16,7 @@ from brg_tui.panels.header import Header
 from brg_tui.screens.chat import ChatScreen
 from brg_tui.screens.dialogs import QuitScreen
 from brg_tui.screens.field import FieldScreen
+from brg_tui.screens.generation import GenerationScreen
 from brg_tui.screens.help import HelpScreen
 from brg_tui.screens.loads import LoadsScreen
 from brg_tui.screens.results import ResultsScreen
@@ -84,7 +85,10 @@ class BattleScreen(FieldScreen):
     def show_result(self, result: Result) -> None:
         self.battle.preferences.has_played = True
         self.battle.preferences.save()
-        self.app.push_screen(ResultsScreen(self.battle, result))
+        if gauntlet := self.battle.briefing.gauntlet:
+            self.app.push_screen(GenerationScreen(self.battle, result, gauntlet))
+        else:
+            self.app.push_screen(ResultsScreen(self.battle, result))
 
     def action_nudge(self, dx: int, dy: int) -> None:
         planner, (x, y) = self.battle.planner, self.battle.planner.cursor

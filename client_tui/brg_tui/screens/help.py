@@ -71,6 +71,10 @@ _HELP = {
         ("·", "Ground that you can see. The rest is dark and bare"),
         ("!  /", "The field will close here next; has closed, and burns"),
     ),
+    "The Gauntlet": (
+        ("A@ B% C& D$", "Drones: dominant, mutant, crossbreed and new. Any hit destroys one"),
+        ("??", "A refit. End a move beside it to trade one strength for another"),
+    ),
 }
 
 

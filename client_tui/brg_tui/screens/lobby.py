@@ -12,6 +12,8 @@ from textual.widgets import Footer, Static
 
 from brg_auto.registry import DIFFICULTIES
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS
+from brg_engine.types.gauntlet import Difficulty
+from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint
 from brg_protocol.commands import Action, AddBot, Begin, Choose, Configure, Remove
 from brg_protocol.messages import Player, Presence, Roster
@@ -95,7 +97,11 @@ class LobbyScreen(Screen[None]):
         roster, me = self._company.roster, self._company.me
         if roster is None or me is None or roster.begun:
             return
-        send, teams, names = self._send, range(1, roster.options.teams + 1), list(self._designs)
+        send, teams, names = (
+            self._send,
+            range(1, roster.options.open_teams + 1),
+            list(self._designs),
+        )
         watching = me in roster.spectators
         yield Row(
             "You", "watch" if watching else "play", lambda _: send(Choose(watch=not watching))
@@ -128,9 +134,14 @@ class LobbyScreen(Screen[None]):
             return Row(label, shown or str(value), change if editable else None)
 
         clock = f"{options.clock / 1000:g} seconds" if options.clock else "none"
+        least = max(min(2, options.open_teams), len(roster.players))
+        yield row("Mode", "mode", list(Mode))
         yield row("Map", "map", roster.maps)
-        yield row("Seats", "seats", range(max(2, len(roster.players)), MAX_SEATS + 1))
-        yield row("Teams", "teams", range(2, MAX_TEAMS + 1))
+        yield row("Seats", "seats", range(least, MAX_SEATS + 1))
+        if options.mode is Mode.GAUNTLET:
+            yield row("Difficulty", "difficulty", list(Difficulty))
+        else:
+            yield row("Teams", "teams", range(2, MAX_TEAMS + 1))
         yield row("Units each", "units", sorted({*range(1, 6), options.units}))
         yield row("Budget", "budget", sorted({*BUDGETS, options.budget}))
         yield row("Clock", "clock", sorted({*_CLOCKS, options.clock}), clock)
@@ -147,7 +158,7 @@ class LobbyScreen(Screen[None]):
         def change_victim(step: int) -> None:
             self._to_remove = cycle(list(others), victim, step)
 
-        teams = [None, *range(1, roster.options.teams + 1)]
+        teams = [None, *range(1, roster.options.open_teams + 1)]
         team = self._bot_team if self._bot_team in teams else None
         yield Row(
             "Add a bot", self._level, change_level, lambda: self._send(AddBot(self._level, team))

@@ -38,19 +38,19 @@ class ResultsScreen(ModalScreen[None]):
         self._talk.display = False
 
     def compose(self) -> ComposeResult:
-        from brg_tui.charts import StrengthChart  # its library would slow the first turn
-
-        own = [fate for fate in self._result.fates if self._is_own(fate)]
         with VerticalScroll(classes="card", id="result"):
-            yield Static(self._verdict())
-            yield Static(self._table(), id="fates")
-            yield StrengthChart(self._result, self._battle.briefing.team)
-            if lost := [fate for fate in own if fate.lost_on]:
-                yield Static(
-                    _post_mortem(max(lost, key=lambda fate: fate.lost_on or 0), self._battle)
-                )
+            yield from self.story()
             yield self._talk
         yield Footer(compact=True, show_command_palette=False)
+
+    def story(self) -> ComposeResult:
+        from brg_tui.charts import StrengthChart  # its library would slow the first turn
+
+        yield Static(self._verdict())
+        yield Static(self._table(), id="fates")
+        yield StrengthChart(self._result, self._battle.briefing.team)
+        if lost := [fate for fate in self._result.fates if self._is_own(fate) and fate.lost_on]:
+            yield Static(_post_mortem(max(lost, key=lambda f: f.lost_on or 0), self._battle))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "chat" or not self._battle.company.solo

@@ -42,6 +42,8 @@ def strike_internals(
     state: State, unit: Unit, damage: int, source: Source
 ) -> tuple[Unit, tuple[str, ...]]:
     """Larger internals are struck more often. What one cannot absorb goes on to another."""
+    if unit.design.drone and not is_destroyed(unit):
+        return replace(unit, chassis=0), ("chassis",)
     struck: list[str] = []
     while damage and not is_destroyed(unit):
         part = _pick(state, unit, source, len(struck))

@@ -7,32 +7,29 @@ from brg_engine.designs import new_unit
 from brg_engine.errors import InputError
 from brg_engine.geometry import Cell, Point, bearing, center_of, distance
 from brg_engine.ground import Ground
-from brg_engine.referee.state import Key
+from brg_engine.referee.state import State, key_for
 from brg_engine.types.bounds import MAX_UNITS
 from brg_engine.types.setup import Setup
-from brg_engine.types.units import Unit
 
 
-def deploy(setup: Setup, ground: Ground) -> dict[Key, Unit]:
-    sizes = Counter(seat.team for seat in setup.seats for _ in seat.designs)
-    if len(sizes) < 2:
+def deploy(state: State) -> None:
+    setup, ground = state.setup, state.ground
+    sizes = Counter([seat.team for seat in setup.seats for _ in seat.designs])
+    if len(state.leads) < 2:
         raise InputError("a match needs at least two teams")
     if sizes.total() > MAX_UNITS:
         raise InputError(f"a match holds at most {MAX_UNITS} units, not {sizes.total()}")
     spots = places(ground, tuple(sorted(sizes.items())))
-    units: dict[Key, Unit] = {}
     filled: Counter[int] = Counter()
     for number, seat in enumerate(setup.seats):
         for index, design in enumerate(seat.designs):
-            key = (seat.team, filled[seat.team])
-            filled[seat.team] += 1
-            at, heading = spots[key], bearing(spots[seat.team, 0], ground.middle)
+            team, slot = seat.team, filled[seat.team]
+            filled[team] += 1
+            at, heading = spots[team, slot], bearing(spots[team, 0], ground.middle)
             if index < len(seat.cells):
-                at, heading = _placed(setup, ground, seat.team, seat.cells[index])
-            units[key] = new_unit(
-                setup.rules, design, str(key[1] + 1), seat.team, number, at, heading
-            )
-    return dict(sorted(units.items()))
+                at, heading = _placed(setup, ground, team, seat.cells[index])
+            unit = new_unit(setup.rules, design, str(slot + 1), team, number, at, heading)
+            state.enlist(key_for(team, slot), unit)
 
 
 def _placed(setup: Setup, ground: Ground, team: int, cell: Cell) -> tuple[Point, int]:
@@ -45,13 +42,13 @@ def _placed(setup: Setup, ground: Ground, team: int, cell: Cell) -> tuple[Point,
 
 
 @lru_cache(maxsize=32)
-def places(ground: Ground, sizes: tuple[tuple[int, int], ...]) -> dict[Key, Point]:
+def places(ground: Ground, sizes: tuple[tuple[int, int], ...]) -> dict[tuple[int, int], Point]:
     """Where teams of these sizes stand. They pick by turns, so that none is crowded out."""
     starts = _starts(ground, [team for team, _ in sizes])
     choices = {team: iter(_formation(ground, starts[team])) for team, _ in sizes}
-    spots: dict[Key, Point] = {}
+    spots: dict[tuple[int, int], Point] = {}
     taken: set[Cell] = set()
-    for slot in range(max(size for _, size in sizes)):
+    for slot in range(max([0, *[size for _, size in sizes]])):
         for team, size in sizes:
             if slot < size:
                 cell = next((cell for cell in choices[team] if cell not in taken), None)

@@ -1,14 +1,14 @@
 """The one way out of the full state: views and events, built up from permitted fields."""
 
-from collections.abc import Collection, Iterator
+from typing import Final
 
 from brg_engine.gunnery import evasion
+from brg_engine.referee.board import board_for
 from brg_engine.referee.elimination import closing_field
-from brg_engine.referee.spotting import seen_by_team, team_target
-from brg_engine.referee.state import Key, State, Strike
+from brg_engine.referee.spotting import team_target
+from brg_engine.referee.state import SLOTS, Key, State, Strike
 from brg_engine.types.events import (
     Burned,
-    Cause,
     Destroyed,
     Event,
     Fired,
@@ -18,56 +18,60 @@ from brg_engine.types.events import (
 )
 from brg_engine.types.views import Contact, Sighting, View
 
+_HIT: Final = Outcome.HIT
 
-def view_for(state: State, team: int, own: Collection[Key]) -> View:
-    """What the commander of `own` may know. With none of them left, it has its team's eyes."""
-    units, allies, eyes = [], [], []
+
+def view_for(state: State, team: int, seat: int | None) -> View:
+    """What that seat, or the whole team, may know. A seat with no unit has its team's eyes."""
+    units, allies, eyes, friends = [], [], [], []
     for key, unit in state.units.items():
-        if key[0] == team and key in own:
-            units.append(unit)
-            eyes.append(key)
-        elif key[0] == team:
-            allies.append(unit)
+        if key // SLOTS == team:
+            friends.append(key)
+            if seat is None or unit.seat == seat:
+                units.append(unit)
+                eyes.append(key)
+            else:
+                allies.append(unit)
     return View(
-        turn=state.turn,
-        phase=state.phase,
-        units=tuple(units),
-        allies=tuple(allies),
-        contacts=_contacts(state, team, eyes or [key for key in state.units if key[0] == team]),
-        team_target=team_target(state, team),
-        events=_team_events(state, team, own),
-        resupply_turn=state.rules.resupply.next_on(state.turn),
-        field=closing_field(state),
-        result=state.result,
+        state.turn,
+        state.phase,
+        tuple(units),
+        tuple(allies),
+        _contacts(state, team, eyes or friends),
+        team_target(state, team),
+        _team_events(state, team, seat),
+        state.rules.resupply.next_on(state.turn),
+        closing_field(state),
+        state.result,
+        board_for(state, team),
     )
 
 
 def all_events(state: State) -> tuple[Event, ...]:
     """The last phase with nothing hidden, for the replay."""
-    names = {key: f"{fate.team}.{fate.unit}" for key, fate in state.fates.items()}
-    return tuple(_events(state, _Witness(names, friends=set(names), seen=set(names))))
+    names = {key: f"{tally.first.team}.{tally.first.id}" for key, tally in state.tallies.items()}
+    news = [news for team, news in state.last.news if team is None]
+    return (*_events(state, _Witness(names, set(names), set(names))), *news)
 
 
 def _contacts(state: State, team: int, eyes: list[Key]) -> tuple[Contact, ...]:
-    watchers: dict[Key, list[str]] = {}
-    for eye in eyes:
-        name = state.units[eye].id
-        for key in state.sees[eye]:
-            watchers.setdefault(key, []).append(name)
-    contacts = []
+    rules, contacts = state.rules, []
+    watchers = [(state.units[eye].id, state.sees.units[eye]) for eye in eyes]
     for key, lead in state.leads[team].items():
-        age, sighting = 0 if lead.lost_on is None else state.turn - lead.lost_on + 1, None
-        if age and (lead.wrecked or age > state.rules.memory):
-            continue
-        if key in watchers:
+        age, sighting = 0, None
+        if lead.lost_on is not None:
+            age = state.turn - lead.lost_on + 1
+            if lead.wrecked or age > rules.memory:
+                continue
+        elif by := [name for name, seen in watchers if key in seen]:
             enemy = state.units[key]
             sighting = Sighting(
-                tuple(watchers[key]),
+                tuple(by),
                 enemy.team,
                 enemy.design,
                 enemy.heading,
                 enemy.armor,
-                evasion(state.rules, enemy),
+                evasion(rules, enemy),
                 lead.absorbed,
                 enemy.run,
                 enemy.dust,
@@ -85,56 +89,69 @@ class _Witness:
         self.seen = seen
 
 
-def _team_events(state: State, team: int, own: Collection[Key]) -> tuple[Event, ...]:
-    last = state.last
-    names = {key: state.fates[key].unit for key in last.witnessed if key[0] == team}
+def _team_events(state: State, team: int, seat: int | None) -> tuple[Event, ...]:
+    last, tallies = state.last, state.tallies
+    sight = last.witnessed
+    names = {key: tallies[key].first.id for key in sight.units if key // SLOTS == team}
     friends = set(names)
     seen = set(friends)
     if last.strikes or last.wrecks:
-        for key in seen_by_team(last.witnessed, team):
-            names[key] = state.leads[team][key].tag
-        for eye in friends.intersection(own) or friends:
-            seen |= last.witnessed[eye]
-    return tuple(_events(state, _Witness(names, friends, seen)))
+        leads = state.leads[team]
+        for eye in [key for key in names if tallies[key].first.seat == seat] or list(names):
+            seen.update(sight.units[eye])
+        for key in sight.teams[team]:
+            names[key] = leads[key].tag
+    events = _events(state, _Witness(names, friends, seen))
+    for audience, news in last.news:
+        if audience is None or audience == team:
+            events.append(news)
+    return tuple(events)
 
 
-def _events(state: State, witness: _Witness) -> Iterator[Event]:
+def _events(state: State, witness: _Witness) -> list[Event]:
     last, names, friends = state.last, witness.names, witness.friends
+    events: list[Event] = []
     for key, travel in last.travels.items():
         if key in friends and (len(travel.path) > 1 or travel.stop):
-            yield Moved(names[key], tuple(travel.path), travel.jumps > 0, travel.stop)
-    if last.strikes:
-        shots = [shot for strike in last.strikes if (shot := _fired(strike, witness))]
-        # The order of resolution follows deployment slots, which are no business of the enemy's.
-        yield from sorted(shots, key=lambda s: (s.attacker or "~", s.target or "", s.facing or 0))
+            events.append(Moved(names[key], tuple(travel.path), travel.jumps > 0, travel.stop))
+    shots: list[tuple[str, str, int, int, Fired]] = []
+    for strike in last.strikes:
+        if shot := _fired(strike, witness):
+            shots.append(
+                (shot.attacker or "~", shot.target or "", shot.facing or 0, len(shots), shot)
+            )
+    # The order of resolution follows deployment slots, which are no business of the enemy's.
+    for row in sorted(shots):
+        events.append(row[4])
     for key, internals in last.burns.items():
         if key in friends:
-            yield Burned(names[key], state.rules.closing.damage, internals)
+            events.append(Burned(names[key], state.rules.closing.damage, internals))
     if last.wrecks:
-        for key in sorted(last.wrecks.keys() & names.keys(), key=names.__getitem__):
-            yield Destroyed(names[key], last.wrecks[key], state.fates[key].cause or Cause.FIRE)
+        for name, key in sorted([(names[key], key) for key in last.wrecks if key in names]):
+            events.append(Destroyed(name, last.wrecks[key], last.causes[key]))
     for key, repaired in last.repairs.items():
         if key in friends:
-            yield Resupplied(names[key], repaired)
+            events.append(Resupplied(names[key], repaired))
+    return events
 
 
 def _fired(strike: Strike, witness: _Witness) -> Fired | None:
     """An unseen attacker gives away only its hits. A shot into the fog reports no outcome."""
-    ours = strike.attacker in witness.friends
+    key, ours = strike.target, strike.attacker in witness.friends
     attacker_seen = strike.attacker in witness.seen
-    target_seen = strike.target in witness.seen
-    target = witness.names.get(strike.target) if strike.target and (target_seen or ours) else None
-    if not attacker_seen and not (target_seen and strike.outcome is Outcome.HIT):
+    target_seen = key is not None and key in witness.seen
+    if not attacker_seen and not (target_seen and strike.outcome is _HIT):
         return None
+    target = witness.names.get(key) if key is not None and (target_seen or ours) else None
     return Fired(
-        attacker=witness.names[strike.attacker] if attacker_seen else None,
-        weapon=strike.weapon if attacker_seen else None,
-        origin=strike.origin if attacker_seen else None,
-        target=target,
-        aim=strike.aim if ours or (strike.airborne and attacker_seen and target_seen) else None,
-        outcome=strike.outcome if target else None,
-        damage=strike.damage if target else 0,
-        facing=strike.facing if target_seen and strike.damage else None,
-        pierced=target_seen and bool(strike.internals),
-        internals=strike.internals if strike.target in witness.friends else (),
+        witness.names[strike.attacker] if attacker_seen else None,
+        strike.weapon if attacker_seen else None,
+        strike.origin if attacker_seen else None,
+        target,
+        strike.aim if ours or (strike.airborne and attacker_seen and target_seen) else None,
+        strike.outcome if target else None,
+        strike.damage if target else 0,
+        strike.facing if target_seen and strike.damage else None,
+        target_seen and bool(strike.internals),
+        strike.internals if key in witness.friends else (),
     )

@@ -1,20 +1,22 @@
 """The stages that elimination play adds: the closing field, and the last team on the ground."""
 
-from msgspec.structs import replace
-
 from brg_engine.geometry import RANGE, distance
 from brg_engine.referee.damage import is_destroyed, strike_internals
 from brg_engine.referee.fire import retire
-from brg_engine.referee.state import Key, Resolution, State
+from brg_engine.referee.state import SLOTS, Resolution, State
 from brg_engine.referee.strength import team_values
+from brg_engine.referee.verdict import conclude, leader
 from brg_engine.types.events import Cause
-from brg_engine.types.views import Field, Result, Strength
+from brg_engine.types.setup import Mode
+from brg_engine.types.views import Field
 
 
 def closing_field(state: State) -> Field | None:
     """None until the warning, and always None where some team could not drive to the middle."""
     ground, closing = state.ground, state.rules.closing
-    if state.turn < closing.start - closing.warning or not ground.is_connected:
+    if state.turn < closing.start - closing.warning or state.setup.mode is not Mode.ELIMINATION:
+        return None
+    if not ground.is_connected:
         return None
     corners = [(x * RANGE, y * RANGE) for x in (0, ground.width) for y in (0, ground.height)]
     widest = max(distance(ground.middle, corner) for corner in corners)
@@ -38,8 +40,7 @@ def close_field(state: State, now: Resolution) -> None:
             state.units[key], now.burns[key] = strike_internals(
                 state, unit, state.rules.closing.damage, (key, "field")
             )
-            fate = state.fates[key]
-            state.fates[key] = replace(fate, taken=fate.taken + state.rules.closing.damage)
+            state.tallies[key].taken += state.rules.closing.damage
 
 
 def withdraw_aeros(state: State, now: Resolution) -> None:
@@ -47,30 +48,19 @@ def withdraw_aeros(state: State, now: Resolution) -> None:
     aeros = [key for key, unit in state.units.items() if unit.run]
     if not aeros:
         return
-    holding = {key[0] for key, unit in state.units.items() if not (unit.run or is_destroyed(unit))}
-    contested = len({key[0] for key, u in state.units.items() if not is_destroyed(u)}) > 1
-    out_of_time = contested and state.turn >= state.rules.flight.endurance
+    living = [unit for unit in state.units.values() if not is_destroyed(unit)]
+    holding = {unit.team for unit in living if not unit.run}
+    out_of_time = len({u.team for u in living}) > 1 and state.turn >= state.rules.flight.endurance
+    had_ground = {tally.first.team for tally in state.tallies.values() if not tally.first.run}
     for key in aeros:
-        spent = key[0] in state.ground_teams or out_of_time
-        if spent and key[0] not in holding:
+        team = key // SLOTS
+        if team not in holding and (team in had_ground or out_of_time):
             retire(state, key, Cause.WITHDREW)
 
 
 def judge(state: State, now: Resolution) -> None:
     """Ends the match when one team or none is left, or at the turn limit."""
-    standing = {team for team, _ in state.units}
-    if len(standing) > 1 and state.turn < state.rules.turn_limit:
-        return
-    values = team_values(state)
-    best = [team for team in standing if values[team] == max(values.values())]
-    state.result = Result(
-        winner=best[0] if len(best) == 1 else None,
-        turns=state.turn,
-        timed_out=len(standing) > 1,
-        fates=tuple(replace(fate, tags=_tags(state, key)) for key, fate in state.fates.items()),
-        strength=tuple(Strength(team, tuple(turns)) for team, turns in state.strength.items()),
-    )
-
-
-def _tags(state: State, key: Key) -> tuple[tuple[int, str], ...]:
-    return tuple((team, leads[key].tag) for team, leads in state.leads.items() if key in leads)
+    standing = {key // SLOTS for key in state.units}
+    if len(standing) <= 1 or state.turn >= state.rules.turn_limit:
+        values = team_values(state)
+        conclude(state, leader({team: values[team] for team in standing}), len(standing) > 1)

@@ -1,14 +1,16 @@
 """A match: views out, orders in, one phase at a time."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from hashlib import blake2b
+from typing import NamedTuple
 
 import msgspec
 
 from brg_engine.errors import IllegalOrder
 from brg_engine.ground import ground_for
 from brg_engine.legality import check_orders
+from brg_engine.referee import gauntlet
+from brg_engine.referee.board import board_for
 from brg_engine.referee.deployment import deploy
 from brg_engine.referee.disclosure import all_events, view_for
 from brg_engine.referee.elimination import close_field, judge, withdraw_aeros
@@ -16,7 +18,6 @@ from brg_engine.referee.fire import (
     aim,
     apply_damage,
     crash,
-    intercept_missiles,
     raise_dust,
     remove_wrecks,
     spend,
@@ -24,50 +25,58 @@ from brg_engine.referee.fire import (
 from brg_engine.referee.motion import halt_at_contact, move, plan_paths
 from brg_engine.referee.resupply import resupply
 from brg_engine.referee.spotting import look_again, name_target, reveal_shooters, sight
-from brg_engine.referee.state import Key, Resolution, State
+from brg_engine.referee.state import Resolution, State
 from brg_engine.referee.strength import note_strength
 from brg_engine.seeds import derive
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Frame, Scene, TeamSight
 from brg_engine.types.setup import Mode, Setup
-from brg_engine.types.views import Briefing, Fate, Phase, Result, View
+from brg_engine.types.views import Briefing, Phase, Result, View
 
 Stage = Callable[[State, Resolution], None]
 
 MOTION = (plan_paths, halt_at_contact, move, sight)
-FIRE = (aim, spend, reveal_shooters, intercept_missiles, apply_damage, raise_dust, crash)
-AFTERMATH = (remove_wrecks, look_again, resupply, note_strength)
+FIRE = (aim, spend, reveal_shooters, apply_damage, raise_dust, crash)
+AFTERMATH = (remove_wrecks, look_again, resupply)
 
-STAGES: dict[Mode, dict[Phase, tuple[Stage, ...]]] = {
-    Mode.ELIMINATION: {
-        Phase.MOTION: MOTION,
-        Phase.FIRE: (*FIRE, close_field, withdraw_aeros, *AFTERMATH, judge),
-    },
+
+class Stages(NamedTuple):
+    opening: tuple[Stage, ...]
+    motion: tuple[Stage, ...]
+    fire: tuple[Stage, ...]
+
+
+STAGES = {
+    Mode.ELIMINATION: Stages(
+        (), MOTION, (*FIRE, close_field, withdraw_aeros, *AFTERMATH, note_strength, judge)
+    ),
+    Mode.GAUNTLET: Stages(
+        gauntlet.OPENING,
+        (*MOTION, gauntlet.pick_up),
+        (
+            *FIRE,
+            *gauntlet.AFTER_FIRE,
+            *AFTERMATH,
+            *gauntlet.END_OF_TURN,
+            sight,
+            note_strength,
+            gauntlet.judge,
+        ),
+    ),
 }
 
 
 class Match:
     def __init__(self, setup: Setup, seed: int) -> None:
-        """Raises InputError if the seats cannot be deployed."""
+        """Raises InputError if the seats cannot be deployed, or the map does not suit the mode."""
         self.setup = setup
         self.seed = seed
-        ground = ground_for(setup.map, setup.rules)
-        units = deploy(setup, ground)
-        self.state = State(
-            ground=ground,
-            rules=setup.rules,
-            dice=str(derive(seed, "dice")),
-            units=units,
-            fates={k: Fate(u.team, u.seat, u.id, u.design.name, 0, 0, 0) for k, u in units.items()},
-            leads={team: {} for team, _ in units},
-            ground_teams=frozenset(u.team for u in units.values() if not u.design.flies),
-        )
-        self._squads: list[dict[str, Key]] = [{} for _ in setup.seats]
-        for key, unit in units.items():
-            self._squads[unit.seat][unit.id] = key
+        self.state = State(setup, ground_for(setup.map, setup.rules), str(derive(seed, "dice")))
+        self._stages = STAGES[setup.mode]
         self._views: dict[int, View] = {}
-        sight(self.state, self.state.last)
-        note_strength(self.state, self.state.last)
+        deploy(self.state)
+        for stage in (*self._stages.opening, sight, note_strength):
+            stage(self.state, self.state.last)
 
     @property
     def turn(self) -> int:
@@ -87,14 +96,15 @@ class Match:
 
     def briefing(self, seat: int) -> Briefing:
         setup = self.setup
-        team, slot = min(self._squads[seat].values())
+        team = setup.seats[seat].team
+        slot = sum([len(other.designs) for other in setup.seats[:seat] if other.team == team])
         bot_seed = derive(self.seed, "bot", team, slot) % 2**53  # exact in any JSON reader
-        return Briefing(setup.rules, setup.map, setup.mode, seat, team, bot_seed)
+        waves = setup.gauntlet and gauntlet.known_to(setup.gauntlet, team)
+        return Briefing(setup.rules, setup.map, setup.mode, seat, team, bot_seed, waves)
 
     def view(self, seat: int) -> View:
         if seat not in self._views:
-            own = set(self._squads[seat].values())
-            self._views[seat] = view_for(self.state, self.setup.seats[seat].team, own)
+            self._views[seat] = view_for(self.state, self.setup.seats[seat].team, seat)
         return self._views[seat]
 
     def check(self, seat: int, orders: Orders) -> None:
@@ -104,21 +114,21 @@ class Match:
     def resolve(self, orders: Mapping[int, Orders]) -> None:
         """Plays one phase. A seat whose orders are missing or illegal holds."""
         state = self.state
-        now = Resolution()
-        named: defaultdict[int, set[str]] = defaultdict(set)
+        now = Resolution(state.sees)
+        named: dict[int, set[str]] = {}
         for seat, sealed in orders.items():
             try:
                 self.check(seat, sealed)
             except IllegalOrder:
                 continue
             for order in sealed.units:
-                now.orders[self._squads[seat][order.unit]] = order
+                now.orders[state.squads[seat][order.unit]] = order
             if sealed.team_target is not None:
-                named[self.setup.seats[seat].team].add(sealed.team_target)
+                named.setdefault(self.setup.seats[seat].team, set()).add(sealed.team_target)
         for team, tags in named.items():
             name_target(state, team, tags)
 
-        for stage in STAGES[self.setup.mode][state.phase]:
+        for stage in self._stages.motion if state.phase is Phase.MOTION else self._stages.fire:
             stage(state, now)
 
         state.last = now
@@ -138,15 +148,16 @@ class Match:
 
     def scene(self) -> Scene:
         state = self.state
-        views = {team: view_for(state, team, state.fates) for team in state.leads}
+        views = {team: view_for(state, team, None) for team in state.leads}
         return Scene(
             units=tuple(state.units.values()),
             events=all_events(state),
             field=next(iter(views.values())).field,
             teams=tuple(
-                TeamSight(t, v.contacts, v.team_target, v.events) for t, v in views.items()
+                TeamSight(t, v.contacts, v.team_target, v.events, v.board) for t, v in views.items()
             ),
             hash=self.hash(),
+            board=board_for(state, None),
         )
 
     def hash(self) -> str:
@@ -160,5 +171,5 @@ class Match:
             )
             for key, u in self.state.units.items()
         ]
-        encoded = msgspec.json.encode((self.turn, self.phase, units))
+        encoded = msgspec.json.encode((self.turn, self.phase, units, self.state.stakes.summary()))
         return blake2b(encoded, digest_size=8).hexdigest()

@@ -1,18 +1,20 @@
 """The stages of the motion phase."""
 
+from typing import Final
+
 from msgspec.structs import replace
 
 from brg_engine.driving import Track, follow
 from brg_engine.flight import fly
-from brg_engine.geometry import RANGE, Point, between, distance
+from brg_engine.geometry import RANGE, Point, between, distance, squared
 from brg_engine.power import energy_after_move, mobility_with
-from brg_engine.referee.state import Key, Resolution, State, Travel
+from brg_engine.referee.state import SLOTS, Key, Resolution, State, Travel
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Fly
 from brg_engine.types.rules import JUMP_PACK
 from brg_engine.types.units import Hardpoint, Unit
 
-_MOMENTS = 16  # a move is checked for contact this many times
+_MOMENTS: Final = 16  # a move is checked for contact this many times
 
 
 def plan_paths(state: State, now: Resolution) -> None:
@@ -40,19 +42,26 @@ def halt_at_contact(state: State, now: Resolution) -> None:
         return timelines[key][min(moment, halted.get(key, moment))][0]
 
     def collide(a: Key, b: Key, moment: int) -> bool:
-        apart = distance(place(a, moment), place(b, moment))
-        return apart < gap and apart < distance(place(a, moment - 1), place(b, moment - 1))
+        one, other = place(a, moment), place(b, moment)
+        return squared(one, other) < gap * gap and distance(one, other) < distance(
+            place(a, moment - 1), place(b, moment - 1)
+        )
 
     for moment in range(1, _MOMENTS + 1):
         # A unit that stops may be in the way of a third, so look again until nobody else stops.
-        while stopping := {k for p in pairs if collide(*p, moment) for k in p} - halted.keys():
-            halted.update(dict.fromkeys(stopping, moment - 1))
+        while stopping := [
+            key for a, b in pairs if collide(a, b, moment) for key in (a, b) if key not in halted
+        ]:
+            for key in stopping:
+                halted[key] = moment - 1
+    if not halted:
+        return
 
     ends = {
         key: place(key, _MOMENTS) if key in timelines else t.at for key, t in now.tracks.items()
     }
     for key, moment in halted.items():
-        enemies = [end for other, end in ends.items() if other[0] != key[0]]
+        enemies = [end for other, end in ends.items() if other // SLOTS != key // SLOTS]
         travel = _cut_short(state, now.tracks[key], timelines[key][: moment + 2], enemies)
         if travel.path[-1] != now.tracks[key].at:
             now.travels[key] = travel
@@ -73,7 +82,7 @@ def _may_meet(tracks: dict[Key, Track], gap: int) -> list[tuple[Key, Key]]:
         for other_left, _, other_top, other_bottom, other in boxes[index + 1 :]:
             if other_left > right:
                 break
-            if key[0] != other[0] and other_top <= bottom and top <= other_bottom:
+            if key // SLOTS != other // SLOTS and other_top <= bottom and top <= other_bottom:
                 pairs.append((key, other))
     return pairs
 
@@ -130,6 +139,8 @@ def _timeline(track: Track) -> list[tuple[Point, int]]:
         0 if index in track.flights else distance(path[index - 1], path[index])
         for index in range(1, len(path))
     ]
+    if not lengths:
+        return [(path[0], 1)] * (_MOMENTS + 1)
     timeline, total = [(path[0], 1)], sum(lengths)
     for moment in range(1, _MOMENTS + 1):
         left, passed = total * moment // _MOMENTS, 1

@@ -2,84 +2,94 @@
 
 from collections.abc import Collection
 
-from brg_engine.referee.state import Key, Lead, Resolution, State
+from brg_engine.referee.state import SLOTS, Key, Lead, Resolution, Sight, State
 from brg_engine.sight import can_see, in_sight
 from brg_engine.text import letters
 from brg_engine.types.rules import STEALTH
+from brg_engine.types.units import Unit
 
 
 def sight(state: State, now: Resolution) -> None:
     """Traces every line of sight. Nobody moves again this turn, so they hold until the next."""
-    ground, units = state.ground, list(state.units.items())
-    lines = state.sightlines = {key: (set(), set()) for key in state.units}
-    stealthy = {key for key, unit in units if STEALTH in unit.design.systems}
-    for index, (a, one) in enumerate(units):
-        for b, other in units[index + 1 :]:
-            if a[0] == b[0]:
-                continue
-            if (
+    ground, eyes = state.ground, [_Eye(key, unit) for key, unit in state.units.items()]
+    state.sightlines = {eye.key: eye.clear for eye in eyes}
+    far = state.stealthy_lines = {}
+    for index, one in enumerate(eyes):
+        for later in range(index + 1, len(eyes)):
+            other = eyes[later]
+            if one.team != other.team and (
                 in_sight(ground, one.at, one.run, other.at, other.run)
-                if one.run or other.run
+                if one.flies or other.flies
                 else can_see(ground, one.at, other.at)
             ):
-                lines[a][0].add(b)
-                lines[b][0].add(a)
-                if (a in stealthy or b in stealthy) and not in_sight(
+                one.clear.add(other.key)
+                other.clear.add(one.key)
+                if (one.stealthy or other.stealthy) and not in_sight(
                     ground, one.at, one.run, other.at, other.run, stealthy=True
                 ):
-                    lines[a][1].add(b)
-                    lines[b][1].add(a)
+                    if one.stealthy:
+                        far.setdefault(other.key, set()).add(one.key)
+                    if other.stealthy:
+                        far.setdefault(one.key, set()).add(other.key)
     _look(state)
-    now.witnessed = state.sees
 
 
 def reveal_shooters(state: State, now: Resolution) -> None:
     """Firing gives a stealthy unit away. Whatever was in sight stays so until the shots land."""
-    if any(far for _, far in state.sightlines.values()):
+    if state.stealthy_lines:
         _look(state, keep=True)
     now.witnessed = state.sees
 
 
 def look_again(state: State, now: Resolution) -> None:
     """Wrecks see nothing, and a stealthy unit that held its fire fades from sight."""
-    if now.wrecks or any(far for _, far in state.sightlines.values()):
+    if now.wrecks:
+        wrecked = set(now.wrecks)
+        state.sightlines = {key: seen - wrecked for key, seen in state.sightlines.items()}
+    if now.wrecks or state.stealthy_lines:
         _look(state)
 
 
+class _Eye:
+    def __init__(self, key: Key, unit: Unit) -> None:
+        self.key = key
+        self.team = key // SLOTS
+        self.at = unit.at
+        self.run = unit.run
+        self.flies = bool(self.run)
+        self.stealthy = STEALTH in unit.design.systems
+        self.clear: set[Key] = set()
+
+
 def _look(state: State, *, keep: bool = False) -> None:
-    sees: dict[Key, set[Key]] = {}
-    wrecked = {key for key in state.sightlines if key not in state.units}
-    for key in state.units:
-        seen, far = state.sightlines[key]
-        if far or wrecked:
-            seen = seen - {other for other in far if _is_hiding(state, other)} - wrecked
-        sees[key] = seen | state.sees[key] if keep else seen
-    state.sees = sees
+    units, before = state.units, state.sees.units
+    sees = state.sees = Sight({}, {team: set() for team in state.leads})
+    for key in units:
+        seen = state.sightlines[key]
+        if key in state.stealthy_lines:
+            seen = seen - {
+                k for k in state.stealthy_lines[key] if k in units and not units[k].fired
+            }
+        sees.units[key] = seen = seen | before[key] if keep else seen
+        sees.teams[key // SLOTS].update(seen)
     for team, leads in state.leads.items():
-        seen = seen_by_team(sees, team)
-        # Tags go out by position, so that they say nothing of an enemy's place in its team.
-        if new := [key for key in seen if key not in leads]:
-            for at, key in sorted([(state.units[key].at, key) for key in new]):
-                leads[key] = Lead(letters(len(leads)), at)
-        for key, lead in leads.items():
-            if key in seen:
-                enemy = state.units[key]
-                lead.at, lead.altitude, lead.lost_on = enemy.at, enemy.altitude, None
-            elif lead.lost_on is None:
-                lead.lost_on = state.turn
+        _follow_leads(state, leads, sees.teams[team])
 
 
-def _is_hiding(state: State, key: Key) -> bool:
-    unit = state.units.get(key)
-    return unit is not None and not unit.fired and STEALTH in unit.design.systems
-
-
-def seen_by_team(sees: dict[Key, set[Key]], team: int) -> set[Key]:
-    seen: set[Key] = set()
-    for key, enemies in sees.items():
-        if key[0] == team:
-            seen |= enemies
-    return seen
+def _follow_leads(state: State, leads: dict[Key, Lead], seen: set[Key]) -> None:
+    # Tags go out by position, so that they say nothing of an enemy's place in its team.
+    if new := [key for key in seen if key not in leads]:
+        for at, key in sorted([(state.units[key].at, key) for key in new]):
+            leads[key] = Lead(letters(len(leads)), at)
+    for key, lead in leads.items():
+        if key in seen:
+            enemy = state.units[key]
+            lead.at, lead.lost_on = enemy.at, None
+            lead.altitude = enemy.altitude if enemy.run else 0
+            if lead.wrecked:  # it has returned
+                lead.wrecked, lead.dealt, lead.absorbed = False, 0, 0
+        elif lead.lost_on is None:
+            lead.lost_on = state.turn
 
 
 def name_target(state: State, team: int, tags: Collection[str]) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from brg_engine.types.bounds import Count, Id, Name, Place
+from brg_engine.types.bounds import Count, Id, Name, Place, Team
 from brg_engine.types.units import Facing
 
 
@@ -71,4 +71,20 @@ class Resupplied(Struct, frozen=True, tag="resupplied"):
     repaired: Count
 
 
-Event = Moved | Fired | Burned | Destroyed | Resupplied
+class Happening(StrEnum):
+    RETURNED = "returned"
+    PICKED_UP = "picked-up"
+    WAVE = "wave"
+
+
+class News(Struct, frozen=True, tag="news", omit_defaults=True):
+    """What a mode's own stages did. `unit` is one of the listener's team."""
+
+    what: Happening
+    unit: Id | None = None
+    team: Team | None = None
+    at: Place | None = None
+    name: Name = ""
+
+
+Event = Moved | Fired | Burned | Destroyed | Resupplied | News

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from brg_engine.types.board import Board
 from brg_engine.types.bounds import Id, Name, Positive, SeatNumber, Team
 from brg_engine.types.events import Event
 from brg_engine.types.orders import Orders
@@ -14,6 +15,7 @@ class TeamSight(Struct, frozen=True):
     contacts: tuple[Contact, ...]
     team_target: Id | None
     events: tuple[Event, ...]
+    board: Board | None = None
 
 
 class Scene(Struct, frozen=True):
@@ -24,6 +26,7 @@ class Scene(Struct, frozen=True):
     field: Field | None
     teams: tuple[TeamSight, ...]
     hash: Name
+    board: Board | None = None
 
 
 class Frame(Struct, frozen=True):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from brg_engine.types.bounds import Count, Name, Percent, Positive, Thousandths
+from brg_engine.types.bounds import MAX_WEAPONS, Count, Name, Percent, Positive, Thousandths
 
 JUMP_PACK = "jump-pack"
 POINT_DEFENSE = "point-defense"
@@ -158,6 +158,28 @@ class Closing(Struct, frozen=True):
     damage: Count  # to internals, each turn
 
 
+Guns = Annotated[tuple[Name, ...], Meta(max_length=MAX_WEAPONS)]
+
+
+class Kit(Struct, frozen=True):
+    """A Gauntlet pick-up. It refits the unit's own design, so kits never add up."""
+
+    weapons: Guns = ()  # in place of its own
+    armor: Positive = 100  # percent
+    reactor: Positive = 100
+
+
+class GauntletRules(Struct, frozen=True):
+    lives: Positive  # for each of the players' units
+    every: Positive  # turns between waves
+    stay: Positive  # turns after which a wave leaves
+    drones: Positive  # in an easy wave, for each of the players' units
+    reactor: Positive  # a drone's
+    weapons: Guns
+    kit_every: Positive  # turns
+    kits: Annotated[dict[Name, Kit], Meta(max_length=16)]
+
+
 class Rules(Struct, frozen=True):
     name: Name
     turn_limit: Annotated[int, Meta(ge=1, le=1000)]
@@ -168,6 +190,7 @@ class Rules(Struct, frozen=True):
     fire: Fire
     resupply: Resupply
     closing: Closing
+    gauntlet: GauntletRules
     hull: Hull
     airframe: Hull
     parts: Parts

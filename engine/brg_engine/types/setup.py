@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Count, Name, Team
+from brg_engine.types.gauntlet import Gauntlet
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import JUMP_PACK, Rules
 from brg_engine.types.units import Design
@@ -13,12 +14,13 @@ from brg_engine.types.units import Design
 
 class Mode(StrEnum):
     ELIMINATION = "elimination"
+    GAUNTLET = "gauntlet"
 
 
 class Seat(Struct, frozen=True):
     name: Name
     team: Team
-    designs: Annotated[tuple[Design, ...], Meta(min_length=1, max_length=MAX_UNITS)]
+    designs: Annotated[tuple[Design, ...], Meta(max_length=MAX_UNITS)]  # the drones' seat has none
     cells: tuple[tuple[Count, Count], ...] = ()  # where they stand; by default, around the start
 
 
@@ -27,10 +29,15 @@ class Setup(Struct, frozen=True):
     map: Map
     seats: Annotated[tuple[Seat, ...], Meta(min_length=2, max_length=MAX_SEATS)]
     mode: Mode = Mode.ELIMINATION
+    gauntlet: Gauntlet | None = None
 
     def __post_init__(self) -> None:
         for design in (design for seat in self.seats for design in seat.designs):
-            known = set(design.weapons) <= self.rules.weapons.keys()
-            known &= all(n == JUMP_PACK or self.rules.is_load(n) for n in design.hardpoints)
-            if not known or len(design.rounds) != len(design.weapons) or not design.empty_mass:
+            if not fits(design, self.rules):
                 raise ValueError("a design does not fit the ruleset")
+
+
+def fits(design: Design, rules: Rules) -> bool:
+    known = set(design.weapons) <= rules.weapons.keys()
+    known &= all(name == JUMP_PACK or rules.is_load(name) for name in design.hardpoints)
+    return known and len(design.rounds) == len(design.weapons) and design.empty_mass > 0

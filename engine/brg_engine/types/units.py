@@ -21,6 +21,7 @@ from brg_engine.types.bounds import (
     Spot,
     Team,
 )
+from brg_engine.types.gauntlet import Origin
 
 
 class Facing(IntEnum):
@@ -99,6 +100,7 @@ class Design(Struct, frozen=True):
     systems: tuple[Name, ...]
     hardpoints: Loads
     hull: HullType = HullType.TANK
+    drone: Origin | None = None  # how its wave came to be. Any hit destroys a drone
 
     @property
     def flies(self) -> bool:
@@ -143,6 +145,8 @@ class Unit(Struct, frozen=True, gc=False):
     last_hit: Facing | None = None
     dust: Count = 0  # the enemies past the first that hit it in the last fire phase
     run: Run = ()
+    wave: Count = 0  # a drone's, from 1
+    entered: Count = 0  # the turn at whose end a drone was launched
 
     @property
     def altitude(self) -> int:

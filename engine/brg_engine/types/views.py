@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from brg_engine.types.board import Board, Score
 from brg_engine.types.bounds import (
     Amount,
     Count,
@@ -18,6 +19,7 @@ from brg_engine.types.bounds import (
     Team,
 )
 from brg_engine.types.events import Cause, Event
+from brg_engine.types.gauntlet import Gauntlet, Record
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
@@ -37,6 +39,7 @@ class Briefing(Struct, frozen=True):
     seat: SeatNumber
     team: Team
     bot_seed: Annotated[int, Meta(ge=0, lt=2**53)]
+    gauntlet: Gauntlet | None = None
 
 
 class Sighting(Struct, frozen=True, gc=False):
@@ -90,6 +93,7 @@ class Fate(Struct, frozen=True, gc=False):
     killer: Name | None = None  # the design that struck the last blow
     facing: Facing | None = None
     tags: tuple[tuple[Team, Id], ...] = ()  # what each enemy team that met it called it
+    losses: Count = 0  # more than one, where units return
 
 
 class Strength(Struct, frozen=True):
@@ -103,6 +107,8 @@ class Result(Struct, frozen=True):
     timed_out: bool
     fates: tuple[Fate, ...]
     strength: tuple[Strength, ...] = ()
+    scores: tuple[Score, ...] = ()
+    waves: tuple[Record, ...] = ()  # the Gauntlet's
 
 
 class View(Struct, frozen=True, gc=False):
@@ -116,3 +122,4 @@ class View(Struct, frozen=True, gc=False):
     resupply_turn: Positive
     field: Field | None
     result: Result | None
+    board: Board | None = None  # in every mode but elimination

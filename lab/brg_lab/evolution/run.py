@@ -19,6 +19,7 @@ from brg_maps.rosters import repeat
 ROUNDS = 5  # of the bootstrap
 _CANDIDATES = 30  # random genomes, of which the hardest is the first opponent
 _INDUCT_EVERY = 5  # generations between additions to the hall of fame
+_STARTS_SEED = 2018  # every run has the same starts and dice, so that their scores compare
 _MAPS = 5  # generated ones, for tuning
 
 
@@ -44,12 +45,13 @@ class Run:
         self._round_length = min(30, plan.population * 3 // 5)
         self._candidates = min(_CANDIDATES, self._round_length)
         if plan.tune:  # a bot that reads maps is tuned on maps
-            bots, seed = ("auto", "auto"), self._seed("maps")
-            series = Series(bots, plan.rules, None, seed, 0, plan.units, plan.designs)
+            series = Series(
+                ("auto", "auto"), plan.rules, None, _STARTS_SEED, 0, plan.units, plan.designs
+            )
             self._starts = [setup_of(series, 2 * number) for number in range(_MAPS)]
         else:
             roster = repeat(plan.designs, plan.units)
-            self._starts = training_starts(plan.rules, roster, self._seed("starts"))
+            self._starts = training_starts(plan.rules, roster, _STARTS_SEED)
 
     @property
     def is_bootstrapping(self) -> bool:
@@ -126,7 +128,7 @@ class Run:
     def _bouts(self, opponents: list[Entrant]) -> list[Bout]:
         last, starts = len(opponents) - 1, self._starts
         return [
-            Bout(setup, self._seed("dice", n), opponents[round(n * last / (len(starts) - 1))])
+            Bout(setup, derive(_STARTS_SEED, n), opponents[round(n * last / (len(starts) - 1))])
             for n, setup in enumerate(starts)
         ]
 

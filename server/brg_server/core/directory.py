@@ -6,8 +6,10 @@ from collections.abc import Callable
 import msgspec
 
 from brg_engine.errors import InputError
+from brg_engine.types.gauntlet import HIVE
 from brg_protocol.messages import Down, Fault, Hello, Listing, Refused, Sit
 from brg_server.core import lobby
+from brg_server.core.nursery import Nursery
 from brg_server.core.outputs import Batch, StoredMatch, TableCleared
 from brg_server.core.room import Room, Seeds
 from brg_server.core.settings import MAX_MATCHES, Settings
@@ -35,6 +37,7 @@ class Directory:
         self._send = send
         self._stamp = stamp
         self._seeds = Seeds(settings.seed)
+        self.nursery = Nursery()
         self._recent: dict[str, Stored] = {}  # kept for rematches
 
     @property
@@ -150,7 +153,8 @@ class Directory:
         bots: list[tuple[int | None, str]] = [*settings.bots]
         if previous:
             stored.options = previous.options
-            bots = [(m.team, m.bot) for m in previous.members if m.token is None and m.bot]
+            house = (m for m in previous.members if m.token is None and m.bot != HIVE)
+            bots = [(member.team, member.bot) for member in house if member.bot]
         room = self._room(match_id, stored, now)
         for team, bot in bots:
             lobby.add_bot(room.table, bot, team, now)
@@ -160,7 +164,8 @@ class Directory:
         self._recent[match_id] = stored
         if len(self._recent) > 2 * MAX_MATCHES:
             del self._recent[next(iter(self._recent))]
-        return Room(Table(match_id, stored, self.settings, self._out, self._send, now), self._seeds)
+        table = Table(match_id, stored, self.settings, self._out, self._send, now)
+        return Room(table, self._seeds, self.nursery)
 
 
 def _check_not_barred(room: Room | None, token: bytes) -> None:

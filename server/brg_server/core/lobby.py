@@ -2,15 +2,21 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from brg_auto.registry import DIFFICULTIES, short_name
 from brg_engine.designs import build
+from brg_engine.drones import gauntlet_setup
 from brg_engine.errors import InputError, suggest
-from brg_engine.types.setup import Seat, Setup
+from brg_engine.types.gauntlet import DRONES, HIVE, HIVE_NAME, PLAYERS
+from brg_engine.types.setup import Mode, Seat, Setup
 from brg_engine.types.units import Blueprint, Design
+from brg_maps.catalog import default_map, load_map
 from brg_maps.generator import map_for_match
 from brg_maps.rosters import deal, repeat, stock_designs
 from brg_protocol.commands import Choose, Options
 from brg_protocol.messages import Fault, Hello, Refused, Sit
+from brg_server.core.nursery import Nursery
 from brg_server.core.outputs import TableCleared
 from brg_server.core.table import Member, Table
 
@@ -65,12 +71,16 @@ def choose(table: Table, member: Member, choice: Choose) -> None:
 
 
 def configure(table: Table, options: Options) -> None:
+    """A new mode brings its own map, unless the map is changed with it."""
+    if options.mode is not table.options.mode and options.map == table.options.map:
+        stock = load_map(default_map(options.mode))
+        options = replace(options, map=stock.name, seats=max(2, options.seats))
     table.settings.check(options)
     if options.seats < len(table.players):
         raise InputError(f"{len(table.players)} seats are taken; remove someone first")
     table.stored.options = options
     for member in table.stored.members:
-        member.chose_team &= (member.team or 0) <= options.teams
+        member.chose_team &= (member.team or 0) <= options.open_teams
 
 
 def expel(table: Table, member: Member, reason: str) -> None:
@@ -103,6 +113,10 @@ def is_ready(table: Table, now: float) -> bool:
     return table.stored.automatic and not has_room(table)
 
 
+def must_wait(table: Table, nursery: Nursery) -> bool:
+    return table.options.mode is Mode.GAUNTLET and bool(nursery.breeding)
+
+
 def arrange(table: Table) -> None:
     """Settles the creator, the teams and the order of seats.
 
@@ -118,7 +132,7 @@ def arrange(table: Table) -> None:
     sizes = Counter(member.team for member in table.players if member.chose_team)
     for member in table.players:
         if not member.chose_team:
-            member.team = min(range(1, table.options.teams + 1), key=sizes.__getitem__)
+            member.team = min(range(1, table.options.open_teams + 1), key=sizes.__getitem__)
             member.chose_team = not stored.automatic  # where people watch, teams must not shuffle
             sizes[member.team] += 1
         try:
@@ -129,15 +143,17 @@ def arrange(table: Table) -> None:
     stored.members.sort(key=lambda member: member.team or 0)
 
 
-def make_setup(table: Table, seed: int) -> Setup:
+def make_setup(table: Table, seed: int, nursery: Nursery) -> Setup:
     table.settings.check(table.options)  # the server may have been restarted without its map
-    players, units = table.players, table.options.units
-    if len({member.team for member in players}) < 2:
+    players, units, mode = table.players, table.options.units, table.options.mode
+    if must_wait(table, nursery):
+        raise InputError("the next generation is still being bred; start again in a moment")
+    if len({member.team for member in players}) < min(2, table.options.open_teams):
         raise InputError("a match needs at least two teams; add a bot, or change someone's team")
     if blocked := next((m for m in players if table.wires[m.id].problem), None):
         raise InputError(f"{blocked.name}'s design is over the budget")
     settings, pool, seats = table.settings, _pool(table), []
-    teams = max(member.team or 1 for member in players)
+    teams = max(2, *(member.team or 1 for member in players))
     battle_map = map_for_match(settings.maps[table.options.map], seed, teams)
     slots: Counter[int] = Counter()
     for member in players:
@@ -147,7 +163,14 @@ def make_setup(table: Table, seed: int) -> Setup:
         squad = repeat(chosen, units) if chosen else deal(pool, seed, dealt, battle_map.aeros)
         seats.append(Seat(member.name, team, squad))
         slots[team] += units
-    return Setup(settings.rules, battle_map, tuple(seats), settings.mode)
+    if mode is Mode.GAUNTLET:
+        waves, difficulty = nursery.generation(seed), table.options.difficulty
+        return gauntlet_setup(settings.rules, battle_map, seats, waves, difficulty)
+    return Setup(settings.rules, battle_map, tuple(seats), mode)
+
+
+def seat_the_hive(table: Table, now: float) -> None:
+    table.add(HIVE_NAME, None, HIVE, now).team = DRONES
 
 
 def _designs(table: Table, blueprints: tuple[Blueprint, ...]) -> tuple[Design, ...]:
@@ -164,6 +187,10 @@ def _pool(table: Table) -> tuple[Design, ...]:
 
 def _check_team(table: Table, wanted: int | None, apart_from: Member | None = None) -> None:
     if wanted is None:
+        return
+    if table.options.open_teams == 1:
+        if wanted != PLAYERS:
+            raise InputError("in the Gauntlet every player is on team 1")
         return
     if wanted > table.options.teams:
         raise InputError(f"there is no team {wanted}; choose 1 to {table.options.teams}")

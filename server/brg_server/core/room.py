@@ -13,6 +13,7 @@ from brg_protocol import messages as wire
 from brg_protocol.messages import CHUNK, MAX_REPLAY, Fault, Refused
 from brg_server.core import lobby, spectators, talk
 from brg_server.core.host import MatchHost
+from brg_server.core.nursery import Nursery
 from brg_server.core.outputs import MatchBegun, MatchStarted, StoredMatch
 from brg_server.core.table import Member, Table
 
@@ -35,10 +36,12 @@ class Seeds:
 
 
 class Room:
-    def __init__(self, table: Table, seeds: Seeds) -> None:
+    def __init__(self, table: Table, seeds: Seeds, nursery: Nursery) -> None:
         self.table = table
         self.host: MatchHost | None = None
         self._seeds = seeds
+        self._nursery = nursery
+        self._is_delayed = False  # full, and waiting for the next generation to be bred
 
     def resume(self, stored: StoredMatch, now: float) -> Self:
         if stored.begun:
@@ -133,7 +136,7 @@ class Room:
         """Returns whether the room is still wanted."""
         table, host = self.table, self.host
         if host is None:
-            if lobby.drop_silent(table, now):
+            if lobby.drop_silent(table, now) or (self._is_delayed and not self._nursery.breeding):
                 self._settle_lobby(now)
             return any(member.token for member in table.stored.members)
         host.tick(now)
@@ -159,7 +162,8 @@ class Room:
         lobby.release_if_unmanned(self.table)
         ready = lobby.is_ready(self.table, now)
         lobby.arrange(self.table)
-        if not ready:
+        self._is_delayed = ready and lobby.must_wait(self.table, self._nursery)
+        if self._is_delayed or not ready:
             self.table.changed()
             return
         try:
@@ -171,7 +175,9 @@ class Room:
 
     def _begin(self, now: float) -> None:
         table, seed = self.table, self._seeds.peek()
-        match = Match(lobby.make_setup(table, seed), seed)
+        match = Match(lobby.make_setup(table, seed, self._nursery), seed)
+        if match.setup.gauntlet:
+            lobby.seat_the_hive(table, now)
         self._seeds.used += 1
         table.begun = True
         for seat, member in enumerate(table.players):

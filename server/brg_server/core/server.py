@@ -11,7 +11,7 @@ from brg_protocol.messages import Browse, Fault, Hello, Leave, Refused, Sit
 from brg_protocol.topics import Packet
 from brg_server.core.directory import Directory, TurnedAway
 from brg_server.core.gate import Gate
-from brg_server.core.outputs import Batch
+from brg_server.core.outputs import Batch, ReplayDue
 from brg_server.core.settings import Settings
 
 _ANNOUNCE_EVERY = 1.0  # seconds
@@ -72,10 +72,14 @@ class Server:
             self._announced, self._asked = now, False
             self._out.packets.append(Packet(topics.ANNOUNCE, self._announcement))
             self._gate.expire(now)
+        for report in self._out.reports:
+            if isinstance(report, ReplayDue) and report.setup.gauntlet:
+                self.directory.nursery.breeding.add(report.match)
         return self._out.take()
 
     def replay_made(self, match: str, replay: bytes, *, saved: bool) -> bool:
         """Offers a finished match's replay to its players. False if it was reported before."""
+        self.directory.nursery.breeding.discard(match)
         room = self.rooms.get(match)
         if room is None or room.host is None or not room.is_over:
             return True

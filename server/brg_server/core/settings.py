@@ -7,7 +7,8 @@ from functools import cached_property
 from brg_engine.errors import InputError, suggest
 from brg_engine.ground import ground_for
 from brg_engine.referee.deployment import places
-from brg_engine.types.bounds import MAX_TEAMS, MAX_UNITS
+from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS, MAX_UNITS
+from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
@@ -30,6 +31,7 @@ class Settings:
     budget: int
     name: str = "Battle Range"
     mode: Mode = Mode.ELIMINATION
+    difficulty: Difficulty = Difficulty.EASY
     seats: int = 2
     teams: int | None = None  # None is every seat for itself
     units: int = 1  # for each seat
@@ -44,23 +46,29 @@ class Settings:
     once: bool = False
 
     def __post_init__(self) -> None:
-        if (self.teams or self.seats) > MAX_TEAMS:
+        if self.options.teams > MAX_TEAMS:
             raise InputError(f"a match holds at most {MAX_TEAMS} teams; group seats with --teams")
-        if (self.teams or 0) > self.seats:
+        if (self.teams or 0) > self.seats and self.mode is not Mode.GAUNTLET:
             raise InputError(f"{self.teams} teams need at least as many --seats, not {self.seats}")
-        if len(self.bots) >= self.seats or any(team > self.options.teams for team, _ in self.bots):
+        if len(self.bots) >= self.seats or any(
+            team > self.options.open_teams for team, _ in self.bots
+        ):
             raise InputError("--bots must leave a seat free, and name only teams that there are")
         self.check(self.options)
 
     @cached_property
     def maps(self) -> dict[str, Map | None]:
         """The maps that a creator may choose, by name."""
-        stock = {found.name: found for found in map(load_map, stock_names("map"))}
+        stock = {
+            found.name: found
+            for found in map(load_map, (*stock_names("map"), *stock_names("mode")))
+        }
         return {**stock, RANDOM: None, self.options.map: self.map}
 
     @cached_property
     def options(self) -> Options:
-        teams, clock = self.teams or self.seats, round(self.clock * 1000)
+        teams = 2 if self.mode is Mode.GAUNTLET else max(2, self.teams or self.seats)
+        clock = round(self.clock * 1000)
         return Options(
             self.map.name if self.map else RANDOM,
             self.seats,
@@ -69,14 +77,20 @@ class Settings:
             self.budget,
             clock,
             self.reveal,
+            self.mode,
+            self.difficulty,
         )
 
     def check(self, options: Options) -> None:
         """Raises InputError for options that no match could be played under."""
         if options.map not in self.maps:
             raise InputError(f"no such map here; {suggest(options.map, self.maps)}")
+        if options.seats < 2 and options.mode is not Mode.GAUNTLET:
+            raise InputError("a match needs at least 2 seats, unless it is the Gauntlet")
+        if options.seats == MAX_SEATS and options.mode is Mode.GAUNTLET:
+            raise InputError(f"the Gauntlet has at most {MAX_SEATS - 1} seats beside the drones'")
         if options.seats * options.units > MAX_UNITS:
             raise InputError(f"a match holds at most {MAX_UNITS} units; use fewer seats or units")
-        sizes = Counter(n % options.teams + 1 for n in range(options.seats * options.units))
+        sizes = Counter(n % options.open_teams + 1 for n in range(options.seats * options.units))
         if chosen := self.maps[options.map]:  # a generated map has room for any match
             places(ground_for(chosen, self.rules), tuple(sizes.items()))

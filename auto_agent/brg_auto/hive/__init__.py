@@ -1,0 +1,1 @@
+"""The Gauntlet's enemy, after Martian Face Games' invAIders: its bot, and its breeding."""
