@@ -28,7 +28,7 @@ from brg_maps.rosters import deal, stock_designs
 
 T = TypeVar("T")
 
-SEED = 20261226  # never used while tuning
+SEED = 20261227  # never used while tuning
 RULES = load_rules()
 STOCK = {design.name: design for design in stock_designs(RULES, 1000)}
 CLASSES = {

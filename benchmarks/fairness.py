@@ -10,7 +10,7 @@ from typing import Any
 
 from brg_maps.catalog import stock_names
 
-SEED = 20261226  # never used while tuning
+SEED = 20261227  # never used while tuning
 
 
 def match(opponent: str, battle_map: str, games: int) -> Any:

@@ -8,12 +8,14 @@ import aiomqtt
 
 from brg_auto.agent import play_seat
 from brg_auto.registry import find_bot
+from brg_lab.screening import screen_for
 from brg_maps.catalog import load_blueprint
 from brg_protocol.address import Address
 from brg_protocol.client.session import Session
 from brg_protocol.messages import Hello, Sit
 from brg_protocol.topics import new_client_id
 from brg_server.broker import embedded_broker
+from brg_server.gene_pool import NAME, GenePool
 from brg_server.notices import Listening
 from brg_server.shell import serve
 from tests.support.bus import new_hello, settings
@@ -84,6 +86,7 @@ async def live_server(folder, broker=None, **changes):
                 folder,
                 live.notices.append,
                 live.launch,
+                GenePool(folder / NAME, screen_for),
                 stop,
             )
         )

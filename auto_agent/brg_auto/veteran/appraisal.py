@@ -1,18 +1,21 @@
 """What a place and a facing are worth to one unit, with every known enemy weighed."""
 
 from dataclasses import dataclass
+from typing import Final
 
 from brg_auto.tuning import Judgment
 from brg_auto.veteran.firepower import Firepower
 from brg_auto.veteran.intelligence import Foe
 from brg_engine.driving import Track, turn_cost
-from brg_engine.geometry import RANGE, Point, bearing, between, distance
+from brg_engine.geometry import RANGE, Point, bearing, between, distance, squared, swing
 from brg_engine.ground import Ground
 from brg_engine.gunnery import facing_toward
 from brg_engine.sight import can_see
 from brg_engine.types.units import Unit
 
-_ARC_MARGIN = 12  # degrees kept in hand, since the enemy's place is a guess
+_CLOSE: Final = 9 * RANGE  # beyond which two units cannot meet in a move
+_MOMENTS: Final = 8
+_ARC_MARGIN: Final = 12  # degrees kept in hand, since the enemy's place is a guess
 
 
 @dataclass
@@ -21,7 +24,7 @@ class Outlook:
 
     track: Track
     threats: list[tuple[int, float]]  # the bearing and the damage of each
-    chances: list[tuple[int, float, float, str]]  # bearing, worth, worth outside the arc, whom
+    chances: list[tuple[int, float, float, int]]  # bearing, worth, worth outside the arc, which foe
     later: float  # next turn's danger
 
 
@@ -51,49 +54,52 @@ class Appraiser:
         self._judgment = judgment
         self._caution = caution
         self._shares = [self._share(foe, friends) for foe in foes]
+        self._gap = ground.rules.motion.halt * RANGE
         self._arc = ground.rules.fire.arc - _ARC_MARGIN
         front = max(unit.armor[0], unit.armor[1], unit.armor[5])
         self._frailty = 1 + judgment.breach_fear * (30 / (30 + front)) ** 2
 
     def outlook(self, track: Track) -> Outlook:
-        at, guns = track.at, self._guns
-        moved = distance(self._unit.at, at) / RANGE
+        guns, start = self._guns, self._unit.at
         threats, chances, later = [], [], 0.0
         for index, foe in enumerate(self._foes):
             weight, share = foe.weight / len(foe.places), self._shares[index]
-            worth = blind = 0.0
-            for place in foe.places:
-                apart = distance(at, place) / RANGE
+            for guess in foe.places:
+                at, place = self._halted(track, foe.contact.at, guess)
+                apart, moved = distance(at, place) / RANGE, distance(start, at) / RANGE
                 near = apart < foe.firepower.reach or apart < guns.reach
                 in_sight = near and can_see(self._ground, at, place)
                 if damage := foe.firepower.at(apart, moved, in_sight):
                     threats.append((bearing(at, place), damage * weight * share))
-                if damage := guns.at(apart, foe.moved, in_sight):
+                dodged = foe.moved if place == guess else distance(foe.contact.at, place) / RANGE
+                if (damage := guns.at(apart, dodged, in_sight)) and not foe.contact.age:
                     gain = weight * self._appetite(foe, place, at, damage)
-                    worth += damage * gain
-                    blind += guns.at(apart, foe.moved, False) * gain if guns.lobs else 0.0
+                    blind = guns.at(apart, dodged, False) * gain if guns.lobs else 0.0
+                    chances.append((bearing(at, place), damage * gain, blind, index))
                 nearer = max(apart - foe.mobility, min(apart, 6.0))
-                later += (
-                    foe.firepower.at(nearer, 2.0, True)
-                    * weight
-                    * share
-                    * (1.0 if in_sight or not near else 0.5)
-                )
-            if worth and not foe.contact.age:
-                middle = (
-                    foe.places[0]
-                    if len(foe.places) == 1
-                    else between(foe.places[0], foe.places[1], 1, 2)
-                )
-                chances.append((bearing(at, middle), worth, blind, foe.contact.id))
+                exposure = weight * share * (1.0 if in_sight or not near else 0.5)
+                later += foe.firepower.at(nearer, 2.0, True) * exposure
         return Outlook(track, threats, chances, later)
+
+    def _halted(self, track: Track, origin: Point, guess: Point) -> tuple[Point, Point]:
+        """Where the unit and an enemy would end, given that both stop if their paths meet."""
+        start, gap = track.at if track.flights else track.path[0], self._gap
+        if squared(start, origin) < _CLOSE * _CLOSE:
+            for moment in range(1, _MOMENTS + 1):
+                at = between(start, track.at, moment, _MOMENTS)
+                if squared(at, between(origin, guess, moment, _MOMENTS)) < gap * gap:
+                    last = moment - 1
+                    return between(start, track.at, last, _MOMENTS), between(
+                        origin, guess, last, _MOMENTS
+                    )
+        return track.at, guess
 
     def verdict(self, outlook: Outlook, front: int, thorough: bool) -> Verdict:
         """With the best last turn that the mobility left allows."""
         track, side = outlook.track, round(self._judgment.side_angle)
         axis = front
         if outlook.chances:
-            axis = max(outlook.chances, key=lambda chance: chance[1])[0]
+            axis = _axis(outlook.chances)
         elif outlook.threats:
             axis = max(outlook.threats, key=lambda threat: threat[1])[0]
         offsets = [0, side, -side]
@@ -119,12 +125,14 @@ class Appraiser:
                 through = 2 * damage / (2 * damage + self._unit.armor[facing])
                 danger += damage * (1 + self._judgment.breach_fear * through * through)
         gain, others, target = 0.0, 0.0, ""
-        for toward, worth, blind, name in outlook.chances:
+        values = [0.0] * len(self._foes)
+        for toward, worth, blind, index in outlook.chances:
             off_nose = abs((toward - heading + 180) % 360 - 180)
             value = worth if off_nose <= self._arc else blind
+            values[index] += value
             others += value
-            if value > gain:
-                gain, target = value, name
+            if values[index] > gain:
+                gain, target = values[index], self._foes[index].contact.id
         gain += 0.1 * min(others - gain, 2 * gain)  # a second target covers a wrong guess
         later = self._judgment.foresight * outlook.later * self._frailty
         return Verdict(gain - self._caution * (danger + later), heading, target, danger)
@@ -144,3 +152,10 @@ class Appraiser:
         place, reach = foe.places[0], foe.firepower.reach * RANGE
         rivals = sum(1 for friend in friends if distance(friend.at, place) < reach)
         return self._judgment.stray_share + (1 - self._judgment.stray_share) / (1 + 2 * rivals)
+
+
+def _axis(chances: list[tuple[int, float, float, int]]) -> int:
+    """The mean bearing of the best target's likely places."""
+    best, _, _, foe = max(chances, key=lambda chance: chance[1])
+    swings = [swing(best, toward) for toward, _, _, index in chances if index == foe]
+    return best + sum(swings) // len(swings)

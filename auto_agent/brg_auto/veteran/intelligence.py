@@ -15,6 +15,7 @@ from brg_engine.types.views import Contact, View
 
 _FADE = 0.6  # the weight left to a lost contact, for each turn of its age
 _OLDEST = 3  # turns
+_CRAMPED = 2 * RANGE  # from this near, an enemy is likelier to back off than to circle
 
 
 @dataclass
@@ -91,13 +92,17 @@ class Intelligence:
 
     def _next_places(self, at: Point, quarry: Point, reach: int, wanted: int) -> list[Point]:
         """It closes or backs to its battle range, and once there circles one way or the other."""
-        heading, spare = bearing(at, quarry), distance(at, quarry) - wanted
-        if spare >= reach:
+        heading, apart = bearing(at, quarry), distance(at, quarry)
+        backing = (heading + 180, reach * 3 // 5)
+        if apart - wanted >= reach:
             moves = [(heading, reach)]
-        elif spare <= -reach:
-            moves = [(heading + 180, reach * 3 // 5)]
+        elif apart - wanted <= -reach or apart + wanted <= reach:
+            moves = [backing]
         else:
-            aside = round(degrees(acos(spare / reach)))
+            cosine = (apart * apart + reach * reach - wanted * wanted) / (2 * apart * reach)
+            aside = round(degrees(acos(cosine)))
             moves = [(heading + aside, reach), (heading - aside, reach)]
+            if apart < min(wanted, _CRAMPED):
+                moves += [backing] * 4
         places = [advance(at, way, length) for way, length in moves]
         return [place if self._ground.can_stand(place) else at for place in places]

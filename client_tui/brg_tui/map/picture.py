@@ -52,7 +52,7 @@ DRONE_MARKS = {
     Origin.DOMINANT: Mark("@", Ink.DOMINANT),
     Origin.MUTANT: Mark("%", Ink.MUTANT),
     Origin.CROSSBREED: Mark("&", Ink.CROSSBREED),
-    Origin.NEW: Mark("$", Ink.NEW),
+    Origin.NEW: Mark("○", Ink.NEW),
 }
 
 

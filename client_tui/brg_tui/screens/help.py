@@ -72,7 +72,7 @@ _HELP = {
         ("!  /", "The field will close here next; has closed, and burns"),
     ),
     "The Gauntlet": (
-        ("A@ B% C& D$", "Drones: dominant, mutant, crossbreed and new. Any hit destroys one"),
+        ("A@ B% C& D○", "Drones: dominant, mutant, crossbreed and new. Any hit destroys one"),
         ("??", "A refit. End a move beside it to trade one strength for another"),
     ),
 }

@@ -1,0 +1,35 @@
+from msgspec.structs import replace
+
+from brg_engine.types.gauntlet import Origin, Wave
+from brg_engine.types.setup import Mode
+from brg_maps.catalog import load_map, load_rules
+from brg_server.gene_pool import NAME, GenePool
+from brg_tui.screens.genealogy import family_tree
+from tests.support.client import piloted
+from tests.support.live import live_server
+
+
+async def test_a_generation_leads_to_its_genealogy_and_to_the_next(tmp_path):
+    rules = load_rules()
+    brief = replace(rules, gauntlet=replace(rules.gauntlet, every=1, stay=1, drones=1))
+    settings = {"mode": Mode.GAUNTLET, "seats": 1, "map": load_map("gauntlet"), "rules": brief}
+    async with live_server(tmp_path, **settings) as live, piloted(live.session("Red")) as player:
+        player.app.preferences.animation = 0
+        await player.sees("generation 1, wave 1 of 10")
+        await player.play_to_the_end()
+        await player.sees("SURVIVED")
+        await player.press("g")
+        await player.sees("The best is in the middle")
+        await player.press("escape", "r")
+        await player.sees("generation 2, wave 1 of 10")
+    assert GenePool(tmp_path / NAME, None).read().generation == 2
+
+
+def test_the_tree_has_the_best_in_the_middle_and_a_line_from_each_parent():
+    parents = [Wave(n, Origin.NEW) for n in (1, 2, 3)]
+    children = [Wave(1, Origin.DOMINANT, (1,)), Wave(4, Origin.MUTANT, (1,)), Wave(5, Origin.NEW)]
+    assert [line.plain.rstrip() for line in family_tree([parents, children], 7)] == [
+        "  7  ○   -  ○   -  ○   -",
+        "     ╭──────┬──╯",
+        "  8  %   -  @   -  ○   -",
+    ]
