@@ -3,11 +3,12 @@
 from battlerange.api import play_match
 from brg_auto.auto import Auto
 from brg_auto.base import Bot
+from brg_auto.commander.bot import Commander
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, advance, bearing, distance
 from brg_engine.gunnery import facing_struck
-from brg_engine.types.orders import Fly, Forward, Jump, Order, Orders, Reverse, Shot, Turn
+from brg_engine.types.orders import Fly, Forward, Jump, Order, Orders, Rally, Reverse, Shot, Turn
 from brg_engine.types.units import Facing, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, Result, View
 
@@ -18,6 +19,7 @@ __all__ = [
     "Auto",
     "Bot",
     "Briefing",
+    "Commander",
     "Contact",
     "Facing",
     "Fly",
@@ -27,6 +29,7 @@ __all__ = [
     "Order",
     "Orders",
     "Phase",
+    "Rally",
     "Result",
     "Reverse",
     "Shot",

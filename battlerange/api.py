@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from brg_auto.bot import BotMaker
-from brg_engine.errors import InputError
+from brg_engine.errors import InputError, suggest
 from brg_engine.seeds import SEED_BITS
 from brg_engine.types.bounds import MAX_UNITS
 from brg_engine.types.setup import Mode
 from brg_engine.types.views import Result
-from brg_maps.catalog import DEFAULT_BUDGET, DEFAULT_MAP
+from brg_maps.catalog import DEFAULT_BUDGET
 
 Named = str | os.PathLike[str]
 
@@ -22,7 +22,8 @@ def play_match(
     units: int | None = None,
     designs: Sequence[Named] = (),
     enemy_designs: Sequence[Named] = (),
-    map: Named = DEFAULT_MAP,
+    map: Named | None = None,
+    mode: str = "elimination",
     rules: Named | None = None,
     budget: int = DEFAULT_BUDGET,
     seed: int | None = None,
@@ -48,6 +49,8 @@ def play_match(
         raise InputError(f"units must be 1 to {MAX_UNITS // 2}, not {units}")
     if seed is not None and not 0 <= seed < 2**SEED_BITS:
         raise InputError(f"a seed is a whole number of up to {SEED_BITS} bits")
+    if mode.lower() not in list(Mode):
+        raise InputError(f"no mode is called {mode!r:.40}; {suggest(mode[:40], Mode)}")
     bots = (first, second)
     series = plan_series(
         [getattr(bot, "__name__", "bot") if callable(bot) else os.fspath(bot) for bot in bots],
@@ -55,8 +58,8 @@ def play_match(
         found("design", enemy_designs),
         units,
         1,
-        found("map", [map])[0],
-        Mode.ELIMINATION,
+        None if map is None else found("map", [map])[0],
+        Mode(mode.lower()),
         found("ruleset", [rules])[0] if rules else None,
         budget,
         seed,

@@ -18,6 +18,7 @@ from brg_engine.ground import ground_for
 from brg_engine.gunnery import guns, line_to
 from brg_engine.power import energy_after_move
 from brg_engine.sight import can_see
+from brg_engine.sites import behind_gates
 from brg_engine.types.orders import Fly, Leg, Order, Orders, Shot
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Briefing, Contact, Phase, View
@@ -38,12 +39,18 @@ class Bot:
 
     def decide(self, view: View) -> Orders:
         """Called once in each phase, for as long as the seat has a unit."""
+        self.mind_gates(view)
         moving, orders = view.phase is Phase.MOTION, []
         for unit in view.units:
             order = self.plan_motion(unit, view) if moving else self.plan_fire(unit, view)
             if order is not None:
                 orders.append(order)
         return Orders(tuple(orders))
+
+    def mind_gates(self, view: View) -> None:
+        """Brings the helpers' map up to date. Call it first in a `decide` of your own."""
+        if view.board:
+            self._ground = behind_gates(self._ground, view.board.sites)
 
     def plan_motion(self, unit: Unit, view: View) -> Order | None:
         """One unit's move. None holds its position."""
@@ -55,13 +62,13 @@ class Bot:
 
     def legs_to(self, unit: Unit, place: Point, face: Point | None = None) -> tuple[Leg, ...]:
         """This turn's part of the shortest way there. A tank saves enough to end facing `face`."""
-        ground = self._ground
         if unit.run:
             return (self._pilot.toward(unit, place),)
+        track = Track(self._ground, unit)
+        ground = track.ground
         route = routes_to(ground, cell_of(place)).route(cell_of(unit.at))
         if route is None:
             return tuple(Steering(ground, unit, face).to(place).legs)
-        track = Track(ground, unit)
         drive_route(track, route, None if face is None else bearing(unit.at, face))
         if face is not None and face != track.at:
             track.turn(bearing(track.at, face))

@@ -10,9 +10,10 @@ from msgspec.structs import astuple
 
 from brg_auto.auto import Auto
 from brg_auto.bot import BotMaker
+from brg_auto.commander.bot import Commander
 from brg_auto.fields.bot import Fields
 from brg_auto.persona.bot import Persona
-from brg_auto.tuning import Character, Genome, Judgment, Tuning
+from brg_auto.tuning import Character, Doctrine, Genome, Judgment, Tuning
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import suggest
 from brg_engine.text import slug
@@ -24,6 +25,7 @@ _KINDS: dict[str, tuple[Any, type[Struct]]] = {
     "auto": (Auto, Tuning),
     "veteran": (Veteran, Judgment),
     "persona": (Persona, Character),
+    "commander": (Commander, Doctrine),
     "fields": (Fields, Genome),
 }
 

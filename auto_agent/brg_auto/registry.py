@@ -6,10 +6,14 @@ from pathlib import Path
 from brg_auto.auto import Auto, Stage
 from brg_auto.bot import BotMaker, Decider, Idle
 from brg_auto.bot_file import BotFile, maker_of, parse_bot_file
+from brg_auto.commander.bot import Commander
+from brg_auto.commander.walker import Walker
 from brg_auto.hive.bot import Hive
 from brg_auto.outside.programs import EXEC, check_script, program_bot, script_bot
+from brg_auto.tuning import Doctrine
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError, suggest
+from brg_engine.modes import MODES
 from brg_engine.text import NAME_COLUMNS, columns, is_printable
 from brg_engine.types.gauntlet import HIVE
 from brg_engine.types.views import Briefing
@@ -17,6 +21,12 @@ from brg_maps.catalog import locate, stock_names
 from brg_maps.document import read_document
 
 DIFFICULTIES = {"easy": "auto:facing", "normal": "auto", "hard": "veteran"}
+# Where there are objectives, every level is Commander. The lower ones fight worse.
+_DOCTRINES = {
+    "easy": Doctrine(caution=0, side_angle=0, dodge=0, lead=0, crates=0),
+    "normal": Doctrine(caution=0.3, lead=0),
+    "hard": Doctrine(),
+}
 
 
 @cache
@@ -26,6 +36,8 @@ def stock_bots() -> dict[str, BotMaker]:
         "auto": Auto,
         **{f"auto:{stage.name.lower()}": partial(Auto, stage=stage) for stage in Stage},
         "veteran": Veteran,
+        "commander": Commander,
+        "walker": Walker,
         HIVE: Hive,
         **{name: partial(_from_stock_file, name) for name in _stock_files()},
     }
@@ -43,6 +55,16 @@ def _stock_files() -> dict[str, Path]:
     return {f"{bot}:{n}": locate(kind, n) for bot, kind in kinds.items() for n in stock_names(kind)}
 
 
+def usual_bot(briefing: Briefing) -> Decider:
+    return Commander(briefing) if MODES[briefing.mode].has_objectives else Auto(briefing)
+
+
+def _at_level(level: str, briefing: Briefing) -> Decider:
+    if MODES[briefing.mode].has_objectives:
+        return Commander(briefing, _DOCTRINES[level])
+    return stock_bots()[DIFFICULTIES[level]](briefing)
+
+
 def _from_stock_file(name: str, briefing: Briefing) -> Decider:
     """Read only when it is wanted, so that the rest cost a bot's process no time."""
     file = stock_file(name)
@@ -54,7 +76,9 @@ def find_bot(name: str) -> BotMaker:
     """Raises InputError. It runs none of a user's code: the bot that it makes does, in a child."""
     name = name.strip()
     key = name.lower()
-    if maker := stock_bots().get(DIFFICULTIES.get(key, key)):
+    if key in DIFFICULTIES:
+        return partial(_at_level, key)
+    if maker := stock_bots().get(key):
         return maker
     if key.startswith(EXEC):
         return program_bot(name[len(EXEC) :])

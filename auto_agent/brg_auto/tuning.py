@@ -56,7 +56,22 @@ class Judgment(Struct, frozen=True):
     lead: Weight = 0.8  # the share of its mobility that an enemy is expected to use
     side_angle: Weight = 55  # degrees off the nose for showing a side facing
     least_chance: Weight = 20  # for a round that it may miss before resupply
+    duty: Weight = 4  # worth lost for each range from a post that a commander has given it
+    distraction: Weight = 0.3  # the share of `pull` and `crowding` that counts at a post
     boldness: Weight = 0.06  # caution and cohesion lost for each turn without a shot
+
+
+class Doctrine(Judgment, frozen=True):
+    """Commander's, beside those that its units fight by."""
+
+    reach: Weight = 7  # turns of travel over which a priority halves
+    group: Weight = 2  # the units that an objective wants when no enemy is near it
+    odds: Weight = 1.5  # and more for each enemy that is
+    surplus: Weight = 0.3  # what a priority is multiplied by for each unit past those
+    guard: Weight = 0.3  # the priority of a place that is held and quiet
+    alarm: Weight = 9  # ranges within which an enemy threatens a place
+    crates: Weight = 0.6  # a crate's priority
+    wander: Weight = 0.25  # the chance that an idle group takes a random neighbor
 
 
 class UnitType(Struct, frozen=True):

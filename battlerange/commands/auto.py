@@ -11,7 +11,7 @@ from battlerange import options
 from battlerange.lifetime import on_shutdown
 from battlerange.output import complain, exit_status, say
 from brg_auto.outside.guest import DEFAULT_TIMEOUT
-from brg_auto.registry import find_bot, short_name
+from brg_auto.registry import find_bot, short_name, usual_bot
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_SEATS
@@ -24,7 +24,9 @@ TICKETS, BROKER = "BRG_TICKETS", "BRG_CHILD_BROKER"
 
 def auto(
     address: options.AddressArgument,
-    bot: Annotated[str, Option(help="A stock bot, a .py or .toml file, or exec:COMMAND.")] = "auto",
+    bot: Annotated[
+        str | None, Option(help="Any bot. Default: auto or, where there are objectives, commander.")
+    ] = None,
     count: Annotated[int, Option(min=1, max=MAX_SEATS, help="Seats to fill.")] = 1,
     name: options.NameOption = None,
     team: options.TeamOption = None,
@@ -45,11 +47,16 @@ def auto(
     from brg_protocol.messages import Hello, Sit
 
     where = Address.parse(os.environ.get(BROKER, address) if child else address)
-    maker, designs, wanted = find_bot(bot), options.blueprints(design), options.match_id(match)
+    maker, designs, wanted = (
+        usual_bot if bot is None else find_bot(bot),
+        options.blueprints(design),
+        options.match_id(match),
+    )
     tickets = [bytes.fromhex(ticket) for ticket in os.environ.get(TICKETS, "").split() if child]
     count = len(tickets) or count
     names = [
-        _default_name(bot, n, count) if name is None else check_name(name) for n in range(count)
+        _default_name(bot or "auto", n, count) if name is None else check_name(name)
+        for n in range(count)
     ]
     statuses = [0]
 

@@ -7,7 +7,8 @@ from typer import Option
 from battlerange import options
 from brg_auto.registry import DIFFICULTIES, find_bot, portable
 from brg_engine.errors import InputError
-from brg_engine.types.bounds import MAX_SEATS
+from brg_engine.modes import MODES, check_map
+from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS
 from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import (
@@ -31,9 +32,11 @@ def play(
         ),
     ] = None,
     enemies: Annotated[int, Option(min=1, max=MAX_SEATS, help="Bots against you.")] = 3,
+    units: Annotated[int, Option(min=1, max=MAX_UNITS // 2, help="For each seat.")] = 1,
     bot: Annotated[
-        str, Option(help="easy, normal, hard, or any bot that `brg match` takes.")
-    ] = "easy",
+        str | None,
+        Option(help="Any bot. Default: easy or, where there are objectives, commander."),
+    ] = None,
     name: options.NameOption = None,
     map: options.MapOption = None,
     mode: options.ModeOption = Mode.ELIMINATION,
@@ -55,6 +58,7 @@ def play(
         budget,
         seed,
         difficulty,
+        units,
     )
 
 
@@ -63,19 +67,21 @@ def start_solo(
     design: str,
     allies: int | None,
     enemies: int,
-    bot: str,
+    bot: str | None,
     battle_map: str | None,
     mode: Mode = Mode.ELIMINATION,
     rules: str | None = None,
     budget: int = DEFAULT_BUDGET,
     seed: int | None = None,
     difficulty: Difficulty | None = None,
+    units: int = 1,
 ) -> bool:
     from battlerange.client import require_terminal
     from battlerange.solo import play_solo
     from brg_server.gene_pool import NAME
 
     # The server would find these mistakes too, but would leave a folder behind.
+    bot = bot or ("commander" if MODES[mode].has_objectives else "easy")
     find_bot(bot)
     if "," in (bot := portable(bot)):
         raise InputError("--bot cannot have a comma in it here; move the file, or wrap the command")
@@ -83,6 +89,7 @@ def start_solo(
     allies = (0 if gauntlet else 2) if allies is None else allies
     enemies = 0 if gauntlet else enemies
     chosen, design = choose_map(battle_map), options.find("design", design)
+    check_map(mode, chosen)
     built = load_design(design, load_rules(rules), budget)
     if gauntlet and built.flies:
         raise InputError("the Gauntlet is for ground units; choose a design that is not an Aero")
@@ -92,6 +99,7 @@ def start_solo(
 
     flags = {
         "seats": seats,
+        "units": units,
         "bots": ",".join([f"1:{bot}"] * allies + [f"2:{bot}"] * enemies),
         "mode": mode,
         "budget": budget,

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from brg_engine.errors import InputError, suggest
 from brg_engine.geometry import RANGE, Point
@@ -10,7 +10,17 @@ from brg_engine.power import rated
 from brg_engine.text import check_name
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import JUMP_PACK, Delivery, Hull, Price, Rules
-from brg_engine.types.units import VITALS, Blueprint, Design, Hardpoint, HullType, Mount, Unit
+from brg_engine.types.units import (
+    VITALS,
+    Blueprint,
+    Design,
+    Hardpoint,
+    HullType,
+    Mount,
+    Plating,
+    Role,
+    Unit,
+)
 
 
 class DesignError(InputError):
@@ -70,6 +80,18 @@ def price(blueprint: Blueprint, rules: Rules) -> Design:
         hardpoints=blueprint.hardpoints,
         **vitals,
     )
+
+
+def fixture(rules: Rules, role: Role) -> Design:
+    """A design that a mode supplies. It has no budget to meet."""
+    numbers = rules.objectives.turret if role is Role.TURRET else rules.objectives.carrier
+    blueprint = Blueprint(
+        name=role.value.capitalize(),
+        reactor=numbers.reactor,
+        weapons=numbers.weapons,
+        armor=Plating(*[numbers.armor] * 6),
+    )
+    return replace(price(blueprint, rules), role=role)
 
 
 def new_unit(

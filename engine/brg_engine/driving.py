@@ -8,10 +8,11 @@ from brg_engine.ground import Ground
 from brg_engine.power import jump_packs
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Fly, Forward, Jump, Leg, Reverse, Turn
-from brg_engine.types.units import Unit
+from brg_engine.types.units import Role, Unit
 
 _STRIDE: Final = RANGE // 4
 _INCH: Final = RANGE // 16
+_CARRIER: Final = Role.CARRIER
 _MOBILITY: Final = Stop.MOBILITY
 
 
@@ -27,7 +28,7 @@ class Track:
     """
 
     def __init__(self, ground: Ground, unit: Unit) -> None:
-        self.ground = ground
+        self.ground = ground.afloat() if unit.design.role is _CARRIER else ground
         self.at: Point = unit.at
         self.heading = unit.heading
         self.mobility = unit.mobility

@@ -48,6 +48,29 @@ class Ground:
         # Not `cached_property`, which the compiled build works out again on every use.
         self._mainland: dict[Cell, int] | None = None
         self._middle: Point | None = None
+        self._base = self
+        self._shut: frozenset[Cell] = frozenset()
+        self._variants: dict[tuple[frozenset[Cell], bool], Ground] = {(self._shut, False): self}
+
+    def fenced(self, shut: frozenset[Cell]) -> "Ground":
+        """The same map with just these cells closed to driving. A fence does not block sight."""
+        return self._base._variant(shut, False)
+
+    def afloat(self) -> "Ground":
+        """As a carrier finds it: water is open ground."""
+        return self._base._variant(self._shut, True)
+
+    def _variant(self, shut: frozenset[Cell], afloat: bool) -> "Ground":
+        if (shut, afloat) not in self._variants:
+            other = self._variants[shut, afloat] = Ground(self.map, self.rules)
+            other._base, other._shut, other.sight_lines = self, shut, self.sight_lines
+            other._mainland, other._middle = self.mainland, self.middle
+            for index, kind in enumerate(self.terrain):
+                if afloat and kind == Terrain.WATER:
+                    other.costs[index] = self.rules.motion.open
+            for x, y in shut:
+                other.costs[y * self.width + x] = 0
+        return self._variants[shut, afloat]
 
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height

@@ -4,13 +4,14 @@ from typing import Final
 
 from brg_engine.designs import loads_for
 from brg_engine.errors import IllegalOrder
-from brg_engine.geometry import Point
+from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.gunnery import can_fire, guns, line_to, why_not
 from brg_engine.power import jump_packs
 from brg_engine.types.bounds import MAX_LEGS
+from brg_engine.types.features import Kind
 from brg_engine.types.orders import Fly, Jump, Order, Orders
 from brg_engine.types.rules import Rules
-from brg_engine.types.units import Unit
+from brg_engine.types.units import Item, Unit
 from brg_engine.types.views import Contact, Phase, View
 
 _MOTION: Final = Phase.MOTION
@@ -24,14 +25,34 @@ def check_orders(rules: Rules, view: View, orders: Orders) -> None:
     contacts = {} if unasked else {contact.id: contact for contact in view.contacts}
     if orders.team_target is not None and orders.team_target not in contacts:
         raise IllegalOrder(f"the team target {orders.team_target!r} is not a contact")
+    for rally in orders.rallies:
+        sites, team = (
+            view.board.sites if view.board else (),
+            view.units[0].team if view.units else 0,
+        )
+        if not any(s.kind is Kind.SPAWN and (s.at, s.team) == (rally.spawn, team) for s in sites):
+            raise IllegalOrder(f"your team has no spawn point at {rally.spawn}")
     for order in orders.units:
         unit = waiting.pop(order.unit, None)
         if unit is None:
             raise IllegalOrder(f"unit {order.unit!r} is not yours, or has two orders")
+        if order.use is not None:
+            _check_use(rules, unit, order.use, moving)
         if moving:
             _check_motion(rules, unit, order)
         else:
             _check_fire(rules, unit, order, contacts)
+
+
+def _check_use(rules: Rules, unit: Unit, at: Point, moving: bool) -> None:
+    if unit.item is None:
+        raise IllegalOrder(f"unit {unit.id} has no item to use")
+    if (unit.item is Item.STRIKE) == moving:
+        phase = "fire" if moving else "motion"
+        raise IllegalOrder(f"unit {unit.id} can use its {unit.item} only in the {phase} phase")
+    reach = rules.objectives.strike_range
+    if not moving and distance(unit.at, at) > reach * RANGE:
+        raise IllegalOrder(f"unit {unit.id} can call a strike only within {reach}")
 
 
 def _check_motion(rules: Rules, unit: Unit, order: Order) -> None:

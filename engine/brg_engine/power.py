@@ -9,8 +9,9 @@ from brg_engine.geometry import RANGE
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import JUMP_PACK, Rules
-from brg_engine.types.units import Mount, Unit
+from brg_engine.types.units import Mount, Role, Unit
 
+_TURRET: Final = Role.TURRET
 _SCALE: Final = THOUSANDTHS * RANGE
 
 
@@ -24,6 +25,8 @@ def rated(unit: Unit, rules: Rules) -> Unit:
 
 
 def mobility_with(unit: Unit, energy: int, mass: int, rules: Rules) -> int:
+    if unit.design.role is _TURRET:
+        return 0
     if unit.run:
         ratio, top = rules.flight.power_ratio, rules.flight.top_speed * RANGE
     else:

@@ -43,6 +43,13 @@ class Document:
                 found, position = hit.start(), hit.end()
         return None if found is None else text.count("\n", 0, found) + 1
 
+    def table_line(self, name: str, number: int) -> int | None:
+        """The line of the nth `[[name]]`, counting from 1."""
+        heads = list(re.finditer(rf"(?mi)^[ \t]*\[\[\s*{name}\s*\]\]", self.text))
+        if number > len(heads):  # they were written inline
+            return self.line_of(name)
+        return self.text.count("\n", 0, heads[number - 1].start()) + 1
+
     def error(self, message: str, line: int | None) -> InputError:
         return InputError(f"{self.path}{f', line {line}' if line else ''}: {message}")
 

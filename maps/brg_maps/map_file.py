@@ -1,4 +1,4 @@
-"""The map file: two grids of characters, and the starts."""
+"""The map file: two grids of characters, the starts, and any features."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -8,9 +8,13 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from brg_engine.types.bounds import MAX_MAP_SIDE, MAX_TEAMS, MIN_MAP_SIDE, Count, Name
+from brg_engine.types.features import MAX_FEATURES, MAX_OBJECTIVES, Kind, Objective, Placing
 from brg_engine.types.maps import Map, Start, Terrain
 from brg_maps.document import FORMAT, Document
+from brg_maps.map_features import checked_features, features_as_table, unfit
 from brg_maps.schema import fit
+
+Placings = Annotated[tuple[Placing, ...], Meta(max_length=MAX_FEATURES)]
 
 
 class MapFile(Struct, frozen=True):
@@ -20,6 +24,18 @@ class MapFile(Struct, frozen=True):
     aeros: Count = 0
     height: str = ""
     start: Annotated[tuple[Start, ...], Meta(max_length=MAX_TEAMS)] = ()
+    zone: Placings = ()
+    spawn: Placings = ()
+    panel: Placings = ()
+    bomb: Placings = ()
+    gate: Placings = ()
+    turret: Placings = ()
+    statue: Placings = ()
+    home: Placings = ()
+    rocket: Placings = ()
+    ferry: Placings = ()
+    crate: Placings = ()
+    objective: Annotated[tuple[Objective, ...], Meta(max_length=MAX_OBJECTIVES)] = ()
 
 
 def parse_map(document: Document) -> Map:
@@ -41,7 +57,9 @@ def parse_map(document: Document) -> Map:
         )
     _check_starts(document, file.start, terrain)
     starts = tuple(sorted(file.start, key=lambda start: start.team))
-    return Map(file.name, terrain, height, starts, file.aeros)
+    placed = {kind: getattr(file, kind) for kind in Kind}
+    features = checked_features(document, placed, file.objective, terrain)
+    return Map(file.name, terrain, height, starts, file.aeros, features, file.objective)
 
 
 def map_as_table(battle_map: Map) -> dict[str, Any]:
@@ -53,7 +71,7 @@ def map_as_table(battle_map: Map) -> dict[str, Any]:
         "height": battle_map.height,
         "aeros": battle_map.aeros,
         "start": battle_map.starts,
-    }
+    } | features_as_table(battle_map)
 
 
 def _grid(document: Document, key: str, text: str, allowed: Collection[str]) -> tuple[str, ...]:
@@ -89,11 +107,7 @@ def _check_starts(document: Document, starts: tuple[Start, ...], terrain: tuple[
     for index, start in enumerate(starts):
         if any(start.team == earlier.team for earlier in starts[:index]):
             problem = "is given twice; each team has one"
-        elif start.y >= len(terrain) or start.x >= len(terrain[0]):
-            problem = f"is off the map; x runs to {len(terrain[0]) - 1} and y to {len(terrain) - 1}"
-        elif (kind := Terrain(terrain[start.y][start.x])) in (Terrain.WATER, Terrain.BUILDING):
-            problem = f"is on {kind.name.lower()}; move it to ground that a unit can stand on"
-        else:
+        elif not (problem := unfit(start.x, start.y, terrain) or ""):
             continue
         line = document.line_of(*["start"] * (index + 1))
         raise document.error(f"team {start.team}'s start ({start.x}, {start.y}) {problem}", line)

@@ -94,6 +94,8 @@ def _fit_list(value: object, kind: inspect.VarTupleType, trail: Trail) -> object
     items = value if isinstance(value, list) else [value]
     if kind.max_length is not None and len(items) > kind.max_length:
         raise _Misfit(trail, f"{_label(trail)} takes at most {kind.max_length}, not {len(items)}")
+    if len(items) < (kind.min_length or 0):
+        raise _Misfit(trail, f"{_label(trail)} is empty; add one")
     fitted = [_fit(item, kind.item_type, trail) for item in items]
     return [slug(item) if isinstance(item, str) else item for item in fitted]
 

@@ -12,8 +12,9 @@ from brg_engine.drones import gauntlet_setup
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, center_of
 from brg_engine.referee.match import Match
-from brg_engine.types.board import Kind, Site
+from brg_engine.types.board import Site
 from brg_engine.types.events import Happening, News
+from brg_engine.types.features import Kind
 from brg_engine.types.gauntlet import (
     Aim,
     Behavior,
@@ -94,7 +95,7 @@ def test_a_kit_trades_one_strength_for_another(kit):
 
     match = Match(setup(), 1)
     before = match.view(0).units[0]
-    match.state.stakes.crates = [Site(Kind.CRATE, before.at, RANGE, kit)]
+    match.state.stakes.sites = [Site(Kind.CRATE, before.at, RANGE, kit)]
     match.resolve({})
     changes = [
         b - a for a, b in zip(strengths(before), strengths(match.view(0).units[0]), strict=True)

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from typing import Final
 
-from brg_auto.tuning import Judgment
-from brg_auto.veteran.firepower import Firepower
 from brg_auto.veteran.intelligence import Foe
+from brg_auto.veteran.situation import Situation
 from brg_engine.driving import Track, turn_cost
 from brg_engine.geometry import RANGE, Point, bearing, between, distance, squared, swing
-from brg_engine.ground import Ground
 from brg_engine.gunnery import facing_toward
 from brg_engine.sight import can_see
 from brg_engine.types.units import Unit
@@ -37,23 +35,15 @@ class Verdict:
 
 
 class Appraiser:
-    def __init__(
-        self,
-        ground: Ground,
-        unit: Unit,
-        guns: Firepower,
-        foes: list[Foe],
-        judgment: Judgment,
-        caution: float,
-        friends: list[Unit],
-    ) -> None:
+    def __init__(self, situation: Situation) -> None:
+        ground, unit, judgment = situation.ground, situation.unit, situation.judgment
         self._ground = ground
         self._unit = unit
-        self._guns = guns
-        self._foes = foes
+        self._guns = situation.guns
+        self._foes = situation.foes
         self._judgment = judgment
-        self._caution = caution
-        self._shares = [self._share(foe, friends) for foe in foes]
+        self._caution = judgment.caution * situation.patience
+        self._shares = [self._share(foe, situation.friends) for foe in self._foes]
         self._gap = ground.rules.motion.halt * RANGE
         self._arc = ground.rules.fire.arc - _ARC_MARGIN
         front = max(unit.armor[0], unit.armor[1], unit.armor[5])

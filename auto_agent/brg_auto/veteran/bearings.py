@@ -2,77 +2,30 @@
 
 from brg_auto.routes import routes_to
 from brg_auto.targeting import main_weapon
-from brg_auto.tuning import Judgment
-from brg_auto.veteran.firepower import Firepower
 from brg_auto.veteran.intelligence import Foe
+from brg_auto.veteran.situation import Post, Situation
 from brg_engine.driving import Track
-from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance
-from brg_engine.ground import Ground
+from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, distance
 from brg_engine.sight import can_see
-from brg_engine.types.units import Unit
 from brg_engine.types.views import View
 
-_ARRIVAL = 3 * RANGE
-_PATIENCE = 14  # turns for reaching a place to search
 _FIELD_MARGIN = 2  # ranges
 _BURN = 25  # worth lost for each range outside that
 
 
-class Search:
-    """Where the team looks. Teammates in other seats reach the same answer from the same view."""
-
-    def __init__(self, ground: Ground, team: int) -> None:
-        self._ground = ground
-        starts = [center_of((s.x, s.y)) for s in ground.map.starts if s.team != team]
-        corners = [
-            (x * ground.width * RANGE // 4, y * ground.height * RANGE // 4)
-            for x, y in ((1, 1), (3, 3), (3, 1), (1, 3))
-        ]
-        self._rounds = [
-            p
-            for place in (*starts[:1], *corners)
-            for p in (ground.middle, place)
-            if cell_of(p) in ground.mainland
-        ]
-        self._visits = 0
-        self._since = 0
-        self.goal = ground.middle
-
-    def update(self, view: View) -> None:
-        ours = [unit.at for unit in (*view.units, *view.allies) if not unit.run]
-        fresh = [c for c in view.contacts if c.age <= 1 and not c.altitude]
-        if fresh and ours:
-            self.goal = min(fresh, key=lambda contact: distance(contact.at, ours[0])).at
-            self._since = view.turn
-        elif view.turn - self._since > _PATIENCE or any(
-            distance(at, self.goal) < _ARRIVAL for at in ours
-        ):
-            self._visits += 1
-            self.goal, self._since = self._rounds[self._visits % len(self._rounds)], view.turn
-
-
 class Bearings:
-    def __init__(
-        self,
-        ground: Ground,
-        unit: Unit,
-        view: View,
-        foes: list[Foe],
-        friends: list[Unit],
-        search: Point,
-        judgment: Judgment,
-        guns: Firepower,
-        patience: float,
-    ) -> None:
+    def __init__(self, situation: Situation, view: View, search: Point, post: Post | None) -> None:
+        ground, unit, judgment = situation.ground, situation.unit, situation.judgment
+        self._post = post
         self._ground = ground
         self._unit = unit
         self._view = view
         self._judgment = judgment
-        self._lobs = guns.lobs
-        live = [foe for foe in foes if not foe.contact.age]
+        self._lobs = situation.guns.lobs
+        live = [foe for foe in situation.foes if not foe.contact.age]
         self.foe = min(live, key=self._effort) if live else None
         weapon = main_weapon(ground.rules, unit)
-        self._goal = self.foe.contact.at if self.foe else search
+        self._goal = self.foe.contact.at if self.foe else post.at if post else search
         self._range = 0.0
         if self.foe:
             self._range = float(min(weapon.battle_range, weapon.max_range - 1) if weapon else 30)
@@ -84,16 +37,20 @@ class Bearings:
         self.route = self._routes.route(cell_of(unit.at), 8)
         if field and distance(unit.at, field.center) > field.next_radius - _FIELD_MARGIN * RANGE:
             self.route = routes_to(ground, cell_of(field.center)).route(cell_of(unit.at), 8)
-        near = sorted(friends, key=lambda friend: distance(friend.at, unit.at))[:4]
+        if post:
+            self.route = routes_to(ground, cell_of(post.at)).route(cell_of(unit.at), 8)
+        near = sorted(situation.friends, key=lambda friend: distance(friend.at, unit.at))[:4]
         # How far from the goal its neighbors are. It waits for them, but not for ever.
         self._line = sum([distance(friend.at, self._goal) for friend in near]) / max(1, len(near))
-        self._cohesion = judgment.cohesion * patience
+        self._cohesion = 0.0 if post else judgment.cohesion * situation.patience
 
     def worth(self, track: Track) -> float:
         judgment, at, view = self._judgment, track.at, self._view
         gap = self._gap(at)
         pull = judgment.pull if self.foe else judgment.search_pull
         worth = -pull * gap if gap > 0 else judgment.crowding * gap
+        if self._post:
+            worth = judgment.distraction * worth - self._absence(self._post, at)
         ahead = (self._line - distance(at, self._goal)) / RANGE
         worth -= self._cohesion * max(0.0, ahead - judgment.leash)
         if self.foe:
@@ -107,6 +64,13 @@ class Bearings:
                 0.0, outside / RANGE + min(_FIELD_MARGIN, field.next_radius / RANGE / 4)
             )
         return worth
+
+    def _absence(self, post: Post, at: Point) -> float:
+        if distance(at, post.at) <= post.radius:
+            return 0.0
+        way = routes_to(self._ground, cell_of(post.at)).cost(cell_of(at)) or 0
+        left = (max(way, distance(at, post.at)) - post.radius) / RANGE
+        return self._judgment.duty * (2 + left)
 
     def is_nearer(self, at: Point) -> bool:
         return self._gap(at) < self._gap(self._unit.at)

@@ -7,10 +7,12 @@ from brg_auto.pilot import without_stalling
 from brg_auto.targeting import firing_at, loads_after_sighting, main_weapon, nearest_first
 from brg_auto.tuning import Judgment
 from brg_auto.veteran.appraisal import Appraiser, Outlook, Verdict
-from brg_auto.veteran.bearings import Bearings, Search
+from brg_auto.veteran.bearings import Bearings
 from brg_auto.veteran.fire_control import share_out
 from brg_auto.veteran.intelligence import Foe, Intelligence
 from brg_auto.veteran.moves import moves
+from brg_auto.veteran.search import Search
+from brg_auto.veteran.situation import Post, Situation
 from brg_engine.geometry import Point, distance
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.units import Unit
@@ -38,13 +40,14 @@ class Veteran(Bot):
             return self._fly(unit, view)
         judgment, ground = self._judgment, self._ground
         foes = sorted(self._foes, key=lambda foe: distance(unit.at, foe.contact.at))[:_MOST_FOES]
-        friends = [u for u in (*view.units, *view.allies) if u.id != unit.id and not u.run]
-        guns = self._known.armory.of(unit)
+        team = (*view.units, *view.allies)
+        friends = [u for u in team if u.id != unit.id and not (u.run or u.design.role)]
         patience = 1 / (1 + judgment.boldness * (view.turn - self._known.last_fired))
-        caution = judgment.caution * patience
-        appraiser = Appraiser(ground, unit, guns, foes, judgment, caution, friends)
-        bearings = Bearings(
-            ground, unit, view, foes, friends, self._search.goal, judgment, guns, patience
+        guns, post = self._known.armory.of(unit), self.post_of(unit, view)
+        situation = Situation(ground, unit, guns, foes, friends, judgment, patience)
+        appraiser, bearings = (
+            Appraiser(situation),
+            Bearings(situation, view, self._search.goal, post),
         )
 
         ranked: list[tuple[float, float, Outlook]] = []
@@ -61,9 +64,12 @@ class Veteran(Bot):
         track = outlook.track
         track.turn(verdict.heading)
         loads = loads_after_sighting(self.rules, unit, view, self._saw_aero_on)
-        return Order(
-            unit.id, tuple(track.legs), loads=loads, reason=_reason(verdict, bearings, track.at)
-        )
+        reason = post.why if post else _reason(verdict, bearings, track.at)
+        return Order(unit.id, tuple(track.legs), loads=loads, reason=reason)
+
+    def post_of(self, unit: Unit, view: View) -> Post | None:
+        """Veteran has none: it goes where the enemy is."""
+        return None
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
         self._study(view)
@@ -75,6 +81,7 @@ class Veteran(Bot):
         if view is self._studied:
             return
         self._studied = view
+        self.mind_gates(view)
         self._known.observe(view)
         if any(contact.altitude and not contact.age for contact in view.contacts):
             self._saw_aero_on = view.turn

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance
-from brg_engine.modes import GOALS
+from brg_engine.modes import MODES
 from brg_engine.sight import in_sight
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
@@ -77,7 +77,7 @@ class AdvicePanel(Panel):
             return Text()
         preferences = self.battle.preferences
         welcome = _WELCOME if preferences.has_played or self.battle.view.board else _FIRST_WELCOME
-        goal = GOALS[self.battle.briefing.mode]
+        goal = MODES[self.battle.briefing.mode].goal
         return Text(welcome.format(goal=goal, **preferences.key_names), FAINT)
 
 

@@ -20,8 +20,8 @@ def standing(briefing: Briefing, board: Board) -> Iterator[Text]:
 
 
 def about_site(site: Site, rules: Rules) -> str:
-    kit = rules.gauntlet.kits[site.item or ""]
+    kit = rules.gauntlet.kits[site.name]
     changes = [f"{len(kit.weapons)}× {part(kit.weapons[0])}"] if kit.weapons else []
     shares = {"armor": kit.armor, "reactor": kit.reactor}
     changes += [f"{share - 100:+}% {name}" for name, share in shares.items() if share != 100]
-    return f"{site.item} refit: {', '.join(changes)}"
+    return f"{site.name} refit: {', '.join(changes)}"

@@ -16,8 +16,10 @@ from brg_engine.types.events import (
     Outcome,
     Resupplied,
 )
+from brg_engine.types.units import Role, Unit
 from brg_engine.types.views import Contact, Sighting, View
 
+_TURRET: Final = Role.TURRET
 _HIT: Final = Outcome.HIT
 
 
@@ -27,7 +29,7 @@ def view_for(state: State, team: int, seat: int | None) -> View:
     for key, unit in state.units.items():
         if key // SLOTS == team:
             friends.append(key)
-            if seat is None or unit.seat == seat:
+            if _is_own(unit, seat):
                 units.append(unit)
                 eyes.append(key)
             else:
@@ -52,6 +54,11 @@ def all_events(state: State) -> tuple[Event, ...]:
     names = {key: f"{tally.first.team}.{tally.first.id}" for key, tally in state.tallies.items()}
     news = [news for team, news in state.last.news if team is None]
     return (*_events(state, _Witness(names, set(names), set(names))), *news)
+
+
+def _is_own(unit: Unit, seat: int | None) -> bool:
+    """A turret takes no orders, so it is an ally to every seat."""
+    return seat is None or (unit.seat == seat and unit.design.role is not _TURRET)
 
 
 def _contacts(state: State, team: int, eyes: list[Key]) -> tuple[Contact, ...]:
@@ -97,7 +104,7 @@ def _team_events(state: State, team: int, seat: int | None) -> tuple[Event, ...]
     seen = set(friends)
     if last.strikes or last.wrecks:
         leads = state.leads[team]
-        for eye in [key for key in names if tallies[key].first.seat == seat] or list(names):
+        for eye in [key for key in names if _is_own(tallies[key].first, seat)] or list(names):
             seen.update(sight.units[eye])
         for key in sight.teams[team]:
             names[key] = leads[key].tag
@@ -143,6 +150,8 @@ def _fired(strike: Strike, witness: _Witness) -> Fired | None:
     if not attacker_seen and not (target_seen and strike.outcome is _HIT):
         return None
     target = witness.names.get(key) if key is not None and (target_seen or ours) else None
+    if strike.power and target is None:  # one event for each victim would count the unseen
+        return None
     return Fired(
         witness.names[strike.attacker] if attacker_seen else None,
         strike.weapon if attacker_seen else None,

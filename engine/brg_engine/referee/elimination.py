@@ -7,14 +7,17 @@ from brg_engine.referee.state import SLOTS, Resolution, State
 from brg_engine.referee.strength import team_values
 from brg_engine.referee.verdict import conclude, leader
 from brg_engine.types.events import Cause
-from brg_engine.types.setup import Mode
 from brg_engine.types.views import Field
+
+
+def ready_field(state: State, now: Resolution) -> None:
+    state.stakes.field_closes = True
 
 
 def closing_field(state: State) -> Field | None:
     """None until the warning, and always None where some team could not drive to the middle."""
     ground, closing = state.ground, state.rules.closing
-    if state.turn < closing.start - closing.warning or state.setup.mode is not Mode.ELIMINATION:
+    if state.turn < closing.start - closing.warning or not state.stakes.field_closes:
         return None
     if not ground.is_connected:
         return None

@@ -99,17 +99,18 @@ def apply_damage(state: State, now: Resolution) -> None:
         if key is None or strike.facing is None or strike.outcome is not _HIT:
             continue
         target = state.units[key]
-        strike.damage = damage = state.rules.weapons[strike.weapon].damage
+        strike.damage = damage = strike.power or state.rules.weapons[strike.weapon].damage
         state.units[key], strike.internals = strike_armor(
             state, target, strike.facing, damage, (strike.attacker, strike.mount)
         )
         attacker, victim = state.tallies[strike.attacker], state.tallies[key]
-        attacker.dealt += damage
-        attacker.hits += 1
+        hostile = strike.attacker // SLOTS != key // SLOTS
+        attacker.dealt += damage * hostile
+        attacker.hits += not strike.power
         victim.taken += damage
         if strike.internals and is_destroyed(state.units[key]):
             strike.fatal = True
-            attacker.kills += 1
+            attacker.kills += hostile
             victim.cause, victim.killer, victim.facing = Cause.FIRE, strike.attacker, strike.facing
         for team, seen in state.sees.teams.items():
             if key in seen:

@@ -13,9 +13,10 @@ from brg_engine.power import rated
 from brg_engine.referee.fire import retire
 from brg_engine.referee.state import SLOTS, Key, Resolution, State, key_for
 from brg_engine.referee.verdict import conclude
-from brg_engine.types.board import Kind, Site
+from brg_engine.types.board import Site
 from brg_engine.types.bounds import MAX_UNITS, THOUSANDTHS
 from brg_engine.types.events import Cause, Happening, News
+from brg_engine.types.features import Kind
 from brg_engine.types.gauntlet import DRONES, PLAYERS, Entry, Gauntlet, Record
 from brg_engine.types.units import FRONT, Design, Unit
 
@@ -91,18 +92,20 @@ def drop_kit(state: State, now: Resolution) -> None:
     if numbers.kits and state.turn % numbers.kit_every == 0:
         cell = list(cells)[state.roll(min(len(cells), 250), 0, "kit place")]  # near the start
         kit = sorted(numbers.kits)[state.roll(len(numbers.kits), 0, "kit")]
-        state.stakes.crates = [Site(Kind.CRATE, center_of(cell), RANGE, kit)]
+        crate = Site(Kind.CRATE, center_of(cell), RANGE, kit)
+        state.stakes.sites, state.stakes.crates = [crate], {0}
+        state.stakes.believed = {PLAYERS: {0: crate}}
 
 
 def pick_up(state: State, now: Resolution) -> None:
-    for crate in state.stakes.crates:
+    for crate in state.stakes.sites:
         near = [(distance(u.at, crate.at), key) for key, u in state.units.items() if not u.wave]
-        if near and crate.item and min(near)[0] <= crate.radius:
+        if near and min(near)[0] <= crate.radius:
             key = min(near)[1]
-            state.units[key] = _with_kit(state, key, crate.item)
-            state.stakes.crates = []
+            state.units[key] = _with_kit(state, key, crate.name)
+            state.stakes.sites = []
             now.news.append(
-                (PLAYERS, News(Happening.PICKED_UP, state.units[key].id, name=crate.item))
+                (PLAYERS, News(Happening.PICKED_UP, state.units[key].id, name=crate.name))
             )
 
 
@@ -182,8 +185,3 @@ def _gauntlet(state: State) -> Gauntlet:
     if state.setup.gauntlet is None:
         raise InputError("a Gauntlet needs its waves")
     return state.setup.gauntlet
-
-
-OPENING = (prepare,)
-AFTER_FIRE = (credit_waves, recall_drones)
-END_OF_TURN = (spend_lives, launch_drones, drop_kit)

@@ -1,8 +1,8 @@
 """A match: views out, orders in, one phase at a time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Final
 
 import msgspec
 
@@ -13,57 +13,18 @@ from brg_engine.referee import gauntlet
 from brg_engine.referee.board import board_for
 from brg_engine.referee.deployment import deploy
 from brg_engine.referee.disclosure import all_events, view_for
-from brg_engine.referee.elimination import close_field, judge, withdraw_aeros
-from brg_engine.referee.fire import (
-    aim,
-    apply_damage,
-    crash,
-    raise_dust,
-    remove_wrecks,
-    spend,
-)
-from brg_engine.referee.motion import halt_at_contact, move, plan_paths
-from brg_engine.referee.resupply import resupply
-from brg_engine.referee.spotting import look_again, name_target, reveal_shooters, sight
+from brg_engine.referee.spotting import name_target, sight
+from brg_engine.referee.stages import STAGES
 from brg_engine.referee.state import Resolution, State
 from brg_engine.referee.strength import note_strength
 from brg_engine.seeds import derive
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Frame, Scene, TeamSight
-from brg_engine.types.setup import Mode, Setup
+from brg_engine.types.setup import Setup
+from brg_engine.types.units import Role
 from brg_engine.types.views import Briefing, Phase, Result, View
 
-Stage = Callable[[State, Resolution], None]
-
-MOTION = (plan_paths, halt_at_contact, move, sight)
-FIRE = (aim, spend, reveal_shooters, apply_damage, raise_dust, crash)
-AFTERMATH = (remove_wrecks, look_again, resupply)
-
-
-class Stages(NamedTuple):
-    opening: tuple[Stage, ...]
-    motion: tuple[Stage, ...]
-    fire: tuple[Stage, ...]
-
-
-STAGES = {
-    Mode.ELIMINATION: Stages(
-        (), MOTION, (*FIRE, close_field, withdraw_aeros, *AFTERMATH, note_strength, judge)
-    ),
-    Mode.GAUNTLET: Stages(
-        gauntlet.OPENING,
-        (*MOTION, gauntlet.pick_up),
-        (
-            *FIRE,
-            *gauntlet.AFTER_FIRE,
-            *AFTERMATH,
-            *gauntlet.END_OF_TURN,
-            sight,
-            note_strength,
-            gauntlet.judge,
-        ),
-    ),
-}
+_TURRET: Final = Role.TURRET
 
 
 class Match:
@@ -92,7 +53,8 @@ class Match:
 
     def active_seats(self) -> list[int]:
         """The seats that still have a unit to command."""
-        return sorted({unit.seat for unit in self.state.units.values()})
+        units = self.state.units.values()
+        return sorted({unit.seat for unit in units if unit.design.role is not _TURRET})
 
     def briefing(self, seat: int) -> Briefing:
         setup = self.setup
@@ -123,6 +85,8 @@ class Match:
                 continue
             for order in sealed.units:
                 now.orders[state.squads[seat][order.unit]] = order
+            if sealed.rallies or sealed.ping:
+                now.signals[seat] = sealed
             if sealed.team_target is not None:
                 named.setdefault(self.setup.seats[seat].team, set()).add(sealed.team_target)
         for team, tags in named.items():
@@ -165,7 +129,7 @@ class Match:
         units = [
             (
                 (key, u.at, u.heading, u.armor, u.energy, u.repair_stock, u.moved, u.fired, u.dust),
-                (u.chassis, u.control, u.life_support, u.reactor, u.battery, u.altitude),
+                (u.chassis, u.control, u.life_support, u.reactor, u.battery, u.altitude, u.item),
                 [(mount.points, mount.rounds) for mount in u.mounts],
                 [(point.points, point.load, point.next_load) for point in u.hardpoints],
             )

@@ -115,7 +115,7 @@ def _cut_short(
     state: State, track: Track, timeline: list[tuple[Point, int]], enemies: list[Point]
 ) -> Travel:
     """The move up to the timeline's last moment, which is the one that came too near."""
-    ground = state.ground
+    ground = track.ground
     # The line between two strides can clip the corner of a building.
     at, passed = next(step for step in reversed(timeline[:-1]) if ground.can_stand(step[0]))
     path = [*track.path[:passed], at]

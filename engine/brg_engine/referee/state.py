@@ -12,7 +12,7 @@ from brg_engine.ground import Ground
 from brg_engine.referee.stakes import Stakes
 from brg_engine.seeds import digest, long_digest
 from brg_engine.types.events import Cause, News, Outcome, Stop
-from brg_engine.types.orders import Order
+from brg_engine.types.orders import Order, Orders
 from brg_engine.types.setup import Setup
 from brg_engine.types.units import Facing, Unit
 from brg_engine.types.views import Phase, Result
@@ -92,6 +92,7 @@ class Strike:
         self.target: Key | None = None  # None when a mortar round finds empty ground
         self.facing: Facing | None = None  # the one that it would strike
         self.airborne = False
+        self.power = 0  # the damage of what is not a weapon
         self.damage = 0
         self.fatal = False
         self.internals: tuple[str, ...] = ()
@@ -110,6 +111,7 @@ class Resolution:
 
     def __init__(self, witnessed: Sight) -> None:
         self.orders: dict[Key, Order] = {}
+        self.signals: dict[int, Orders] = {}  # by seat: those with a rally or a ping
         self.tracks: dict[Key, Track] = {}
         self.flights: dict[Key, Flight] = {}
         self.travels: dict[Key, Travel] = {}

@@ -75,6 +75,17 @@ class Happening(StrEnum):
     RETURNED = "returned"
     PICKED_UP = "picked-up"
     WAVE = "wave"
+    CAPTURED = "captured"
+    DELIVERED = "delivered"  # a statue
+    OBJECTIVE = "objective"  # one has been taken
+    CRATE = "crate"  # one has dropped
+    USED = "used"  # an item
+    BOARDED = "boarded"
+    LOST_ABOARD = "lost-aboard"
+    LANDED = "landed"
+    FUELED = "fueled"
+    COUNTDOWN = "countdown"
+    SABOTAGED = "sabotaged"  # a rocket
 
 
 class News(Struct, frozen=True, tag="news", omit_defaults=True):

@@ -18,6 +18,7 @@ from brg_engine.types.bounds import (
     Length,
     Place,
 )
+from brg_engine.types.features import MAX_FEATURES
 from brg_engine.types.units import Loads
 
 
@@ -74,6 +75,12 @@ class Order(Struct, frozen=True, gc=False, omit_defaults=True):
     shots: Annotated[tuple[Shot, ...], Meta(max_length=MAX_WEAPONS + MAX_HARDPOINTS)] = ()
     loads: Loads | None = None
     reason: Annotated[str, Meta(max_length=MAX_REASON)] = ""
+    use: Place | None = None  # its item: a strike there when firing; another, anywhere, when moving
+
+
+class Rally(Struct, frozen=True):
+    spawn: Place  # the spawn point's own `at`
+    to: Place | None  # None cancels
 
 
 class Orders(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -81,6 +88,8 @@ class Orders(Struct, frozen=True, gc=False, omit_defaults=True):
 
     units: Annotated[tuple[Order, ...], Meta(max_length=MAX_UNITS)] = ()
     team_target: Id | None = None
+    rallies: Annotated[tuple[Rally, ...], Meta(max_length=MAX_FEATURES)] = ()
+    ping: Place | None = None
 
 
 HOLD = Orders()

@@ -180,6 +180,35 @@ class GauntletRules(Struct, frozen=True):
     kits: Annotated[dict[Name, Kit], Meta(max_length=16)]
 
 
+class Fixture(Struct, frozen=True):
+    """A design that a mode supplies, on a tank's hull."""
+
+    reactor: Positive
+    weapons: Guns
+    armor: Count  # on each facing
+
+
+class ObjectiveRules(Struct, frozen=True):
+    turns: Annotated[int, Meta(ge=1, le=1000)]
+    capture: Positive  # turns alone in a circle
+    returns: Positive  # turns that a destroyed unit sits out
+    hill_points: Positive  # that win, for each zone on the map
+    statues: Positive  # that win
+    haul: Positive  # percent of a range a turn, with one hauler
+    more_haul: Count  # and for each more
+    fuel: Positive  # that fills a rocket, for each panel on the map
+    crew: Positive
+    countdown: Positive
+    crate_every: Positive
+    strike_damage: Positive
+    strike_radius: Reach
+    strike_range: Reach
+    berths: Positive  # in a carrier
+    ping_turns: Count
+    turret: Fixture
+    carrier: Fixture
+
+
 class Rules(Struct, frozen=True):
     name: Name
     turn_limit: Annotated[int, Meta(ge=1, le=1000)]
@@ -190,6 +219,7 @@ class Rules(Struct, frozen=True):
     fire: Fire
     resupply: Resupply
     closing: Closing
+    objectives: ObjectiveRules
     gauntlet: GauntletRules
     hull: Hull
     airframe: Hull

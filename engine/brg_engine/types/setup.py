@@ -14,6 +14,11 @@ from brg_engine.types.units import Design
 
 class Mode(StrEnum):
     ELIMINATION = "elimination"
+    DOMINATION = "domination"
+    HILL = "hill"
+    STATUE = "statue"
+    ASSAULT = "assault"
+    ROCKET = "rocket"
     GAUNTLET = "gauntlet"
 
 

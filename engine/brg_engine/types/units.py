@@ -48,6 +48,19 @@ class HullType(StrEnum):
     AERO = "aero"
 
 
+class Role(StrEnum):
+    """Of a design that a mode supplies."""
+
+    TURRET = "turret"  # never moves, and fires by itself
+    CARRIER = "carrier"  # crosses water, with others aboard
+
+
+class Item(StrEnum):
+    REPAIR = "repair"
+    TURRET = "turret"
+    STRIKE = "strike"
+
+
 Armor = Annotated[tuple[Count, ...], Meta(min_length=6, max_length=6)]
 Loads = Annotated[tuple[Name, ...], Meta(max_length=MAX_HARDPOINTS)]
 # An Aero's last flight, at even moments. It is empty for a ground unit.
@@ -101,6 +114,7 @@ class Design(Struct, frozen=True):
     hardpoints: Loads
     hull: HullType = HullType.TANK
     drone: Origin | None = None  # how its wave came to be. Any hit destroys a drone
+    role: Role | None = None
 
     @property
     def flies(self) -> bool:
@@ -146,7 +160,9 @@ class Unit(Struct, frozen=True, gc=False):
     dust: Count = 0  # the enemies past the first that hit it in the last fire phase
     run: Run = ()
     wave: Count = 0  # a drone's, from 1
-    entered: Count = 0  # the turn at whose end a drone was launched
+    entered: Count = 0  # the turn at whose end a drone was launched, or a unit returned
+    item: Item | None = None  # from a crate
+    rally: Place | None = None  # where its spawn point sent it
 
     @property
     def altitude(self) -> int:

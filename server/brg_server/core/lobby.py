@@ -74,7 +74,9 @@ def configure(table: Table, options: Options) -> None:
     """A new mode brings its own map, unless the map is changed with it."""
     if options.mode is not table.options.mode and options.map == table.options.map:
         stock = load_map(default_map(options.mode))
-        options = replace(options, map=stock.name, seats=max(2, options.seats))
+        options = replace(
+            options, map=stock.name, seats=max(2, options.seats), teams=len(stock.starts)
+        )
     table.settings.check(options)
     if options.seats < len(table.players):
         raise InputError(f"{len(table.players)} seats are taken; remove someone first")

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from brg_engine.errors import InputError, suggest
 from brg_engine.ground import ground_for
+from brg_engine.modes import MODES, check_map
 from brg_engine.referee.deployment import places
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS, MAX_UNITS
 from brg_engine.types.gauntlet import Difficulty
@@ -67,7 +68,8 @@ class Settings:
 
     @cached_property
     def options(self) -> Options:
-        teams = 2 if self.mode is Mode.GAUNTLET else max(2, self.teams or self.seats)
+        # The other modes' stock maps are for two sides.
+        teams = max(2, self.teams or (self.seats if self.mode is Mode.ELIMINATION else 2))
         clock = round(self.clock * 1000)
         return Options(
             self.map.name if self.map else RANDOM,
@@ -85,6 +87,9 @@ class Settings:
         """Raises InputError for options that no match could be played under."""
         if options.map not in self.maps:
             raise InputError(f"no such map here; {suggest(options.map, self.maps)}")
+        check_map(options.mode, self.maps[options.map])
+        if MODES[options.mode].ordered and options.teams != 2:
+            raise InputError("an assault is for two teams; use --teams 2")
         if options.seats < 2 and options.mode is not Mode.GAUNTLET:
             raise InputError("a match needs at least 2 seats, unless it is the Gauntlet")
         if options.seats == MAX_SEATS and options.mode is Mode.GAUNTLET:

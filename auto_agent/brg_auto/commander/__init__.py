@@ -1,0 +1,1 @@
+"""Commander, after Gary Chambers' account of the AI in Darwinia and Multiwinia."""

@@ -1,0 +1,137 @@
+"""Commander sends each unit to a post. How it gets there, and fights, is Veteran's business."""
+
+from typing import Final
+
+from msgspec.structs import replace
+from mypy_extensions import mypyc_attr
+
+from brg_auto.commander.items import strike_mark, use_on_the_move
+from brg_auto.commander.plan import Plan
+from brg_auto.tuning import Doctrine
+from brg_auto.veteran.bot import Veteran
+from brg_auto.veteran.situation import Post
+from brg_engine.geometry import RANGE, Point, distance
+from brg_engine.modes import MODES
+from brg_engine.sites import is_within
+from brg_engine.types.board import Board
+from brg_engine.types.features import Kind
+from brg_engine.types.orders import Order, Orders, Rally
+from brg_engine.types.units import Role, Unit
+from brg_engine.types.views import Briefing, Phase, View
+
+_IDLE: Final = 0.5  # a group whose priority is under this has nothing to hurry to
+_RALLY_TURNS: Final = 6  # for which a new unit follows someone else's rally order
+_LAST_CALL: Final = 6 * RANGE  # a carrier waits for a unit that is this near
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Commander(Veteran):
+    """With no objectives to play, it is Veteran."""
+
+    def __init__(self, briefing: Briefing, tuning: Doctrine | None = None) -> None:
+        self._doctrine = tuning or Doctrine()
+        super().__init__(briefing, self._doctrine)
+        self._planned: View | None = None
+        self._plan: Plan | None = None
+        self._wanders: dict[int, Point | None] = {}  # this turn, by the lure that a group is at
+        self._rallied: set[Point] = set()  # the places that it has sent new units to
+
+    def decide(self, view: View) -> Orders:
+        orders = super().decide(view)
+        plan = self.plan_for(view) if view.phase is Phase.MOTION else None
+        return (
+            replace(orders, rallies=self._rallies(plan, view.board))
+            if plan and view.board
+            else orders
+        )
+
+    def plan_for(self, view: View) -> Plan | None:
+        if view is not self._planned and view.board and MODES[self.briefing.mode].has_objectives:
+            self.mind_gates(view)
+            self._planned, self._wanders = view, {}
+            self._plan = Plan(self._ground, self.briefing, view, view.board, self._doctrine)
+        return self._plan
+
+    def post_of(self, unit: Unit, view: View) -> Post | None:
+        plan = self.plan_for(view)
+        if (
+            unit.rally
+            and unit.rally not in self._rallied
+            and view.turn - unit.entered <= _RALLY_TURNS
+        ):
+            return Post(unit.rally, 2 * RANGE, "following the rally order")
+        stop = plan.next_stop(unit) if plan else None
+        if plan is None or stop is None:
+            return None
+        task = plan.tasks[unit.id]
+        lure = plan.lures[task]
+        if stop != lure.at:
+            return Post(stop, RANGE, f"to the ferry, for {lure.why}")
+        is_idle = lure.priority < _IDLE and distance(unit.at, lure.at) <= lure.radius
+        if is_idle and (elsewhere := self._wander(plan, task)):
+            return Post(elsewhere, RANGE, "patrolling")
+        return Post(lure.at, lure.radius, lure.why)
+
+    def plan_motion(self, unit: Unit, view: View) -> Order:
+        if unit.design.role is Role.CARRIER and view.board:
+            return self._ferry(unit, view, view.board)
+        order, plan = super().plan_motion(unit, view), self.plan_for(view)
+        if unit.item and plan:
+            lure = plan.lures[plan.tasks[unit.id]] if unit.id in plan.tasks else None
+            at_post = lure is not None and distance(unit.at, lure.at) <= lure.radius + 2 * RANGE
+            if use_on_the_move(unit, at_post=at_post):
+                return replace(order, use=unit.at, reason=f"using its {unit.item}")
+        return order
+
+    def plan_fire(self, unit: Unit, view: View) -> Order:
+        order, mark = super().plan_fire(unit, view), strike_mark(self.rules, unit, view)
+        return replace(order, use=mark, reason="calling a strike") if mark else order
+
+    def _wander(self, plan: Plan, task: int) -> Point | None:
+        """One time in four, the whole of an idle group looks in at a random neighbor."""
+        if task not in self._wanders:
+            network = plan.network
+            here = network.points.index(plan.lures[task].at)
+            near = [n for n in network.links[here] if (here, n) not in network.crossings]
+            goes = near and self.rng.random() < self._doctrine.wander
+            self._wanders[task] = network.points[self.rng.choice(near)] if goes else None
+        return self._wanders[task]
+
+    def _ferry(self, carrier: Unit, view: View, board: Board) -> Order:
+        """A carrier waits at the pick-up for those who are near, crosses, and comes back."""
+        ferries = [s for s in board.sites if s.kind is Kind.FERRY and s.team == carrier.team]
+        carriers = sorted(
+            [int(u.id) for u in (*view.units, *view.allies) if u.design.role is Role.CARRIER]
+        )
+        ferry, plan = ferries[carriers.index(int(carrier.id))], self.plan_for(view)
+        coming = plan is not None and any(
+            distance(unit.at, ferry.at) <= _LAST_CALL and plan.next_stop(unit) == ferry.at
+            for unit in (*view.units, *view.allies)
+        )
+        waits = (
+            coming and is_within(ferry, carrier.at) and ferry.crew < self.rules.objectives.berths
+        )
+        if ferry.crew and ferry.to and not waits:
+            return Order(
+                carrier.id, self.legs_to(carrier, ferry.to), reason=f"ferrying {ferry.crew}"
+            )
+        return Order(carrier.id, self.legs_to(carrier, ferry.at), reason="to the pick-up")
+
+    def _rallies(self, plan: Plan, board: Board) -> tuple[Rally, ...]:
+        """New units are sent where they are needed most, unless a person has given an order."""
+        spawns = [s for s in board.sites if s.kind is Kind.SPAWN and s.team == self.briefing.team]
+        needs = [
+            (lure.priority * min(3.0, lure.wanted - sent + 2), lure.at)
+            for lure, sent in zip(plan.lures, plan.sent, strict=True)
+            if not lure.is_crate
+        ]
+        if not (spawns and needs):
+            return ()
+        goal = max(needs)[1]
+        self._rallied.update([lure.at for lure in plan.lures])
+        if any(spawn.rally and spawn.rally not in self._rallied for spawn in spawns):
+            return ()
+        # One that the enemy is about to take is no place to return to.
+        nearest = min(spawns, key=lambda spawn: (spawn.at == goal, distance(spawn.at, goal)))
+        wanted = [(spawn, goal if spawn is nearest else None) for spawn in spawns]
+        return tuple([Rally(spawn.at, to) for spawn, to in wanted if spawn.rally != to])

@@ -1,0 +1,127 @@
+"""The places that have a priority of their own. Every other waypoint's spreads from these."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from brg_auto.tuning import Doctrine
+from brg_engine.geometry import RANGE, Point, distance
+from brg_engine.modes import MODES
+from brg_engine.sites import HELD
+from brg_engine.types.board import ATTACKERS, Board, Goal, Site, Task
+from brg_engine.types.features import Kind
+from brg_engine.types.units import Role
+from brg_engine.types.views import Briefing, View
+
+UNHELD: Final = 0.95
+URGENT: Final = 1.0
+_THREATENED: Final = 0.9
+_ASIDE: Final = 0.4  # a place that does not score in this mode
+_EVERYONE: Final = 99.0
+_SHOOTING_RANGE: Final = 7 * RANGE
+
+
+@dataclass
+class Lure:
+    at: Point
+    radius: int
+    priority: float
+    wanted: float  # units
+    why: str
+    is_crate: bool = False
+
+
+class Survey:
+    """One team's reading of a board."""
+
+    def __init__(self, briefing: Briefing, view: View, board: Board, doctrine: Doctrine) -> None:
+        self._team = briefing.team
+        self._scoring = MODES[briefing.mode].needs
+        self._view = view
+        self._board = board
+        self._doctrine = doctrine
+        self._enemies = [c.at for c in view.contacts if c.age <= 2 and not c.altitude]
+        self._fuel = {score.team: score.points for score in board.scores}
+
+    def lures(self) -> list[Lure]:
+        board, doctrine = self._board, self._doctrine
+        found = [self._marker(goal) for goal in board.goals]
+        marked = [goal.at for goal in board.goals]
+        for site in board.sites:
+            if site.at not in marked and (lure := self._site(site)):
+                found.append(lure)
+        for unit in self._view.allies:
+            if unit.design.role is Role.TURRET:
+                found.append(Lure(unit.at, 3 * RANGE, doctrine.guard / 2, 1, "guarding a turret"))
+        return found + [Lure(at, 2 * RANGE, URGENT, 3, "answering a ping") for at in board.pings]
+
+    def _marker(self, goal: Goal) -> Lure:
+        """Defenders use the attackers' list: the current objective is the line to hold."""
+        site = next((site for site in self._board.sites if site.at == goal.at), None)
+        radius = site.radius if site and goal.task is not Task.DESTROY else _SHOOTING_RANGE
+        if self._team != ATTACKERS:
+            why = "retaking the objective" if goal.done else "defending the objective"
+            lost = goal.done and goal.task is Task.DESTROY
+            return self._lure(goal.at, radius, 0.0 if lost else UNHELD, why)
+        if goal.done:
+            priority = 0.0 if goal.task is Task.DESTROY else self._held(goal.at)
+            return self._lure(goal.at, radius, priority, "keeping the objective")
+        return self._lure(goal.at, radius, UNHELD, f"on the objective: {goal.task}")
+
+    def _site(self, site: Site) -> Lure | None:
+        name, ours = site.name or site.kind.value, site.team == self._team
+        if site.kind in HELD and not site.locked:
+            priority = self._held(site.at) if ours else UNHELD
+            if site.kind not in self._scoring or (
+                site.kind is Kind.PANEL and self._is_fueled(self._team)
+            ):
+                priority *= _ASIDE
+            return self._lure(
+                site.at, site.radius, priority, f"{'holding' if ours else 'taking'} {name}"
+            )
+        if site.kind is Kind.CRATE:
+            return Lure(site.at, site.radius, self._doctrine.crates, 1, "fetching a crate", True)
+        if site.kind not in self._scoring:
+            return None
+        if site.kind is Kind.STATUE:
+            return self._statue(site)
+        return self._rocket(site) if site.kind is Kind.ROCKET else None
+
+    def _statue(self, statue: Site) -> Lure:
+        """One that is gone from where it was last seen is on its way to an enemy's home."""
+        ours = [unit.at for unit in (*self._view.units, *self._view.allies)]
+        if statue.age and any(distance(at, statue.at) <= 2 * statue.radius for at in ours):
+            homes = [
+                s.at for s in self._board.sites if s.kind is Kind.HOME and s.team != self._team
+            ]
+            if homes:
+                return self._lure(homes[0], statue.radius, UNHELD, "hunting a statue")
+        hauling = statue.team == self._team
+        lure = self._lure(
+            statue.at, RANGE, UNHELD, "hauling a statue" if hauling else "going for a statue"
+        )
+        lure.wanted += 1
+        return lure
+
+    def _rocket(self, rocket: Site) -> Lure | None:
+        """A rocket matters from a few turns before it is full."""
+        if rocket.team is None or not self._is_fueled(rocket.team):
+            return None
+        if rocket.team == self._team:
+            why = "guarding the rocket" if rocket.countdown else "boarding the rocket"
+            return Lure(rocket.at, rocket.radius, URGENT, _EVERYONE, why)
+        priority = URGENT if not self._is_fueled(self._team) else _ASIDE
+        return Lure(rocket.at, rocket.radius, priority, _EVERYONE, "stopping their rocket")
+
+    def _is_fueled(self, team: int) -> bool:
+        panels = sum([site.kind is Kind.PANEL and site.team == team for site in self._board.sites])
+        return self._fuel[team] + 3 * panels >= self._board.target
+
+    def _lure(self, at: Point, radius: int, priority: float, why: str) -> Lure:
+        wanted = self._doctrine.group + self._doctrine.odds * self._threats(at)
+        return Lure(at, radius, priority, wanted, why)
+
+    def _held(self, at: Point) -> float:
+        return _THREATENED if self._threats(at) else self._doctrine.guard
+
+    def _threats(self, at: Point) -> int:
+        return sum([distance(at, enemy) <= self._doctrine.alarm * RANGE for enemy in self._enemies])

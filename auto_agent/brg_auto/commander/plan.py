@@ -1,0 +1,102 @@
+"""A team's plan for one turn. Teammates in other seats reach the same one from the same board."""
+
+from math import pow
+from typing import Final
+
+from brg_auto.commander.lures import Lure, Survey
+from brg_auto.commander.network import FAR, network_of
+from brg_auto.tuning import Doctrine
+from brg_engine.geometry import RANGE, Point, distance
+from brg_engine.ground import Ground
+from brg_engine.types.board import Board
+from brg_engine.types.features import Kind
+from brg_engine.types.units import Unit
+from brg_engine.types.views import Briefing, View
+
+_USUAL_PACE: Final = 3 * RANGE
+
+
+class Plan:
+    def __init__(
+        self, ground: Ground, briefing: Briefing, view: View, board: Board, doctrine: Doctrine
+    ) -> None:
+        self._doctrine = doctrine
+        self.lures = [
+            lure for lure in Survey(briefing, view, board, doctrine).lures() if lure.priority
+        ]
+        ferries = [
+            (site.at, site.to)
+            for site in board.sites
+            if site.kind is Kind.FERRY and site.team == briefing.team and site.to is not None
+        ]
+        self.network = network_of(ground, tuple([lure.at for lure in self.lures]), tuple(ferries))
+        self._goals = [self.network.points.index(lure.at) for lure in self.lures]
+        tanks = [u for u in (*view.units, *view.allies) if not (u.run or u.design.role)]
+        self.sent = [0] * len(self.lures)
+        self.tasks = self._form_groups(sorted(tanks, key=lambda unit: int(unit.id)))
+
+    def priorities(self) -> list[float]:
+        """Each waypoint's own or, if that is more, what spreads to it from its neighbors."""
+        return [
+            max(
+                [
+                    0.0,
+                    *[
+                        self._spread(n, self._way(n, here), _USUAL_PACE)
+                        for n in range(len(self.lures))
+                    ],
+                ]
+            )
+            for here in range(len(self.network.points))
+        ]
+
+    def next_stop(self, unit: Unit) -> Point | None:
+        """It goes from best neighbor to best neighbor, and stops only at its goal or a ferry."""
+        if unit.id not in self.tasks:
+            return None
+        network, goal = self.network, self._goals[self.tasks[unit.id]]
+        here, ways = network.waypoint_of(unit.at), network.ways_to(goal)
+        while here != goal:
+            links = network.links[here]
+            best = min([(ways[other] + length, other) for other, length in links.items()])[1]
+            if (here, best) in network.crossings:
+                break
+            here = best
+        return network.points[here]
+
+    def _form_groups(self, tanks: list[Unit]) -> dict[str, int]:
+        """The strongest call is answered first. A place with enough units calls more faintly."""
+        calls = {unit.id: self._calls(unit) for unit in tanks}
+        tasks: dict[str, int] = {}
+        while True:
+            strongest, chosen, called = 0.0, "", 0
+            for index, lure in enumerate(self.lures):
+                crowding = pow(self._doctrine.surplus, max(0.0, self.sent[index] + 1 - lure.wanted))
+                for name, heard in calls.items():
+                    if heard[index] * crowding > strongest:
+                        strongest, chosen, called = heard[index] * crowding, name, index
+            if not chosen:
+                return tasks
+            tasks[chosen] = called
+            self.sent[called] += 1
+            del calls[chosen]
+
+    def _calls(self, unit: Unit) -> list[float]:
+        here, heard = self.network.waypoint_of(unit.at), []
+        for index, lure in enumerate(self.lures):
+            way = self._way(index, here)
+            if way < FAR:  # the waypoint is only near the unit
+                way += distance(unit.at, lure.at) - distance(self.network.points[here], lure.at)
+            useless = lure.is_crate and unit.item is not None
+            heard.append(0.0 if useless else self._spread(index, way, max(RANGE, unit.mobility)))
+        return heard
+
+    def _way(self, lure: int, waypoint: int) -> int:
+        return self.network.ways_to(self._goals[lure])[waypoint]
+
+    def _spread(self, index: int, way: int, pace: int) -> float:
+        lure: Lure = self.lures[index]
+        turns = max(0, way - lure.radius) / pace
+        return (
+            0.0 if way >= FAR else lure.priority * pow(0.5, turns / max(0.1, self._doctrine.reach))
+        )

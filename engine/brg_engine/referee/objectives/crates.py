@@ -1,0 +1,105 @@
+"""Crates, and the items that come out of them."""
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from brg_engine.designs import new_unit
+from brg_engine.geometry import RANGE, Point, distance
+from brg_engine.gunnery import facing_struck
+from brg_engine.referee.objectives.layout import free_place, supply
+from brg_engine.referee.state import Resolution, State, Strike
+from brg_engine.sight import in_sight
+from brg_engine.sites import is_within
+from brg_engine.types.events import Happening, News, Outcome
+from brg_engine.types.features import Kind
+from brg_engine.types.units import Item, Role
+
+_ITEMS: Final = tuple(Item)
+
+
+def drop_crate(state: State, now: Resolution) -> None:
+    """Everyone sees it fall. It replaces any that lies there, so a drop gives nothing away."""
+    stakes = state.stakes
+    places = [index for index, site in enumerate(stakes.sites) if site.kind is Kind.CRATE]
+    if places and state.turn % state.rules.objectives.crate_every == 0:
+        index = places[state.roll(len(places), 0, "crate")]
+        stakes.crates.add(index)
+        for believed in stakes.believed.values():
+            believed[index] = stakes.sites[index]
+        now.news.append((None, News(Happening.CRATE, at=stakes.sites[index].at)))
+
+
+def open_crates(state: State, now: Resolution) -> None:
+    """A crate goes to the nearest tank beside it that has no item."""
+    stakes = state.stakes
+    for index in sorted(stakes.crates):
+        site = stakes.sites[index]
+        near = [
+            (distance(unit.at, site.at), state.roll(2**32, key, "crate"), key)
+            for key, unit in state.units.items()
+            if not (unit.run or unit.design.role or unit.item) and is_within(site, unit.at)
+        ]
+        if near:
+            key = min(near)[2]
+            item = _ITEMS[state.roll(len(_ITEMS), key, "item")]
+            unit = state.units[key] = replace(state.units[key], item=item)
+            stakes.crates.remove(index)
+            now.news.append((unit.team, News(Happening.PICKED_UP, unit.id, name=item.value)))
+
+
+def use_items(state: State, now: Resolution) -> None:
+    """Repairs and turrets, after the move."""
+    for key, order in sorted(now.orders.items()):
+        if order.use is None:
+            continue
+        unit, item = state.units[key], state.units[key].item
+        if item is Item.TURRET:
+            supply(state, Role.TURRET, unit.team, free_place(state, unit.at, unit.team))
+        else:
+            new = new_unit(
+                state.rules, unit.design, unit.id, unit.team, unit.seat, unit.at, unit.heading
+            )
+            unit = replace(
+                new,
+                moved=unit.moved,
+                fired=unit.fired,
+                hardpoints=unit.hardpoints,
+                repair_stock=unit.repair_stock,
+            )
+        state.units[key] = replace(unit, item=None)
+        now.news.append((unit.team, News(Happening.USED, unit.id, name=str(item))))
+
+
+def call_strikes(state: State, now: Resolution) -> None:
+    """A strike hits every ground unit near its mark, friend or enemy, and never misses."""
+    numbers = state.rules.objectives
+    for key, order in sorted(now.orders.items()):
+        if order.use is None:
+            continue
+        caller = state.units[key] = replace(state.units[key], item=None)
+        now.news.append((caller.team, News(Happening.USED, caller.id, None, order.use, "strike")))
+        for other, unit in state.units.items():
+            if not unit.run and distance(unit.at, order.use) <= numbers.strike_radius * RANGE:
+                strike = Strike(key, -other, Item.STRIKE.value, caller.at, order.use, Outcome.HIT)
+                strike.target, strike.power = other, numbers.strike_damage
+                strike.facing = facing_struck(unit.at, unit.heading, order.use)
+                now.strikes.append(strike)
+
+
+def notice_crates(state: State, now: Resolution) -> None:
+    """A team learns that a crate is gone only by looking."""
+    stakes = state.stakes
+    for team, believed in stakes.believed.items():
+        for index, site in list(believed.items()):
+            if (
+                site.kind is Kind.CRATE
+                and index not in stakes.crates
+                and sees(state, team, site.at)
+            ):
+                del believed[index]
+
+
+def sees(state: State, team: int, place: Point) -> bool:
+    units = state.units.values()
+    return any(u.team == team and in_sight(state.ground, u.at, u.run, place, ()) for u in units)

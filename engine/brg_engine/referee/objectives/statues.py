@@ -1,0 +1,73 @@
+"""Statues are hauled toward the home of whichever team has the most tanks beside them."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance
+from brg_engine.ground import Ground
+from brg_engine.referee.objectives.crates import sees
+from brg_engine.referee.objectives.holding import present
+from brg_engine.referee.state import Resolution, State
+from brg_engine.sites import is_within
+from brg_engine.types.board import Site
+from brg_engine.types.events import Happening, News
+from brg_engine.types.features import Kind
+
+_MOST_HAULERS = 4
+
+
+def haul_statues(state: State, now: Resolution) -> None:
+    """Each enemy beside it cancels a hauler. One that is brought home is set up again."""
+    stakes, numbers = state.stakes, state.rules.objectives
+    for index, statue in enumerate(stakes.sites):
+        if statue.kind is not Kind.STATUE:
+            continue
+        (team, most), (_, next_most) = [*present(state, statue).most_common(2), (0, 0), (0, 0)][:2]
+        haulers = min(_MOST_HAULERS, most - next_most)
+        homes = [site for site in stakes.sites if site.kind is Kind.HOME and site.team == team]
+        if not (haulers and homes):
+            stakes.sites[index], stakes.hauled[index] = replace(statue, team=None), 0
+            continue
+        home = min(homes, key=lambda site: distance(site.at, statue.at))
+        pull = (numbers.haul + (haulers - 1) * numbers.more_haul) * RANGE // 100
+        pull += stakes.hauled.get(index, 0) if statue.team == team else 0
+        statue, stakes.hauled[index] = _dragged(
+            state.ground, replace(statue, team=team), home, pull
+        )
+        if is_within(home, statue.at):
+            statue, stakes.hauled[index] = stakes.origins[index], 0
+            stakes.scores[team] += 1
+            now.news.append((None, News(Happening.DELIVERED, None, team, home.at)))
+            for believed in stakes.believed.values():
+                believed[index] = statue
+        stakes.sites[index] = statue
+
+
+def notice_statues(state: State, now: Resolution) -> None:
+    for team, believed in state.stakes.believed.items():
+        for index, known in believed.items():
+            if known.kind is Kind.STATUE:
+                statue = state.stakes.sites[index]
+                seen = sees(state, team, statue.at)
+                believed[index] = statue if seen else replace(known, age=known.age + 1)
+
+
+def _dragged(ground: Ground, statue: Site, home: Site, pull: int) -> tuple[Site, int]:
+    """Where that pull takes it, a cell at a time, and the pull that is left over."""
+    steps, at = _steps_to(ground, cell_of(home.at)), statue.at
+    while cell_of(at) in steps and not is_within(home, at):
+        here = cell_of(at)
+        nearer = [center_of(c) for c in ground.neighbors(here) if steps[c] < steps[here]]
+        step = min(
+            nearer, key=lambda place: (distance(place, home.at), distance(place, ground.middle))
+        )
+        if distance(at, step) > pull:
+            return replace(statue, at=at), pull
+        at, pull = step, pull - distance(at, step)
+    return replace(statue, at=at), 0
+
+
+@lru_cache(maxsize=16)
+def _steps_to(ground: Ground, home: Cell) -> dict[Cell, int]:
+    return ground.region(home)

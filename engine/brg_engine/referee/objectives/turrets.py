@@ -1,0 +1,30 @@
+"""Turrets need no orders."""
+
+from msgspec.structs import replace
+
+from brg_engine.geometry import bearing, distance
+from brg_engine.gunnery import guns, line_between, why_not
+from brg_engine.referee.state import Resolution, State
+from brg_engine.types.orders import Order, Shot
+from brg_engine.types.units import Role
+
+
+def aim_turrets(state: State, now: Resolution) -> None:
+    """Each swings to the nearest enemy that it sees, and fires what it can."""
+    rules = state.rules
+    for key, unit in state.units.items():
+        if unit.design.role is not Role.TURRET or not state.sees.units[key]:
+            continue
+        leads = state.leads[unit.team]
+        _, tag, nearest = min(
+            [(distance(unit.at, leads[k].at), leads[k].tag, k) for k in state.sees.units[key]]
+        )
+        unit = state.units[key] = replace(unit, heading=bearing(unit.at, leads[nearest].at))
+        line = line_between(rules, unit, state.units[nearest], in_sight=True)
+        shots, energy = [], unit.energy
+        for index, mount in guns(rules, unit).items():
+            needs = rules.weapons[mount.weapon].energy
+            if needs <= energy and why_not(rules, unit, mount, line) is None:
+                shots.append(Shot(index, tag))
+                energy -= needs
+        now.orders[key] = Order(unit.id, shots=tuple(shots))
