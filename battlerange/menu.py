@@ -83,7 +83,9 @@ def _act(
 def _host(choice: choices.Host, wanted: Preferences, sit: Sit, bind: str) -> bool:
     """The server ends with the host's client, and takes its matches up again the next time."""
     flags = {"bind": bind, "port": _free_port(bind), "name": wanted.name, "map": wanted.map}
-    flags["rules"] = wanted.rules
+    flags |= {"rules": wanted.rules, "mode": wanted.mode}
+    if wanted.mode is not Mode.ELIMINATION:
+        del flags["map"]
     arguments = [*(f"--{flag}={value}" for flag, value in flags.items()), "--seats=8", "--teams=2"]
     with local_server(home() / "hosted", arguments, choice.password) as server:
         return run_client(

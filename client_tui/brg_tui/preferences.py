@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
+from brg_engine.types.setup import Mode
 from brg_maps.catalog import DEFAULT_MAP
 from brg_protocol.storage import home, read_record, write_record
 from brg_tui.keys import COMMANDS, key_name, key_of
@@ -21,7 +22,8 @@ class Preferences(Struct):
     format: int = FORMAT
     name: str = ""  # empty for the login name
     design: str = "lancer"
-    map: str = DEFAULT_MAP
+    mode: Mode = Mode.ELIMINATION
+    map: str = DEFAULT_MAP  # for elimination
     rules: str = "standard"
     difficulty: str = "easy"
     address: str = ""  # the last one typed

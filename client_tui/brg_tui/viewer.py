@@ -8,9 +8,11 @@ from textual.binding import Binding
 
 from brg_engine.errors import InputError
 from brg_engine.geometry import cell_of
+from brg_engine.modes import MODES
 from brg_protocol.replay import Replay, read_replay
 from brg_tui.base import GameApp
 from brg_tui.form import cycle
+from brg_tui.map.overlay import network_marks
 from brg_tui.map.widgets import MapView
 from brg_tui.model.reel import SPEEDS, Reel
 from brg_tui.panels.replay import ReasonsPanel, ReplayHeader
@@ -22,7 +24,7 @@ _LEAP = 10  # phases
 class ReplayScreen(FieldScreen):
     BINDINGS = [
         Binding("tab,n", "next_unit", "Unit", key_display="Tab"),
-        Binding("space", "pause", "Play/pause", key_display="Space"),
+        Binding("space", "pause", "Play", key_display="Space"),
         Binding("left", "step(-1)", show=False),
         Binding("right", "step(1)", "Step", key_display="←→"),
         Binding("down,pagedown", f"step(-{_LEAP})", show=False),
@@ -32,6 +34,7 @@ class ReplayScreen(FieldScreen):
         Binding("minus", "speed(-1)", show=False),
         Binding("plus,equals_sign", "speed(1)", "Speed", key_display="+-"),
         Binding("v", "view", "View"),
+        Binding("w", "network", "Net"),
         Binding("z", "zoom", "Zoom"),
         Binding("l", "log", "Log"),
         Binding("q,escape", "dismiss", "Quit", key_display="q"),
@@ -39,10 +42,25 @@ class ReplayScreen(FieldScreen):
 
     def __init__(self, replay: Replay) -> None:
         self.reel = Reel(replay)
+        self._overlaid: object = None  # the moment that the network was drawn for; None when off
         super().__init__(self.reel.battle, ReplayHeader(self.reel), ReasonsPanel(self.reel))
 
     def elapse(self, seconds: float) -> bool:
         return self.is_active and self.reel.tick(seconds)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "network" or MODES[self.battle.briefing.mode].has_objectives
+
+    def redraw(self) -> None:
+        reel, battle = self.reel, self.battle
+        moment = (reel.position, reel.onlooker.team, battle.planner.selected)
+        if self._overlaid not in (None, moment):
+            self._overlaid, battle.overlay = moment, network_marks(battle.ground, *reel.team_view())
+        super().redraw()
+
+    def action_network(self) -> None:
+        self._overlaid, self.battle.overlay = () if self._overlaid is None else None, {}
+        self.redraw()
 
     def action_pause(self) -> None:
         if self.reel.position == self.reel.length:

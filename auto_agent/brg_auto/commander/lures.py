@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from brg_auto.tuning import Doctrine
-from brg_engine.geometry import RANGE, Point, distance
+from brg_engine.geometry import RANGE, Point, center_of, distance
 from brg_engine.modes import MODES
 from brg_engine.sites import HELD
 from brg_engine.types.board import ATTACKERS, Board, Goal, Site, Task
@@ -16,6 +16,7 @@ UNHELD: Final = 0.95
 URGENT: Final = 1.0
 _THREATENED: Final = 0.9
 _ASIDE: Final = 0.4  # a place that does not score in this mode
+_RESERVE: Final = 0.001
 _EVERYONE: Final = 99.0
 _SHOOTING_RANGE: Final = 7 * RANGE
 
@@ -36,6 +37,7 @@ class Survey:
     def __init__(self, briefing: Briefing, view: View, board: Board, doctrine: Doctrine) -> None:
         self._team = briefing.team
         self._scoring = MODES[briefing.mode].needs
+        self._objectives = briefing.map.objectives
         self._view = view
         self._board = board
         self._doctrine = doctrine
@@ -45,6 +47,12 @@ class Survey:
     def lures(self) -> list[Lure]:
         board, doctrine = self._board, self._doctrine
         found = [self._marker(goal) for goal in board.goals]
+        if self._team != ATTACKERS and 0 < board.objective < len(self._objectives):
+            for marker in self._objectives[
+                board.objective
+            ].markers:  # for those cut off from the line
+                at = center_of((marker.x, marker.y))
+                found.append(Lure(at, 3 * RANGE, _RESERVE, _EVERYONE, "manning the next line"))
         marked = [goal.at for goal in board.goals]
         for site in board.sites:
             if site.at not in marked and (lure := self._site(site)):

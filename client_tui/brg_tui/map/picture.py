@@ -14,7 +14,7 @@ from brg_engine.ground import Ground
 from brg_engine.sight import can_see
 from brg_engine.types.gauntlet import Origin
 from brg_engine.types.maps import Terrain
-from brg_engine.types.units import Unit
+from brg_engine.types.units import Design, Role, Unit
 from brg_engine.types.views import Contact, Field, View
 from brg_tui.words import arrow
 
@@ -37,6 +37,8 @@ class Ink(Enum):
     WRECK = auto()
     CURSOR = auto()
     PRIZE = auto()
+    OURS = auto()
+    THEIRS = auto()
     DOMINANT = auto()
     MUTANT = auto()
     CROSSBREED = auto()
@@ -72,6 +74,7 @@ class Picture:
     true_cells: dict[Cell, Cell] = field(default_factory=dict)  # of the unit drawn in each
     marks: dict[Cell, Mark] = field(default_factory=dict)  # drawn under units
     flashes: dict[Cell, Mark] = field(default_factory=dict)  # and over them
+    beacons: dict[Cell, Mark] = field(default_factory=dict)  # marks to point to from the edge
     reach: frozenset[Cell] = frozenset()
     cursor: Cell | None = None
     subjects: list[Point] = field(default_factory=list)  # to be kept in frame, chief first
@@ -126,7 +129,7 @@ def unit_mark(unit: Unit, *, selected: bool) -> Mark:
     if unit.design.drone and not selected:
         return _drone_mark(unit.id, unit.design.drone)
     side = Ink.FRIEND if unit.id.isdigit() else Ink.ENEMY
-    text = unit.id + arrow(unit.heading, flies=unit.design.flies)
+    text = unit.id + _sign(unit.design, unit.heading)
     return Mark(text[:2], Ink.SELECTED if selected else side)
 
 
@@ -137,8 +140,12 @@ def contact_mark(contact: Contact) -> Mark:
         return Mark(f"{contact.id}?"[:2], Ink.RELAYED)
     if origin := contact.sighting.design.drone:
         return _drone_mark(contact.id, origin)
-    text = contact.id + arrow(contact.sighting.heading, flies=contact.altitude > 0)
+    text = contact.id + _sign(contact.sighting.design, contact.sighting.heading)
     return Mark(text[:2], Ink.ENEMY)
+
+
+def _sign(design: Design, heading: int) -> str:
+    return "#" if design.role is Role.TURRET else arrow(heading, flies=design.flies)
 
 
 def _drone_mark(label: str, origin: Origin) -> Mark:

@@ -3,12 +3,12 @@
 from itertools import pairwise
 
 from brg_auto.targeting import expected_damage
-from brg_engine.geometry import Cell, cell_of
+from brg_engine.geometry import RANGE, Cell, cell_of
 from brg_engine.gunnery import line_to
 from brg_engine.types.events import Destroyed, Stop
-from brg_engine.types.views import Contact, View
+from brg_engine.types.views import Contact, Phase, View
 from brg_tui.map.picture import Figure, Ink, Mark, Picture, figures, unit_mark
-from brg_tui.map.sites import draw_sites
+from brg_tui.map.sites import RALLY, draw_sites, rim
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.flight_plan import FlightPlan
@@ -28,15 +28,22 @@ def planning_picture(battle: Battle) -> Picture:
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
     picture.subjects = [eye] if eye else []
     picture.eye_run = unit.run if unit else ()
-    draw_sites(picture, view, battle.briefing.team)
+    picture.marks |= battle.overlay
+    draw_sites(picture, view.board, battle.side)
+    for rally in planner.rallies:
+        picture.marks |= {cell_of(rally.to): RALLY} if rally.to else {}
     draw_trails(picture, view)
     pings = [Figure("", r.at, PING) for r in battle.company.fresh_remarks() if r.at]
+    pings += [Figure("", planner.ping, PING)] if planner.ping and not pings else []
     cells = picture.put_units([*figures(view, planner.selected), *pings])
     for move in planner.plans.values():
         if isinstance(move, MotionPlan):
             _draw_move(picture, move, cells[move.unit.id])
         elif isinstance(move, FlightPlan):
             _draw_flight(picture, move, view)
+    for mark in planner.uses.values() if view.phase is Phase.FIRE else ():
+        blast = rim(mark, battle.rules.objectives.strike_radius * RANGE)
+        picture.marks |= dict.fromkeys(blast, Mark("**", Ink.AIM))
     if battle.flag:
         picture.marks[battle.flag] = FLAG
     plan = planner.plan

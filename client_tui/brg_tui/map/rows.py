@@ -103,9 +103,9 @@ def _style(base: Style, color: Color, paper: Color, bold: bool) -> Style:
 
 
 def _edge_pointers(picture: Picture, camera: Camera) -> dict[Cell, Mark]:
-    """A unit that is off the screen leaves its label at the edge, pointing its way."""
+    """An off-screen unit or objective leaves its label at the edge, pointing its way."""
     pointers = {}
-    for cell, mark in picture.units.items():
+    for cell, mark in (*picture.beacons.items(), *picture.units.items()):
         edge = camera.nearest_shown(cell)
         if edge != cell and mark.ink is not Ink.REMEMBERED and edge not in picture.units:
             dx, dy, label = cell[0] - edge[0], cell[1] - edge[1], mark.text[0]

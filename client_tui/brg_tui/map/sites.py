@@ -1,10 +1,67 @@
-"""Draws what a mode puts on the map."""
+"""Draws what a mode puts on the map. A sign after each glyph says whose it is: + or -."""
 
-from brg_engine.geometry import cell_of
-from brg_engine.types.views import View
+from collections.abc import Iterator
+
+from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
+from brg_engine.sites import gate_cells
+from brg_engine.types.board import Board, Site, Task
+from brg_engine.types.features import Kind
 from brg_tui.map.picture import Ink, Mark, Picture
 
+_GLYPHS = {
+    Kind.ZONE: "◇",
+    Kind.SPAWN: "⌂",
+    Kind.PANEL: "≡",
+    Kind.BOMB: "¤",
+    Kind.STATUE: "§",
+    Kind.HOME: "Π",
+    Kind.ROCKET: "∆",
+    Kind.FERRY: "≈",
+}
+CRATE = Mark("??", Ink.PRIZE)
+FENCE = Mark("XX", Ink.BLAST)
+RALLY = Mark("|>", Ink.OUR_FIRE)
 
-def draw_sites(picture: Picture, view: View, team: int) -> None:
-    for site in view.board.sites if view.board else ():
-        picture.marks[cell_of(site.at)] = Mark("??", Ink.PRIZE)
+
+def draw_sites(picture: Picture, board: Board | None, team: int) -> None:
+    sites = board.sites if board else ()
+    for site in sites:
+        if site.kind in _GLYPHS and not site.locked:
+            sign, _, trail = _looks(site, team)
+            picture.marks |= dict.fromkeys(rim(site.at, site.radius), Mark(f"░{sign}", trail))
+        if site.rally:
+            picture.marks[cell_of(site.rally)] = RALLY
+    for site in sites:
+        cell = cell_of(site.at)
+        if site.kind is Kind.GATE:
+            picture.marks |= dict.fromkeys(gate_cells(site) if site.locked else (), FENCE)
+        elif site.kind is Kind.CRATE:
+            picture.marks[cell] = CRATE
+        else:
+            sign, ink, _ = _looks(site, team)
+            mark = picture.marks[cell] = Mark(_GLYPHS[site.kind] + ("?" if site.age else sign), ink)
+            if not site.locked:
+                picture.beacons[cell] = mark
+            if site.to:
+                picture.marks[cell_of(site.to)] = Mark(f"{_GLYPHS[site.kind]}v", ink)
+    for goal in board.goals if board else ():
+        if goal.task is Task.DESTROY and not goal.done:
+            cell = cell_of(goal.at)
+            picture.marks[cell] = picture.beacons[cell] = Mark("><", Ink.PRIZE)
+
+
+def rim(center: Point, radius: int) -> Iterator[Cell]:
+    """The outermost cells of a circle."""
+    (x, y), span = cell_of(center), radius // RANGE + 1
+    for cell in (
+        (x + dx, y + dy) for dx in range(-span, span + 1) for dy in range(-span, span + 1)
+    ):
+        if radius - RANGE < distance(center_of(cell), center) <= radius:
+            yield cell
+
+
+def _looks(site: Site, team: int) -> tuple[str, Ink, Ink]:
+    """Its sign, and the inks of its glyph and its rim."""
+    if site.team is None:
+        return " ", Ink.PRIZE, Ink.PATH
+    return ("+", Ink.OURS, Ink.OUR_FIRE) if site.team == team else ("-", Ink.THEIRS, Ink.THEIR_FIRE)

@@ -151,6 +151,7 @@ class Minimap(_Canvas):
         scale = max(-(-ground.width // columns), -(-ground.height // (2 * rows)))
         bare = Picture(ground, picture.eye, picture.closing, picture.eye_run)
         bare.units = {
-            cell: mark._replace(text=mark.text[0]) for cell, mark in picture.units.items()
+            cell: mark._replace(text=mark.text[0])
+            for cell, mark in (picture.beacons | picture.units).items()
         }
         return bare, Camera(columns, rows, True, scale).within(ground, [])

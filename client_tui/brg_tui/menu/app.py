@@ -13,6 +13,7 @@ from textual.widgets import Footer, Static
 from brg_auto.registry import DIFFICULTIES
 from brg_engine.designs import price
 from brg_engine.errors import InputError
+from brg_engine.modes import MODES
 from brg_engine.text import check_name
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
@@ -94,7 +95,9 @@ class MenuApp(GameApp[Choice]):
             self._game = (self._game + step) % len(self._saved)
 
         now, shelf = self.preferences, self._shelf
-        yield Row("Play", "three against three bots", activate=lambda: self.exit(Play()))
+        yield Row(
+            "Play", "three against three bots", activate=lambda: self.exit(Play(mode=now.mode))
+        )
         if self._saved:
             change = pick_game if len(self._saved) > 1 else None
             yield Row(
@@ -121,7 +124,9 @@ class MenuApp(GameApp[Choice]):
         yield Row("")
         yield Row("Name", now.name, activate=self._rename)
         yield self._preference("design", shelf.names("design"))
-        yield self._preference("map", [*shelf.names("map"), "random"])
+        yield self._preference("mode", [mode for mode in Mode if mode is not Mode.GAUNTLET])
+        if now.mode is Mode.ELIMINATION:
+            yield self._preference("map", [*shelf.names("map"), "random"])
         if shelf.files("ruleset") or now.rules != "standard":
             yield self._preference("rules", shelf.names("ruleset"))
         yield self._preference("difficulty", list(DIFFICULTIES))
@@ -140,6 +145,8 @@ class MenuApp(GameApp[Choice]):
         """How to show a choice, and a line about it."""
         shelf = self._shelf
         try:
+            if field == "mode":
+                return value, MODES[Mode(value)].goal
             if field == "map":
                 return value, about_map(shelf.resolve("map", value))
             if field == "design":

@@ -7,13 +7,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from brg_auto.auto import Auto
+from brg_auto.commander.bot import Commander
 from brg_engine.geometry import Cell, cell_of
 from brg_engine.ground import ground_for
+from brg_engine.modes import MODES
+from brg_engine.sites import behind_gates
 from brg_engine.types.events import Fired
 from brg_engine.types.orders import Fly, Orders
 from brg_engine.types.units import Design, Unit
 from brg_engine.types.views import Phase, View
 from brg_protocol.messages import Fault, Refused, Start, Status, Update
+from brg_tui.map.picture import Mark
 from brg_tui.model.company import Company
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.flight_plan import FlightPlan
@@ -44,7 +48,8 @@ class Battle:
         self.rules = start.briefing.rules
         self.ground = ground_for(start.briefing.map, self.rules)
         self.view = first.view
-        self.planner = Planner(self.ground, first.view, "", {})
+        self.group: set[str] = set()  # the units of a squad that are being ordered together
+        self.planner = Planner(self.ground, first.view, "", {}, self.group)
         self.playback = Playback()
         self.log: dict[int, list[Line]] = {}
         self.designs: dict[str, Design] = {}  # of every contact that was ever seen
@@ -56,11 +61,14 @@ class Battle:
         self.hint = ""
         self.is_coached = False  # in a lesson, which gives its own advice
         self.flag: Cell | None = None  # a place that a lesson sends the player to
+        self.overlay: dict[Cell, Mark] = {}  # that the viewer draws on the map
+        self.has_objectives = MODES[start.briefing.mode].has_objectives
         self._hinted_on = 0
         self._submit = submit
         self._paused = False
-        self._narrator = Narrator([unit.id for unit in first.view.units])
-        self._adviser = Auto(start.briefing)
+        self.own = {unit.id for unit in first.view.units}
+        self._narrator = Narrator(self.own, self.briefing.team)
+        self._adviser = (Commander if self.has_objectives else Auto)(start.briefing)
         self._unseen: deque[Update] = deque()
         self._standing: dict[str, Cell] = {}
         self._in_contact: set[str] = set()
@@ -72,6 +80,12 @@ class Battle:
         """The unit being commanded or watched."""
         units = (*self.view.units, *self.view.allies)
         return next((unit for unit in units if unit.id == self.planner.selected), None)
+
+    @property
+    def side(self) -> int:
+        """The team whose units have numbers."""
+        friends = (unit for unit in (*self.view.units, *self.view.allies) if unit.id.isdigit())
+        return next((unit.team for unit in friends), self.briefing.team)
 
     @property
     def is_watching(self) -> bool:
@@ -96,6 +110,7 @@ class Battle:
             and bool(view.units)
             and all(unit.id in self._standing for unit in view.units)
             and not self._in_contact
+            and not any(unit.rally and unit.entered == view.turn - 1 for unit in view.units)
             and not any(isinstance(event, Fired) for event in view.events)
             and (view.field is None or view.field.starts_in > 0)
         )
@@ -143,7 +158,7 @@ class Battle:
     def cancel_standing_orders(self) -> None:
         self._standing = {}
         if self.view.phase is Phase.MOTION:
-            self.planner = Planner(self.ground, self.view, self.planner.selected, {})
+            self.planner = Planner(self.ground, self.view, self.planner.selected, {}, self.group)
 
     def commit(self) -> None:
         if self.view.phase is Phase.MOTION:
@@ -158,7 +173,7 @@ class Battle:
 
     def rewind(self, updates: Iterable[Update]) -> None:
         """Forgets the match, and reads it again up to the last of these. For a replay."""
-        self.log, self.designs, self.wrecks, self._narrator = {}, {}, set(), Narrator(())
+        self.log, self.designs, self.wrecks, self._narrator = {}, {}, set(), Narrator(set(), None)
         self._unseen.clear()
         self.playback = Playback()
         for update in updates:
@@ -202,6 +217,7 @@ class Battle:
     def _show(self, update: Update) -> None:
         view = self.view = update.view
         self.sealed, self.notice = None, ""
+        self.own.update(unit.id for unit in view.units)
         self._note(update.status)
         self.designs |= {c.id: c.sighting.design for c in view.contacts if c.sighting}
         if view.board and view.phase is Phase.MOTION:  # where units return, wrecks would pile up
@@ -211,10 +227,13 @@ class Battle:
         for line in self._narrator.tell(view):
             self._write(resolved, line)
         in_contact = {contact.id for contact in view.contacts if not contact.age}
-        if in_contact - self._in_contact:
+        if in_contact - self._in_contact and not self.has_objectives:
             self._standing = {}
+        if view.board:
+            self.ground = behind_gates(self.ground, view.board.sites)
+            self._follow_rallies()
         self._in_contact = in_contact
-        self.planner = Planner(self.ground, view, self.planner.selected, self._standing)
+        self.planner = Planner(self.ground, view, self.planner.selected, self._standing, self.group)
         if view.phase is Phase.MOTION:
             self.planner.loads = self._loads
         self._offer_hint()
@@ -222,6 +241,13 @@ class Battle:
             if obstacle := plan.obstacle():
                 self._write(view.turn, Line(f"{obstacle}.", Tone.PLAIN, obstacle))
             self.commit()
+
+    def _follow_rallies(self) -> None:
+        """A unit that returns has its rally order as a standing order, and no older one."""
+        for unit in self.view.units:
+            if self.view.phase is Phase.MOTION and 0 < unit.entered == self.view.turn - 1:
+                self._standing.pop(unit.id, None)
+                self._standing |= {unit.id: cell_of(unit.rally)} if unit.rally else {}
 
     def _offer_hint(self) -> None:
         """A hint stays up through the next move, which is when the player can act on it."""

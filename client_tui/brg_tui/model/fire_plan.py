@@ -10,7 +10,7 @@ from brg_engine.gunnery import guns, line_to, why_not
 from brg_engine.power import after_firing
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.rules import Delivery, Rules
-from brg_engine.types.units import Mount, Unit
+from brg_engine.types.units import Item, Mount, Unit
 from brg_engine.types.views import Contact, View
 
 _FRESH = 2  # turns for which a lost contact is still offered to a mortar
@@ -53,7 +53,10 @@ class FirePlan:
 
     @cached_property
     def has_shot(self) -> bool:
-        return any(_expected_damage(self.rules, self.unit, target) for target in self.targets)
+        unit, reach = self.unit, self.rules.objectives.strike_range * RANGE
+        if unit.item is Item.STRIKE and self.target and distance(unit.at, self.target.at) <= reach:
+            return True
+        return any(_expected_damage(self.rules, unit, target) for target in self.targets)
 
     @property
     def mortars(self) -> list[int]:

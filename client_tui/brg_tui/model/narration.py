@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from brg_engine.geometry import cell_of
 from brg_engine.types.events import (
     Burned,
     Cause,
@@ -42,6 +43,17 @@ _NEWS = {
     Happening.RETURNED: ("{who} returned to the field", Tone.GOOD),
     Happening.PICKED_UP: ("{who} picked up {name}", Tone.GOOD),
     Happening.WAVE: ("a {name} wave comes in", Tone.PLAIN),
+    Happening.CAPTURED: ("{side} took {name}", Tone.GOOD),
+    Happening.DELIVERED: ("{side} brought a statue home", Tone.GOOD),
+    Happening.OBJECTIVE: ("{side} took the objective: {name}", Tone.GOOD),
+    Happening.CRATE: ("a crate fell at {place}", Tone.PLAIN),
+    Happening.USED: ("{who} used a {name}", Tone.PLAIN),
+    Happening.BOARDED: ("{who} boarded the {name}", Tone.PLAIN),
+    Happening.LOST_ABOARD: ("{who} died aboard", Tone.LOSS),
+    Happening.LANDED: ("{who} landed", Tone.PLAIN),
+    Happening.FUELED: ("{side} has fueled its rocket", Tone.GOOD),
+    Happening.COUNTDOWN: ("{side} has begun its countdown", Tone.GOOD),
+    Happening.SABOTAGED: ("{side} has had its rocket sabotaged", Tone.BAD),
 }
 
 
@@ -52,8 +64,9 @@ class Line(NamedTuple):
 
 
 class Narrator:
-    def __init__(self, own: Collection[str]) -> None:
-        self._own = set(own)
+    def __init__(self, own: set[str], team: int | None) -> None:
+        self._own = own
+        self._team = team
         self._met: set[str] = set()
 
     def tell(self, view: View) -> Iterator[Line]:
@@ -90,8 +103,13 @@ class Narrator:
 
     def _news(self, news: News) -> Line:
         wording, tone = _NEWS[news.what]
-        text = wording.format(who=self._name(news.unit), name=part(news.name), team=news.team)
-        return Line(f"{_capital(text)}.", tone, text)
+        side = "your team" if news.team == self._team else f"team {news.team}"
+        if news.team and self._team and news.team != self._team:
+            tone = Tone.BAD if tone is Tone.GOOD else Tone.GOOD
+        place = cell_of(news.at) if news.at else ""
+        text = wording.format(who=self._name(news.unit), name=news.name, side=side, place=place)
+        concerns = news.unit is None or news.unit in self._own
+        return Line(f"{_capital(text)}.", tone, text if concerns else "")
 
     def _own_news(self, event: Moved | Burned | Resupplied) -> Iterator[Line]:
         who = self._subject(event.unit)

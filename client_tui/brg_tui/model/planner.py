@@ -1,13 +1,16 @@
 """The orders that the player is putting together for one view."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from math import dist
 
 from msgspec import structs
 
 from brg_auto.targeting import nearest_first
-from brg_engine.geometry import Cell, cell_of, center_of
+from brg_engine.driving import Track
+from brg_engine.geometry import Cell, Point, cell_of, center_of, distance
 from brg_engine.ground import Ground
-from brg_engine.types.orders import Orders
+from brg_engine.types.orders import Orders, Rally
 from brg_engine.types.views import Phase, View
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.flight_plan import FlightPlan
@@ -20,12 +23,16 @@ class Planner:
     """Holds a plan for each of the seat's units, one of which is selected."""
 
     def __init__(
-        self, ground: Ground, view: View, selected: str, standing: dict[str, Cell]
+        self, ground: Ground, view: View, selected: str, standing: dict[str, Cell], group: set[str]
     ) -> None:
         self.ground = ground
         self.view = view
         self.plans: dict[str, Plan] = {}
+        self.group = group
         self.team_target: str | None = None
+        self.uses: dict[str, Point] = {}  # the units that are to use their items, and where
+        self.rallies: tuple[Rally, ...] = ()
+        self.ping: Point | None = None
         self.loads: dict[str, tuple[str, ...]] = {}  # those that the player has chosen
         for unit in view.units if view.result is None else ():
             if view.phase is Phase.FIRE:
@@ -34,7 +41,7 @@ class Planner:
                 self.plans[unit.id] = FlightPlan(ground, unit)
             else:
                 live = nearest_first(unit, (c for c in view.contacts if not (c.age or c.altitude)))
-                plan = MotionPlan(ground, unit, live[0].at if live else None)
+                plan = MotionPlan(Track(ground, unit).ground, unit, live[0].at if live else None)
                 self.plans[unit.id] = plan.going_to(standing.get(unit.id, cell_of(unit.at)))
         self.done: set[str] = set()  # units of a squad that the player has passed with Enter
         self.touched = False  # whether the player has changed any plan
@@ -50,12 +57,22 @@ class Planner:
     @property
     def orders(self) -> Orders:
         orders = (
-            structs.replace(plan.order, loads=self.loads[unit])
-            if unit in self.loads
-            else plan.order
+            structs.replace(
+                plan.order,
+                loads=self.loads.get(unit, plan.order.loads),
+                use=self.uses.get(unit, plan.order.use),
+            )
             for unit, plan in self.plans.items()
         )
-        return Orders(tuple(orders), self.team_target)
+        return Orders(tuple(orders), self.team_target, self.rallies, self.ping)
+
+    @property
+    def together(self) -> list[str]:
+        """The selected unit and, if it is in the group, the rest of that."""
+        grouped = self.selected in self.group
+        return [
+            unit for unit in self.plans if unit == self.selected or (grouped and unit in self.group)
+        ]
 
     @property
     def has_shot(self) -> bool:
@@ -81,7 +98,7 @@ class Planner:
 
     def finish_unit(self) -> bool:
         """Goes on to the squad's next unit that has a choice to make. False if none is left."""
-        self.done.add(self.selected)
+        self.done.update(self.together)
         if left := self.unfinished():
             self.select(left[0])
         return bool(left)
@@ -103,6 +120,7 @@ class Planner:
         ground, plan = self.ground, self.plan
         on_map = max(0, min(ground.width - 1, cell[0])), max(0, min(ground.height - 1, cell[1]))
         if isinstance(plan, MotionPlan):
+            self._send_group(on_map)
             self.change(plan.going_to(on_map))
         elif isinstance(plan, FlightPlan):
             self.change(plan.toward(center_of(cell)))
@@ -116,10 +134,44 @@ class Planner:
 
     def undo(self) -> None:
         plan = self.plan
+        self.uses.pop(self.selected, None)
         if isinstance(plan, MotionPlan | FlightPlan):
+            for unit in self.together:
+                if isinstance(each := self.plans[unit], MotionPlan):
+                    self.plans[unit] = each.blank()
             self.change(plan.blank())
         elif plan:
             self.change(FirePlan.best(plan.rules, plan.unit, self.view))
+
+    def toggle_group(self, units: Collection[str]) -> None:
+        """Adds these to the group, or takes them out if all of them are in it."""
+        if self.group.issuperset(units):
+            self.group.difference_update(units)
+        else:
+            self.group.update(units)
+
+    def rally_to(self, place: Point, spawns: Sequence[Point]) -> None:
+        """New units are to come from the spawn point that is nearest to that place."""
+        nearest = min(spawns, key=lambda spawn: distance(spawn, place))
+        self.rallies = tuple(Rally(spawn, place if spawn == nearest else None) for spawn in spawns)
+        self.touched = True
+
+    def toggle_item(self) -> None:
+        """A strike is called on the cursor."""
+        self.touched = True
+        if self.uses.pop(self.selected, None) is None:
+            self.uses[self.selected] = center_of(self.cursor)
+
+    def _send_group(self, goal: Cell) -> None:
+        """The others take the cells around the goal."""
+        (x, y), span = goal, range(-3, 4)
+        around = sorted(
+            ((x + dx, y + dy) for dx in span for dy in span), key=lambda c: dist(c, goal)
+        )
+        cells = (cell for cell in around[1:] if self.ground.cost_at(cell))
+        for unit in self.together:
+            if unit != self.selected and isinstance(plan := self.plans[unit], MotionPlan):
+                self.plans[unit] = plan.going_to(next(cells, goal))
 
     def _put_cursor_on_plan(self) -> None:
         plan = self.plan

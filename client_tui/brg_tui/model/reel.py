@@ -2,8 +2,10 @@
 
 import re
 
+from msgspec.structs import replace
+
 from brg_engine.scenes import Onlooker
-from brg_engine.types.views import Briefing, Phase
+from brg_engine.types.views import Briefing, Phase, View
 from brg_protocol.messages import NO_MATCH, Start, Status, Update
 from brg_protocol.replay import Replay
 from brg_tui.model.battle import Battle
@@ -66,6 +68,13 @@ class Reel:
         )
         self.seek(self.position)
 
+    def team_view(self) -> tuple[Briefing, View]:
+        """That of the team being looked through or else of the unit being followed."""
+        unit = self.battle.unit
+        team = self.onlooker.team or (unit.team if unit else self.battle.briefing.team)
+        onlooker = Onlooker(self.replay.setup.rules, self.replay.opening, team)
+        return replace(self.battle.briefing, team=team), self._update(self.position, onlooker).view
+
     def reasons(self) -> dict[str, str]:
         """Why each unit did what led to this position, for the units that this view may ask."""
         if not self.position:
@@ -93,12 +102,12 @@ class Reel:
         }
         return re.sub(r"\b[A-Z]{1,2}\b", lambda word: labels.get(word[0], word[0]), reason)
 
-    def _update(self, position: int) -> Update:
+    def _update(self, position: int, onlooker: Onlooker | None = None) -> Update:
         replay = self.replay
         scene = replay.frames[position - 1].after if position else replay.opening
         result = replay.result if position == self.length else None
         turn, phase = position // 2 + 1, (Phase.MOTION, Phase.FIRE)[position % 2]
         if result:
             turn, phase = result.turns, Phase.OVER
-        view = self.onlooker.view(scene, turn, phase, result)
+        view = (onlooker or self.onlooker).view(scene, turn, phase, result)
         return Update(Status(NO_MATCH, turn, phase, 0, (), None), view)

@@ -1,12 +1,14 @@
 """Under the map: what the plan would do, and one line of news or of what the cursor is on."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from rich.text import Text
 
-from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance
+from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.modes import MODES
 from brg_engine.sight import in_sight
+from brg_engine.types.board import Board
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
 from brg_tui.colors import BAD, FAINT, STRONG
@@ -55,6 +57,8 @@ class AdvicePanel(Panel):
             me = battle.company.me
             yield Text(f"Watching {f'team {me.team}' if me and me.team else 'everything'}.", STRONG)
             yield Text(_WATCHING.format_map(keys), FAINT)
+        elif battle.is_watching and battle.view.board and battle.view.board.absent:
+            yield _absence(battle, battle.view.board)
         elif battle.is_watching:
             yield Text.assemble(("You were destroyed. ", STRONG), "Watching through your team.")
             yield Text(f"{keys['commit']} skips ahead: against bots alone, to the result.", FAINT)
@@ -62,6 +66,9 @@ class AdvicePanel(Panel):
             yield from motion_advice(plan, battle.view, keys)
         elif isinstance(plan, FlightPlan):
             yield from flight_advice(plan, battle.view, keys)
+        elif isinstance(plan, FirePlan) and plan.unit.id in battle.planner.uses:
+            yield _strike(battle, battle.planner.uses[plan.unit.id])
+            yield from islice(fire_advice(plan, keys), _PLAN_LINES - 1)
         elif isinstance(plan, FirePlan) and battle.planner.has_shot:
             yield from fire_advice(plan, keys)
         else:
@@ -73,12 +80,40 @@ class AdvicePanel(Panel):
             lines = sorted(log.get(recent, ()), key=lambda line: line.tone)  # the line may be cut
             if briefs := [Text(line.brief, TONES[line.tone]) for line in lines if line.brief]:
                 return Text.assemble((f"Turn {recent}: ", FAINT), Text(" · ").join(briefs))
-        if turn > 1 or self.battle.spectator or self.battle.is_coached:
+        if (
+            turn > 1
+            or self.battle.spectator
+            or self.battle.is_coached
+            or self.battle.has_objectives
+        ):
             return Text()
         preferences = self.battle.preferences
         welcome = _WELCOME if preferences.has_played or self.battle.view.board else _FIRST_WELCOME
         goal = MODES[self.battle.briefing.mode].goal
         return Text(welcome.format(goal=goal, **preferences.key_names), FAINT)
+
+
+def _strike(battle: Battle, mark: Point) -> Text:
+    view, numbers = battle.view, battle.rules.objectives
+    enemies, friends = (
+        ", ".join(
+            one.id
+            for one in group
+            if not one.altitude and distance(one.at, mark) <= numbers.strike_radius * RANGE
+        )
+        for group in ([c for c in view.contacts if not c.age], (*view.units, *view.allies))
+    )
+    line = Text.assemble((f"Strike at {cell_of(mark)}", STRONG), f": {numbers.strike_damage} to ")
+    line.append(enemies or "no known enemy")
+    return line.append(f", and to your own {friends}", f"bold {BAD}") if friends else line
+
+
+def _absence(battle: Battle, board: Board) -> Text:
+    waits = [away.returns_in for away in board.absent if away.unit in battle.own]
+    if any(waits):
+        soonest = min(filter(None, waits))
+        return Text.assemble(("You were destroyed. ", STRONG), f"You return in {soonest} turns.")
+    return Text.assemble(("You are aboard. ", STRONG), "Watching through your team.")
 
 
 def describe(battle: Battle, cell: Cell) -> Text:
@@ -96,7 +131,9 @@ def describe(battle: Battle, cell: Cell) -> Text:
     ]
     sites = view.board.sites if view.board else ()
     who += [
-        about_site(s, battle.rules) for s in sites if distance(s.at, center_of(cell)) <= s.radius
+        about_site(s, battle.briefing, battle.side)
+        for s in sites
+        if distance(s.at, center_of(cell)) <= s.radius
     ]
     return Text.assemble(*(f"{one} · " for one in who), (f"{cell} {', '.join(notes)}", FAINT))
 

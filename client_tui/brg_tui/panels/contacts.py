@@ -57,6 +57,8 @@ class ContactsPanel(Panel):
         color = FRIEND if friend.id.isdigit() else BAD
         line = _row(friend.id, friend.design.name, distance(unit.at, friend.at), color)
         line.append(f"{100 * left // max(1, full):>5}%", health(left, full))
+        if friend.id in self.battle.group:
+            line.stylize("reverse", 0, 2)
         if friend.id in self.battle.planner.done:
             line.append("✓", GOOD)
         elif self.size.width > 30:

@@ -4,24 +4,101 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_engine.types.board import Board, Site
-from brg_engine.types.rules import Rules
-from brg_engine.types.views import Briefing
-from brg_tui.colors import BAD, STRONG
+from brg_engine.modes import MODES
+from brg_engine.sites import HELD, is_within
+from brg_engine.types.board import ATTACKERS, Board, Site
+from brg_engine.types.features import Kind
+from brg_engine.types.views import Briefing, Phase
+from brg_tui.colors import BAD, FAINT, FRIEND, STRONG, WARN
+from brg_tui.panels.panel import Panel
 from brg_tui.words import part
 
+_SOON = 5  # turns
 
-def standing(briefing: Briefing, board: Board) -> Iterator[Text]:
+
+class GoalPanel(Panel):
+    """The goal in one line, and then what the selected unit could do about it."""
+
+    def lines(self) -> Iterator[Text]:
+        battle, board = self.battle, self.battle.view.board
+        if board:
+            notes = [Text(goal(battle.briefing, board, battle.side), STRONG), *self._notes(board)]
+            yield Text(" ") + Text(" · ", FAINT).join(notes)
+
+    def _notes(self, board: Board) -> Iterator[Text]:
+        battle, unit = self.battle, self.battle.unit
+        if unit is None or battle.is_watching:
+            return
+        planner, keys = battle.planner, battle.preferences.key_names
+        if unit.id in planner.uses:
+            yield Text(f"using the {unit.item}", WARN)
+        elif unit.item:
+            yield Text(f"{keys['item']} uses your {unit.item}", WARN)
+        here = [site for site in board.sites if site.progress and is_within(site, unit.at)]
+        if here:
+            yield Text(f"taking it in {battle.rules.objectives.capture - here[0].progress}", FRIEND)
+        elif not unit.item and battle.view.phase is Phase.MOTION:
+            yield Text(f"{keys['objective']} picks one", FAINT)
+
+
+def goal(briefing: Briefing, board: Board, team: int) -> str:
+    if board.objective:
+        name = briefing.map.objectives[board.objective - 1].name
+        done = sum(marker.done for marker in board.goals)
+        verb, state = ("Defend", "lost")
+        if team == ATTACKERS:
+            verb, state = board.goals[0].task.capitalize(), "done"
+        return f"{verb}: {name} ({done} of {len(board.goals)} {state})"
+    fueled = [
+        site for site in board.sites if site.kind is Kind.ROCKET and (site.crew or site.countdown)
+    ]
+    if rocket := min(fueled, key=lambda site: site.countdown or 99, default=None):
+        state = (
+            f"leaves in {rocket.countdown}"
+            if rocket.countdown
+            else f"needs {rocket.crew} more crew"
+        )
+        if rocket.team == team:
+            return f"Your rocket {state}: {'guard' if rocket.countdown else 'drive onto'} its pad"
+        return f"Their rocket {state}: take its pad"
+    return MODES[briefing.mode].goal
+
+
+def standing(briefing: Briefing, board: Board, team: int) -> Iterator[Text]:
     """For the header."""
     if gauntlet := briefing.gauntlet:
         yield Text(f"generation {gauntlet.generation}, wave {board.wave} of {len(gauntlet.waves)}")
         lives = f"{board.lives} spare {'life' if board.lives == 1 else 'lives'}"
         yield Text(lives, STRONG if board.lives else BAD)
+        return
+    if board.objective:
+        yield Text(f"objective {board.objective} of {board.target}")
+    else:
+        ours = sum(score.points for score in board.scores if score.team == team)
+        theirs = "/".join(str(score.points) for score in board.scores if score.team != team)
+        yield Text.assemble(
+            (f"us {ours}", FRIEND), ", ", (f"them {theirs}", BAD), f" of {board.target}"
+        )
+    yield Text(f"{board.turns_left} turns left", WARN if board.turns_left <= _SOON else "")
 
 
-def about_site(site: Site, rules: Rules) -> str:
-    kit = rules.gauntlet.kits[site.name]
+def about_site(site: Site, briefing: Briefing, team: int) -> str:
+    if site.kind is Kind.CRATE:
+        return _about_kit(site.name, briefing) if briefing.gauntlet else "a crate"
+    if site.kind is Kind.GATE:
+        return f"{site.name or 'a gate'}, {'shut' if site.locked else 'open'}"
+    whose = (
+        "nobody's" if site.team is None else "yours" if site.team == team else f"team {site.team}'s"
+    )
+    locked = ", cannot be taken" if site.locked and site.kind in HELD else ""
+    return f"{site.name or site.kind}: {whose}{locked}{f', seen {site.age} ago' * bool(site.age)}"
+
+
+def _about_kit(name: str, briefing: Briefing) -> str:
+    kit = briefing.rules.gauntlet.kits.get(name)
+    if kit is None:
+        return "a refit"
     changes = [f"{len(kit.weapons)}× {part(kit.weapons[0])}"] if kit.weapons else []
     shares = {"armor": kit.armor, "reactor": kit.reactor}
-    changes += [f"{share - 100:+}% {name}" for name, share in shares.items() if share != 100]
-    return f"{site.name} refit: {', '.join(changes)}"
+    changes += [f"{share - 100:+}% {what}" for what, share in shares.items() if share != 100]
+    return f"{name} refit: {', '.join(changes)}"

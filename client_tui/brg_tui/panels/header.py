@@ -35,7 +35,7 @@ class Header(Panel):
             seconds = max(0, math.ceil(battle.deadline - time.monotonic()))
             yield Text(f"{seconds // 60}:{seconds % 60:02}", BAD if seconds <= 5 else "")
         if view.board:
-            yield from standing(battle.briefing, view.board)
+            yield from standing(battle.briefing, view.board, battle.side)
         turns = view.resupply_turn - view.turn
         keys, unit = battle.preferences.key_names, battle.unit
         yield Text(f"resupply in {turns}" if turns else "resupply this turn")

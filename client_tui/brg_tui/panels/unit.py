@@ -25,6 +25,8 @@ class UnitPanel(Panel):
         title = Text(
             f"{unit.id}{arrow(unit.heading, flies=unit.design.flies)} {unit.design.name}", STRONG
         )
+        if unit.id in self.battle.group:
+            title.append(f" +{len(self.battle.planner.together) - 1}").stylize("reverse")
         title.truncate(_TITLE, overflow="ellipsis", pad=True)
         if unit.design.flies:
             yield title + Text.assemble(("top ".rjust(8), FAINT), str(unit.mobility // RANGE))

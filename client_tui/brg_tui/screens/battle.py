@@ -1,6 +1,6 @@
 """The battle screen: turns keys and clicks into changes of plan, and redraws."""
 
-from brg_engine.geometry import Cell, bearing, cell_of, center_of
+from brg_engine.geometry import bearing, cell_of, center_of
 from brg_engine.power import jump_packs
 from brg_engine.types.views import Result
 from brg_protocol.commands import Answer, Ping, Say
@@ -15,17 +15,17 @@ from brg_tui.panels.advice import AdvicePanel
 from brg_tui.panels.header import Header
 from brg_tui.screens.chat import ChatScreen
 from brg_tui.screens.dialogs import QuitScreen
-from brg_tui.screens.field import FieldScreen
 from brg_tui.screens.generation import GenerationScreen
 from brg_tui.screens.help import HelpScreen
 from brg_tui.screens.loads import LoadsScreen
 from brg_tui.screens.results import ResultsScreen
 from brg_tui.screens.settings import SettingsScreen
+from brg_tui.screens.squad import SquadScreen
 
 _TURN_STEP = 30  # degrees
 
 
-class BattleScreen(FieldScreen):
+class BattleScreen(SquadScreen):
     BINDINGS = BATTLE_KEYS
 
     def __init__(self, battle: Battle) -> None:
@@ -59,15 +59,17 @@ class BattleScreen(FieldScreen):
             )
         if action in ("cycle", "hold", "mortar"):
             return isinstance(plan, FirePlan) and (action != "mortar" or bool(plan.mortars))
-        if action in ("chat", "ping"):
-            return not battle.company.solo and not (action == "ping" and battle.spectator)
+        if action == "chat":
+            return not battle.company.solo
+        if action == "ping":
+            return not battle.spectator and (battle.has_objectives or not battle.company.solo)
         if action == "answer":
             return battle.company.asker is not None
         if action == "next_unit":
             return len(battle.view.units or battle.view.allies) > 1
         if action in ("commit", "undo", "name_target", "catch_up"):
             return (plan is None) == (action == "catch_up")
-        return True
+        return super().check_action(action, parameters)
 
     def action_commit(self) -> None:
         self.battle.interrupt()
@@ -96,7 +98,7 @@ class BattleScreen(FieldScreen):
             planner.change(planner.plan.steered(turn=dx, speed=-dy))
             self.acted()
         else:
-            self._point_at((x + dx, y + dy))
+            self.point_at((x + dx, y + dy))
 
     def action_pick(self, index: int) -> None:
         """A click in the list of contacts."""
@@ -173,11 +175,13 @@ class BattleScreen(FieldScreen):
         self.app.push_screen(ChatScreen(self.battle.company))
 
     def action_ping(self) -> None:
-        """Pointing at a far place to ping it is no order to drive there."""
-        planner = self.battle.planner
-        self.battle.company.command(Ping(center_of(self.advice.inspected or planner.cursor)))
-        if isinstance(planner.plan, MotionPlan) and not planner.plan.arrives:
-            self.action_undo()
+        """People see it at once. Allied bots get it with the orders."""
+        battle, place = self.battle, self.take_pointed_place()
+        if not battle.company.solo:
+            battle.company.command(Ping(place))
+        if battle.has_objectives:
+            battle.planner.ping, battle.planner.touched = place, True
+        self.acted()
 
     def action_answer(self, allow: bool) -> None:
         if asker := self.battle.company.asker:
@@ -214,13 +218,7 @@ class BattleScreen(FieldScreen):
         elif squad and planner.selected not in squad:
             planner.select(squad[0])
         else:
-            self._point_at(event.cell)
+            self.point_at(event.cell)
             if event.other_button and self.check_action("mortar", ()):
                 planner.aim_mortars()
-        self.acted()
-
-    def _point_at(self, cell: Cell) -> None:
-        self.battle.planner.point_at(cell)
-        flying = isinstance(self.battle.planner.plan, FlightPlan)
-        self.advice.inspected = cell if flying else self.battle.planner.cursor
         self.acted()

@@ -15,6 +15,7 @@ from brg_tui.model.battle import Battle
 from brg_tui.panels.advice import AdvicePanel
 from brg_tui.panels.contacts import ContactsPanel
 from brg_tui.panels.enemy import EnemyPanel
+from brg_tui.panels.goal import GoalPanel
 from brg_tui.panels.header import Header
 from brg_tui.panels.log import LogPanel
 from brg_tui.panels.panel import Panel
@@ -48,6 +49,8 @@ class FieldScreen(Screen[int]):
 
     def compose(self) -> ComposeResult:
         yield self._header
+        if self.battle.has_objectives:
+            yield GoalPanel(self.battle)
         yield from self.above_the_map()
         with Horizontal(id="body"):
             yield self.map

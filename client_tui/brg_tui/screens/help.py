@@ -71,6 +71,17 @@ _HELP = {
         ("·", "Ground that you can see. The rest is dark and bare"),
         ("!  /", "The field will close here next; has closed, and burns"),
     ),
+    "Squads and objectives": (
+        (
+            "{group}  {everyone}",
+            "Group this unit, or all. A group is sent, and committed, together",
+        ),
+        ("{objective}", "Point at the next objective. Two turns alone in a circle take it"),
+        ("{rally}  {ping}", "Send returning units to the cursor; call allied bots there"),
+        ("{item}", "Use a crate's repair or turret when moving, or its strike when firing"),
+        ("◇ ⌂ ≡ ¤ § Π", "Zone, spawn point, panel, bomb, statue, home. + is yours, - theirs"),
+        ("∆ ≈ XX ?? A#", "Rocket, ferry, fence, crate, turret"),
+    ),
     "The Gauntlet": (
         ("A@ B% C& D○", "Drones: dominant, mutant, crossbreed and new. Any hit destroys one"),
         ("??", "A refit. End a move beside it to trade one strength for another"),

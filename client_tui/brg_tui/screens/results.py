@@ -8,7 +8,9 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Footer, Static
 
+from brg_engine.modes import MODES
 from brg_engine.types.events import Cause
+from brg_engine.types.setup import Mode
 from brg_engine.types.units import REAR
 from brg_engine.types.views import Fate, Result
 from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
@@ -18,6 +20,13 @@ from brg_tui.screens.chat import ChatScreen
 from brg_tui.screens.dialogs import LogScreen
 
 _FIGURES = ("Dealt", "Took", "Hits", "Kills")
+# How a team won: outright, and at the turn limit.
+_ON_POINTS = ("reached the target", "was ahead at the limit")
+_WINS = {
+    Mode.ELIMINATION: ("was the last standing", "had the most left at the limit"),
+    Mode.ASSAULT: ("took every objective", "held out"),
+    Mode.ROCKET: ("launched its rocket", "had more fuel at the limit"),
+}
 
 
 class ResultsScreen(ModalScreen[None]):
@@ -49,7 +58,9 @@ class ResultsScreen(ModalScreen[None]):
         yield Static(self._verdict())
         yield Static(self._table(), id="fates")
         yield StrengthChart(self._result, self._battle.briefing.team)
-        if lost := [fate for fate in self._result.fates if self._is_own(fate) and fate.lost_on]:
+        if not self._result.scores and (
+            lost := [fate for fate in self._result.fates if self._is_own(fate) and fate.lost_on]
+        ):
             yield Static(_post_mortem(max(lost, key=lambda f: f.lost_on or 0), self._battle))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -78,8 +89,8 @@ class ResultsScreen(ModalScreen[None]):
         if result.winner is None:
             title, color = "DRAW", WARN
             how = (
-                "The sides were level at the limit"
-                if result.timed_out
+                "The sides were level"
+                if result.timed_out or result.scores
                 else "The last units fell together"
             )
         else:
@@ -87,8 +98,11 @@ class ResultsScreen(ModalScreen[None]):
             title, color = ("VICTORY", GOOD) if won else ("DEFEAT", BAD)
             title, color = ("OVER", WARN) if self._battle.spectator else (title, color)
             how = ("Your team " if won else f"Team {result.winner} ") + (
-                "had the most left at the limit" if result.timed_out else "was the last standing"
+                _WINS.get(self._battle.briefing.mode, _ON_POINTS)[result.timed_out]
             )
+        if result.scores and not MODES[self._battle.briefing.mode].ordered:
+            points = sorted((score.points for score in result.scores), reverse=True)
+            how += f", {' to '.join(map(str, points))}"
         return Text.assemble(
             (f" {title} ", f"bold reverse {color}"), f"  {how}, on turn {result.turns}."
         )
@@ -106,6 +120,7 @@ class ResultsScreen(ModalScreen[None]):
             name = self._battle.names[fate.seat]
             how = "withdrew" if fate.cause is Cause.WITHDREW else "lost"
             end = f"{how} on {fate.lost_on}" if fate.lost_on else "survived"
+            end = f"lost {fate.losses}×" if self._result.scores and fate.losses else end
             accuracy = f"{fate.hits / fate.shots:.0%}" if fate.shots else "-"
             label = (
                 fate.unit if fate.team == briefing.team else dict(fate.tags).get(briefing.team, "-")
