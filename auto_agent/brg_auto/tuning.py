@@ -70,6 +70,9 @@ class Doctrine(Judgment, frozen=True):
     surplus: Weight = 0.3  # what a priority is multiplied by for each unit past those
     guard: Weight = 0.3  # the priority of a place that is held and quiet
     alarm: Weight = 9  # ranges within which an enemy threatens a place
+    wariness: Weight = 1  # what an unheld place's priority is multiplied by for each enemy there
+    loyalty: Weight = 1.2  # and, for a unit, if it was sent there last turn
+    detour: Weight = 3  # turns of travel that a crate is worth
     crates: Weight = 0.6  # a crate's priority
     wander: Weight = 0.25  # the chance that an idle group takes a random neighbor
 

@@ -49,7 +49,7 @@ class Commander(Veteran):
         if view is not self._planned and view.board and MODES[self.briefing.mode].has_objectives:
             self.mind_gates(view)
             self._planned, self._wanders = view, {}
-            self._plan = Plan(self._ground, self.briefing, view, view.board, self._doctrine)
+            self._plan = Plan(self._ground, self.briefing, view, self._doctrine, self._plan)
         return self._plan
 
     def post_of(self, unit: Unit, view: View) -> Post | None:

@@ -1,6 +1,7 @@
 """The places that have a priority of their own. Every other waypoint's spreads from these."""
 
 from dataclasses import dataclass
+from math import pow
 from typing import Final
 
 from brg_auto.tuning import Doctrine
@@ -73,12 +74,12 @@ class Survey:
         if goal.done:
             priority = 0.0 if goal.task is Task.DESTROY else self._held(goal.at)
             return self._lure(goal.at, radius, priority, "keeping the objective")
-        return self._lure(goal.at, radius, UNHELD, f"on the objective: {goal.task}")
+        return self._lure(goal.at, radius, self._unheld(goal.at), f"on the objective: {goal.task}")
 
     def _site(self, site: Site) -> Lure | None:
         name, ours = site.name or site.kind.value, site.team == self._team
         if site.kind in HELD and not site.locked:
-            priority = self._held(site.at) if ours else UNHELD
+            priority = self._held(site.at) if ours else self._unheld(site.at)
             if site.kind not in self._scoring or (
                 site.kind is Kind.PANEL and self._is_fueled(self._team)
             ):
@@ -130,6 +131,9 @@ class Survey:
 
     def _held(self, at: Point) -> float:
         return _THREATENED if self._threats(at) else self._doctrine.guard
+
+    def _unheld(self, at: Point) -> float:
+        return UNHELD * pow(self._doctrine.wariness, self._threats(at))
 
     def _threats(self, at: Point) -> int:
         return sum([distance(at, enemy) <= self._doctrine.alarm * RANGE for enemy in self._enemies])

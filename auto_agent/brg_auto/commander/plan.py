@@ -8,19 +8,27 @@ from brg_auto.commander.network import FAR, network_of
 from brg_auto.tuning import Doctrine
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.ground import Ground
-from brg_engine.types.board import Board
 from brg_engine.types.features import Kind
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Briefing, View
 
 _USUAL_PACE: Final = 3 * RANGE
+_SAME_PLACE: Final = 4 * RANGE  # a statue moves no farther in a turn
 
 
 class Plan:
     def __init__(
-        self, ground: Ground, briefing: Briefing, view: View, board: Board, doctrine: Doctrine
+        self,
+        ground: Ground,
+        briefing: Briefing,
+        view: View,
+        doctrine: Doctrine,
+        last: "Plan | None" = None,
     ) -> None:
+        board = view.board
+        assert board
         self._doctrine = doctrine
+        self._errands = {unit: last.lures[n].at for unit, n in last.tasks.items()} if last else {}
         self.lures = [
             lure for lure in Survey(briefing, view, board, doctrine).lures() if lure.priority
         ]
@@ -83,12 +91,19 @@ class Plan:
 
     def _calls(self, unit: Unit) -> list[float]:
         here, heard = self.network.waypoint_of(unit.at), []
+        errand = self._errands.get(unit.id)
+        pace = max(RANGE, (unit.mobility + _USUAL_PACE) // 2)
         for index, lure in enumerate(self.lures):
             way = self._way(index, here)
             if way < FAR:  # the waypoint is only near the unit
                 way += distance(unit.at, lure.at) - distance(self.network.points[here], lure.at)
-            useless = lure.is_crate and unit.item is not None
-            heard.append(0.0 if useless else self._spread(index, way, max(RANGE, unit.mobility)))
+            call = self._spread(index, way, pace)
+            if errand and distance(errand, lure.at) <= _SAME_PLACE:
+                call *= self._doctrine.loyalty
+            useless = lure.is_crate and (
+                unit.item is not None or way > self._doctrine.detour * pace
+            )
+            heard.append(0.0 if useless else call)
         return heard
 
     def _way(self, lure: int, waypoint: int) -> int:

@@ -12,7 +12,7 @@ def network_marks(ground: Ground, briefing: Briefing, view: View) -> dict[Cell, 
     """Each waypoint shows its priority in hundredths. An important one's is above its place."""
     if view.board is None:
         return {}
-    plan = Plan(ground, briefing, view, view.board, Doctrine())
+    plan = Plan(ground, briefing, view, Doctrine())
     network, picture = plan.network, Picture(ground, None, None)
     for here, links in enumerate(network.links):
         for there in links:

@@ -27,8 +27,8 @@ def draw_sites(picture: Picture, board: Board | None, team: int) -> None:
     sites = board.sites if board else ()
     for site in sites:
         if site.kind in _GLYPHS and not site.locked:
-            sign, _, trail = _looks(site, team)
-            picture.marks |= dict.fromkeys(rim(site.at, site.radius), Mark(f"░{sign}", trail))
+            edge = Mark("░░", _looks(site, team)[2])
+            picture.marks |= dict.fromkeys(rim(site.at, site.radius), edge)
         if site.rally:
             picture.marks[cell_of(site.rally)] = RALLY
     for site in sites:

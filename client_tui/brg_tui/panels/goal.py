@@ -38,7 +38,7 @@ class GoalPanel(Panel):
         if here:
             yield Text(f"taking it in {battle.rules.objectives.capture - here[0].progress}", FRIEND)
         elif not unit.item and battle.view.phase is Phase.MOTION:
-            yield Text(f"{keys['objective']} picks one", FAINT)
+            yield Text(f"{keys['objective']} points the way", FAINT)
 
 
 def goal(briefing: Briefing, board: Board, team: int) -> str:
