@@ -67,7 +67,8 @@ async def test_the_broker_restarts_while_orders_are_being_sealed(broker):
 
 
 def test_a_killed_server_finishes_its_match_and_reports_it_once(broker):
-    flags = ("--once", "--units", 3, "--seed", 9, *broker.flags)
+    mode = "elimination" if broker.privileged else "statue"
+    flags = ("--once", "--units", 3, "--seed", 9, "--mode", mode, *broker.flags)
     with serving(*flags) as (server, address), running("auto", address, "--count", 2) as bots:
         events = [json.loads(server.stdout.readline()) for _ in range(3)]
         server.kill()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nacl.signing import SigningKey
 
-from brg_auto.auto import Auto
+from brg_auto.registry import usual_bot
 from brg_engine.types.orders import HOLD
 from brg_maps.catalog import load_blueprint, load_map, load_rules
 from brg_protocol import topics
@@ -54,10 +54,10 @@ class Seat(SeatClient):
         return [(remark.name, remark.text) for remark in self.heard(Remark)]
 
     def play(self):
-        """Answers its view as Auto would, once."""
+        """Answers its view as the usual bot would, once."""
         view = self.view
         if view and view.units and not view.result and self._answered is not view:
-            self._bot = self._bot or Auto(self.start.briefing)
+            self._bot = self._bot or usual_bot(self.start.briefing)
             self._answered = view
             self.submit(view, self._bot.decide(view))
 

@@ -1,5 +1,6 @@
 """Small staged battles. Their rules and designs are frozen copies, which balancing leaves alone."""
 
+from brg_engine.types.features import Feature, Kind, Marker, Objective
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import key_for
 from brg_engine.types.maps import Map, Start
 from brg_engine.types.orders import Forward, Order, Orders, Shot
-from brg_engine.types.setup import Seat, Setup
+from brg_engine.types.setup import Mode, Seat, Setup
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint, load_rules
 
@@ -51,7 +52,21 @@ def unit(team, name, cell, heading=90, **changes):
     return team, name, cell, heading, changes
 
 
-def battle(*units, on=None, rules=RULES, seed=1, phase=Phase.MOTION, turn=1, squads=False):
+def feature(kind, cell, to=(None, None), **fields):
+    return Feature(kind=Kind(kind), x=cell[0], y=cell[1], to_x=to[0], to_y=to[1], **fields)
+
+
+def objective(name, *cells, opens=()):
+    return Objective(name, tuple(Marker(*cell) for cell in cells), opens)
+
+
+def placing(*features, on=None, objectives=()):
+    return replace(on or field(), features=features, objectives=objectives)
+
+
+def battle(
+    *units, on=None, rules=RULES, seed=1, phase=Phase.MOTION, turn=1, squads=False, mode="elimination"
+):
     """A match with a seat for each unit, or for each team, and the units placed as given."""
     designs = [design(name) if isinstance(name, str) else name for _, name, *_ in units]
     teams = [team for team, *_ in units]
@@ -66,7 +81,7 @@ def battle(*units, on=None, rules=RULES, seed=1, phase=Phase.MOTION, turn=1, squ
         ]
     else:
         seats = [Seat(f"Seat {n}", team, (designs[n],)) for n, team in enumerate(teams)]
-    match = Match(Setup(rules, on or field(), tuple(seats)), seed)
+    match = Match(Setup(rules, on or field(), tuple(seats), Mode(mode)), seed)
     state = match.state
     for index, (team, _, cell, heading, changes) in enumerate(units):
         key = key_for(team, teams[:index].count(team))
@@ -100,3 +115,14 @@ def forward(ranges):
 
 def events(match, seat, kind):
     return [event for event in match.view(seat).events if isinstance(event, kind)]
+
+
+def wait(match, turns=1):
+    """Everyone holds."""
+    for _ in range(2 * turns):
+        if match.result is None:
+            match.resolve({})
+
+
+def sites(match, seat, kind):
+    return [site for site in match.view(seat).board.sites if site.kind == kind]

@@ -29,7 +29,7 @@ class Plan:
         assert board
         self._doctrine = doctrine
         self._errands = {unit: last.lures[n].at for unit, n in last.tasks.items()} if last else {}
-        self.lures = [
+        self.lures: list[Lure] = [
             lure for lure in Survey(briefing, view, board, doctrine).lures() if lure.priority
         ]
         ferries = [
@@ -41,7 +41,8 @@ class Plan:
         self._goals = [self.network.points.index(lure.at) for lure in self.lures]
         tanks = [u for u in (*view.units, *view.allies) if not (u.run or u.design.role)]
         self.sent = [0] * len(self.lures)
-        self.tasks = self._form_groups(sorted(tanks, key=lambda unit: int(unit.id)))
+        tanks.sort(key=lambda unit: int(unit.id))
+        self.tasks: dict[str, int] = self._form_groups(tanks)
 
     def priorities(self) -> list[float]:
         """Each waypoint's own or, if that is more, what spreads to it from its neighbors."""
@@ -110,7 +111,7 @@ class Plan:
         return self.network.ways_to(self._goals[lure])[waypoint]
 
     def _spread(self, index: int, way: int, pace: int) -> float:
-        lure: Lure = self.lures[index]
+        lure = self.lures[index]
         turns = max(0, way - lure.radius) / pace
         return (
             0.0 if way >= FAR else lure.priority * pow(0.5, turns / max(0.1, self._doctrine.reach))
