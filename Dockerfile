@@ -2,9 +2,14 @@
 ARG BASE=python:3.13-slim
 
 FROM ${BASE} AS build
+# 0 builds in seconds and needs no compiler, but plays at half the speed.
+ARG COMPILED=1
+RUN [ "$COMPILED" = 0 ] || command -v gcc \
+    || (apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev)
 COPY . /source
 RUN python3 -m venv /opt/brg \
-    && /opt/brg/bin/pip install --no-cache-dir -c /source/constraints.txt /source \
+    && HATCH_BUILD_HOOKS_ENABLE=$COMPILED \
+       /opt/brg/bin/pip install --no-cache-dir -c /source/constraints.txt /source \
     && /opt/brg/bin/pip uninstall --yes pip
 
 FROM ${BASE}

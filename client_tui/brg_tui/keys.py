@@ -50,7 +50,7 @@ COMMANDS = {
     "next_unit": Command("n", "Next unit", {"next_unit": ""}),
     "group": Command("s", "Add to the group", {"group": ""}),
     "everyone": Command("e", "Group the squad", {"everyone": "All"}),
-    "objective": Command("g", "Next objective", {"objective": "Goal"}),
+    "objective": Command("g", "Next objective", {"objective": ""}),
     "rally": Command("v", "Rally point", {"rally": ""}),
     "item": Command("i", "Use item", {"item": ""}),
     "undo": Command("u,backspace,escape", "Undo", {"undo": "Undo"}),

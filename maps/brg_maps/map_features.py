@@ -7,12 +7,11 @@ from msgspec.structs import asdict
 
 from brg_engine.errors import suggest
 from brg_engine.text import slug
-from brg_engine.types.features import MAX_FEATURES, Feature, Kind, Objective, Placing
+from brg_engine.types.features import MAX_FEATURES, OWNED, Feature, Kind, Objective, Placing
 from brg_engine.types.maps import Map, Terrain
 from brg_maps.document import Document
 
 _TWO_ENDED = (Kind.GATE, Kind.FERRY)
-_OWNED = (Kind.HOME, Kind.ROCKET, Kind.FERRY, Kind.TURRET)
 
 
 def checked_features(
@@ -60,7 +59,7 @@ def _problem(kind: Kind, placing: Placing, objectives: int, terrain: Sequence[st
         return "needs another end; add to_x and to_y"
     elif (placing.to_x, placing.to_y) != (None, None):
         return "has only one place; remove to_x and to_y"
-    if kind in _OWNED and placing.team is None:
+    if kind in OWNED and placing.team is None:
         return "belongs to nobody; add team"
     if placing.objective and (kind is not Kind.SPAWN or placing.team is None):
         return "cannot have `objective`, which is for a team's spawn point; remove it"

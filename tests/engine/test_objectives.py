@@ -51,7 +51,10 @@ def test_a_zone_is_taken_in_two_turns_and_scores_until_the_target():
 
 @pytest.mark.parametrize(
     "units",
-    [(unit(1, "lancer", (9, 10)), unit(2, "lancer", (11, 10))), (unit(1, "hawk", (10, 10)), FAR_AWAY)],
+    [
+        (unit(1, "lancer", (9, 10)), unit(2, "lancer", (11, 10))),
+        (unit(1, "hawk", (10, 10)), FAR_AWAY),
+    ],
     ids=["contested", "an Aero"],
 )
 def test_a_zone_is_not_taken(units):

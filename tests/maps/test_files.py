@@ -12,6 +12,7 @@ from tests.support.scenario import RULES
 SAMPLES = Path(__file__).parent.parent / "samples" / "v1"
 LOADERS = {
     "map": load_map,
+    "objectives": load_map,
     "design": lambda path: load_design(path, RULES, 1000),
     "ruleset": load_rules,
 }
@@ -157,3 +158,23 @@ def test_stock_names_take_any_case_and_an_unknown_one_lists_the_near_ones():
         load_map("moon")
     with pytest.raises(InputError, match=r"nowhere\.toml: cannot be read"):
         load_map("nowhere.toml")
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (swap("to_x = 7\n", ""), "gate 1 needs another end"),
+        (swap('"Pumps"', '"Pumps"\nto_x = 1'), "panel 1 has only one place"),
+        (swap("team = 2\nx = 12", "x = 12"), "turret 1 belongs to nobody"),
+        (swap('"Pumps"', '"Pumps"\nobjective = 1'), "panel 1 cannot have `objective`"),
+        (swap("objective = 2", "objective = 3"), "names objective 3, and the map has 2"),
+        (swap("x = 3\ny = 5", "x = 3\ny = 16"), "spawn 1 is off the map"),
+        (swap("x = 3\ny = 5", "x = 8\ny = 5"), "spawn 1 is on water"),
+        (swap("x = 12, y = 8", "x = 2, y = 2"), "objective 2 has a marker that is on building"),
+        (swap('["fence"]', '["fense"]'), "opens 'fense', which is no gate's name.*fence"),
+        (lambda text: text + "[[crate]]\nx = 1\ny = 1\n" * 61, "at most 64 features, not 65"),
+    ],
+)
+def test_a_feature_that_cannot_work_is_refused_with_the_cause(load, change, complaint):
+    with pytest.raises(InputError, match=complaint):
+        load("objectives", change)

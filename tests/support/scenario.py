@@ -1,6 +1,5 @@
 """Small staged battles. Their rules and designs are frozen copies, which balancing leaves alone."""
 
-from brg_engine.types.features import Feature, Kind, Marker, Objective
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,6 +10,7 @@ from brg_engine.power import rated
 from brg_engine.referee.match import Match
 from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import key_for
+from brg_engine.types.features import Feature, Kind, Marker, Objective
 from brg_engine.types.maps import Map, Start
 from brg_engine.types.orders import Forward, Order, Orders, Shot
 from brg_engine.types.setup import Mode, Seat, Setup
@@ -65,7 +65,14 @@ def placing(*features, on=None, objectives=()):
 
 
 def battle(
-    *units, on=None, rules=RULES, seed=1, phase=Phase.MOTION, turn=1, squads=False, mode="elimination"
+    *units,
+    on=None,
+    rules=RULES,
+    seed=1,
+    phase=Phase.MOTION,
+    turn=1,
+    squads=False,
+    mode="elimination",
 ):
     """A match with a seat for each unit, or for each team, and the units placed as given."""
     designs = [design(name) if isinstance(name, str) else name for _, name, *_ in units]

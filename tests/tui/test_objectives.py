@@ -55,10 +55,10 @@ async def test_a_ping_reaches_the_teams_bots_and_an_item_is_used(tmp_path):
         assert [cell_of(at) for at in player.battle.view.board.pings] == [(1, 14)]
         await player.press("enter")
         await player.reaches(3)
-        await player.sees("i uses your turret")
+        await player.sees("i uses your repair")
         await player.press("i", "enter")
         await player.reaches(4)
-        assert [ally.design.role for ally in player.battle.view.allies] == ["turret"]
+        assert player.battle.view.units[0].item is None
 
 
 async def test_the_viewer_overlays_the_network():

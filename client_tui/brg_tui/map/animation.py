@@ -37,8 +37,8 @@ def playback_picture(battle: Battle, clip: Clip, progress: float) -> Picture:
     eye = everyone[own].at if own in everyone else None
     picture = Picture(battle.ground, eye, clip.before.field, subjects=[eye] if eye else [])
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
-    picture.marks |= battle.overlay
     draw_sites(picture, clip.before.board, battle.side)
+    picture.marks |= battle.overlay
     picture.eye_run = next(
         (u.run for u in (*clip.after.units, *clip.after.allies) if u.id == own), ()
     )

@@ -22,4 +22,5 @@ def network_marks(ground: Ground, briefing: Briefing, view: View) -> dict[Cell, 
         (x, y), important = cell_of(network.points[index]), index < network.important
         text = f"{min(99, round(100 * priority)):02}"
         picture.marks[x, y - 2 * important] = Mark(text, Ink.TARGET if important else Ink.GHOST)
-    return picture.marks
+    sites = {cell_of(site.at) for site in view.board.sites}
+    return {cell: mark for cell, mark in picture.marks.items() if cell not in sites}

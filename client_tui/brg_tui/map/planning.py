@@ -28,8 +28,8 @@ def planning_picture(battle: Battle) -> Picture:
     picture.marks = dict.fromkeys(battle.wrecks, WRECK)
     picture.subjects = [eye] if eye else []
     picture.eye_run = unit.run if unit else ()
-    picture.marks |= battle.overlay
     draw_sites(picture, view.board, battle.side)
+    picture.marks |= battle.overlay
     for rally in planner.rallies:
         picture.marks |= {cell_of(rally.to): RALLY} if rally.to else {}
     draw_trails(picture, view)

@@ -27,6 +27,9 @@ class Kind(StrEnum):
     CRATE = "crate"
 
 
+OWNED = (Kind.HOME, Kind.ROCKET, Kind.FERRY, Kind.TURRET)  # of no use without their team
+
+
 class Placing(Struct, frozen=True, kw_only=True, omit_defaults=True):
     x: Count
     y: Count

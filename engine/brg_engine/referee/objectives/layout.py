@@ -10,10 +10,8 @@ from brg_engine.referee.state import SLOTS, Key, Resolution, State, key_for
 from brg_engine.sites import behind_gates
 from brg_engine.types.board import Site
 from brg_engine.types.bounds import MAX_UNITS
-from brg_engine.types.features import Feature, Kind
+from brg_engine.types.features import OWNED, Feature, Kind
 from brg_engine.types.units import Role
-
-_OWNED = (Kind.HOME, Kind.ROCKET, Kind.FERRY, Kind.TURRET)  # of no use without their team
 
 
 def lay_out(state: State, now: Resolution) -> None:
@@ -24,7 +22,7 @@ def lay_out(state: State, now: Resolution) -> None:
     stakes.last_turn = state.rules.objectives.turns
     stakes.scores = dict.fromkeys(teams, 0)
     for feature in battle_map.features:
-        if feature.team in teams or feature.kind not in _OWNED:
+        if feature.team in teams or feature.kind not in OWNED:
             if feature.objective:
                 stakes.stages[len(stakes.sites)] = feature.objective
             stakes.sites.append(_site(feature, teams))
