@@ -1,5 +1,6 @@
 """The `brg` command. A user's mistake gets one line, and never a traceback."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -63,6 +64,8 @@ def brg(
 
 
 def main() -> None:
+    gc.freeze()  # what is imported by now is never garbage
+    gc.set_threshold(10_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -73,4 +76,5 @@ def main() -> None:
     except (InputError, LinkError, OSError) as error:
         complain(error)
         code = exit_status(error)
+    gc.freeze()  # spares a last collection, of a tenth of a second or more
     sys.exit(code)

@@ -1,19 +1,32 @@
+import gc
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.brokers import HAS_MOSQUITTO, Embedded, Mosquitto
+from tests.support.effort import usually
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=60,
+    max_examples=usually(30, 300),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000, 20, 20)
+
+
+def pytest_collection_finish():
+    """What is imported by now lives for the whole run, so the collector need not look at it."""
+    gc.freeze()
+
+
+def pytest_collection_modifyitems(items):
+    """Tests of real processes are the longest, and one that began last would end alone."""
+    items.sort(key=lambda item: item.path.parent.name != "cli")
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,10 @@ import pytest
 from battlerange.solo import saved_games
 from brg_auto.bot_file import parse_bot_file
 from brg_engine.errors import InputError
+from brg_lab.evolution import checkpoint
+from brg_lab.evolution.run import Run
 from brg_lab.verify import first_difference
+from brg_lab.workers import Workers
 from brg_maps.catalog import load_design, load_map, load_rules
 from brg_maps.document import read_document
 from brg_protocol.address import Address
@@ -20,6 +23,7 @@ from brg_protocol.errors import LinkError
 from brg_protocol.messages import Hello
 from brg_protocol.replay import read_replay
 from brg_server.data import load_key
+from brg_server.gene_pool import GenePool
 from brg_server.journal import Journal
 from brg_tui.preferences import load_preferences
 from tests.maps.test_files import SAMPLES
@@ -34,8 +38,15 @@ def test_format_1_maps_designs_and_rulesets_open():
     assert load_map(str(SAMPLES / "map.toml")).terrain[2] == "..#....==...::.."
 
 
-def test_a_format_1_replay_opens_and_verifies():
-    replay = read_replay(SAMPLES / "replay.brg")
+def test_a_format_1_map_keeps_its_features_and_objectives():
+    opened = load_map(str(SAMPLES / "objectives.toml"))
+    assert [feature.kind for feature in opened.features] == ["spawn", "panel", "gate", "turret"]
+    assert [objective.opens for objective in opened.objectives] == [("fence",), ()]
+
+
+@pytest.mark.parametrize("name", ["replay", "assault", "gauntlet"])
+def test_a_format_1_replay_opens_and_verifies(name):
+    replay = read_replay(SAMPLES / f"{name}.brg")
     assert replay.result.turns == replay.frames[-1].turn
     assert first_difference(replay) is None
 
@@ -96,3 +107,16 @@ def test_a_format_1_bot_file_opens():
         1.5,
         3,
     )
+
+
+def test_a_format_1_checkpoint_goes_on_and_its_bot_opens():
+    run = Run(checkpoint.load(SAMPLES / "evolve"), Workers())
+    run.step()
+    assert [round(past.hypervolume, 3) for past in run.state.history[:-1]] == [0.153, 0.369]
+    file = parse_bot_file(read_document(SAMPLES / "evolve" / "attack.toml"))
+    assert (file.bot, len(file.tuning.genes)) == ("fields", 106)
+
+
+def test_a_format_1_gene_pool_opens():
+    pool = GenePool(SAMPLES / "gene_pool.json", None).read()
+    assert (pool.generation, len(pool.waves)) == (2, 10)

@@ -11,6 +11,7 @@ from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, distance
 from brg_engine.referee.match import Match
 from tests.engine.test_properties import setup_for
+from tests.support.effort import usually
 from tests.support.scenario import battle, own, unit
 
 CLOSE = Situation(100, 100, 100, 0, adjacent=True, heavy_reaches=True, light_reaches=True)
@@ -86,7 +87,7 @@ def test_in_the_same_spot_one_charges_one_runs_and_one_saves_its_rounds():
 
 def test_there_are_at_least_five_and_their_orders_are_legal():
     assert len(PERSONAS) >= 5
-    for seed, name in enumerate(PERSONAS * 2):
+    for seed, name in enumerate(PERSONAS * usually(1, 10)):
         match = Match(setup_for(seed, units=3, aeros=3), seed)
         bots = [find_bot(name)(match.briefing(0)), find_bot("auto")(match.briefing(1))]
         while not match.result:

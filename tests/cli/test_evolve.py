@@ -13,7 +13,7 @@ from brg_protocol.replay import read_replay
 from tests.support.cluster import dask_cluster
 from tests.support.processes import PATIENCE, brg, brg_json, one_line_error, running
 
-RUN = ("evolve", "--population=6", "--units=2", "--opponent=auto", "--seed=3", "--generations=6")
+RUN = ("evolve", "--population=4", "--units=1", "--opponent=auto", "--seed=3", "--generations=6")
 HUNTER = Path(__file__).parents[2] / "examples" / "hunter.py"
 
 

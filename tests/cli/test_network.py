@@ -17,8 +17,9 @@ from brg_protocol.replay import read_replay
 from brg_server.notices import Finished
 from tests.support.bus import new_hello
 from tests.support.client import piloted
+from tests.support.effort import usually
 from tests.support.live import live_server, mqtt
-from tests.support.processes import PATIENCE, brg, brg_json, one_line_error, running, serving
+from tests.support.processes import PATIENCE, brg, brg_json, brief, one_line_error, running, serving
 
 
 def bots(stack, address, *teams):
@@ -26,7 +27,7 @@ def bots(stack, address, *teams):
 
 
 def test_bots_make_the_same_choices_over_the_broker_as_in_a_headless_match(tmp_path, broker):
-    flags = ("--seed", 77, "--units", 3, "--map", "river")
+    flags = ("--seed", 77, "--units", 3, "--map", "river", *brief(tmp_path, usually(15, 100)))
     with serving("--once", *broker.flags, *flags) as (server, address), ExitStack() as stack:
         players = bots(stack, address, 2, 1)
         *turns, result = map(json.loads, server.communicate(timeout=PATIENCE)[0].splitlines())
@@ -44,9 +45,11 @@ def test_bots_make_the_same_choices_over_the_broker_as_in_a_headless_match(tmp_p
     assert brg_json("replay", result["replay"], "--verify")["verified"]
 
 
-async def test_the_real_client_plays_a_whole_match_with_auto_processes(broker):
+async def test_the_real_client_plays_a_whole_match_with_auto_processes(tmp_path, broker):
+    flags = ("--seats", 4, "--teams", 2, "--seed", 3, "--map", "arena")
+    flags += brief(tmp_path, usually(6, 100))
     with (
-        serving("--once", *broker.flags, "--seats", 4, "--teams", 2, "--seed", 3) as (server, text),
+        serving("--once", *broker.flags, *flags) as (server, text),
         ExitStack() as stack,
     ):
         players = bots(stack, text, 1, 2, 2)
@@ -89,15 +92,10 @@ async def test_a_subscriber_that_sees_every_packet_can_read_no_order_and_no_view
 
 
 def test_two_servers_share_one_mosquitto_and_are_told_apart(tmp_path, mosquitto):
+    flags = (*mosquitto.flags, *brief(tmp_path), "--once")
     with (
-        serving(*mosquitto.flags, "--data", tmp_path / "a", "--name", "North", "--once") as (
-            north,
-            address,
-        ),
-        serving(*mosquitto.flags, "--data", tmp_path / "b", "--name", "South", "--once") as (
-            south,
-            _,
-        ),
+        serving(*flags, "--data", tmp_path / "a", "--name", "North") as (north, address),
+        serving(*flags, "--data", tmp_path / "b", "--name", "South") as (south, _),
     ):
         assert "several servers answer" in one_line_error(brg("auto", address))
         ids = [
@@ -116,12 +114,12 @@ def test_a_data_folder_holds_one_server_at_a_time():
 
 
 def test_a_server_whose_key_has_changed_is_not_trusted_until_named(tmp_path):
-    with serving("--data", tmp_path / "a") as (_, address):
+    with serving(*brief(tmp_path), "--data", tmp_path / "a") as (_, address):
         assert brg("auto", address, "--count", 2).returncode == 0
     port = address.split(":")[1]
-    with serving("--data", tmp_path / "a", port=port):
+    with serving(*brief(tmp_path), "--data", tmp_path / "a", port=port):
         assert brg("auto", address, "--count", 2).returncode == 0
-    with serving("--data", tmp_path / "b", port=port):
+    with serving(*brief(tmp_path), "--data", tmp_path / "b", port=port):
         warning = one_line_error(brg("auto", address, "--count", 2), status=1)
         assert "changed its key" in warning
         assert brg("auto", address, "--count", 2, "--server", warning.split()[-1]).returncode == 0
@@ -149,8 +147,11 @@ def test_what_the_server_refuses_gets_one_line(monkeypatch):
         assert "over the budget of 900" in one_line_error(dear)
 
 
-def test_one_seats_refusal_is_told_while_the_others_wait():
-    with serving() as (_, address), running("auto", address, "--count", 2, "--team", 1) as bots:
+def test_one_seats_refusal_is_told_while_the_others_wait(tmp_path):
+    with (
+        serving(*brief(tmp_path)) as (_, address),
+        running("auto", address, "--count", 2, "--team", 1) as bots,
+    ):
         assert "team 1 is full" in bots.stderr.readline()
         assert brg("auto", address).returncode == 0
         assert bots.wait(PATIENCE) == 2
@@ -158,7 +159,7 @@ def test_one_seats_refusal_is_told_while_the_others_wait():
 
 def test_a_replay_that_cannot_be_saved_is_an_error_and_the_result_is_still_given(tmp_path):
     (tmp_path / "replays").touch()
-    with serving("--once", "--data", tmp_path) as (server, address):
+    with serving("--once", "--data", tmp_path, *brief(tmp_path)) as (server, address):
         brg("auto", address, "--count", 2)
         output, errors = server.communicate(timeout=PATIENCE)
     result = json.loads(output.splitlines()[-1])

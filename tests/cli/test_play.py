@@ -3,6 +3,8 @@ import termios
 
 import pytest
 
+from brg_lab.verify import first_difference
+from brg_protocol.replay import read_replay
 from tests.support.processes import BRG, Terminal, brg, is_alive, one_line_error, serving
 
 
@@ -43,7 +45,7 @@ def test_however_play_ends_it_leaves_no_process_a_sane_terminal_and_a_replay(end
         assert b"Traceback" not in terminal.output
         assert (b"exit status 0" in terminal.output) == (ending != "SIGKILL")
     (replay,) = home.rglob("*.brg")
-    assert brg("replay", replay, "--verify").returncode == 0
+    assert first_difference(read_replay(replay)) is None
 
 
 def test_with_no_color_the_map_is_drawn_in_the_terminals_own(monkeypatch):

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from brg_protocol.replay import read_replay
-from tests.support.processes import brg, brg_json, one_line_error, running
+from tests.support.processes import brg, brg_json, brief, one_line_error, running
 
 ROOT = Path(__file__).parents[2]
 HEAD = "import os, sys, time\nfrom battlerange import *\n"
@@ -102,7 +102,9 @@ def test_a_tournament_goes_on_past_failing_bots(tmp_path):
         program(tmp_path, "while True: pass"),
         "auto",
     )
-    done = brg("tournament", *bots, "--games=4", "--jobs=2", "--bot-timeout=.15", "--json")
+    done = brg(
+        "tournament", *bots, "--games=4", "--jobs=2", "--bot-timeout=.15", "--json", "--map=arena"
+    )
     assert json.loads(done.stdout)["standings"][0]["bot"] == "auto"
     assert "gave no answer" in done.stderr and "given up on" in done.stderr
     assert not left_running(tmp_path)
@@ -112,7 +114,7 @@ def test_a_tournament_goes_on_past_failing_bots(tmp_path):
 def test_a_failing_bot_keeps_its_seat_on_a_server(tmp_path, fault):
     code, message = PYTHON_FAULTS[fault]
     flags = "--bind=127.0.0.1", "--port=0", "--once", "--json", "--bots=2:auto", "--map=arena"
-    with running("serve", *flags) as server:
+    with running("serve", *flags, *brief(tmp_path, 4)) as server:
         address = f"127.0.0.1:{json.loads(server.stdout.readline())['port']}"
         done = brg(
             "auto", address, "--bot", faulty(tmp_path, code), "--bot-timeout=1.5", "--team=1"

@@ -17,6 +17,7 @@ from brg_engine.types.views import Phase, View
 from brg_lab.game import play
 from brg_maps.catalog import load_map, load_rules, stock_names
 from brg_maps.rosters import deal, stock_designs
+from tests.support.effort import examples
 
 RULES = load_rules()
 POOL = stock_designs(RULES, 1000)
@@ -79,6 +80,7 @@ def assert_valid(match, before):
         assert msgspec.json.decode(msgspec.json.encode(view), type=View) == view
 
 
+@examples(12)
 @given(seeds, st.randoms(use_true_random=True), st.sampled_from([(1, 2), (1, 1, 2, 2), (1, 2, 3)]))
 def test_any_orders_leave_a_valid_state(seed, rng, teams):
     """Auto gives half the orders, to bring about the fighting that random ones never would."""
@@ -97,6 +99,7 @@ def test_any_orders_leave_a_valid_state(seed, rng, teams):
     assert match.result.turns <= RULES.turn_limit
 
 
+@examples(8)
 @given(seeds)
 def test_a_seed_always_gives_the_same_game_whatever_the_order_of_arrival(seed):
     setup = setup_for(seed, (1, 2, 2), units=1 + seed % 2, aeros=2)

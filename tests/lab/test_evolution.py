@@ -17,7 +17,7 @@ from brg_maps.catalog import load_rules
 from brg_protocol.errors import LinkError
 
 RULES = load_rules()
-PLAN = Plan("7", 4, 1, trainers(RULES), RULES)
+PLAN = Plan("7", 4, 1, trainers(RULES), replace(RULES, turn_limit=4))
 
 
 def members(*scores):

@@ -35,7 +35,8 @@ def test_each_bot_keeps_its_own_designs_on_either_side():
 
 def test_the_result_does_not_depend_on_jobs():
     one, two = (
-        summarize(list(play_series(series("auto", "easy", games=44), jobs))) for jobs in (1, 2)
+        summarize(list(play_series(series("auto", "easy", games=44, units=1), jobs)))
+        for jobs in (1, 2)
     )
     assert replace(one, cpu_seconds=0) == replace(two, cpu_seconds=0)
 

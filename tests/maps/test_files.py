@@ -154,7 +154,7 @@ def test_stock_names_take_any_case_and_an_unknown_one_lists_the_near_ones():
     assert len(stock_names("design")) == 10
     with pytest.raises(InputError, match="no map is called 'rivr'; did you mean river"):
         load_map("rivr")
-    with pytest.raises(InputError, match=r"choose from airfield, arena, .*, random, river, town"):
+    with pytest.raises(InputError, match=r"choose from airfield, arena, .*, random, river, .*town"):
         load_map("moon")
     with pytest.raises(InputError, match=r"nowhere\.toml: cannot be read"):
         load_map("nowhere.toml")

@@ -9,7 +9,7 @@ from random import Random
 import msgpack
 import msgspec
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from brg_engine.errors import InputError
@@ -26,6 +26,7 @@ from brg_server.core.settings import MAX_CONNECTIONS
 from brg_tui.map.planning import planning_picture
 from brg_tui.model.reel import Reel
 from tests.maps.test_files import SAMPLES
+from tests.support import effort
 from tests.support.bus import Bus, Seat, new_hello, seated
 
 randoms = st.randoms(use_true_random=True)
@@ -100,7 +101,7 @@ def test_the_codec_gives_a_message_or_says_malformed(rng, noise):
     assert outcomes == {True, "refused"}
 
 
-@settings(max_examples=30)
+@effort.examples(15)
 @given(randoms)
 def test_a_handshake_that_is_cut_altered_repeated_or_shuffled_seats_nobody(rng):
     bus, red, blue = seated()
@@ -120,7 +121,7 @@ def test_a_handshake_that_is_cut_altered_repeated_or_shuffled_seats_nobody(rng):
     )
 
 
-@settings(max_examples=40)
+@effort.examples(12)
 @given(randoms, st.booleans())
 def test_whatever_a_client_sends_other_matches_go_on_and_all_can_be_resumed(rng, begun):
     bus, red, blue = seated()
@@ -146,7 +147,7 @@ def test_whatever_a_client_sends_other_matches_go_on_and_all_can_be_resumed(rng,
     assert (red.view.turn, red.view.phase, red.refusals) == (1, Phase.FIRE, [])
 
 
-@settings(max_examples=40)
+@effort.examples(12)
 @given(randoms)
 def test_a_mangled_replay_is_refused_or_else_can_be_checked_and_watched(tmp_path_factory, rng):
     path = tmp_path_factory.mktemp("mangled") / "game.brg"

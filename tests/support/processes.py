@@ -12,8 +12,17 @@ import pexpect
 import psutil
 import pyte
 
+from brg_maps.catalog import locate
+
 BRG = (sys.executable, "-m", "battlerange")
 PATIENCE = 60
+
+
+def brief(folder, turns=3):
+    """The flags for a match that is over in a few turns."""
+    text = locate("ruleset", "standard").read_text()
+    (folder / "brief.toml").write_text(text.replace("turn_limit = 100", f"turn_limit = {turns}"))
+    return "--rules", folder / "brief.toml"
 
 
 def brg(*arguments, **options):

@@ -1,5 +1,6 @@
 """Small staged battles. Their rules and designs are frozen copies, which balancing leaves alone."""
 
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -23,12 +24,18 @@ SURE_HITS = replace(RULES, fire=replace(RULES.fire, least_chance=100, most_chanc
 BARE = (0,) * 6
 
 
+@cache
 def blueprint(name):
     return load_blueprint(str(HERE / "designs" / f"{name}.toml"))
 
 
+@cache
+def _priced(stock):
+    return price(blueprint(stock), RULES)
+
+
 def design(stock, **changes):
-    return replace(price(blueprint(stock), RULES), **changes)
+    return replace(_priced(stock), **changes)
 
 
 def field(terrain=None, height=None, size=(48, 24)):

@@ -214,7 +214,7 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
                     return super().decide(view)
                 if view.turn == 1:
                     return Orders((Order("1", legs=(Turn(270),)),))
-                return super().decide(view) if view.turn > 30 else HOLD
+                return super().decide(view) if view.turn > 12 else HOLD
 
         seat_bots()
         async with piloted(

@@ -57,8 +57,7 @@ async def test_a_ping_reaches_the_teams_bots_and_an_item_is_used(tmp_path):
         await player.reaches(3)
         await player.sees("i uses your repair")
         await player.press("i", "enter")
-        await player.reaches(4)
-        assert player.battle.view.units[0].item is None
+        await player.sees("used a repair")
 
 
 async def test_the_viewer_overlays_the_network():

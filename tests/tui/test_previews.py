@@ -17,7 +17,10 @@ from brg_tui.map.rows import lay_out
 from brg_tui.model.battle import Battle
 from brg_tui.model.company import Company
 from brg_tui.preferences import Preferences
+from tests.support.effort import usually
 from tests.support.scenario import SURE_HITS, battle, field, fire, own, unit, wall
+
+MAPS = usually(["hills", "river", "town", "forest"], stock_names("map"))
 
 
 def update(match):
@@ -43,21 +46,22 @@ def random_cells(name, count):
     return ground, [rng.sample(cells, 2) for _ in range(count)]
 
 
-@pytest.mark.parametrize("name", stock_names("map"))
+@pytest.mark.parametrize("name", MAPS)
 def test_the_lit_ground_is_exactly_where_an_enemy_would_be_seen(name):
     """Case 3."""
     ground, pairs = random_cells(name, 150)
-    here, seen = pairs[0][0], set()
+    here, seen, shown = pairs[0][0], set(), None
     for _, there in pairs:
         match = battle(unit(1, "lancer", here), unit(2, "lancer", there), on=ground)
-        lit = there in planning_picture(client_of(match)).lit()
+        shown = shown or planning_picture(client_of(match)).lit()
+        lit = there in shown
         assert lit == bool(match.view(0).contacts) == bool(match.view(1).contacts)
         seen.add(lit)
     assert seen == {True, False}
 
 
 @pytest.mark.parametrize("jump", [False, True])
-@pytest.mark.parametrize("name", stock_names("map"))
+@pytest.mark.parametrize("name", MAPS)
 def test_every_cell_shown_as_reachable_is_reached(name, jump):
     ground, pairs = random_cells(name, 3)
     for here, _ in pairs:

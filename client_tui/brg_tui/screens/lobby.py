@@ -43,7 +43,7 @@ class LobbyScreen(Screen[None]):
         self._bot_team: int | None = None
         self._to_remove: int | None = None
         self._notice = ""
-        self._form = Form(lambda: list(self._rows()))
+        self._form = Form(lambda: list(self._rows())).add_class("scrolling")
         self._title, self._people, self._talk = (
             Static(id=name) for name in ("title", "people", "talk")
         )
@@ -119,7 +119,6 @@ class LobbyScreen(Screen[None]):
         yield Row("")
         yield from self._option_rows(roster, editable=roster.creator == me.id)
         if roster.creator == me.id:
-            yield Row("")
             yield from self._creator_rows(roster)
 
     def _option_rows(self, roster: Roster, *, editable: bool) -> Iterator[Row]:
