@@ -42,7 +42,7 @@ class Judgment(Struct, frozen=True):
     """Veteran's. Worth is counted in points of damage to fresh armor."""
 
     caution: Weight = 0.9  # the damage that it will forgo to be spared one point
-    foresight: Weight = 0.25  # the weight of next turn's danger, beside this turn's
+    foresight: Weight = 0.1  # the weight of next turn's danger, beside this turn's
     breach_fear: Weight = 4  # how much more a point counts when it gets through its own armor
     breach_greed: Weight = 3  # and through an enemy's
     stray_share: Weight = 0.3  # the chance that an enemy with a likelier target picks this unit
@@ -65,15 +65,20 @@ class Doctrine(Judgment, frozen=True):
     """Commander's, beside those that its units fight by."""
 
     reach: Weight = 7  # turns of travel over which a priority halves
-    group: Weight = 2  # the units that an objective wants when no enemy is near it
+    group: Weight = 1  # the units that an objective wants when no enemy is near it
     odds: Weight = 1.5  # and more for each enemy that is
     surplus: Weight = 0.3  # what a priority is multiplied by for each unit past those
-    guard: Weight = 0.3  # the priority of a place that is held and quiet
+    guard: Weight = 0.05  # the priority of a place that is held and quiet
     alarm: Weight = 9  # ranges within which an enemy threatens a place
     wariness: Weight = 1  # what an unheld place's priority is multiplied by for each enemy there
-    loyalty: Weight = 1.2  # and, for a unit, if it was sent there last turn
+    loyalty: Weight = 1.1  # and, for a unit, if it was sent there last turn
     detour: Weight = 3  # turns of travel that a crate is worth
-    crates: Weight = 0.6  # a crate's priority
+    crates: Weight = 0.9  # a crate's priority
+    opening: Weight = (
+        3  # what a priority is multiplied by for one unit, if one could take the place
+    )
+    anchor: Weight = 3  # what `duty` is multiplied by for the first unit of a group
+    support: Weight = 1.5  # and for the others
     wander: Weight = 0.25  # the chance that an idle group takes a random neighbor
 
 

@@ -17,7 +17,9 @@ UNHELD: Final = 0.95
 URGENT: Final = 1.0
 _THREATENED: Final = 0.9
 _ASIDE: Final = 0.4  # a place that does not score in this mode
+_KEPT: Final = 0.4  # a marker that is done, and must stay so until the rest are
 _RESERVE: Final = 0.001
+_HAULERS: Final = 4
 _EVERYONE: Final = 99.0
 _SHOOTING_RANGE: Final = 7 * RANGE
 
@@ -30,6 +32,7 @@ class Lure:
     wanted: float  # units
     why: str
     is_crate: bool = False
+    is_open: bool = False  # one unit could take it
 
 
 class Survey:
@@ -72,7 +75,7 @@ class Survey:
             lost = goal.done and goal.task is Task.DESTROY
             return self._lure(goal.at, radius, 0.0 if lost else UNHELD, why)
         if goal.done:
-            priority = 0.0 if goal.task is Task.DESTROY else self._held(goal.at)
+            priority = 0.0 if goal.task is Task.DESTROY else max(_KEPT, self._held(goal.at))
             return self._lure(goal.at, radius, priority, "keeping the objective")
         return self._lure(goal.at, radius, self._unheld(goal.at), f"on the objective: {goal.task}")
 
@@ -84,9 +87,11 @@ class Survey:
                 site.kind is Kind.PANEL and self._is_fueled(self._team)
             ):
                 priority *= _ASIDE
-            return self._lure(
+            lure = self._lure(
                 site.at, site.radius, priority, f"{'holding' if ours else 'taking'} {name}"
             )
+            lure.is_open = not (ours or self._threats(site.at))
+            return lure
         if site.kind is Kind.CRATE:
             return Lure(site.at, site.radius, self._doctrine.crates, 1, "fetching a crate", True)
         if site.kind not in self._scoring:
@@ -108,7 +113,7 @@ class Survey:
         lure = self._lure(
             statue.at, RANGE, UNHELD, "hauling a statue" if hauling else "going for a statue"
         )
-        lure.wanted += 1
+        lure.wanted += _HAULERS
         return lure
 
     def _rocket(self, rocket: Site) -> Lure | None:

@@ -41,6 +41,7 @@ class Plan:
         self._goals = [self.network.points.index(lure.at) for lure in self.lures]
         tanks = [u for u in (*view.units, *view.allies) if not (u.run or u.design.role)]
         self.sent = [0] * len(self.lures)
+        self.anchors: set[str] = set()  # the first unit of each group
         tanks.sort(key=lambda unit: int(unit.id))
         self.tasks: dict[str, int] = self._form_groups(tanks)
 
@@ -81,12 +82,16 @@ class Plan:
             strongest, chosen, called = 0.0, "", 0
             for index, lure in enumerate(self.lures):
                 crowding = pow(self._doctrine.surplus, max(0.0, self.sent[index] + 1 - lure.wanted))
+                if lure.is_open and not self.sent[index]:
+                    crowding *= self._doctrine.opening
                 for name, heard in calls.items():
                     if heard[index] * crowding > strongest:
                         strongest, chosen, called = heard[index] * crowding, name, index
             if not chosen:
                 return tasks
             tasks[chosen] = called
+            if not self.sent[called]:
+                self.anchors.add(chosen)
             self.sent[called] += 1
             del calls[chosen]
 

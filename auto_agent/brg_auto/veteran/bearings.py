@@ -70,7 +70,7 @@ class Bearings:
             return 0.0
         way = routes_to(self._ground, cell_of(post.at)).cost(cell_of(at)) or 0
         left = (max(way, distance(at, post.at)) - post.radius) / RANGE
-        return self._judgment.duty * (2 + left)
+        return self._judgment.duty * post.urgency * (2 + left)
 
     def is_nearer(self, at: Point) -> bool:
         return self._gap(at) < self._gap(self._unit.at)

@@ -17,6 +17,7 @@ class Post:
     at: Point
     radius: int
     why: str
+    urgency: float = 1.0  # times the usual `duty`
 
 
 @dataclass

@@ -60,10 +60,10 @@ class SquadScreen(FieldScreen):
         self.acted()
 
     def take_pointed_place(self) -> Point:
-        """Pointing at a far place to signal it is no order to drive there."""
+        """Pointing at a far place to signal it is no order to drive there, unless to a group."""
         planner = self.battle.planner
         place = center_of(self.advice.inspected or planner.cursor)
-        if isinstance(planner.plan, MotionPlan) and not planner.plan.arrives:
+        if isinstance(planner.plan, MotionPlan) and not (planner.plan.arrives or self.battle.group):
             planner.undo()
             self.advice.inspected = None
         return place
