@@ -75,7 +75,7 @@ class Doctrine(Judgment, frozen=True):
     detour: Weight = 3  # turns of travel that a crate is worth
     crates: Weight = 0.9  # a crate's priority
     opening: Weight = (
-        3  # what a priority is multiplied by for one unit, if one could take the place
+        3  # what the first call to a ping, or an unguarded place, is multiplied by
     )
     anchor: Weight = 3  # what `duty` is multiplied by for the first unit of a group
     support: Weight = 1.5  # and for the others

@@ -32,7 +32,7 @@ class Lure:
     wanted: float  # units
     why: str
     is_crate: bool = False
-    is_open: bool = False  # one unit could take it
+    is_open: bool = False  # one unit would be of use there by itself
 
 
 class Survey:
@@ -64,7 +64,9 @@ class Survey:
         for unit in self._view.allies:
             if unit.design.role is Role.TURRET:
                 found.append(Lure(unit.at, 3 * RANGE, doctrine.guard / 2, 1, "guarding a turret"))
-        return found + [Lure(at, 2 * RANGE, URGENT, 3, "answering a ping") for at in board.pings]
+        for at in board.pings:
+            found.append(Lure(at, 2 * RANGE, URGENT, 3, "answering a ping", is_open=True))
+        return found
 
     def _marker(self, goal: Goal) -> Lure:
         """Defenders use the attackers' list: the current objective is the line to hold."""
