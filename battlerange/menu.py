@@ -33,7 +33,7 @@ def run_menu(bind: str, opening: choices.Opening | None = None) -> None:
     setback: choices.Setback | None = None
     while True:
         preferences = load_preferences()  # a battle may have changed them
-        preferences.name = preferences.name or options.player_name(None)
+        preferences.name = options.player_name(None)
         saved = saved_games()
         titles = [f"{last_played(folder):%a %H:%M} {game.title}" for folder, game in saved]
         choice = run_app(

@@ -127,8 +127,13 @@ def seed_or_random(seed: int | None) -> int:
 
 
 def player_name(name: str | None) -> str:
+    """The one given, or else the one chosen in the menu, or else the login name."""
+    from brg_tui.preferences import load_preferences
+
     if name is not None:
         return check_name(name)
+    if chosen := load_preferences().name:
+        return chosen
     try:
         return check_name(getpass.getuser())
     except (InputError, KeyError, OSError):

@@ -74,9 +74,7 @@ class Doctrine(Judgment, frozen=True):
     loyalty: Weight = 1.1  # and, for a unit, if it was sent there last turn
     detour: Weight = 3  # turns of travel that a crate is worth
     crates: Weight = 0.9  # a crate's priority
-    opening: Weight = (
-        3  # what the first call to a ping, or an unguarded place, is multiplied by
-    )
+    opening: Weight = 3  # what the first call to a ping, or an unguarded place, is multiplied by
     anchor: Weight = 3  # what `duty` is multiplied by for the first unit of a group
     support: Weight = 1.5  # and for the others
     wander: Weight = 0.25  # the chance that an idle group takes a random neighbor

@@ -34,6 +34,7 @@ async def test_a_squad_is_sent_to_the_objective_and_wins_on_points(tmp_path):
     async with squad(tmp_path, 3) as player:
         await player.sees("us 0, them 0 of")
         await player.press("g", "v")
+        await player.sees("returning units will head for (6, 12)")
         await player.press("e", "g", "enter")
         await player.reaches(2)
         (spawn,) = [site for site in player.battle.view.board.sites if site.rally]
@@ -67,6 +68,7 @@ async def test_the_viewer_overlays_the_network():
     async with ViewerApp(replay).run_test(size=(80, 24)) as pilot:
         viewer = Player(pilot)
         await viewer.press("space", "home")
+        await viewer.sees("us 0, them 0")
         assert "95" not in viewer.text
         await viewer.press("w")
         await viewer.sees("95")

@@ -69,7 +69,7 @@ def _draw_move(picture: Picture, plan: MotionPlan, home: Cell) -> None:
     if cell_of(track.at) == cell_of(plan.unit.at):
         selected = picture.units[home].ink is Ink.SELECTED
         picture.units[home] = unit_mark(plan.moved_unit, selected=selected)
-    else:
+    elif (there := picture.units.get(cell_of(track.at))) is None or there.ink is not Ink.ENEMY:
         picture.flashes[cell_of(track.at)] = Mark(f"o{arrow(track.heading)}", Ink.GHOST)
 
 

@@ -11,7 +11,7 @@ from brg_engine.sight import in_sight
 from brg_engine.types.board import Board
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
-from brg_tui.colors import BAD, FAINT, STRONG
+from brg_tui.colors import BAD, FAINT, STRONG, WARN
 from brg_tui.map.picture import is_outside
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan
@@ -41,6 +41,8 @@ class AdvicePanel(Panel):
         yield from lines + [Text()] * (_PLAN_LINES - len(lines))
         if self.battle.notice:
             yield Text(self.battle.notice, BAD)
+        elif place := next((rally.to for rally in self.battle.planner.rallies if rally.to), None):
+            yield Text(f"Rally point set: returning units will head for {cell_of(place)}.", WARN)
         elif len(lines) <= _PLAN_LINES:
             yield describe(self.battle, self.inspected) if self.inspected else self._news()
 

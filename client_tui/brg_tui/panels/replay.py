@@ -7,6 +7,7 @@ from rich.text import Text
 from brg_tui.colors import FAINT, FRIEND, STRONG, WARN
 from brg_tui.model.reel import Reel
 from brg_tui.panels.advice import AdvicePanel
+from brg_tui.panels.goal import standing
 from brg_tui.panels.header import Header
 from brg_tui.panels.panel import clickable
 
@@ -28,6 +29,8 @@ class ReplayHeader(Header):
             yield Text("the match was left here", WARN)
         else:
             yield Text(f"{'playing' if reel.playing else 'paused'} at {reel.speed:g}×", WARN)
+        if board := self.battle.view.board:
+            yield next(standing(self.battle.briefing, board, self.battle.side))
 
 
 class ReasonsPanel(AdvicePanel):

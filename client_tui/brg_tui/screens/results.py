@@ -100,7 +100,9 @@ class ResultsScreen(ModalScreen[None]):
             how = ("Your team " if won else f"Team {result.winner} ") + (
                 _WINS.get(self._battle.briefing.mode, _ON_POINTS)[result.timed_out]
             )
-        if result.scores and not MODES[self._battle.briefing.mode].ordered:
+        mode = self._battle.briefing.mode
+        launched = mode is Mode.ROCKET and not result.timed_out
+        if result.scores and not (MODES[mode].ordered or launched):
             points = sorted((score.points for score in result.scores), reverse=True)
             how += f", {' to '.join(map(str, points))}"
         return Text.assemble(
