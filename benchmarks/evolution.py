@@ -29,6 +29,7 @@ from brg_lab.workers import workers
 SEEDS = (1, 2, 3)
 RANDOM_GENOMES = 3750
 UNSEEN = 50
+AGAINST_AUTO = 400  # starts
 CHAMPIONS = ("attack", "balanced", "evasive")
 
 
@@ -123,15 +124,15 @@ def main(folder: Path) -> None:
         ["Bot", "Damage done", "1 - damage taken", "Score", "Kiting"],
         ([name, *on_unseen(bot, opponent)] for name, bot in (bots | {"`auto`": "auto"}).items()),
     )
-    shipped(UNSEEN * 2)
+    shipped()
 
 
-def shipped(starts: int) -> None:
+def shipped() -> None:
     table(
         ["Against `auto`", "Damage done", "1 - damage taken", "Score", "Kiting"],
-        ([f"`fields:{name}`", *on_unseen(f"fields:{name}", "auto", starts)] for name in CHAMPIONS),
+        ([f"`fields:{name}`", *on_unseen(f"fields:{name}", "auto", AGAINST_AUTO)] for name in CHAMPIONS),
     )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).absolute()) if sys.argv[1:] else shipped(UNSEEN * 2)
+    main(Path(sys.argv[1]).absolute()) if sys.argv[1:] else shipped()
