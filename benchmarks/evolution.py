@@ -21,10 +21,11 @@ from brg_engine.types.views import Phase
 from brg_lab.evolution import checkpoint
 from brg_lab.evolution.fitness import front_of, hypervolume, score_of
 from brg_lab.evolution.run import Run
-from brg_lab.evolution.starts import trainers, unseen_start
+from brg_lab.evolution.starts import trainers, training_starts, unseen_start
 from brg_lab.game import play
 from brg_lab.summary import wilson_interval
 from brg_lab.workers import workers
+from brg_maps.rosters import repeat
 
 SEEDS = (1, 2, 3)
 RANDOM_GENOMES = 3750
@@ -43,13 +44,18 @@ def evolve(folder: Path, seed: int) -> checkpoint.Checkpoint:
     return checkpoint.load(out)
 
 
-def unseen(bot: str, opponent: str, number: int) -> tuple[float, float, float, int, int]:
+def unseen(
+    bot: str, opponent: str, number: int, small: bool = False
+) -> tuple[float, float, float, int, int]:
     """Its two scores, its result, and how its Skirmishers kite.
 
+    A small start is one of the five kinds that it trained on, six a side, laid out afresh.
     A Skirmisher kites in a turn if it moves away from a Bruiser within 12, and still fires.
     """
     seed = derive(SEED, "unseen", number)
     setup = unseen_start(RULES, trainers(RULES), seed)
+    if small:
+        setup = training_starts(RULES, repeat(trainers(RULES), 6), seed)[number % 5]
     played = play(setup, seed, [find_bot(bot), find_bot(opponent)], record=True)
     scenes = [played.replay.opening, *(frame.after for frame in played.replay.frames)]
     threatened = kited = 0
@@ -71,8 +77,8 @@ def unseen(bot: str, opponent: str, number: int) -> tuple[float, float, float, i
     return *score_of(played.result), 0.5 if winner is None else winner == 1, threatened, kited
 
 
-def on_unseen(bot: str, opponent: str, starts: int = UNSEEN) -> list[object]:
-    rows = on_all_cores(unseen, [(bot, opponent, number) for number in range(starts)])
+def on_unseen(bot: str, opponent: str, starts: int = UNSEEN, small: bool = False) -> list[object]:
+    rows = on_all_cores(unseen, [(bot, opponent, number, small) for number in range(starts)])
     done, kept, score, threatened, kited = zip(*rows, strict=True)
     low, high = wilson_interval(fmean(score), starts)
     return [
@@ -128,9 +134,14 @@ def main(folder: Path) -> None:
 
 
 def shipped() -> None:
+    sizes = {"6": True, "10 to 20": False}
     table(
-        ["Against `auto`", "Damage done", "1 - damage taken", "Score", "Kiting"],
-        ([f"`fields:{name}`", *on_unseen(f"fields:{name}", "auto", AGAINST_AUTO)] for name in CHAMPIONS),
+        ["Against `auto`", "A side", "Damage done", "1 - damage taken", "Score", "Kiting"],
+        (
+            [f"`fields:{name}`", size, *on_unseen(f"fields:{name}", "auto", AGAINST_AUTO, small)]
+            for size, small in sizes.items()
+            for name in CHAMPIONS
+        ),
     )
 
 
