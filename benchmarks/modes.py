@@ -48,7 +48,7 @@ def network_times() -> None:
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else 200
+    count = int(sys.argv[1]) if sys.argv[1:] else 100
     modes = list(map(Mode, sys.argv[2:])) or [
         m for m, about in MODES.items() if about.has_objectives
     ]
