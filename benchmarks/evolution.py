@@ -128,7 +128,10 @@ def main(folder: Path) -> None:
     }
     table(
         ["Bot", "Damage done", "1 - damage taken", "Score", "Kiting"],
-        ([name, *on_unseen(bot, opponent)] for name, bot in (bots | {"`auto`": "auto"}).items()),
+        (
+            [name, *on_unseen(bot, opponent)]
+            for name, bot in (bots | {f"`{n}`": n for n in ("fields:attack", "auto")}).items()
+        ),
     )
     shipped()
 
