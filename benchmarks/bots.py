@@ -20,6 +20,7 @@ from brg_auto import routes
 from brg_auto.registry import stock_bots
 from brg_engine import ground
 from brg_engine.referee.match import Match
+from brg_engine.types.gauntlet import HIVE
 from brg_engine.types.setup import Seat, Setup
 from brg_lab.contest import stock_maps
 from brg_maps.rosters import deal
@@ -76,7 +77,7 @@ def process_cost(bot: str) -> tuple[float, float]:
 
 
 def main() -> None:
-    names = [name for name in stock_bots() if name != "idle"]
+    names = [name for name in stock_bots() if name not in ("idle", HIVE)]
     times = {name: thinking_times(name) for name in names}
     table(
         ["Bot", "Median ms", "99th percentile"],
