@@ -1,9 +1,10 @@
 """How long each stock bot thinks, and what a `brg auto` process costs.
 
-Run it as `python -m benchmarks.bots`. Each seat has one unit, five a side, on the largest stock
-map. What a match would share between bots in one process is dropped before each game.
+Run it as `python -m benchmarks.bots [BOT...]`. Each seat has one unit, five a side, on the
+largest stock map. What bots in one process would share is dropped before each game.
 """
 
+import gc
 import json
 import os
 import subprocess
@@ -25,7 +26,7 @@ from brg_engine.types.setup import Seat, Setup
 from brg_lab.contest import stock_maps
 from brg_maps.rosters import deal
 
-GAMES = 4
+GAMES = 2
 BRG = (sys.executable, "-m", "battlerange")
 
 
@@ -41,6 +42,8 @@ def thinking_times(name: str) -> list[float]:
         for seat in range(len(seats)):
             ground._recent.clear()
             bots.append(stock_bots()[name](match.briefing(seat)))
+        gc.collect()
+        gc.freeze()  # or one bot would pay for sweeping what the other nine hold
         while not match.result:
             orders = {}
             for seat in match.active_seats():
@@ -77,7 +80,7 @@ def process_cost(bot: str) -> tuple[float, float]:
 
 
 def main() -> None:
-    names = [name for name in stock_bots() if name not in ("idle", HIVE)]
+    names = sys.argv[1:] or [name for name in stock_bots() if name not in ("idle", HIVE)]
     times = {name: thinking_times(name) for name in names}
     table(
         ["Bot", "Median ms", "99th percentile"],

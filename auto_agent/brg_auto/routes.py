@@ -23,6 +23,7 @@ _LOOK_AHEAD = 8  # cells of a route that may be cut short by one straight leg
 _STRAIGHT, _DIAGONAL = RANGE, 362
 _UNREACHED: Final = 2**40
 _INDEX_BITS: Final = 16
+_STUDIED_CELLS: Final = 10_000
 
 
 class RoutesTo:
@@ -117,6 +118,15 @@ def study(ground: Ground) -> None:
     routes = routes_to(ground, cell_of(ground.middle))
     for start in ground.map.starts:
         routes.cost((start.x, start.y))
+
+
+def study_all(ground: Ground) -> None:
+    """The same for a bot that routes to anywhere. A very large map is left until it is needed."""
+    if len(ground.costs) <= _STUDIED_CELLS:
+        ways = ways_in(ground)
+        for index, cost in enumerate(ground.costs):
+            if cost:
+                ways.into(index)
 
 
 def drive_route(track: Track, cells: Sequence[Cell], face: int | None = None) -> None:

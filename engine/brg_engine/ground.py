@@ -129,13 +129,20 @@ class Ground:
             self._neighbors[cell] = sides + [
                 (x + dx, y + dy)
                 for dx, dy in _CORNERS
-                if self.can_step(cell, (x + dx, y + dy))
-                and all(
-                    side in sides and self.can_step(side, (x + dx, y + dy))
-                    for side in ((x + dx, y), (x, y + dy))
-                )
+                if (x + dx, y) in sides and (x, y + dy) in sides and self._is_square(x, y, dx, dy)
             ]
         return self._neighbors[cell]
+
+    def _is_square(self, x: int, y: int, dx: int, dy: int) -> bool:
+        """Whether that corner can be entered from the cell, and from both of the sides between."""
+        here, down = y * self.width + x, dy * self.width
+        levels, level = self.levels, self.levels[here + down + dx]
+        rise = max(
+            abs(level - levels[here]),
+            abs(level - levels[here + dx]),
+            abs(level - levels[here + down]),
+        )
+        return self.costs[here + down + dx] > 0 and rise <= self._steepest
 
     def region(self, start: Cell) -> dict[Cell, int]:
         """Every cell that can be driven to from `start`, with the steps it takes."""

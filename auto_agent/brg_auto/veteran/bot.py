@@ -4,6 +4,7 @@ from mypy_extensions import mypyc_attr
 
 from brg_auto.base import Bot
 from brg_auto.pilot import without_stalling
+from brg_auto.routes import study_all
 from brg_auto.targeting import firing_at, loads_after_sighting, main_weapon, nearest_first
 from brg_auto.tuning import Judgment
 from brg_auto.veteran.appraisal import Appraiser, Outlook, Verdict
@@ -26,6 +27,7 @@ _FINALISTS = 5  # moves whose every last turn is tried
 class Veteran(Bot):
     def __init__(self, briefing: Briefing, tuning: Judgment | None = None) -> None:
         super().__init__(briefing)
+        study_all(self._ground)
         self._judgment = tuning or Judgment()
         self._known = Intelligence(self._ground, self._judgment)
         self._search = Search(self._ground, briefing.team)
