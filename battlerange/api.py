@@ -34,7 +34,7 @@ def play_match(
     A bot is anything that `brg match` takes, or a class. A class runs in this process, so that a
     debugger can follow it, and its exceptions and illegal orders are raised here.
     """
-    from battlerange import options
+    from battlerange import arguments
     from battlerange.headless import plan_series, save_replay
     from brg_auto.registry import find_bot
     from brg_lab.game import play, strict
@@ -42,8 +42,8 @@ def play_match(
 
     def found(kind: str, names: Sequence[Named]) -> list[str]:
         if isinstance(names, str):
-            return options.design_names(names)
-        return [options.find(kind, os.fspath(name)) for name in names]
+            return arguments.design_names(names)
+        return [arguments.find(kind, os.fspath(name)) for name in names]
 
     if units is not None and not 1 <= units <= MAX_UNITS // 2:
         raise InputError(f"units must be 1 to {MAX_UNITS // 2}, not {units}")

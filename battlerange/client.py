@@ -14,7 +14,7 @@ from brg_protocol.client.known_servers import check_key
 from brg_protocol.client.session import Session
 from brg_protocol.client.tokens import held_token, password_bytes
 from brg_protocol.errors import LinkError
-from brg_protocol.link import run_loop
+from brg_protocol.loop import run_loop
 from brg_protocol.messages import Hello, Sit
 
 if TYPE_CHECKING:

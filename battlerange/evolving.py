@@ -13,7 +13,7 @@ from rich.live import Live
 from rich.progress import Progress
 from rich.text import Text
 
-from battlerange import options
+from battlerange import arguments
 from brg_engine.errors import InputError
 from brg_lab.evolution import checkpoint
 from brg_lab.evolution.checkpoint import Checkpoint, Plan
@@ -55,7 +55,7 @@ def held_run(folder: Path, flags: dict[str, Any]) -> Iterator[Checkpoint]:
 def _new_plan(flags: dict[str, Any]) -> Plan:
     rules, tuning = flags.get("rules") or load_rules(), "tune" in flags
     defaults: dict[str, Any] = {
-        "seed": str(options.seed_or_random(None)),
+        "seed": str(arguments.seed_or_random(None)),
         "population": _TUNING_POPULATION if tuning else _POPULATION,
         "units": _TUNING_UNITS if tuning else _UNITS,
         "designs": stock_designs(rules, DEFAULT_BUDGET) if tuning else trainers(rules),

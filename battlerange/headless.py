@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from battlerange import options
+from battlerange import arguments
 from brg_auto.registry import find_bot, short_name
 from brg_engine.errors import InputError
 from brg_engine.modes import check_map
@@ -39,13 +39,13 @@ def plan_series(
     )
     pool = () if ours else stock_designs(ruleset, budget)
     check_pool(ours or pool)
-    chosen = choose_map(options.map_for(battle_map, mode))
+    chosen = choose_map(arguments.map_for(battle_map, mode))
     check_map(mode, chosen)
     return Series(
         bots=(bots[0], bots[1]),
         rules=ruleset,
         map=chosen,
-        seed=options.seed_or_random(seed),
+        seed=arguments.seed_or_random(seed),
         games=games,
         units=units or max(1, len(ours), len(theirs)),
         pool=pool,

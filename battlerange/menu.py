@@ -3,11 +3,11 @@
 import socket
 from functools import partial
 
-from battlerange import options
+from battlerange import arguments
 from battlerange.client import require_terminal, run_app, run_client, trusted_server
-from battlerange.commands.play import start_solo
 from battlerange.invitation import invitation
 from battlerange.local_server import local_server
+from battlerange.skirmish import start_solo
 from battlerange.solo import continue_solo, last_played, saved_games
 from brg_engine.errors import InputError
 from brg_engine.types.setup import Mode
@@ -33,7 +33,7 @@ def run_menu(bind: str, opening: choices.Opening | None = None) -> None:
     setback: choices.Setback | None = None
     while True:
         preferences = load_preferences()  # a battle may have changed them
-        preferences.name = options.player_name(None)
+        preferences.name = preferences.name or arguments.login_name()
         saved = saved_games()
         titles = [f"{last_played(folder):%a %H:%M} {game.title}" for folder, game in saved]
         choice = run_app(
@@ -58,19 +58,20 @@ def _act(
     choice: choices.Play | choices.Host | choices.Join, wanted: Preferences, bind: str
 ) -> bool:
     if isinstance(choice, choices.Play):
-        battle_map, rules = options.find("map", wanted.map), options.find("ruleset", wanted.rules)
+        battle_map, rules = (
+            arguments.find("map", wanted.map),
+            arguments.find("ruleset", wanted.rules),
+        )
         return start_solo(
             wanted.name,
             wanted.design,
-            None,
-            3,
             wanted.difficulty,
             battle_map if choice.mode is Mode.ELIMINATION else None,
             choice.mode,
             rules=rules,
             budget=choice.budget,
         )
-    blueprints = (load_blueprint(options.find("design", wanted.design)),)
+    blueprints = (load_blueprint(arguments.find("design", wanted.design)),)
     if isinstance(choice, choices.Host):
         return _host(choice, wanted, Sit(None, blueprints, create=True), bind)
     address = Address.parse(choice.address)
@@ -86,8 +87,8 @@ def _host(choice: choices.Host, wanted: Preferences, sit: Sit, bind: str) -> boo
     flags |= {"rules": wanted.rules, "mode": wanted.mode}
     if wanted.mode is not Mode.ELIMINATION:
         del flags["map"]
-    arguments = [*(f"--{flag}={value}" for flag, value in flags.items()), "--seats=8", "--teams=2"]
-    with local_server(home() / "hosted", arguments, choice.password) as server:
+    given = [*(f"--{flag}={value}" for flag, value in flags.items()), "--seats=8", "--teams=2"]
+    with local_server(home() / "hosted", given, choice.password) as server:
         return run_client(
             Address("127.0.0.1" if bind in EVERYWHERE else bind, server.port),
             server.id,

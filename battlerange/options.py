@@ -1,32 +1,22 @@
 """Options that several commands share."""
 
-import getpass
 import os
-import re
-import secrets
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from battlerange.arguments import (
+    find,
+)
 from brg_auto.outside.guest import TIMEOUT
 from brg_engine.errors import InputError
 from brg_engine.seeds import SEED_BITS
-from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_BUDGET, MAX_TEAMS, MAX_UNITS
 from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
-from brg_engine.types.units import Blueprint
-from brg_maps.catalog import default_map, load_blueprint
-from brg_maps.shelf import Shelf
-from brg_protocol.storage import home
 
 _MOST_SEED = 2**SEED_BITS - 1
-
-
-def find(kind: str, name: str) -> str:
-    """A stock name, a path, or the name of a file among the user's own."""
-    return Shelf(home()).resolve(kind, name)
 
 
 def _find_map(name: str | None) -> str | None:
@@ -110,46 +100,3 @@ MatchOption = Annotated[str | None, Option(metavar="ID", help="Default: wherever
 BindOption = Annotated[
     str, Option(envvar="BRG_BIND", help="The interface on which to host, and to look for games.")
 ]
-
-
-def map_for(name: str | None, mode: Mode) -> str:
-    return default_map(mode) if name is None else name
-
-
-def match_id(text: str | None) -> str | None:
-    if text is not None and not re.fullmatch(r"[0-9a-f]{8}", text := text.strip().lower()):
-        raise InputError(f"{text!r:.40} is not a match's id, which is 8 hex digits")
-    return text
-
-
-def seed_or_random(seed: int | None) -> int:
-    return secrets.randbits(SEED_BITS) if seed is None else seed
-
-
-def player_name(name: str | None) -> str:
-    """The one given, or else the one chosen in the menu, or else the login name."""
-    from brg_tui.preferences import load_preferences
-
-    if name is not None:
-        return check_name(name)
-    if chosen := load_preferences().name:
-        return chosen
-    try:
-        return check_name(getpass.getuser())
-    except (InputError, KeyError, OSError):
-        return "Player"
-
-
-def design_names(text: str) -> list[str]:
-    """`A, B` is two names, unless a file is really called that."""
-    if os.path.isfile(text):  # noqa: PTH113 (unlike pathlib's, it takes a name of any length)
-        return [text]
-    names = [name.strip() for name in text.split(",") if name.strip()]
-    if len(names) > MAX_UNITS:
-        raise InputError(f"a match holds at most {MAX_UNITS} units; name fewer designs")
-    return [find("design", name) for name in names]
-
-
-def blueprints(text: str) -> tuple[Blueprint, ...]:
-    """Unpriced: it is the server's rules and budget that count."""
-    return tuple(load_blueprint(name) for name in design_names(text))

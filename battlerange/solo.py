@@ -19,6 +19,7 @@ from brg_protocol.address import Address
 from brg_protocol.messages import Sit
 from brg_protocol.replay import SUFFIX
 from brg_protocol.storage import home, read_record, write_record
+from brg_server import gene_pool
 
 FORMAT = 1
 KEPT = 10  # unfinished games; older ones leave only their replays
@@ -66,6 +67,7 @@ def continue_solo(folder: Path, game: SoloGame) -> bool:
     """After an error the folder is kept, since it may hold a game."""
     copies = (folder / f"{flag}.toml" for flag in _FILES)
     files = [f"--{path.stem}={path}" for path in copies if path.exists()]
+    files.append(f"--gene-pool={home() / gene_pool.NAME}")
     with FileLock(folder / "playing"):
         write_record(folder / "game.json", game)
         with local_server(folder, (*_FLAGS, *files, *game.flags)) as server:

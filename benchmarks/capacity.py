@@ -18,7 +18,7 @@ from benchmarks.rig import Rig
 from brg_auto.auto import Auto
 from brg_protocol.address import Address
 from brg_protocol.client.session import Session, as_error
-from brg_protocol.link import run_loop
+from brg_protocol.loop import run_loop
 from brg_protocol.messages import Hello, Sit, Start, Update
 from tests.support.brokers import Embedded, Mosquitto
 

@@ -53,9 +53,10 @@ def unseen(
     A Skirmisher kites in a turn if it moves away from a Bruiser within 12, and still fires.
     """
     seed = derive(SEED, "unseen", number)
-    setup = unseen_start(RULES, trainers(RULES), seed)
     if small:
         setup = training_starts(RULES, repeat(trainers(RULES), 6), seed)[number % 5]
+    else:
+        setup = unseen_start(RULES, trainers(RULES), seed)
     played = play(setup, seed, [find_bot(bot), find_bot(opponent)], record=True)
     scenes = [played.replay.opening, *(frame.after for frame in played.replay.frames)]
     threatened = kited = 0

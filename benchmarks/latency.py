@@ -25,7 +25,8 @@ from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.client.finder import find_server
 from brg_protocol.client.seat import SeatClient
-from brg_protocol.link import NO_DELAY, run_loop
+from brg_protocol.link import NO_DELAY
+from brg_protocol.loop import run_loop
 from brg_protocol.messages import Hello, Sit, Submit
 from brg_protocol.topics import Packet
 from brg_server.core.outputs import OrderSealed, PhaseResolved, Sealed

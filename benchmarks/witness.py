@@ -21,7 +21,7 @@ from brg_protocol.client.finder import find_server
 from brg_protocol.client.session import Session, as_error
 from brg_protocol.client.tokens import held_token
 from brg_protocol.errors import LinkError
-from brg_protocol.link import run_loop
+from brg_protocol.loop import run_loop
 from brg_protocol.messages import Hello, Sit, Start, Status, Update
 
 THINKING = 0.08  # seconds at most

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from battlerange import options
+from battlerange import arguments, options
 from battlerange.lifetime import on_shutdown
 from battlerange.output import complain, exit_status, say
 from brg_auto.outside.guest import DEFAULT_TIMEOUT
@@ -43,14 +43,14 @@ def auto(
     from brg_protocol.client.known_servers import check_key
     from brg_protocol.client.session import Session
     from brg_protocol.client.tokens import held_token, password_bytes
-    from brg_protocol.link import run_loop
+    from brg_protocol.loop import run_loop
     from brg_protocol.messages import Hello, Sit
 
     where = Address.parse(os.environ.get(BROKER, address) if child else address)
     maker, designs, wanted = (
         usual_bot if bot is None else find_bot(bot),
-        options.blueprints(design),
-        options.match_id(match),
+        arguments.blueprints(design),
+        arguments.match_id(match),
     )
     tickets = [bytes.fromhex(ticket) for ticket in os.environ.get(TICKETS, "").split() if child]
     count = len(tickets) or count

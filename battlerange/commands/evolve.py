@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from battlerange import options
+from battlerange import arguments, options
 from battlerange.output import complain, say, say_json
 from brg_auto.outside.guest import DEFAULT_TIMEOUT
 from brg_auto.registry import find_bot, portable
@@ -63,7 +63,7 @@ def evolve(
     given = {
         "population": population,
         "units": units,
-        "designs": tuple(load_design(n, ruleset, budget) for n in options.design_names(designs)),
+        "designs": tuple(load_design(n, ruleset, budget) for n in arguments.design_names(designs)),
         "opponent": opponent and portable(opponent),
         "coevolve": coevolve,
         "tune": tune and portable(tune),

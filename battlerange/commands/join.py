@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from battlerange import options
+from battlerange import arguments, options
 from battlerange.output import complain, say, say_json
 from brg_protocol.address import Address
 
@@ -29,14 +29,14 @@ def join(
 ) -> None:
     """Join a server or, with no address, list the games on the LAN."""
     from battlerange.client import run_client, trusted_server
-    from brg_protocol.link import run_loop
+    from brg_protocol.loop import run_loop
     from brg_protocol.messages import Sit
 
     if address is None:
         _list(run_loop(_listen(bind)), as_json=json)
         return
-    where, player = Address.parse(address), options.player_name(name)
-    sit = Sit(team, options.blueprints(design), options.match_id(match), watch=watch)
+    where, player = Address.parse(address), arguments.player_name(name)
+    sit = Sit(team, arguments.blueprints(design), arguments.match_id(match), watch=watch)
     run_client(where, trusted_server(where, server), player, sit, password=password)
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from battlerange import options
+from battlerange import arguments, options
 from battlerange.output import say, say_json
 from brg_auto.outside.guest import DEFAULT_TIMEOUT
 from brg_engine.types.setup import Mode
@@ -42,7 +42,7 @@ def match(
     from brg_lab.summary import summarize
 
     bots = [first.strip(), second.strip()]
-    ours, theirs = options.design_names(designs), options.design_names(enemy_designs)
+    ours, theirs = arguments.design_names(designs), arguments.design_names(enemy_designs)
     series = plan_series(bots, ours, theirs, units, games, map, mode, rules, budget, seed)
     series = replace(series, record_first=bool(replay), record_losses=bool(keep_losses))
     (played,) = run([series], jobs, scheduler, replay, keep_losses)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from battlerange import options
+from battlerange import arguments, options
 from brg_auto.registry import find_bot, portable
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
@@ -81,7 +81,7 @@ def serve(
     """Run a dedicated server. It takes up any match that it was stopped in."""
     from battlerange.hosting import Host
     from brg_protocol.client.tokens import password_bytes
-    from brg_protocol.link import run_loop
+    from brg_protocol.loop import run_loop
     from brg_server.core.settings import Settings
     from brg_server.gene_pool import NAME
 
@@ -91,7 +91,7 @@ def serve(
         raise InputError("--grace must be 0 or at least 2, since heartbeats come once a second")
     settings = Settings(
         rules=load_rules(rules),
-        map=choose_map(options.map_for(map, mode), max(2, teams or seats)),
+        map=choose_map(arguments.map_for(map, mode), max(2, teams or seats)),
         budget=budget,
         name=check_name(name),
         mode=mode,

@@ -21,7 +21,7 @@ def status(
 ) -> None:
     """Say whether a server answers. This is the Docker image's health check."""
     from brg_protocol.client.finder import find_server
-    from brg_protocol.link import run_loop
+    from brg_protocol.loop import run_loop
 
     where = Address.parse(address)
     found = run_loop(find_server(_as_a_player(address), server))
@@ -39,7 +39,7 @@ def beacon(
     """Announce, on this machine's LAN, a server that cannot do so from inside a container."""
     from brg_protocol.client.finder import find_server
     from brg_protocol.discovery import LanGame, advertised, lan_addresses
-    from brg_protocol.link import run_loop
+    from brg_protocol.loop import run_loop
 
     where = _as_a_player(address)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from battlerange import options
+from battlerange import arguments, options
 from battlerange.output import printable, say, say_json
 from brg_auto.outside.guest import DEFAULT_TIMEOUT
 from brg_engine.errors import InputError
@@ -57,7 +57,7 @@ def tournament(
         raise InputError(f"{twice} is named twice; for a bot against itself, use `brg match`")
     if csv_file:
         check_output(csv_file, "--csv")
-    ours, theirs = options.design_names(designs), options.design_names(enemy_designs)
+    ours, theirs = arguments.design_names(designs), arguments.design_names(enemy_designs)
     series = plan_series(bots, ours, theirs, units, games, map, mode, rules, budget, seed)
     series = replace(series, record_first=bool(replay), record_losses=bool(keep_losses))
     every = pairings(bots, series)

@@ -50,3 +50,12 @@ def about_part(name: str, rules: Rules) -> str:
         POINT_DEFENSE: f"stops {rules.fire.point_defense}% of missiles",
         STEALTH: f"seen only within {rules.sight.stealth}, or just after firing",
     }.get(name, "")
+
+
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def turns(count: int) -> str:
+    return f"{count} turn{'s' * (count != 1)}"

@@ -8,6 +8,7 @@ from brg_engine.types.board import Site
 from brg_engine.types.features import Kind
 
 HELD = (Kind.ZONE, Kind.SPAWN, Kind.PANEL, Kind.BOMB)  # the kinds that are taken by standing there
+MOST_HAULERS = 4  # that speed a statue up
 
 
 def is_within(site: Site, at: Point) -> bool:

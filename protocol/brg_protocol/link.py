@@ -1,23 +1,19 @@
 """Connects a peer that does no I/O of its own to an MQTT broker."""
 
 import asyncio
-import errno
 import logging
 import re
 import socket
-import sys
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Protocol, TypeVar
+from typing import Protocol
 
 import aiomqtt
 
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
 from brg_protocol.topics import Packet
-
-T = TypeVar("T")
 
 NO_DELAY = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]  # or each phase takes 40 ms more
 
@@ -110,26 +106,3 @@ class Link:
         async for message in client.messages:
             peer.receive(Packet(message.topic.value, bytes(message.payload)), time.monotonic())
             self.wake()
-
-
-def run_loop(main: Coroutine[Any, Any, T], *, textual: bool = False) -> T:
-    """Runs on uvloop, or else on the selector loop that aiomqtt needs.
-
-    Windows has no uvloop, and on Python 3.13.0 it cannot run the eager tasks that Textual asks for.
-    """
-    if sys.platform == "win32" or textual:
-        factory: Callable[[], asyncio.AbstractEventLoop] = asyncio.SelectorEventLoop
-    else:
-        import uvloop
-
-        factory = uvloop.new_event_loop
-    with asyncio.Runner(loop_factory=factory) as runner:
-        runner.get_loop().set_exception_handler(_ignore_closed_sockets)
-        return runner.run(main)
-
-
-def _ignore_closed_sockets(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """aiomqtt starts watching a socket a moment late, by when a dying broker may have closed it."""
-    error = context.get("exception")
-    if not ("handle" in context and isinstance(error, OSError) and error.errno == errno.EBADF):
-        loop.default_exception_handler(context)

@@ -11,11 +11,9 @@ from msgspec import Meta, Struct
 from nacl.signing import SigningKey
 
 from brg_engine.errors import InputError
-from brg_engine.referee.match import Match
 from brg_protocol.errors import LinkError
-from brg_protocol.replay import SUFFIX, Replay
+from brg_protocol.replay import SUFFIX
 from brg_protocol.storage import read_record, write_record
-from brg_server.core.outputs import ReplayDue
 from brg_server.journal import Journal
 
 FORMAT = 1
@@ -61,12 +59,3 @@ def load_key(folder: Path) -> SigningKey:
         identity = _Identity(FORMAT, bytes(SigningKey.generate()).hex())
         write_record(path, identity, private=True)
     return SigningKey(bytes.fromhex(identity.signing_key))
-
-
-def make_replay(due: ReplayDue) -> Replay:
-    """A match keeps only its orders while it runs, which spares every phase the cost of this."""
-    match = Match(due.setup, due.seed)
-    replay = Replay.begin(due.setup, due.seed, match.scene())
-    for orders in due.history:
-        replay.add(match.record(orders), match.result)
-    return replay

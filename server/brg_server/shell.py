@@ -20,9 +20,10 @@ from brg_server import notices
 from brg_server.core.outputs import BotsWanted, MatchStarted, ReplayDue, Report, TurnResolved
 from brg_server.core.server import Server
 from brg_server.core.settings import Settings
-from brg_server.data import DataFolder, make_replay, open_data
+from brg_server.data import DataFolder, open_data
 from brg_server.dispatcher import Dispatcher
 from brg_server.gene_pool import GenePool
+from brg_server.recording import make_replay
 
 Notify = Callable[[notices.Notice], None]
 Launcher = Callable[[Address, str, BotsWanted], None]  # given the broker and the server's id

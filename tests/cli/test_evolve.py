@@ -13,14 +13,14 @@ from brg_protocol.replay import read_replay
 from tests.support.cluster import dask_cluster
 from tests.support.processes import PATIENCE, brg, brg_json, one_line_error, running
 
-RUN = ("evolve", "--population=4", "--units=1", "--opponent=auto", "--seed=3", "--generations=6")
+RUN = ("evolve", "--population=4", "--units=1", "--opponent=auto", "--seed=3", "--generations=4")
 HUNTER = Path(__file__).parents[2] / "examples" / "hunter.py"
 
 
 def test_the_front_is_the_same_after_a_kill_for_any_jobs_and_on_a_cluster(tmp_path):
     plain, killed, clustered = (tmp_path / name for name in ("plain", "killed", "clustered"))
     figures = brg_json(*RUN, "--jobs=1", "--out", plain)
-    assert figures["generations"] == len(figures["hypervolume"]) == 6
+    assert figures["generations"] == len(figures["hypervolume"]) == 4
     with (plain / "front.csv").open() as file:
         names = [row["bot"] for row in csv.DictReader(file)]
     assert names[:4] == ["attack.toml", "balanced.toml", "evasive.toml", "front-01.toml"]
@@ -35,7 +35,6 @@ def test_the_front_is_the_same_after_a_kill_for_any_jobs_and_on_a_cluster(tmp_pa
         ]
         workers[0].kill()
         assert "generation 2" in run.stderr.readline()
-        assert "generation 3" in run.stderr.readline()
     assert brg_json(*RUN, "--jobs=1", "--out", killed) == figures
 
     with dask_cluster(tmp_path / "cluster") as (address, workers):

@@ -24,13 +24,15 @@ def is_sane(terminal):
 
 @pytest.mark.parametrize("ending", ["qy", "\x03", "SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_however_play_ends_it_leaves_no_process_a_sane_terminal_and_a_replay(ending, home):
-    with Terminal(*BRG, "play", "--seed", 1) as terminal:
+    allies = 2 if ending == "qy" else 0  # theirs is one more process to start
+    with Terminal(*BRG, "play", "--seed", 1, "--allies", allies) as terminal:
         terminal.wait_for("Turn 1")
         terminal.press("\r")
         terminal.wait_for("Turn 2")
         processes = terminal.processes()
         commands = [" ".join(process.cmdline()) for process in processes]
-        assert [sum(f" {c} " in line for line in commands) for c in ("serve", "auto")] == [1, 2]
+        running = [sum(f" {c} " in line for line in commands) for c in ("serve", "auto")]
+        assert running == [1, 1 + bool(allies)]
         bound = {c.laddr.ip for process in processes for c in process.net_connections()}
         assert bound == {"127.0.0.1"}
         if ending.startswith("SIG"):

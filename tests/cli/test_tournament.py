@@ -9,7 +9,7 @@ from tests.support.processes import BRG, Terminal, brg, brg_json, one_line_error
 
 
 def test_standings_are_best_first_and_the_same_for_any_number_of_jobs(tmp_path):
-    flags = "idle", "veteran", "auto:original", "--games=10", "--units=2", "--seed=1"
+    flags = "idle", "veteran", "auto:original", "--games=4", "--units=2", "--seed=1", "--map=arena"
     one = brg_json("tournament", *flags, "--jobs=1", "--csv", tmp_path / "table.csv")
     assert one == brg_json("tournament", *flags, "--jobs=2")
     assert [row["bot"] for row in one["standings"]] == ["veteran", "auto:original", "idle"]

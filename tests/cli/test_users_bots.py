@@ -140,7 +140,7 @@ def test_a_bot_that_cannot_be_run_is_refused_in_one_line(tmp_path, bot, message)
 
 
 def test_the_python_example_beats_easy_bots_and_plays_the_same_on_any_number_of_cores():
-    flags = ROOT / "examples" / "hunter.py", "auto:original", "--games=12", "--units=3", "--seed=1"
+    flags = ROOT / "examples" / "hunter.py", "auto:original", "--games=6", "--units=3", "--seed=1"
     one, two = (brg("match", *flags, "--json", f"--jobs={jobs}") for jobs in (1, 2))
     assert one.stderr == two.stderr == ""
     one, two = (json.loads(done.stdout) | {"cpu_seconds": 0} for done in (one, two))

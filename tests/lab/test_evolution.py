@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from brg_auto.tuning import Judgment
 from brg_engine.geometry import distance
-from brg_lab.evolution import checkpoint
+from brg_lab.evolution import checkpoint, starts
 from brg_lab.evolution.breeding import next_generation
 from brg_lab.evolution.checkpoint import Checkpoint, Member, Plan
 from brg_lab.evolution.fitness import champions, front_of, hypervolume
@@ -15,9 +15,15 @@ from brg_lab.evolution.starts import trainers, training_starts
 from brg_lab.workers import Workers, workers
 from brg_maps.catalog import load_rules
 from brg_protocol.errors import LinkError
+from tests.support.effort import usually
 
 RULES = load_rules()
-PLAN = Plan("7", 4, 1, trainers(RULES), replace(RULES, turn_limit=4))
+PLAN = Plan("7", 4, 1, trainers(RULES), RULES)
+
+
+@pytest.fixture(autouse=True)
+def short_games(monkeypatch):
+    monkeypatch.setattr(starts, "TURNS", usually(5, starts.TURNS))
 
 
 def members(*scores):

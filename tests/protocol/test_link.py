@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from brg_protocol.link import run_loop
+from brg_protocol.loop import run_loop
 
 
 @pytest.mark.parametrize("textual", [False, True])

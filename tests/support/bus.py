@@ -17,8 +17,8 @@ from brg_protocol.replay import pack_replay
 from brg_server.core.outputs import BotsWanted, ReplayDue
 from brg_server.core.server import Server
 from brg_server.core.settings import Settings
-from brg_server.data import make_replay
 from brg_server.journal import Journal
+from brg_server.recording import make_replay
 
 
 def settings(**changes):

@@ -38,12 +38,15 @@ class Player:
     def text(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
+    def animate(self, speed=1):
+        self.app.preferences.animation = speed
+
     async def press(self, *keys):
         await self.pilot.press(*keys)
 
     async def sees(self, text):
         try:
-            await until(lambda: text in self.text)
+            await until(lambda: text in self.text, every=0.05)
         except TimeoutError:
             raise AssertionError(f"{text!r} never appeared on:\n{self.text}") from None
 
@@ -82,8 +85,12 @@ class Player:
 
 @asynccontextmanager
 async def piloted(session, size=(80, 24), **options):
-    sit = session._client.request or Sit(None, (load_blueprint("lancer"),))
-    async with session, ClientApp(session, sit, **options).run_test(size=size) as pilot:
+    """Playback is off, since its frames are most of a test's work. `Player.animate` turns it on."""
+    app = ClientApp(
+        session, session._client.request or Sit(None, (load_blueprint("lancer"),)), **options
+    )
+    app.preferences.animation = 0
+    async with session, app.run_test(size=size) as pilot:
         yield Player(pilot)
 
 

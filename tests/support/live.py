@@ -23,11 +23,11 @@ from tests.support.bus import new_hello, settings
 PATIENCE = 30
 
 
-async def until(condition):
+async def until(condition, every=0.01):
     """Waits for something that has no event of its own, and returns it."""
     async with asyncio.timeout(PATIENCE):
         while not (found := condition()):
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(every)
     return found
 
 

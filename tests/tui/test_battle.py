@@ -13,7 +13,7 @@ from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint
 from brg_protocol.commands import Say
 from brg_protocol.messages import Update
-from brg_tui.map.picture import Ink
+from brg_tui.map.marks import Ink
 from tests.support.client import duel, piloted
 from tests.support.live import live_server, next_of, until
 from tests.support.scenario import RULES, SURE_HITS, blueprint, field, wall
@@ -34,6 +34,7 @@ LETHAL = replace(
 
 async def test_a_plain_turn_takes_two_key_presses_and_the_preview_is_what_happens(tmp_path):
     async with duel(tmp_path, LANCER, LANCER, map=arena(18), rules=SURE_HITS) as player:
+        player.animate()
         await player.press("right", "right", "up", "]")
         planned = player.plan.moved_unit
         await player.sees("A would hit your front")
@@ -171,6 +172,7 @@ async def test_playback_can_be_seen_again_and_any_key_cuts_it_short(tmp_path):
         await player.reaches(1, Phase.FIRE)
         await player.press("enter")
         await player.reaches(2)
+        player.animate()
         player.screen.action_playback()
         await until(
             lambda: Ink.BLAST in {m.ink for m in player.screen.map.picture.flashes.values()}
@@ -214,7 +216,7 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
                     return super().decide(view)
                 if view.turn == 1:
                     return Orders((Order("1", legs=(Turn(270),)),))
-                return super().decide(view) if view.turn > 12 else HOLD
+                return super().decide(view) if view.turn > 3 else HOLD
 
         seat_bots()
         async with piloted(
@@ -223,10 +225,11 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
             await player.sees("Turn 1")
             await player.press("enter")
             await player.reaches(1, Phase.FIRE)
+            player.animate(0.001)  # so that the bots get ahead of the watcher on any machine
             await player.press("h", "enter")
             await player.sees("Watching through your team")
             results = await asyncio.gather(*live.bots)
-            assert player.battle.view.turn < results[0].turns
+            assert player.battle.view.turn == 2 < results[0].turns
             await player.play_to_the_end()
             await player.sees("DEFEAT")
             await until(lambda: player.app.replay)

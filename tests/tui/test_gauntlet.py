@@ -14,7 +14,6 @@ async def test_a_generation_leads_to_its_genealogy_and_to_the_next(tmp_path):
     brief = replace(rules, gauntlet=replace(rules.gauntlet, every=1, stay=1, drones=1))
     settings = {"mode": Mode.GAUNTLET, "seats": 1, "map": load_map("gauntlet"), "rules": brief}
     async with live_server(tmp_path, **settings) as live, piloted(live.session("Red")) as player:
-        player.app.preferences.animation = 0
         await player.sees("generation 1, wave 1 of 10")
         await player.play_to_the_end()
         await player.sees("SURVIVED")

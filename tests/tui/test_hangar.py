@@ -3,7 +3,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from battlerange import options
+from battlerange import arguments
 from brg_engine.errors import InputError
 from brg_engine.types.units import HullType, Plating
 from brg_maps.catalog import load_blueprint
@@ -39,8 +39,8 @@ async def test_a_design_is_built_saved_and_fielded_exactly_on_the_budget(tmp_pat
         await player.sees("Wasp x[/]                 tank  yours")
         await player.press("p")
         assert await until(lambda: player.app.return_value) == Play(1000)
-    (blueprint,) = options.blueprints("WASP X[/]")
-    assert options.blueprints(load_preferences().design) == (blueprint,)
+    (blueprint,) = arguments.blueprints("WASP X[/]")
+    assert arguments.blueprints(load_preferences().design) == (blueprint,)
     assert (blueprint.reactor, blueprint.weapons) == (63, ("autocannon",))
     async with duel(tmp_path, design=blueprint) as player:
         await player.sees("Wasp x[/]")
@@ -66,7 +66,7 @@ async def test_the_figures_follow_each_change_and_an_aero_sheds_what_it_cannot_c
         await player.sees("Aero  yours")
         await player.press("minus", "p")
         await player.sees("over the budget of 750")
-    (saved,) = options.blueprints("lancer 2")
+    (saved,) = arguments.blueprints("lancer 2")
     assert (saved.hull, saved.hardpoints) == (HullType.AERO, ())
 
 
@@ -107,7 +107,7 @@ def test_any_name_is_saved_inside_the_folder_and_found_again(home, name):
     blueprint = replace(load_blueprint("condor"), name=name, ammunition={"missile": 3}, control=7)
     saved = store.save(blueprint, None)
     assert list(home.rglob("*.toml")) == [saved.path] and saved.path.parent == home / "designs"
-    assert options.blueprints(name) == options.blueprints(saved.key) == (blueprint,)
+    assert arguments.blueprints(name) == arguments.blueprints(saved.key) == (blueprint,)
     assert store.unused_name(name) == f"{name} 2"
     with pytest.raises(InputError, match="another design"):
         store.save(blueprint, None)
@@ -124,6 +124,6 @@ def test_a_file_keeps_the_name_that_its_author_gave_it_until_the_design_is_renam
     bird = replace(load_blueprint("hawk"), name="Big Bird")
     store.save(bird, None).path.rename(home / "designs" / "mine.toml")
     saved = store.save(replace(bird, reactor=9), store.entries()[0])
-    assert (saved.key, options.blueprints("mine")[0].reactor) == ("mine", 9)
+    assert (saved.key, arguments.blueprints("mine")[0].reactor) == ("mine", 9)
     store.save(replace(bird, name="Wren"), saved)
     assert [path.name for path in (home / "designs").iterdir()] == ["wren.toml"]

@@ -25,7 +25,6 @@ async def squad(folder, units):
     async with live_server(folder, **settings) as live:
         live.seat(live.session("Bot", 2, bot=True), find_bot("idle"))
         async with piloted(live.session("Red", 1)) as player:
-            player.app.preferences.animation = 0
             await player.sees("Hold zones: each scores a point a turn")
             yield player
 

@@ -50,10 +50,12 @@ def random_cells(name, count):
 def test_the_lit_ground_is_exactly_where_an_enemy_would_be_seen(name):
     """Case 3."""
     ground, pairs = random_cells(name, 150)
-    here, seen, shown = pairs[0][0], set(), None
-    for _, there in pairs:
+    here, seen, pictures = pairs[0][0], set(), set()
+    for number, (_, there) in enumerate(pairs):
         match = battle(unit(1, "lancer", here), unit(2, "lancer", there), on=ground)
-        shown = shown or planning_picture(client_of(match)).lit()
+        if number % 15 == 0:
+            pictures.add(planning_picture(client_of(match)).lit())
+        (shown,) = pictures  # wherever the enemy is
         lit = there in shown
         assert lit == bool(match.view(0).contacts) == bool(match.view(1).contacts)
         seen.add(lit)

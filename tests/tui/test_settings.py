@@ -83,7 +83,7 @@ async def test_no_color_is_heeded_unless_a_palette_was_chosen(monkeypatch):
 
 
 async def test_ascii_mode_draws_nothing_else(tmp_path):
-    remember(ascii=True, animation=0)
+    remember(ascii=True)
     brief = replace(load_rules(), turn_limit=2)
     async with menu(opening=Hangar(), size=(140, 42)) as player:
         for keys, shown in (("", "Hangar"), ("c", "Reactor"), ("qq", "Tutorial")):

@@ -70,7 +70,7 @@ class Commander(Veteran):
         is_idle = lure.priority < _IDLE and distance(unit.at, lure.at) <= lure.radius
         if is_idle and (elsewhere := self._wander(plan, task)):
             return Post(elsewhere, RANGE, "patrolling")
-        urgency = self._doctrine.anchor if unit.id in plan.anchors else self._doctrine.support
+        urgency = self._doctrine.anchor if plan.is_anchor(unit) else self._doctrine.support
         return Post(lure.at, lure.radius, lure.why, urgency)
 
     def plan_motion(self, unit: Unit, view: View) -> Order:

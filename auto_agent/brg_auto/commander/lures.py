@@ -7,7 +7,7 @@ from typing import Final
 from brg_auto.tuning import Doctrine
 from brg_engine.geometry import RANGE, Point, center_of, distance
 from brg_engine.modes import MODES
-from brg_engine.sites import HELD
+from brg_engine.sites import HELD, MOST_HAULERS
 from brg_engine.types.board import ATTACKERS, Board, Goal, Site, Task
 from brg_engine.types.features import Kind
 from brg_engine.types.units import Role
@@ -19,7 +19,6 @@ _THREATENED: Final = 0.9
 _ASIDE: Final = 0.4  # a place that does not score in this mode
 _KEPT: Final = 0.4  # a marker that is done, and must stay so until the rest are
 _RESERVE: Final = 0.001
-_HAULERS: Final = 4
 _EVERYONE: Final = 99.0
 _SHOOTING_RANGE: Final = 7 * RANGE
 
@@ -115,7 +114,7 @@ class Survey:
         lure = self._lure(
             statue.at, RANGE, UNHELD, "hauling a statue" if hauling else "going for a statue"
         )
-        lure.wanted += _HAULERS
+        lure.wanted += MOST_HAULERS
         return lure
 
     def _rocket(self, rocket: Site) -> Lure | None:

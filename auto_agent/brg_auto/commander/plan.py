@@ -41,7 +41,6 @@ class Plan:
         self._goals = [self.network.points.index(lure.at) for lure in self.lures]
         tanks = [u for u in (*view.units, *view.allies) if not (u.run or u.design.role)]
         self.sent = [0] * len(self.lures)
-        self.anchors: set[str] = set()  # the first unit of each group
         tanks.sort(key=lambda unit: int(unit.id))
         self.tasks: dict[str, int] = self._form_groups(tanks)
 
@@ -59,6 +58,11 @@ class Plan:
             )
             for here in range(len(self.network.points))
         ]
+
+    def is_anchor(self, unit: Unit) -> bool:
+        """Whether it was the first to answer its group's call."""
+        task = self.tasks[unit.id]
+        return unit.id == next(name for name, called in self.tasks.items() if called == task)
 
     def next_stop(self, unit: Unit) -> Point | None:
         """It goes from best neighbor to best neighbor, and stops only at its goal or a ferry."""
@@ -90,8 +94,6 @@ class Plan:
             if not chosen:
                 return tasks
             tasks[chosen] = called
-            if not self.sent[called]:
-                self.anchors.add(chosen)
             self.sent[called] += 1
             del calls[chosen]
 

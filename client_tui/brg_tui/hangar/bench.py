@@ -17,6 +17,7 @@ from brg_tui.colors import BAD
 from brg_tui.hangar.figures import damage_by_range, figures
 from brg_tui.hangar.trial import TrialScreen
 from brg_tui.launchers import Launchers
+from brg_tui.words import capital
 
 T = TypeVar("T")
 
@@ -58,8 +59,7 @@ class Bench(Screen[T]):
             )
 
     def complain(self, problem: object) -> None:
-        text = str(problem)
-        self.note.update(Text(f"{text[:1].upper()}{text[1:]}.", BAD))
+        self.note.update(Text(f"{capital(str(problem))}.", BAD))
 
     def action_trial(self) -> None:
         if self.design:

@@ -21,7 +21,7 @@ from brg_tui.hangar import store
 from brg_tui.hangar.bench import Bench, Yard
 from brg_tui.hangar.draft import Draft
 from brg_tui.screens.prompt import Confirm, Prompt
-from brg_tui.words import about_part, part
+from brg_tui.words import about_part, capital, part
 
 _FACINGS = ("front", "front_left", "front_right", "rear_left", "rear_right", "rear")
 _INTERNALS = {
@@ -60,7 +60,7 @@ class Editor(Bench[store.Entry]):
         yield Horizontal(*self._forms, self.figures, id="parts")
         yield self.note
         yield self.chart
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_form_changed(self) -> None:
         blueprint = self._draft.blueprint
@@ -148,5 +148,5 @@ class Editor(Bench[store.Entry]):
                     form.redraw()
 
         label = part(name)
-        note = f"{note[:1].upper()}{note[1:]}. Costs {decimal(price.cost)}, {decimal(price.mass)} t"
-        return Row(label[0].upper() + label[1:], str(value), step, note=note)
+        note = f"{capital(note)}. Costs {decimal(price.cost)}, {decimal(price.mass)} t"
+        return Row(capital(label), str(value), step, note=note)

@@ -55,7 +55,7 @@ class HangarScreen(Bench[str]):
         yield Horizontal(self._list, self.figures, id="parts")
         yield self.note
         yield self.chart
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._reload(self._first)

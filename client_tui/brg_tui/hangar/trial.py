@@ -36,7 +36,7 @@ class TrialScreen(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._table
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._show()

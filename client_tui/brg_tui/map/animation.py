@@ -17,7 +17,8 @@ from brg_engine.geometry import (
 from brg_engine.types.events import Fired, Moved
 from brg_engine.types.rules import Delivery
 from brg_engine.types.views import Phase
-from brg_tui.map.picture import Figure, Ink, Mark, Picture, figures
+from brg_tui.map.marks import Figure, Ink, Mark, figures
+from brg_tui.map.picture import Picture
 from brg_tui.map.planning import WRECK, draw_trails
 from brg_tui.map.sites import draw_sites
 from brg_tui.model.battle import Battle

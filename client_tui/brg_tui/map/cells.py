@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from brg_engine.geometry import Cell
 from brg_engine.types.maps import Terrain
+from brg_tui.map.marks import Ink, Mark
 from brg_tui.map.palette import Color, Palette
-from brg_tui.map.picture import Ink, Mark, Picture, is_outside
+from brg_tui.map.picture import Picture, is_outside
 
 _GLYPHS = {
     Terrain.OPEN: "· ",

@@ -5,7 +5,8 @@ from brg_auto.tuning import Doctrine
 from brg_engine.geometry import Cell, cell_of
 from brg_engine.ground import Ground
 from brg_engine.types.views import Briefing, View
-from brg_tui.map.picture import Ink, Mark, Picture
+from brg_tui.map.marks import Ink, Mark
+from brg_tui.map.picture import Picture
 
 
 def network_marks(ground: Ground, briefing: Briefing, view: View) -> dict[Cell, Mark]:

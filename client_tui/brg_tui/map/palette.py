@@ -6,7 +6,7 @@ from rich.color import ColorSystem
 
 from brg_engine.types.maps import Terrain
 from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, WARN
-from brg_tui.map.picture import Ink
+from brg_tui.map.marks import Ink
 
 Color = str | None  # None leaves what is beneath
 

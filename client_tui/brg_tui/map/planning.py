@@ -7,7 +7,8 @@ from brg_engine.geometry import RANGE, Cell, cell_of
 from brg_engine.gunnery import line_to
 from brg_engine.types.events import Destroyed, Stop
 from brg_engine.types.views import Contact, Phase, View
-from brg_tui.map.picture import Figure, Ink, Mark, Picture, figures, unit_mark
+from brg_tui.map.marks import Figure, Ink, Mark, figures, unit_mark
+from brg_tui.map.picture import Picture
 from brg_tui.map.sites import RALLY, draw_sites, rim
 from brg_tui.model.battle import Battle
 from brg_tui.model.fire_plan import FirePlan

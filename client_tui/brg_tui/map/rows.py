@@ -12,8 +12,9 @@ from brg_engine.ground import Ground
 from brg_engine.types.views import Field
 from brg_tui.map.camera import Camera
 from brg_tui.map.cells import UNIT, Look, look_of, marked
+from brg_tui.map.marks import Ink, Mark
 from brg_tui.map.palette import Color, Palette
-from brg_tui.map.picture import Ink, Mark, Picture
+from brg_tui.map.picture import Picture
 
 Row = tuple[Look, ...]
 

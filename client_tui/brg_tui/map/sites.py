@@ -6,7 +6,8 @@ from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.sites import gate_cells
 from brg_engine.types.board import Board, Site, Task
 from brg_engine.types.features import Kind
-from brg_tui.map.picture import Ink, Mark, Picture
+from brg_tui.map.marks import Ink, Mark
+from brg_tui.map.picture import Picture
 
 _GLYPHS = {
     Kind.ZONE: "◇",

@@ -34,7 +34,7 @@ from brg_tui.preferences import Preferences
 from brg_tui.screens.prompt import Confirm, Prompt
 from brg_tui.screens.settings import SettingsScreen
 from brg_tui.tutorial.screens import TutorialScreen
-from brg_tui.words import armament
+from brg_tui.words import armament, capital
 
 
 class MenuApp(GameApp[Choice]):
@@ -74,8 +74,8 @@ class MenuApp(GameApp[Choice]):
             yield self._form
             yield self._note
             if reason:
-                yield Static(Text(f"\n{reason[:1].upper()}{reason[1:]}", BAD))
-        yield Footer(compact=True, show_command_palette=False)
+                yield Static(Text(f"\n{capital(reason)}", BAD))
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self.screen.add_class("centered")

@@ -17,7 +17,7 @@ from brg_protocol.discovery import LanGame
 from brg_protocol.replay import SUFFIX, read_replay
 from brg_protocol.storage import home
 from brg_tui.colors import BAD, FAINT, STRONG
-from brg_tui.screens.matches import refill
+from brg_tui.refill import refill
 from brg_tui.viewer import open_replay
 
 Browse = Callable[[Callable[[list[LanGame]], None]], AbstractAsyncContextManager[None]]
@@ -36,7 +36,7 @@ class _ListScreen(Screen[LanGame | bool]):
     def compose(self) -> ComposeResult:
         yield self.heading
         yield self.options
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
 
 class LanScreen(_ListScreen):

@@ -17,7 +17,7 @@ from brg_engine.types.orders import Fly, Orders
 from brg_engine.types.units import Design, Unit
 from brg_engine.types.views import Phase, View
 from brg_protocol.messages import Fault, Refused, Start, Status, Update
-from brg_tui.map.picture import Mark
+from brg_tui.map.marks import Mark
 from brg_tui.model.company import Company
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.flight_plan import FlightPlan
@@ -27,6 +27,7 @@ from brg_tui.model.narration import Line, Narrator, Tone
 from brg_tui.model.planner import Planner
 from brg_tui.model.playback import Clip, Playback, wrecks_in
 from brg_tui.preferences import Preferences
+from brg_tui.words import capital
 
 _LAST_MOMENT = 0.4  # seconds
 
@@ -121,7 +122,7 @@ class Battle:
             isinstance(news, Refused) and news.fault is Fault.STORAGE,
         )
         if isinstance(news, Refused):
-            self.notice = f"{news.reason[:1].upper()}{news.reason[1:]}."
+            self.notice = f"{capital(news.reason)}."
             if news.fault in (Fault.ILLEGAL, Fault.MALFORMED):
                 self.sealed = None
         elif isinstance(news, Status):

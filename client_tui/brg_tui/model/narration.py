@@ -19,7 +19,7 @@ from brg_engine.types.events import (
     Stop,
 )
 from brg_engine.types.views import Contact, View
-from brg_tui.words import part
+from brg_tui.words import capital, part
 
 _ENDS = {Cause.CRASH: "lost in a crash", Cause.WITHDREW: "withdrawn: Aeros cannot fight on alone"}
 _STOPS = {
@@ -109,7 +109,7 @@ class Narrator:
         place = cell_of(news.at) if news.at else ""
         text = wording.format(who=self._name(news.unit), name=news.name, side=side, place=place)
         concerns = news.unit is None or news.unit in self._own
-        return Line(f"{_capital(text)}.", tone, text if concerns else "")
+        return Line(f"{capital(text)}.", tone, text if concerns else "")
 
     def _own_news(self, event: Moved | Burned | Resupplied) -> Iterator[Line]:
         who = self._subject(event.unit)
@@ -130,13 +130,13 @@ class Narrator:
         weapons = _list([shot.weapon for shot in shots if shot.weapon])
         if target is None:
             text = f"{who} fired at something out of sight"
-            return Line(f"{_capital(text)} ({weapons}).", Tone.PLAIN, text if mine else "")
+            return Line(f"{capital(text)} ({weapons}).", Tone.PLAIN, text if mine else "")
         hits = [shot for shot in shots if shot.outcome is Outcome.HIT]
         stopped = sum(shot.outcome is Outcome.INTERCEPTED for shot in shots)
         note = f"; point defense stopped {stopped}" if stopped else ""
         if not hits:
             text = f"{who} missed {whom}"
-            return Line(f"{_capital(text)} ({weapons}{note}).", Tone.PLAIN, text if mine else "")
+            return Line(f"{capital(text)} ({weapons}{note}).", Tone.PLAIN, text if mine else "")
         brief = f"{who} hit {whom} for {sum(shot.damage for shot in hits)}"
         facings = _list([shot.facing.label for shot in hits if shot.facing is not None])
         text = brief + (f" on the {facings}" if facings else "")
@@ -147,7 +147,7 @@ class Narrator:
         elif any(shot.pierced for shot in hits):
             text += ", through the armor"
         tone = Tone.BAD if at_me else Tone.GOOD if mine else Tone.PLAIN
-        return Line(f"{_capital(text)}.", tone, brief if mine else "")
+        return Line(f"{capital(text)}.", tone, brief if mine else "")
 
     def _name(self, unit: str | None) -> str:
         if unit is None:
@@ -163,7 +163,7 @@ class Narrator:
         )
 
     def _subject(self, unit: str) -> str:
-        name = _capital(self._name(unit))
+        name = capital(self._name(unit))
         return f"{name} {'were' if name == 'You' else 'was'}"
 
 
@@ -178,7 +178,3 @@ def _is_friend(unit: str) -> bool:
 
 def _list(names: Collection[str]) -> str:
     return ", ".join(dict.fromkeys(map(part, names)))
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]

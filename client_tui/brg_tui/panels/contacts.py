@@ -9,7 +9,7 @@ from brg_engine.geometry import RANGE, distance
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact
 from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, ORIGIN_COLORS, WARN
-from brg_tui.map.picture import contact_mark
+from brg_tui.map.marks import contact_mark
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.panels.panel import Panel, clickable, heading, health
 

@@ -11,7 +11,7 @@ from brg_engine.types.features import Kind
 from brg_engine.types.views import Briefing, Phase
 from brg_tui.colors import BAD, FAINT, FRIEND, STRONG, WARN
 from brg_tui.panels.panel import Panel
-from brg_tui.words import part
+from brg_tui.words import part, turns
 
 _SOON = 5  # turns
 
@@ -79,7 +79,7 @@ def standing(briefing: Briefing, board: Board, team: int) -> Iterator[Text]:
         yield Text.assemble(
             (f"us {ours}", FRIEND), ", ", (f"them {theirs}", BAD), f" of {board.target}"
         )
-    yield Text(f"{board.turns_left} turns left", WARN if board.turns_left <= _SOON else "")
+    yield Text(f"{turns(board.turns_left)} left", WARN if board.turns_left <= _SOON else "")
 
 
 def about_site(site: Site, briefing: Briefing, team: int) -> str:

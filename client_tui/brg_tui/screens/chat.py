@@ -33,7 +33,7 @@ class ChatScreen(ModalScreen[None]):
             if latest:
                 yield Static(Text("\n").join(latest))
             yield Input(placeholder="Enter sends", max_length=MAX_CHAT, compact=True)
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._box.border_title = "To your team" if self._team_only else "To everyone"

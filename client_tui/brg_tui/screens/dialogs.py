@@ -28,7 +28,7 @@ class LogScreen(ModalScreen[None]):
                 yield Collapsible(Static(text), title=f"Turn {turn}", collapsed=age >= _UNFOLDED)
             if not self._turns:
                 yield Static("Nothing has happened yet.")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
 
 class QuitScreen(ModalScreen[None]):
@@ -45,4 +45,4 @@ class QuitScreen(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield Static(f"Leave this battle? (y/n)\n{self._note}", classes="question")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)

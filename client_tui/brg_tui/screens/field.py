@@ -63,7 +63,7 @@ class FieldScreen(Screen[int]):
             yield self.advice
             yield LogPanel(self.battle)
         yield self._talk
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
         yield Static("Too small: make the window 80x24.\nYour plan is kept.", id="too-small")
 
     def above_the_map(self) -> ComposeResult:

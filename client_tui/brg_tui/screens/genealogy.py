@@ -14,7 +14,7 @@ from textual.widgets import Footer, Static
 from brg_auto.hive.breeding import fitness, ranked
 from brg_engine.types.gauntlet import Gauntlet, Origin, Record, Wave
 from brg_tui.colors import FAINT, ORIGIN_COLORS, STRONG
-from brg_tui.map.picture import DRONE_MARKS
+from brg_tui.map.marks import DRONE_MARKS
 
 _MARGIN, _COLUMN = 5, 7  # characters
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
@@ -39,7 +39,7 @@ class GenealogyScreen(ModalScreen[None]):
                 f"\nThe best is in the middle. A figure is lives taken by {_SHOWN_DRONES} drones."
             )
             yield Static(Text.assemble(*key, (meaning, FAINT)), id="key")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self.query_one(VerticalScroll).scroll_end(animate=False)

@@ -103,4 +103,4 @@ class HelpScreen(ModalScreen[None]):
                     table.add_row(*first, Text(meaning.format_map(names)))
                 yield Static(Text(title, f"bold {FRIEND}"))
                 yield Static(table)
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)

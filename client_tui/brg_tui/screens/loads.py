@@ -36,7 +36,7 @@ class LoadsScreen(ModalScreen[None]):
             yield Static(Text(f"Fitted at the end of turn {battle.view.resupply_turn}\n", STRONG))
             yield Form(lambda: list(self._rows()))
             yield Static(Text("\n" + "\n".join(notes), FAINT))
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def _rows(self) -> Iterator[Row]:
         for index, load in enumerate(self._battle.loads_of(self._unit)):

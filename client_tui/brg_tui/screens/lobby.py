@@ -23,6 +23,7 @@ from brg_tui.hangar.store import entries
 from brg_tui.model.company import Company
 from brg_tui.panels.talk import remark_text
 from brg_tui.screens.chat import ChatScreen
+from brg_tui.words import capital
 
 _CLOCKS = (0, 10_000, 20_000, 30_000, 60_000, 120_000, 300_000)
 _TALK_LINES = 4
@@ -54,7 +55,7 @@ class LobbyScreen(Screen[None]):
             yield self._form
             yield VerticalScroll(self._people, can_focus=False)
         yield self._talk
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self.redraw()
@@ -69,7 +70,7 @@ class LobbyScreen(Screen[None]):
         self._people.update(Text("\n").join(_people(roster) if roster else ()))
         lines = [remark_text(remark) for _, remark in company.remarks]
         if trouble := company.outage or self._notice:
-            lines.append(Text(trouble[:1].upper() + trouble[1:], BAD))
+            lines.append(Text(capital(trouble), BAD))
         self._talk.update(Text("\n").join(lines[-_TALK_LINES:]))
         self._form.redraw()
 

@@ -12,6 +12,8 @@ from textual.widgets.option_list import Option
 from brg_protocol.client.session import Outage
 from brg_protocol.messages import Listing, MatchInfo
 from brg_tui.colors import BAD, FAINT, GOOD, STRONG
+from brg_tui.refill import refill
+from brg_tui.words import capital
 
 _NEW = "new"
 
@@ -29,7 +31,7 @@ class MatchesScreen(Screen[None]):
         self._choose = choose
         self._listing = Listing((), can_create=False)
         self._list = OptionList()
-        self._trouble = Static(Text(trouble[:1].upper() + trouble[1:], BAD), id="talk")
+        self._trouble = Static(Text(capital(trouble), BAD), id="talk")
 
     @property
     def matches(self) -> tuple[MatchInfo, ...]:
@@ -39,7 +41,7 @@ class MatchesScreen(Screen[None]):
         yield Static(Text("Matches on this server. Enter joins one.", STRONG), id="title")
         yield self._list
         yield self._trouble
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def show(self, news: Listing | Outage) -> None:
         if isinstance(news, Outage):
@@ -66,14 +68,6 @@ class MatchesScreen(Screen[None]):
             yield Option(_describe(match), id=match.id)
         if self._listing.can_create:
             yield Option(Text("New match", STRONG), id=_NEW)
-
-
-def refill(options: OptionList, new: list[Option]) -> None:
-    """Replaces what a list holds, keeping the highlight on the same entry if it is still there."""
-    held = options.highlighted_option
-    ids = [option.id for option in new]
-    options.set_options(new)
-    options.highlighted = ids.index(held.id) if held and held.id in ids else 0 if new else None
 
 
 def _describe(match: MatchInfo) -> Text:

@@ -34,7 +34,7 @@ class Prompt(ModalScreen[str]):
 
     def compose(self) -> ComposeResult:
         yield Vertical(self._question, self._input, self._problem, classes="card prompt")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
@@ -55,4 +55,4 @@ class Confirm(ModalScreen[bool]):
 
     def compose(self) -> ComposeResult:
         yield Static(Text(f"{self._question} (y/n)"), classes="card prompt")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)

@@ -8,7 +8,6 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Footer, Static
 
-from brg_engine.modes import MODES
 from brg_engine.types.events import Cause
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import REAR
@@ -21,11 +20,11 @@ from brg_tui.screens.dialogs import LogScreen
 
 _FIGURES = ("Dealt", "Took", "Hits", "Kills")
 # How a team won: outright, and at the turn limit.
-_ON_POINTS = ("reached the target", "was ahead at the limit")
+_ON_POINTS = ("reached the target, {score}", "was ahead at the limit, {score}")
 _WINS = {
     Mode.ELIMINATION: ("was the last standing", "had the most left at the limit"),
     Mode.ASSAULT: ("took every objective", "held out"),
-    Mode.ROCKET: ("launched its rocket", "had more fuel at the limit"),
+    Mode.ROCKET: ("launched its rocket", "had more fuel at the limit, {score}"),
 }
 
 
@@ -50,7 +49,7 @@ class ResultsScreen(ModalScreen[None]):
         with VerticalScroll(classes="card", id="result"):
             yield from self.story()
             yield self._talk
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def story(self) -> ComposeResult:
         from brg_tui.charts import StrengthChart  # its library would slow the first turn
@@ -85,26 +84,19 @@ class ResultsScreen(ModalScreen[None]):
         return not self._battle.spectator and fate.seat == self._battle.briefing.seat
 
     def _verdict(self) -> Text:
-        result = self._result
+        result, battle = self._result, self._battle
+        points = sorted((score.points for score in result.scores), reverse=True)
         if result.winner is None:
             title, color = "DRAW", WARN
-            how = (
-                "The sides were level"
-                if result.timed_out or result.scores
-                else "The last units fell together"
-            )
+            how = "The sides were level" if result.timed_out else "The last units fell together"
+            how = "The sides were level, {score}" if points else how
         else:
-            won = result.winner == self._battle.briefing.team and not self._battle.spectator
+            won = result.winner == battle.briefing.team and not battle.spectator
             title, color = ("VICTORY", GOOD) if won else ("DEFEAT", BAD)
-            title, color = ("OVER", WARN) if self._battle.spectator else (title, color)
-            how = ("Your team " if won else f"Team {result.winner} ") + (
-                _WINS.get(self._battle.briefing.mode, _ON_POINTS)[result.timed_out]
-            )
-        mode = self._battle.briefing.mode
-        launched = mode is Mode.ROCKET and not result.timed_out
-        if result.scores and not (MODES[mode].ordered or launched):
-            points = sorted((score.points for score in result.scores), reverse=True)
-            how += f", {' to '.join(map(str, points))}"
+            title, color = ("OVER", WARN) if battle.spectator else (title, color)
+            how = "Your team " if won else f"Team {result.winner} "
+            how += _WINS.get(battle.briefing.mode, _ON_POINTS)[result.timed_out]
+        how = how.format(score=" to ".join(map(str, points)))
         return Text.assemble(
             (f" {title} ", f"bold reverse {color}"), f"  {how}, on turn {result.turns}."
         )

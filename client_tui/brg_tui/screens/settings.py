@@ -18,8 +18,9 @@ from brg_tui.base import game_of
 from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.form import Form, Row, cycle, nudge
 from brg_tui.keys import COMMANDS, rebound
+from brg_tui.map.marks import Figure, Ink, Mark
 from brg_tui.map.palette import PALETTES
-from brg_tui.map.picture import Figure, Ink, Mark, Picture
+from brg_tui.map.picture import Picture
 from brg_tui.map.widgets import MapView
 from brg_tui.preferences import is_key
 
@@ -45,7 +46,7 @@ class SettingsScreen(Screen[None]):
                         ("good  ", GOOD), ("take care  ", WARN), ("bad  ", BAD), ("notes", FAINT)
                     )
                 )
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._sample.show(_sample_picture())

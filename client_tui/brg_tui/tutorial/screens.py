@@ -43,7 +43,7 @@ class TutorialScreen(Screen[None]):
         with Vertical(id="menu", classes="card"):
             yield Static(Text.assemble(("Tutorial", STRONG), ("\nA minute or two each.\n", FAINT)))
             yield self._form
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         if self._first is not None:
@@ -186,7 +186,7 @@ class Debrief(ModalScreen[int]):
         else:
             parts = [("Your unit was lost.", f"bold {BAD}"), (" Space tries again.", "")]
         yield Static(Text.assemble(*parts), classes="card prompt")
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer(compact=True)
 
     def action_go_on(self) -> None:
         self.dismiss(int(self._passed))

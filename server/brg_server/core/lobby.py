@@ -5,18 +5,12 @@ from collections import Counter
 from msgspec.structs import replace
 
 from brg_auto.registry import DIFFICULTIES, short_name
-from brg_engine.designs import build
-from brg_engine.drones import gauntlet_setup
 from brg_engine.errors import InputError, suggest
-from brg_engine.types.gauntlet import DRONES, HIVE, HIVE_NAME, PLAYERS
-from brg_engine.types.setup import Mode, Seat, Setup
-from brg_engine.types.units import Blueprint, Design
+from brg_engine.types.gauntlet import PLAYERS
 from brg_maps.catalog import default_map, load_map
-from brg_maps.generator import map_for_match
-from brg_maps.rosters import deal, repeat, stock_designs
 from brg_protocol.commands import Choose, Options
 from brg_protocol.messages import Fault, Hello, Refused, Sit
-from brg_server.core.nursery import Nursery
+from brg_server.core.muster import designs_of, pool_of
 from brg_server.core.outputs import TableCleared
 from brg_server.core.table import Member, Table
 
@@ -32,9 +26,9 @@ def has_room(table: Table) -> bool:
 def seat(table: Table, hello: Hello, request: Sit, now: float) -> Member:
     if not has_room(table):
         raise InputError("every seat is taken")
-    _designs(table, request.blueprints)
+    designs_of(table, request.blueprints)
     _check_team(table, request.team)
-    if not (request.blueprints or _pool(table)):
+    if not (request.blueprints or pool_of(table)):
         raise InputError("no stock design fits this match's rules and budget; name a design")
     member = table.add(hello.name, hello.token, "" if hello.bot else None, now)
     member.team, member.chose_team = request.team, request.team is not None
@@ -62,7 +56,7 @@ def choose(table: Table, member: Member, choice: Choose) -> None:
     if choice.team != member.team:
         _check_team(table, choice.team, apart_from=member)
     if choice.blueprints is not None:
-        _designs(table, choice.blueprints)
+        designs_of(table, choice.blueprints)
         member.blueprints = choice.blueprints
     if choice.team is not None:
         member.team, member.chose_team = choice.team, True
@@ -115,10 +109,6 @@ def is_ready(table: Table, now: float) -> bool:
     return table.stored.automatic and not has_room(table)
 
 
-def must_wait(table: Table, nursery: Nursery) -> bool:
-    return table.options.mode is Mode.GAUNTLET and bool(nursery.breeding)
-
-
 def arrange(table: Table) -> None:
     """Settles the creator, the teams and the order of seats.
 
@@ -138,53 +128,11 @@ def arrange(table: Table) -> None:
             member.chose_team = not stored.automatic  # where people watch, teams must not shuffle
             sizes[member.team] += 1
         try:
-            _designs(table, member.blueprints)
+            designs_of(table, member.blueprints)
             table.wires[member.id].problem = None
         except InputError as error:
             table.wires[member.id].problem = str(error).partition(";")[0]
     stored.members.sort(key=lambda member: member.team or 0)
-
-
-def make_setup(table: Table, seed: int, nursery: Nursery) -> Setup:
-    table.settings.check(table.options)  # the server may have been restarted without its map
-    players, units, mode = table.players, table.options.units, table.options.mode
-    if must_wait(table, nursery):
-        raise InputError("the next generation is still being bred; start again in a moment")
-    if len({member.team for member in players}) < min(2, table.options.open_teams):
-        raise InputError("a match needs at least two teams; add a bot, or change someone's team")
-    if blocked := next((m for m in players if table.wires[m.id].problem), None):
-        raise InputError(f"{blocked.name}'s design is over the budget")
-    settings, pool, seats = table.settings, _pool(table), []
-    teams = max(2, *(member.team or 1 for member in players))
-    battle_map = map_for_match(settings.maps[table.options.map], seed, teams)
-    slots: Counter[int] = Counter()
-    for member in players:
-        team = member.team or 1
-        chosen = _designs(table, member.blueprints)
-        dealt = range(slots[team], slots[team] + units)
-        squad = repeat(chosen, units) if chosen else deal(pool, seed, dealt, battle_map.aeros)
-        seats.append(Seat(member.name, team, squad))
-        slots[team] += units
-    if mode is Mode.GAUNTLET:
-        waves, difficulty = nursery.generation(seed), table.options.difficulty
-        return gauntlet_setup(settings.rules, battle_map, seats, waves, difficulty)
-    return Setup(settings.rules, battle_map, tuple(seats), mode)
-
-
-def seat_the_hive(table: Table, now: float) -> None:
-    table.add(HIVE_NAME, None, HIVE, now).team = DRONES
-
-
-def _designs(table: Table, blueprints: tuple[Blueprint, ...]) -> tuple[Design, ...]:
-    return tuple(build(b, table.settings.rules, table.options.budget) for b in blueprints)
-
-
-def _pool(table: Table) -> tuple[Design, ...]:
-    """What is dealt to those who name no design: the stock, or if none fits, what others chose."""
-    fitting = (m for m in table.players if not table.wires[m.id].problem)
-    return stock_designs(table.settings.rules, table.options.budget) or tuple(
-        design for member in fitting for design in _designs(table, member.blueprints)
-    )
 
 
 def _check_team(table: Table, wanted: int | None, apart_from: Member | None = None) -> None:

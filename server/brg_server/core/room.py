@@ -11,7 +11,7 @@ from brg_engine.seeds import SEED_BITS, game_seed
 from brg_protocol import commands as act
 from brg_protocol import messages as wire
 from brg_protocol.messages import CHUNK, MAX_REPLAY, Fault, Refused
-from brg_server.core import lobby, spectators, talk
+from brg_server.core import lobby, muster, spectators, talk
 from brg_server.core.host import MatchHost
 from brg_server.core.nursery import Nursery
 from brg_server.core.outputs import MatchBegun, MatchStarted, StoredMatch
@@ -162,7 +162,7 @@ class Room:
         lobby.release_if_unmanned(self.table)
         ready = lobby.is_ready(self.table, now)
         lobby.arrange(self.table)
-        self._is_delayed = ready and lobby.must_wait(self.table, self._nursery)
+        self._is_delayed = ready and muster.must_wait(self.table, self._nursery)
         if self._is_delayed or not ready:
             self.table.changed()
             return
@@ -175,9 +175,9 @@ class Room:
 
     def _begin(self, now: float) -> None:
         table, seed = self.table, self._seeds.peek()
-        match = Match(lobby.make_setup(table, seed, self._nursery), seed)
+        match = Match(muster.make_setup(table, seed, self._nursery), seed)
         if match.setup.gauntlet:
-            lobby.seat_the_hive(table, now)
+            muster.seat_the_hive(table, now)
         self._seeds.used += 1
         table.begun = True
         for seat, member in enumerate(table.players):

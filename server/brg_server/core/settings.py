@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from brg_engine.errors import InputError, suggest
 from brg_engine.ground import ground_for
@@ -60,11 +60,7 @@ class Settings:
     @cached_property
     def maps(self) -> dict[str, Map | None]:
         """The maps that a creator may choose, by name."""
-        stock = {
-            found.name: found
-            for found in map(load_map, (*stock_names("map"), *stock_names("mode")))
-        }
-        return {**stock, RANDOM: None, self.options.map: self.map}
+        return {**_stock_maps(), RANDOM: None, self.options.map: self.map}
 
     @cached_property
     def options(self) -> Options:
@@ -99,3 +95,9 @@ class Settings:
         sizes = Counter(n % options.open_teams + 1 for n in range(options.seats * options.units))
         if chosen := self.maps[options.map]:  # a generated map has room for any match
             places(ground_for(chosen, self.rules), tuple(sizes.items()))
+
+
+@cache
+def _stock_maps() -> dict[str, Map]:
+    every = map(load_map, (*stock_names("map"), *stock_names("mode")))
+    return {found.name: found for found in every}

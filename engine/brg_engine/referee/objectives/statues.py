@@ -9,12 +9,10 @@ from brg_engine.ground import Ground
 from brg_engine.referee.objectives.crates import sees
 from brg_engine.referee.objectives.holding import present
 from brg_engine.referee.state import Resolution, State
-from brg_engine.sites import is_within
+from brg_engine.sites import MOST_HAULERS, is_within
 from brg_engine.types.board import Site
 from brg_engine.types.events import Happening, News
 from brg_engine.types.features import Kind
-
-_MOST_HAULERS = 4
 
 
 def haul_statues(state: State, now: Resolution) -> None:
@@ -24,7 +22,7 @@ def haul_statues(state: State, now: Resolution) -> None:
         if statue.kind is not Kind.STATUE:
             continue
         (team, most), (_, next_most) = [*present(state, statue).most_common(2), (0, 0), (0, 0)][:2]
-        haulers = min(_MOST_HAULERS, most - next_most)
+        haulers = min(MOST_HAULERS, most - next_most)
         homes = [site for site in stakes.sites if site.kind is Kind.HOME and site.team == team]
         if not (haulers and homes):
             stakes.sites[index], stakes.hauled[index] = replace(statue, team=None), 0
