@@ -9,7 +9,7 @@ play: $(VENV)/.game
 	@$(BIN)/brg play $(ARGS)
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n 4 $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

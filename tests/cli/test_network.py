@@ -8,6 +8,7 @@ from pathlib import Path
 import msgpack
 import pytest
 
+from brg_lab.verify import first_difference
 from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.client.finder import find_server
@@ -27,7 +28,7 @@ def bots(stack, address, *teams):
 
 
 def test_bots_make_the_same_choices_over_the_broker_as_in_a_headless_match(tmp_path, broker):
-    flags = ("--seed", 77, "--units", 3, "--map", "river", *brief(tmp_path, usually(15, 100)))
+    flags = ("--seed", 77, "--units", 3, "--map", "river", *brief(tmp_path, usually(8, 100)))
     with serving("--once", *broker.flags, *flags) as (server, address), ExitStack() as stack:
         players = bots(stack, address, 2, 1)
         *turns, result = map(json.loads, server.communicate(timeout=PATIENCE)[0].splitlines())
@@ -42,17 +43,20 @@ def test_bots_make_the_same_choices_over_the_broker_as_in_a_headless_match(tmp_p
     )
     assert networked.frames == headless.frames
     assert (result["event"], result["winner"]) == ("result", headless.result.winner)
-    assert brg_json("replay", result["replay"], "--verify")["verified"]
+    assert first_difference(networked) is None
 
 
 async def test_the_real_client_plays_a_whole_match_with_auto_processes(tmp_path, broker):
     flags = ("--seats", 4, "--teams", 2, "--seed", 3, "--map", "arena")
-    flags += brief(tmp_path, usually(6, 100))
+    flags += brief(tmp_path, usually(5, 100))
     with (
         serving("--once", *broker.flags, *flags) as (server, text),
         ExitStack() as stack,
     ):
-        players = bots(stack, text, 1, 2, 2)
+        players = [
+            *bots(stack, text, 1),
+            stack.enter_context(running("auto", text, "--team", 2, "--count", 2)),
+        ]
         address = Address.parse(text)
         session = Session(address, (await find_server(address)).id, new_hello("Red"), Sit(1))
         async with piloted(session) as player:
@@ -61,11 +65,11 @@ async def test_the_real_client_plays_a_whole_match_with_auto_processes(tmp_path,
             result = json.loads((await asyncio.to_thread(server.communicate))[0].splitlines()[-1])
             await player.sees({1: "VICTORY", 2: "DEFEAT", None: "DRAW"}[result["winner"]])
             assert player.app.replay.read_bytes() == Path(result["replay"]).read_bytes()
-        assert [process.wait(PATIENCE) for process in (server, *players)] == [0] * 4
+        assert [process.wait(PATIENCE) for process in (server, *players)] == [0] * 3
     replay = read_replay(Path(result["replay"]))
     assert replay.setup.seats[0].name == "Red"
     assert any(o.shots for f in replay.frames if 0 in f.orders for o in f.orders[0].units)
-    assert brg("replay", result["replay"], "--verify").returncode == 0
+    assert first_difference(replay) is None
 
 
 async def test_a_subscriber_that_sees_every_packet_can_read_no_order_and_no_view(tmp_path, broker):

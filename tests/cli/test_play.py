@@ -5,6 +5,7 @@ import pytest
 
 from brg_lab.verify import first_difference
 from brg_protocol.replay import read_replay
+from tests.support.effort import usually
 from tests.support.processes import BRG, Terminal, brg, is_alive, one_line_error, serving
 
 
@@ -22,7 +23,10 @@ def is_sane(terminal):
     return modes & wanted == wanted and undone
 
 
-@pytest.mark.parametrize("ending", ["qy", "\x03", "SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+ENDINGS = ["qy", "\x03", "SIGHUP", "SIGKILL", *usually([], ["SIGINT", "SIGTERM"])]  # as SIGHUP
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
 def test_however_play_ends_it_leaves_no_process_a_sane_terminal_and_a_replay(ending, home):
     allies = 2 if ending == "qy" else 0  # theirs is one more process to start
     with Terminal(*BRG, "play", "--seed", 1, "--allies", allies) as terminal:

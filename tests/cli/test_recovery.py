@@ -19,8 +19,9 @@ from brg_protocol.messages import Fault, Presence, Refused, Roster, Sit, Status,
 from brg_protocol.replay import read_replay
 from tests.server.test_recovery import AHEAD
 from tests.support.bus import new_hello
+from tests.support.effort import usually
 from tests.support.live import next_of
-from tests.support.processes import BRG, PATIENCE, Terminal, is_alive, running, serving
+from tests.support.processes import BRG, PATIENCE, Terminal, brief, is_alive, running, serving
 
 ONE_RANGE = pytest.approx(256, abs=1)
 
@@ -66,9 +67,10 @@ async def test_the_broker_restarts_while_orders_are_being_sealed(broker):
     assert [frame.orders for frame in replay.frames] == [{0: AHEAD, 1: AHEAD}]
 
 
-def test_a_killed_server_finishes_its_match_and_reports_it_once(broker):
+def test_a_killed_server_finishes_its_match_and_reports_it_once(broker, tmp_path):
     mode = "elimination" if broker.privileged else "statue"
     flags = ("--once", "--units", 3, "--seed", 9, "--mode", mode, *broker.flags)
+    flags += brief(tmp_path, usually(20, 50))
     with serving(*flags) as (server, address), running("auto", address, "--count", 2) as bots:
         events = [json.loads(server.stdout.readline()) for _ in range(3)]
         server.kill()

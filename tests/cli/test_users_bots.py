@@ -99,11 +99,20 @@ def test_a_program_that_keeps_failing_is_given_up_on_and_the_game_goes_on(tmp_pa
 def test_a_tournament_goes_on_past_failing_bots(tmp_path):
     bots = (
         faulty(tmp_path, PYTHON_FAULTS["raises"][0]),
-        program(tmp_path, "while True: pass"),
+        program(tmp_path, "import time; time.sleep(999)"),
         "auto",
     )
     done = brg(
-        "tournament", *bots, "--games=4", "--jobs=2", "--bot-timeout=.15", "--json", "--map=arena"
+        "tournament",
+        *bots,
+        "--games=4",
+        "--jobs=2",
+        "--bot-timeout=.15",
+        "--json",
+        *brief(tmp_path, 12),
+        "--map=arena",
+        "--designs=gunner",
+        "--seed=1",
     )
     assert json.loads(done.stdout)["standings"][0]["bot"] == "auto"
     assert "gave no answer" in done.stderr and "given up on" in done.stderr

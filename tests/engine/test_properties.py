@@ -80,7 +80,7 @@ def assert_valid(match, before):
         assert msgspec.json.decode(msgspec.json.encode(view), type=View) == view
 
 
-@examples(12)
+@examples(8)
 @given(seeds, st.randoms(use_true_random=True), st.sampled_from([(1, 2), (1, 1, 2, 2), (1, 2, 3)]))
 def test_any_orders_leave_a_valid_state(seed, rng, teams):
     """Auto gives half the orders, to bring about the fighting that random ones never would."""

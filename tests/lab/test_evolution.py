@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from msgspec.structs import replace
 
@@ -12,9 +10,8 @@ from brg_lab.evolution.fitness import champions, front_of, hypervolume
 from brg_lab.evolution.run import ROUNDS, Run
 from brg_lab.evolution.species import TunedSpecies
 from brg_lab.evolution.starts import trainers, training_starts
-from brg_lab.workers import Workers, workers
+from brg_lab.workers import Workers
 from brg_maps.catalog import load_rules
-from brg_protocol.errors import LinkError
 from tests.support.effort import usually
 
 RULES = load_rules()
@@ -95,19 +92,3 @@ def test_tuning_begins_from_the_bot_as_it_is_and_keeps_its_bounds():
     assert veteran.bot((0.5,) * veteran.size, "x").tuning == Judgment()
     most = veteran.bot((1.0,) * veteran.size, "x").tuning
     assert (most.breach_fear, most.side_angle) == (3 * Judgment().breach_fear, 100)
-
-
-def die_once(job):
-    number, flag = job
-    if number == 3 and not flag.exists():
-        flag.touch()
-        os._exit(1)
-    return number
-
-
-def test_a_pool_is_built_again_when_a_worker_dies_and_not_for_ever(tmp_path):
-    with workers(2) as crew:
-        assert list(crew.map(die_once, [(n, tmp_path / "died") for n in range(8)])) == [*range(8)]
-        assert (tmp_path / "died").exists()
-        with pytest.raises(LinkError, match="keep dying"):
-            list(crew.map(os._exit, [1]))

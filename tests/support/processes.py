@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -21,7 +22,11 @@ PATIENCE = 60
 def brief(folder, turns=3):
     """The flags for a match that is over in a few turns."""
     text = locate("ruleset", "standard").read_text()
-    (folder / "brief.toml").write_text(text.replace("turn_limit = 100", f"turn_limit = {turns}"))
+    (folder / "brief.toml").write_text(
+        re.sub(
+            r"(?m)^(turn_limit = 100|turns = 50)", lambda m: f"{m[0].split()[0]} = {turns}", text
+        )
+    )
     return "--rules", folder / "brief.toml"
 
 

@@ -3,11 +3,12 @@
 import asyncio
 
 from brg_auto.auto import Auto
+from brg_auto.registry import find_bot
 from brg_protocol.commands import Ping, Say
 from brg_protocol.messages import Remark, Update
 from tests.support.client import piloted
 from tests.support.live import live_server, next_of, until
-from tests.tui.test_battle import arena
+from tests.tui.test_battle import LANCER, LETHAL, arena
 
 
 async def test_a_creator_sets_up_a_match_from_the_list_and_plays_it(tmp_path):
@@ -77,9 +78,14 @@ async def test_a_player_lets_a_spectator_in(tmp_path):
 
 
 async def test_a_spectator_follows_a_match_of_bots_to_its_result(tmp_path):
-    async with live_server(tmp_path) as live, piloted(live.session("Guest", watch=True)) as player:
+    async with (
+        live_server(tmp_path, map=arena(18), rules=LETHAL) as live,
+        piloted(live.session("Guest", watch=True)) as player,
+    ):
         await player.sees("Watching")
-        bots = [live.seat(live.session(name, bot=True), Auto) for name in ("One", "Two")]
+        sides = {"One": Auto, "Two": find_bot("idle")}
+        player.animate(0.001)  # or the match could be over before it is looked at
+        bots = [live.seat(live.session(n, None, (LANCER,), bot=True), sides[n]) for n in sides]
         await player.sees("Watching everything")
         await player.press("n")
         assert player.battle.unit.team == 2

@@ -125,3 +125,11 @@ def test_no_unit_hides_another_and_contacts_differ_by_more_than_color(palette, o
     text = "\n".join("".join(look.text for look in row) for row in rows)
     assert {len(line) for line in text.split("\n")} == {54}
     assert all(mark in text for mark in ("1", "2", "3→", "A←", "B?"))
+
+
+def test_a_move_planned_onto_an_enemy_does_not_hide_it():
+    client = client_of(battle(unit(1, "lancer", (5, 5), 90), unit(2, "lancer", (8, 5))))
+    for goal, shown in (((7, 5), "o"), ((8, 5), "A")):
+        client.planner.point_at(goal)
+        assert client.planner.plan.arrives
+        assert planning_picture(client).mark_at(goal).text[0] == shown
