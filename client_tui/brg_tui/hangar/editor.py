@@ -8,7 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_engine.designs import decimal, hull_of, loads_for, weapons_for
 from brg_engine.errors import InputError
@@ -20,6 +20,7 @@ from brg_tui.form import Form, Row, cycle
 from brg_tui.hangar import store
 from brg_tui.hangar.bench import Bench, Yard
 from brg_tui.hangar.draft import Draft
+from brg_tui.key_bar import KeyBar
 from brg_tui.screens.prompt import Confirm, Prompt
 from brg_tui.words import about_part, capital, part
 
@@ -60,7 +61,7 @@ class Editor(Bench[store.Entry]):
         yield Horizontal(*self._forms, self.figures, id="parts")
         yield self.note
         yield self.chart
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_form_changed(self) -> None:
         blueprint = self._draft.blueprint

@@ -6,7 +6,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.widgets import Footer, OptionList, Static
+from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from brg_engine.designs import build
@@ -19,6 +19,7 @@ from brg_tui.form import BUDGETS, nudge
 from brg_tui.hangar import store
 from brg_tui.hangar.bench import Bench, Yard
 from brg_tui.hangar.editor import Editor
+from brg_tui.key_bar import KeyBar
 from brg_tui.screens.prompt import Confirm
 from brg_tui.words import armament, part
 
@@ -55,7 +56,7 @@ class HangarScreen(Bench[str]):
         yield Horizontal(self._list, self.figures, id="parts")
         yield self.note
         yield self.chart
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._reload(self._first)

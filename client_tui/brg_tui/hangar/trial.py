@@ -8,7 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 from textual.worker import get_current_worker
 
 from brg_engine.designs import decimal
@@ -17,6 +17,7 @@ from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
 from brg_maps.rosters import stock_designs
 from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.key_bar import KeyBar
 from brg_tui.launchers import Launchers
 
 _BAR = 20
@@ -36,7 +37,7 @@ class TrialScreen(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._table
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._show()

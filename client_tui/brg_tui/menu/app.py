@@ -8,7 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_auto.registry import DIFFICULTIES
 from brg_engine.designs import price
@@ -27,6 +27,7 @@ from brg_tui.colors import BAD, FAINT, FRIEND
 from brg_tui.form import Form, Row, cycle
 from brg_tui.hangar.bench import Yard
 from brg_tui.hangar.screen import HangarScreen
+from brg_tui.key_bar import KeyBar
 from brg_tui.launchers import Launchers
 from brg_tui.menu.choices import Choice, Continue, Host, Join, Lessons, Opening, Play, Setback
 from brg_tui.menu.lists import Browse, LanScreen, ReplaysScreen
@@ -75,7 +76,7 @@ class MenuApp(GameApp[Choice]):
             yield self._note
             if reason:
                 yield Static(Text(f"\n{capital(reason)}", BAD))
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.screen.add_class("centered")

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
-from textual.widgets import Footer, OptionList, Static
+from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from brg_engine.errors import InputError
@@ -17,6 +17,7 @@ from brg_protocol.discovery import LanGame
 from brg_protocol.replay import SUFFIX, read_replay
 from brg_protocol.storage import home
 from brg_tui.colors import BAD, FAINT, STRONG
+from brg_tui.key_bar import KeyBar
 from brg_tui.refill import refill
 from brg_tui.viewer import open_replay
 
@@ -36,7 +37,7 @@ class _ListScreen(Screen[LanGame | bool]):
     def compose(self) -> ComposeResult:
         yield self.heading
         yield self.options
-        yield Footer(compact=True)
+        yield KeyBar()
 
 
 class LanScreen(_ListScreen):

@@ -5,10 +5,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Input, Static
+from textual.widgets import Input, Static
 
 from brg_engine.text import is_printable
 from brg_protocol.commands import MAX_CHAT, Say
+from brg_tui.key_bar import KeyBar
 from brg_tui.model.company import Company
 from brg_tui.panels.talk import remark_text
 
@@ -33,7 +34,7 @@ class ChatScreen(ModalScreen[None]):
             if latest:
                 yield Static(Text("\n").join(latest))
             yield Input(placeholder="Enter sends", max_length=MAX_CHAT, compact=True)
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._box.border_title = "To your team" if self._team_only else "To everyone"

@@ -5,8 +5,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Collapsible, Footer, Static
+from textual.widgets import Collapsible, Static
 
+from brg_tui.key_bar import KeyBar
 from brg_tui.model.narration import Line
 from brg_tui.panels.panel import TONES
 
@@ -28,7 +29,7 @@ class LogScreen(ModalScreen[None]):
                 yield Collapsible(Static(text), title=f"Turn {turn}", collapsed=age >= _UNFOLDED)
             if not self._turns:
                 yield Static("Nothing has happened yet.")
-        yield Footer(compact=True)
+        yield KeyBar()
 
 
 class QuitScreen(ModalScreen[None]):
@@ -45,4 +46,4 @@ class QuitScreen(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield Static(f"Leave this battle? (y/n)\n{self._note}", classes="question")
-        yield Footer(compact=True)
+        yield KeyBar()

@@ -5,9 +5,10 @@ import time
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_engine.types.views import Phase
+from brg_tui.key_bar import KeyBar
 from brg_tui.map.animation import playback_picture
 from brg_tui.map.planning import planning_picture
 from brg_tui.map.widgets import MapView, Minimap
@@ -63,7 +64,7 @@ class FieldScreen(Screen[int]):
             yield self.advice
             yield LogPanel(self.battle)
         yield self._talk
-        yield Footer(compact=True)
+        yield KeyBar()
         yield Static("Too small: make the window 80x24.\nYour plan is kept.", id="too-small")
 
     def above_the_map(self) -> ComposeResult:

@@ -9,11 +9,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_auto.hive.breeding import fitness, ranked
 from brg_engine.types.gauntlet import Gauntlet, Origin, Record, Wave
 from brg_tui.colors import FAINT, ORIGIN_COLORS, STRONG
+from brg_tui.key_bar import KeyBar
 from brg_tui.map.marks import DRONE_MARKS
 
 _MARGIN, _COLUMN = 5, 7  # characters
@@ -39,7 +40,7 @@ class GenealogyScreen(ModalScreen[None]):
                 f"\nThe best is in the middle. A figure is lives taken by {_SHOWN_DRONES} drones."
             )
             yield Static(Text.assemble(*key, (meaning, FAINT)), id="key")
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.query_one(VerticalScroll).scroll_end(animate=False)

@@ -6,10 +6,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_tui.base import game_of
 from brg_tui.colors import FRIEND, WARN
+from brg_tui.key_bar import KeyBar
 
 _HELP = {
     "The idea": (
@@ -103,4 +104,4 @@ class HelpScreen(ModalScreen[None]):
                     table.add_row(*first, Text(meaning.format_map(names)))
                 yield Static(Text(title, f"bold {FRIEND}"))
                 yield Static(table)
-        yield Footer(compact=True)
+        yield KeyBar()

@@ -8,12 +8,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_engine.designs import loads_for
 from brg_engine.types.units import Unit
 from brg_tui.colors import FAINT, STRONG
 from brg_tui.form import Form, Row, cycle
+from brg_tui.key_bar import KeyBar
 from brg_tui.model.battle import Battle
 from brg_tui.words import about_part, part
 
@@ -36,7 +37,7 @@ class LoadsScreen(ModalScreen[None]):
             yield Static(Text(f"Fitted at the end of turn {battle.view.resupply_turn}\n", STRONG))
             yield Form(lambda: list(self._rows()))
             yield Static(Text("\n" + "\n".join(notes), FAINT))
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def _rows(self) -> Iterator[Row]:
         for index, load in enumerate(self._battle.loads_of(self._unit)):

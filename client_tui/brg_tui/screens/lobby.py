@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_auto.registry import DIFFICULTIES
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS
@@ -20,6 +20,7 @@ from brg_protocol.messages import Player, Presence, Roster
 from brg_tui.colors import BAD, FAINT, FRIEND, STRONG, WARN
 from brg_tui.form import BUDGETS, Form, Row, cycle, nudge
 from brg_tui.hangar.store import entries
+from brg_tui.key_bar import KeyBar
 from brg_tui.model.company import Company
 from brg_tui.panels.talk import remark_text
 from brg_tui.screens.chat import ChatScreen
@@ -55,7 +56,7 @@ class LobbyScreen(Screen[None]):
             yield self._form
             yield VerticalScroll(self._people, can_focus=False)
         yield self._talk
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.redraw()

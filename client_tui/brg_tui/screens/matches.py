@@ -6,12 +6,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
-from textual.widgets import Footer, OptionList, Static
+from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from brg_protocol.client.session import Outage
 from brg_protocol.messages import Listing, MatchInfo
 from brg_tui.colors import BAD, FAINT, GOOD, STRONG
+from brg_tui.key_bar import KeyBar
 from brg_tui.refill import refill
 from brg_tui.words import capital
 
@@ -41,7 +42,7 @@ class MatchesScreen(Screen[None]):
         yield Static(Text("Matches on this server. Enter joins one.", STRONG), id="title")
         yield self._list
         yield self._trouble
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def show(self, news: Listing | Outage) -> None:
         if isinstance(news, Outage):

@@ -7,10 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Input, Static
+from textual.widgets import Input, Static
 
 from brg_engine.errors import InputError
 from brg_tui.colors import BAD
+from brg_tui.key_bar import KeyBar
 
 
 class Prompt(ModalScreen[str]):
@@ -34,7 +35,7 @@ class Prompt(ModalScreen[str]):
 
     def compose(self) -> ComposeResult:
         yield Vertical(self._question, self._input, self._problem, classes="card prompt")
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
@@ -55,4 +56,4 @@ class Confirm(ModalScreen[bool]):
 
     def compose(self) -> ComposeResult:
         yield Static(Text(f"{self._question} (y/n)"), classes="card prompt")
-        yield Footer(compact=True)
+        yield KeyBar()

@@ -6,13 +6,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_engine.types.events import Cause
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import REAR
 from brg_engine.types.views import Fate, Result
 from brg_tui.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
+from brg_tui.key_bar import KeyBar
 from brg_tui.model.battle import Battle
 from brg_tui.panels.talk import remark_text
 from brg_tui.screens.chat import ChatScreen
@@ -49,7 +50,7 @@ class ResultsScreen(ModalScreen[None]):
         with VerticalScroll(classes="card", id="result"):
             yield from self.story()
             yield self._talk
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def story(self) -> ComposeResult:
         from brg_tui.charts import StrengthChart  # its library would slow the first turn

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen, Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_engine.geometry import center_of
 from brg_engine.ground import ground_for
@@ -17,6 +17,7 @@ from brg_maps.catalog import load_map, load_rules
 from brg_tui.base import game_of
 from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.form import Form, Row, cycle, nudge
+from brg_tui.key_bar import KeyBar
 from brg_tui.keys import COMMANDS, rebound
 from brg_tui.map.marks import Figure, Ink, Mark
 from brg_tui.map.palette import PALETTES
@@ -46,7 +47,7 @@ class SettingsScreen(Screen[None]):
                         ("good  ", GOOD), ("take care  ", WARN), ("bad  ", BAD), ("notes", FAINT)
                     )
                 )
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._sample.show(_sample_picture())

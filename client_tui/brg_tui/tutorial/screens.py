@@ -11,13 +11,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen, Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Result
 from brg_tui.base import game_of
 from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.form import Form, Row
+from brg_tui.key_bar import KeyBar
 from brg_tui.launchers import Launchers, PracticeMatch
 from brg_tui.model.battle import Battle
 from brg_tui.model.company import Company
@@ -43,7 +44,7 @@ class TutorialScreen(Screen[None]):
         with Vertical(id="menu", classes="card"):
             yield Static(Text.assemble(("Tutorial", STRONG), ("\nA minute or two each.\n", FAINT)))
             yield self._form
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         if self._first is not None:
@@ -186,7 +187,7 @@ class Debrief(ModalScreen[int]):
         else:
             parts = [("Your unit was lost.", f"bold {BAD}"), (" Space tries again.", "")]
         yield Static(Text.assemble(*parts), classes="card prompt")
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def action_go_on(self) -> None:
         self.dismiss(int(self._passed))
