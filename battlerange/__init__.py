@@ -8,6 +8,7 @@ from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, advance, bearing, distance
 from brg_engine.gunnery import facing_struck
+from brg_engine.types.events import Burned, Destroyed, Fired, Moved, News, Resupplied
 from brg_engine.types.orders import Fly, Forward, Jump, Order, Orders, Rally, Reverse, Shot, Turn
 from brg_engine.types.units import Facing, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, Result, View
@@ -19,18 +20,24 @@ __all__ = [
     "Auto",
     "Bot",
     "Briefing",
+    "Burned",
     "Commander",
     "Contact",
+    "Destroyed",
     "Facing",
+    "Fired",
     "Fly",
     "Forward",
     "InputError",
     "Jump",
+    "Moved",
+    "News",
     "Order",
     "Orders",
     "Phase",
     "Rally",
     "Result",
+    "Resupplied",
     "Reverse",
     "Shot",
     "Turn",

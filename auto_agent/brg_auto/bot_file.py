@@ -58,5 +58,5 @@ def bot_file_text(file: BotFile) -> str:
 
 
 def untuned(kind: str) -> BotFile | None:
-    """A stock bot as a file that changes nothing, if it has numbers to change."""
+    """A stock bot as a file that changes nothing, if it is one that elimination can tune."""
     return BotFile(kind, kind, _KINDS[kind][1]()) if kind in ("auto", "veteran") else None

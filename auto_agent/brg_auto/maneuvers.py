@@ -57,6 +57,11 @@ def circles(
         return close(steering, enemy, battle_range, jump=jump), "closing on"
     if apart + reach <= battle_range:
         return open_range(steering, enemy, battle_range), "opening the range to"
-    cosine = (apart**2 + reach**2 - battle_range**2) / (2 * apart * reach)
-    offset = round(math.degrees(math.acos(cosine))) * rng.choice((-1, 1))
+    offset = crossing_angle(apart, reach, battle_range) * rng.choice((-1, 1))
     return steering.toward(bearing(unit.at, enemy) + offset, reach), "circling"
+
+
+def crossing_angle(apart: int, reach: int, battle_range: int) -> int:
+    """How far off the line to an enemy a full move ends at battle range. The circles must cross."""
+    cosine = (apart * apart + reach * reach - battle_range * battle_range) / (2 * apart * reach)
+    return round(math.degrees(math.acos(cosine)))

@@ -19,7 +19,8 @@ from brg_maps.catalog import DEFAULT_BUDGET, load_rules
 from brg_maps.design_file import design_as_table, parse_design
 from brg_maps.document import FORMAT, read_document
 from brg_maps.map_file import MapFile, map_as_table, parse_map
-from brg_maps.schema import fit, likeliest
+from brg_maps.ruleset_file import parse_rules
+from brg_maps.schema import likeliest
 from brg_protocol.replay import is_replay, read_replay
 
 
@@ -63,7 +64,7 @@ def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str,
         size = f"{len(found.terrain[0])} by {len(found.terrain)}"
         return "map", f"{found.name}, {size}, {len(found.starts)} starts", map_as_table(found)
     if record is Rules:
-        ruleset = fit(document, Rules)
+        ruleset = parse_rules(document)
         return "ruleset", ruleset.name, {"format": FORMAT} | to_builtins(ruleset)
     design = parse_design(document, rules, budget)
     return (

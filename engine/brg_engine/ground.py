@@ -88,6 +88,13 @@ class Ground:
             return self.costs[y * self.width + x]
         return 0
 
+    def onto_map(self, point: Point) -> Point:
+        """The nearest place that is on the map."""
+        right, bottom = center_of((self.width - 1, self.height - 1))
+        if self.holds(cell_of(point)):
+            return point
+        return max(RANGE // 2, min(right, point[0])), max(RANGE // 2, min(bottom, point[1]))
+
     def can_stand(self, point: Point) -> bool:
         return self.cost_at(cell_of(point)) > 0
 
@@ -144,14 +151,19 @@ class Ground:
         )
         return self.costs[here + down + dx] > 0 and rise <= self._steepest
 
-    def region(self, start: Cell) -> dict[Cell, int]:
-        """Every cell that can be driven to from `start`, with the steps it takes."""
+    def region(self, start: Cell, reach: int = 0) -> dict[Cell, int]:
+        """Every cell that can be driven to from `start`, with the steps it takes.
+
+        A `reach` keeps the way within that many cells of the start, across and down.
+        """
         steps = {start: 0}
         queue = deque([start])
         while queue:
             cell = queue.popleft()
             for dx, dy in _SIDES:
                 side = (cell[0] + dx, cell[1] + dy)
+                if reach and max(abs(side[0] - start[0]), abs(side[1] - start[1])) > reach:
+                    continue
                 if side not in steps and self.can_step(cell, side):
                     steps[side] = steps[cell] + 1
                     queue.append(side)

@@ -1,9 +1,10 @@
 """What each mode asks of a player and of a map, and the features that it puts in play."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from brg_engine.errors import InputError
-from brg_engine.types.features import Kind
+from brg_engine.types.features import OWNED, Kind
 from brg_engine.types.maps import Map
 from brg_engine.types.setup import Mode
 
@@ -29,15 +30,24 @@ MODES = {
 }
 
 
-def check_map(mode: Mode, battle_map: Map | None) -> None:
+def check_map(mode: Mode, battle_map: Map | None, teams: Iterable[int] = (1, 2)) -> None:
     """Raises InputError if the map lacks what the mode is played with. None is a generated one."""
     about = MODES[mode]
-    kinds = {feature.kind for feature in battle_map.features} if battle_map else set()
+    name, features = (
+        (battle_map.name, battle_map.features) if battle_map else ("a generated map", ())
+    )
+    kinds = {feature.kind for feature in features}
     missing = [kind.value for kind in about.needs if kind not in kinds]
     if about.ordered and not (battle_map and battle_map.objectives):
         missing.append("objective")
     if missing:
-        name = battle_map.name if battle_map else "a generated map"
         raise InputError(
             f"{name} has no [[{missing[0]}]], which {mode} needs; add one, or use --map {mode}"
         )
+    for kind in [kind for kind in about.needs if kind in OWNED]:
+        owners = {f.team for f in features if f.kind is kind}
+        for team in teams:
+            if team not in owners:
+                raise InputError(
+                    f"{name} has no [[{kind}]] for team {team}; add one, or use fewer teams"
+                )

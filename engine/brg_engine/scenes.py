@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from brg_engine.text import letters
-from brg_engine.types.events import Event, Fired, News
+from brg_engine.types.events import Event, Fired
 from brg_engine.types.records import Scene
 from brg_engine.types.rules import Rules
 from brg_engine.types.views import Phase, Result, View
@@ -54,10 +54,8 @@ class Onlooker:
         )
 
     def _relabeled(self, event: Event) -> Event:
-        if isinstance(event, News):
-            return event
         if not isinstance(event, Fired):
-            return replace(event, unit=self._label(event.unit))
+            return replace(event, unit=event.unit and self._label(event.unit))
         attacker, target = event.attacker, event.target
         return replace(
             event,

@@ -19,7 +19,7 @@ from brg_lab.entrants import Entrant, entrant, maker_for
 from brg_lab.game import Played, play
 from brg_lab.workers import workers
 from brg_maps.generator import map_for_match
-from brg_maps.rosters import deal, repeat
+from brg_maps.rosters import aeros_dealt, deal, repeat
 
 _BATCH = 20  # games
 _TOO_FEW_TO_SHARE = 10  # for starting workers to pay
@@ -128,4 +128,4 @@ def _sides(series: Series, number: int) -> tuple[int, int]:
 def _roster(series: Series, bot: int, seed: int, battle_map: Map) -> tuple[Design, ...]:
     if designs := series.designs[bot]:
         return repeat(designs, series.units)
-    return deal(series.pool, seed, range(series.units), battle_map.aeros)
+    return deal(series.pool, seed, range(series.units), aeros_dealt(battle_map, series.mode))

@@ -16,6 +16,7 @@ from brg_maps.design_file import parse_blueprint, parse_design
 from brg_maps.document import Document, read_document
 from brg_maps.generator import RANDOM, generate
 from brg_maps.map_file import MapFile, parse_map
+from brg_maps.ruleset_file import parse_rules
 from brg_maps.schema import fit
 
 DEFAULT_MAP = "hills"
@@ -71,7 +72,7 @@ def load_design(name: str, rules: Rules, budget: int) -> Design:
 
 
 def load_rules(name: str | None = None) -> Rules:
-    return fit(_find("ruleset", name), Rules) if name else _standard_rules()
+    return parse_rules(_find("ruleset", name)) if name else _standard_rules()
 
 
 @cache

@@ -1,6 +1,7 @@
 """Checks the features and objectives of a map file."""
 
 from collections.abc import Mapping, Sequence
+from math import dist
 from typing import Any
 
 from msgspec.structs import asdict
@@ -59,6 +60,8 @@ def _problem(kind: Kind, placing: Placing, objectives: int, terrain: Sequence[st
         return "needs another end; add to_x and to_y"
     elif (placing.to_x, placing.to_y) != (None, None):
         return "has only one place; remove to_x and to_y"
+    if kind is Kind.FERRY and dist(ends[0], ends[1]) <= 2 * placing.radius + 1:
+        return "has ends whose circles overlap; move them apart, or lower the radius"
     if kind in OWNED and placing.team is None:
         return "belongs to nobody; add team"
     if placing.objective and (kind is not Kind.SPAWN or placing.team is None):

@@ -6,7 +6,9 @@ from contextlib import suppress
 from brg_engine.designs import DesignError, build
 from brg_engine.errors import InputError
 from brg_engine.seeds import derive
+from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
+from brg_engine.types.setup import Mode
 from brg_engine.types.units import Design
 from brg_maps.catalog import load_blueprint, stock_names
 
@@ -32,6 +34,11 @@ def deal(pool: Sequence[Design], seed: int, slots: range, aeros: int = 0) -> tup
         choices = [design for design in pool if design.flies == flies] or pool
         dealt.append(choices[derive(seed, "roster", slot) % len(choices)])
     return tuple(dealt)
+
+
+def aeros_dealt(battle_map: Map, mode: Mode) -> int:
+    """For `deal`. Aeros cannot enter the Gauntlet, whatever the map asks for."""
+    return 0 if mode is Mode.GAUNTLET else battle_map.aeros
 
 
 def check_pool(pool: Sequence[Design]) -> None:

@@ -17,7 +17,8 @@ class Shelf:
         """By name. A stock name always means the stock file."""
         paths = sorted((self._folder / f"{kind}s").glob("[!.]*.toml"))
         found = {slug(path.stem): path for path in paths if is_printable(path.stem)}
-        return {name: path for name, path in found.items() if name not in stock_names(kind)}
+        stock = [*stock_names(kind), *(stock_names("mode") if kind == "map" else ())]
+        return {name: path for name, path in found.items() if name not in stock}
 
     def names(self, kind: str) -> list[str]:
         return [*stock_names(kind), *self.files(kind)]

@@ -171,7 +171,7 @@ def test_every_stage_gives_only_legal_orders_each_with_a_reason_to_move(stage):
 
 def test_bots_are_found_by_name_in_any_case():
     briefing = Match(setup_for(0), 0).briefing(0)
-    stages = [find_bot(name)(briefing).stage for name in ("AUTO", "Auto:Range", "easy")]
+    stages = [find_bot(name)(briefing)._stage for name in ("AUTO", "Auto:Range", "easy")]
     assert stages == [Stage.ANTIAIR, Stage.RANGE, Stage.FACING]
     with pytest.raises(InputError, match="did you mean auto:circles"):
         find_bot("auto:circle")

@@ -68,7 +68,7 @@ def test_it_takes_the_panels_before_the_fence():
 def test_it_falls_back_when_the_panels_are_lost():
     takers = unit(1, "lancer", (12, 4)), unit(1, "lancer", (12, 19))
     match = battle(*takers, unit(2, "gunner", (21, 12), 270), on=BUNKER, mode="assault")
-    assert Commander(match.briefing(2)).post_of(own(match, 2), match.view(2)).at in (
+    assert Commander(match.briefing(2))._post_of(own(match, 2), match.view(2)).at in (
         *(center_of((12, 4)), center_of((12, 19))),
     )
     wait(match, 2)
@@ -77,7 +77,8 @@ def test_it_falls_back_when_the_panels_are_lost():
 
 
 def test_it_follows_a_moving_statue_home():
-    on = placing(feature("statue", (22, 12)), feature("home", (3, 20), team=1))
+    homes = feature("home", (3, 20), team=1), feature("home", (46, 22), team=2)
+    on = placing(feature("statue", (22, 12)), *homes)
     match = battle(unit(1, "gunner", (16, 10)), FAR_AWAY, on=on, mode="statue")
     gaps = [
         distance(view.units[0].at, site.at) / RANGE

@@ -31,6 +31,11 @@ PROGRAM_FAULTS = {
     ),
     "floods": ("while True: print('y')", "printed 'y'"),
     "misspells": ("for _ in sys.stdin: print('{\"unit\": []}', flush=True)", "did you mean units"),
+    "misspells a leg": (
+        "for _ in sys.stdin: print(__import__('json').dumps({'units': [{'unit': '1', 'legs': "
+        "[{'type': 'fly', 'speed': 9, 'trun': 30}]}]}), flush=True)",
+        "did you mean turn",
+    ),
     "never reads": ("import time; time.sleep(999)", "given up on"),
     "quits": ("sys.exit(7)", "exited with status 7"),
 }

@@ -113,3 +113,12 @@ def test_players_are_told_no_genome():
 def test_an_aero_is_refused():
     with pytest.raises(InputError, match="ground units"):
         play(setup(player="hawk"), 1, [Auto, Hive])
+
+
+def test_a_fate_names_the_wave_that_struck_and_not_the_first_to_use_its_slot():
+    quiet = DroneGenome(Entry(0, 0, 1), (Behavior(Move.LEFT, Aim.AHEAD, 1),))
+    one_life = replace(SURE_HITS, gauntlet=replace(RULES.gauntlet, lives=1))
+    plain = setup(quiet, quiet, quiet, *[CHARGERS] * 7, rules=one_life)
+    waves = [replace(w, origin=Origin.DOMINANT) if w.id > 3 else w for w in plain.gauntlet.waves]
+    marked = replace(plain, gauntlet=replace(plain.gauntlet, waves=tuple(waves)))
+    assert play(marked, 1, [Idle, Hive]).result.fates[0].killer == "Dominant"

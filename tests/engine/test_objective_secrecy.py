@@ -33,6 +33,8 @@ MAP = placing(
     feature("crate", (26, 10)),
     feature("ferry", (33, 18), to=(37, 18), team=2),
     feature("rocket", (40, 15), team=2),
+    feature("home", (3, 21), team=1),
+    feature("rocket", (10, 21), team=1),
     feature("turret", (46, 1), team=2),
     feature("bomb", BOMB),
     on=field(wall(20, rows=range(24))),

@@ -33,6 +33,7 @@ from tests.support.scenario import (
 NUMBERS = RULES.objectives
 FAR_AWAY = unit(2, "lancer", (46, 1))
 ZONE = feature("zone", (10, 10))
+HOMES = feature("home", (3, 10), team=1), feature("home", (46, 22), team=2)
 
 
 def scores(match):
@@ -104,7 +105,7 @@ def test_a_rally_order_picks_the_spawn_point_and_goes_with_the_new_unit():
 
 
 def hauled(*units, turns=4):
-    on = placing(feature("statue", (30, 10), radius=9), feature("home", (3, 10), team=1))
+    on = placing(feature("statue", (30, 10), radius=9), *HOMES)
     match = battle(*units, on=on, mode="statue")
     wait(match, turns)
     return distance(sites(match, 0, "statue")[0].at, center_of((30, 10))) // RANGE
@@ -119,7 +120,7 @@ def test_a_statue_moves_faster_with_more_haulers_and_an_enemy_cancels_one():
 
 
 def test_a_statue_drops_when_its_hauler_dies_and_scores_when_it_is_home():
-    on = placing(feature("statue", (10, 10), radius=6), feature("home", (3, 10), team=1))
+    on = placing(feature("statue", (10, 10), radius=6), *HOMES)
     units = doomed(1, (8, 10), 90), unit(2, "lancer", (19, 10), 270)
     match = battle(*units, on=on, rules=SURE_HITS, phase=Phase.FIRE, mode="statue")
     match.resolve(fire(match, 1))
@@ -166,11 +167,12 @@ def test_a_marker_means_what_lies_under_it():
     )
     match = battle(unit(1, "lancer", (1, 22)), FAR_AWAY, on=on, mode="assault")
     tasks = [goal.task for goal in match.view(0).board.goals]
-    assert tasks == ["clear", "capture", "destroy", "pick up", "drop off"]
+    assert tasks == ["clear", "capture", "destroy", "pick-up", "drop-off"]
 
 
 def fueled(*others):
-    on = placing(feature("panel", (5, 5), team=1), feature("rocket", (20, 10), team=1))
+    rockets = feature("rocket", (20, 10), team=1), feature("rocket", (46, 22), team=2)
+    on = placing(feature("panel", (5, 5), team=1), *rockets)
     match = battle(unit(1, "lancer", (20, 10)), *others, on=on, mode="rocket")
     wait(match, NUMBERS.fuel)
     return match

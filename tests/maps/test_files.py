@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from brg_engine.errors import InputError
 from brg_maps.catalog import load_design, load_map, load_rules, stock_names
+from brg_maps.shelf import Shelf
 from tests.support.scenario import RULES
 
 SAMPLES = Path(__file__).parent.parent / "samples" / "v1"
@@ -117,6 +118,7 @@ def test_a_file_as_people_save_it_reads_the_same(load, kind, how):
         ("design", swap("format = 1\n", ""), "add `format = 1`"),
         ("design", lambda text: text + "#" * 2**20, "limit of 1 MiB"),
         ("ruleset", swap("0.75", "0.7501"), "up to three decimals"),
+        ("ruleset", swap('["heavy-laser"]', '["hevy-laser"]'), r"line \d+: .*mean heavy-laser"),
         ("ruleset", swap('"indirect"', '"indrect"'), "did you mean indirect"),
     ],
 )
@@ -173,8 +175,19 @@ def test_stock_names_take_any_case_and_an_unknown_one_lists_the_near_ones():
         (swap("x = 12, y = 8", "x = 2, y = 2"), "objective 2 has a marker that is on building"),
         (swap('["fence"]', '["fense"]'), "opens 'fense', which is no gate's name.*fence"),
         (lambda text: text + "[[crate]]\nx = 1\ny = 1\n" * 61, "at most 64 features, not 65"),
+        (
+            lambda text: text + "[[ferry]]\nteam = 1\nx = 1\ny = 1\nto_x = 4\nto_y = 1\n",
+            "ferry 1 has ends whose circles overlap",
+        ),
     ],
 )
 def test_a_feature_that_cannot_work_is_refused_with_the_cause(load, change, complaint):
     with pytest.raises(InputError, match=complaint):
         load("objectives", change)
+
+
+def test_a_stock_name_means_the_stock_map_whatever_the_user_has(tmp_path):
+    (tmp_path / "maps").mkdir()
+    for name in ("hill", "hills", "mine"):
+        (tmp_path / "maps" / f"{name}.toml").touch()
+    assert list(Shelf(tmp_path).files("map")) == ["mine"]

@@ -38,22 +38,22 @@ class Commander(Veteran):
 
     def decide(self, view: View) -> Orders:
         orders = super().decide(view)
-        plan = self.plan_for(view) if view.phase is Phase.MOTION else None
+        plan = self._plan_for(view) if view.phase is Phase.MOTION else None
         return (
             replace(orders, rallies=self._rallies(plan, view.board))
             if plan and view.board
             else orders
         )
 
-    def plan_for(self, view: View) -> Plan | None:
+    def _plan_for(self, view: View) -> Plan | None:
         if view is not self._planned and view.board and MODES[self.briefing.mode].has_objectives:
             self.mind_gates(view)
             self._planned, self._wanders = view, {}
             self._plan = Plan(self._ground, self.briefing, view, self._doctrine, self._plan)
         return self._plan
 
-    def post_of(self, unit: Unit, view: View) -> Post | None:
-        plan = self.plan_for(view)
+    def _post_of(self, unit: Unit, view: View) -> Post | None:
+        plan = self._plan_for(view)
         if (
             unit.rally
             and unit.rally not in self._rallied
@@ -76,7 +76,7 @@ class Commander(Veteran):
     def plan_motion(self, unit: Unit, view: View) -> Order:
         if unit.design.role is Role.CARRIER and view.board:
             return self._ferry(unit, view, view.board)
-        order, plan = super().plan_motion(unit, view), self.plan_for(view)
+        order, plan = super().plan_motion(unit, view), self._plan_for(view)
         if unit.item and plan:
             lure = plan.lures[plan.tasks[unit.id]] if unit.id in plan.tasks else None
             at_post = lure is not None and distance(unit.at, lure.at) <= lure.radius + 2 * RANGE
@@ -100,11 +100,8 @@ class Commander(Veteran):
 
     def _ferry(self, carrier: Unit, view: View, board: Board) -> Order:
         """A carrier waits at the pick-up for those who are near, crosses, and comes back."""
-        ferries = [s for s in board.sites if s.kind is Kind.FERRY and s.team == carrier.team]
-        carriers = sorted(
-            [int(u.id) for u in (*view.units, *view.allies) if u.design.role is Role.CARRIER]
-        )
-        ferry, plan = ferries[carriers.index(int(carrier.id))], self.plan_for(view)
+        ferry = next(site for site in board.sites if site.carrier == carrier.id)
+        plan = self._plan_for(view)
         coming = plan is not None and any(
             distance(unit.at, ferry.at) <= _LAST_CALL and plan.next_stop(unit) == ferry.at
             for unit in (*view.units, *view.allies)

@@ -39,7 +39,7 @@ class Plan:
         ]
         self.network = network_of(ground, tuple([lure.at for lure in self.lures]), tuple(ferries))
         self._goals = [self.network.points.index(lure.at) for lure in self.lures]
-        tanks = [u for u in (*view.units, *view.allies) if not (u.run or u.design.role)]
+        tanks = [u for u in (*view.units, *view.allies) if u.is_tank]
         self.sent = [0] * len(self.lures)
         tanks.sort(key=lambda unit: int(unit.id))
         self.tasks: dict[str, int] = self._form_groups(tanks)

@@ -14,7 +14,7 @@ from brg_engine.types.views import View
 class Walker(Veteran):
     """Its units fight as Commander's do. Each walks to the nearest objective still to be had."""
 
-    def post_of(self, unit: Unit, view: View) -> Post | None:
+    def _post_of(self, unit: Unit, view: View) -> Post | None:
         places = self._objectives(view.board) if view.board else []
         if not places:
             return None

@@ -32,11 +32,11 @@ class Fields(Auto):
         self._felt: View | None = None
         self._surroundings: list[Surroundings] = []
 
-    def why_unfit(self, unit: Unit) -> str | None:
+    def _why_unfit(self, unit: Unit) -> str | None:
         """Whether a tank runs is for its fields to say."""
-        return super().why_unfit(unit) if unit.run else None
+        return super()._why_unfit(unit) if unit.run else None
 
-    def engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
+    def _engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
         if view is not self._felt:
             self._feel(view)
         surroundings = self._surroundings[self._kind(unit.id, unit.design)]
@@ -44,7 +44,7 @@ class Fields(Auto):
         heading = round(degrees(atan2(right, -down)))
         # A force of 1 or more is full speed. The length allows for roads.
         length = round(min(1.0, hypot(right, down)) * 1.25 * unit.mobility)
-        steering = self.steering(unit, self.faced(unit, target))
+        steering = self._steering(unit, self._faced(unit, target))
         track = steering.toward(heading, length)
         if abs(swing(unit.heading, heading)) > 90:
             backward = steering.straight(heading, length, reverse=True)
@@ -60,8 +60,8 @@ class Fields(Auto):
             if isinstance(event, Fired) and event.attacker:
                 self._fired_on[event.attacker] = view.turn
         friends = [self._friend(unit) for unit in (*view.units, *view.allies) if not unit.run]
-        on_ground = [contact for contact in self.live if not contact.altitude]
-        enemies = [self._enemy(contact, view.turn) for contact in on_ground or self.live]
+        on_ground = [contact for contact in self._live if not contact.altitude]
+        enemies = [self._enemy(contact, view.turn) for contact in on_ground or self._live]
         self._surroundings = [Surroundings(own, friends, enemies) for own in self._instincts]
 
     def _friend(self, unit: Unit) -> Body:

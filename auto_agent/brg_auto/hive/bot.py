@@ -40,8 +40,8 @@ class Hive(Auto):
         track = Steering(self._ground, unit, facing).toward(course % 360, unit.mobility)
         return Order(unit.id, tuple(track.legs), reason=f"{behavior.move}, aiming {behavior.aim}")
 
-    def why_unfit(self, unit: Unit) -> str | None:
-        return None if unit.wave else super().why_unfit(unit)
+    def _why_unfit(self, unit: Unit) -> str | None:
+        return None if unit.wave else super()._why_unfit(unit)
 
 
 def behavior_at(genome: DroneGenome, age: int) -> Behavior:

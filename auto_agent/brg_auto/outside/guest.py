@@ -13,7 +13,7 @@ from brg_auto.outside.pipe import Ended, Pipe, Stalled
 from brg_engine.errors import IllegalOrder, suggest
 from brg_engine.legality import check_orders
 from brg_engine.text import is_printable
-from brg_engine.types.orders import HOLD, Order, Orders
+from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.views import Briefing, View
 
 TIMEOUT = "BRG_BOT_TIMEOUT"  # seconds for each answer
@@ -114,7 +114,7 @@ class Guest:
             if isinstance(table, dict) and isinstance(error := table.get("error"), str):
                 raise Fault(error)
             orders = msgspec.convert(table, Orders)
-            _refuse_unknown_keys(table)
+            _refuse_unknown_keys(table, orders)
             check_orders(self._briefing.rules, view, orders)
         except IllegalOrder as error:
             raise Fault(f"gave an illegal order: {error}") from None
@@ -139,9 +139,16 @@ class Guest:
             self._source.report(where, f"it keeps failing, and is given up on {extent}")
 
 
-def _refuse_unknown_keys(table: dict[str, Any]) -> None:
-    """Otherwise a misspelled key would be a silent hold."""
-    for found, record in ((table, Orders), *((order, Order) for order in table.get("units", ()))):
-        for key in found.keys() - set(record.__struct_fields__):
-            hint = suggest(key[:40], record.__struct_fields__)
-            raise msgspec.ValidationError(f"unknown key {key!r:.40}; {hint}")
+def _refuse_unknown_keys(given: Any, read: object) -> None:
+    """Otherwise a misspelled key would silently be its default."""
+    if isinstance(read, tuple):
+        for pair in zip(given, read, strict=True):
+            _refuse_unknown_keys(*pair)
+    elif isinstance(read, msgspec.Struct):
+        fields = read.__struct_fields__
+        for key, value in given.items():
+            if key in fields:
+                _refuse_unknown_keys(value, getattr(read, key))
+            elif key != read.__struct_config__.tag_field:
+                hint = suggest(key[:40], fields)
+                raise msgspec.ValidationError(f"unknown key {key!r:.40}; {hint}")

@@ -32,11 +32,11 @@ class Persona(Auto):
         self.actions.pop(unit.id, None)
         return super().plan_motion(unit, view)
 
-    def why_unfit(self, unit: Unit) -> str | None:
+    def _why_unfit(self, unit: Unit) -> str | None:
         """Whether to run from damage is for its character to say."""
         return None if main_weapon(self.rules, unit) else "nothing to fire"
 
-    def engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
+    def _engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
         heavy, light = self._arms(unit)
         situation = Situation(
             health=_health(unit),
@@ -58,14 +58,14 @@ class Persona(Auto):
         mounts = [] if action is Action.RETREAT else self._arms(unit)[1]
         if action in (Action.ATTACK, Action.HEAVY):
             mounts = list(guns(self.rules, unit))
-        targets = within_reach(self.rules, unit, self.known_enemies(unit, view))
+        targets = within_reach(self.rules, unit, self._known_enemies(unit, view))
         shots = volley(self.rules, unit, [(mount, targets) for mount in mounts])
         shots = without_stalling(self.rules, unit, shots)
         return Order(unit.id, shots=shots, reason=firing_at(shots))
 
     def _move(self, unit: Unit, target: Contact, action: Action, mounts: list[int]) -> Track:
         sides = REAR if action is Action.RETREAT else FRONT
-        steering = Steering(self._ground, unit, target.at, self.best_angle(unit, sides))
+        steering = Steering(self._ground, unit, target.at, self._best_angle(unit, sides))
         if action is Action.RETREAT:
             return maneuvers.run(steering, target.at)
         if action is Action.PAUSE:

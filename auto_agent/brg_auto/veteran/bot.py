@@ -43,9 +43,9 @@ class Veteran(Bot):
         judgment, ground = self._judgment, self._ground
         foes = sorted(self._foes, key=lambda foe: distance(unit.at, foe.contact.at))[:_MOST_FOES]
         team = (*view.units, *view.allies)
-        friends = [u for u in team if u.id != unit.id and not (u.run or u.design.role)]
+        friends = [u for u in team if u.id != unit.id and u.is_tank]
         patience = 1 / (1 + judgment.boldness * (view.turn - self._known.last_fired))
-        guns, post = self._known.armory.of(unit), self.post_of(unit, view)
+        guns, post = self._known.armory.of(unit), self._post_of(unit, view)
         situation = Situation(ground, unit, guns, foes, friends, judgment, patience)
         appraiser, bearings = (
             Appraiser(situation),
@@ -69,7 +69,7 @@ class Veteran(Bot):
         reason = post.why if post else _reason(verdict, bearings, track.at)
         return Order(unit.id, tuple(track.legs), loads=loads, reason=reason)
 
-    def post_of(self, unit: Unit, view: View) -> Post | None:
+    def _post_of(self, unit: Unit, view: View) -> Post | None:
         """Veteran has none: it goes where the enemy is."""
         return None
 

@@ -1,8 +1,8 @@
 """What Veteran makes of its views: who the enemies are, whom they are after, and where they go."""
 
 from dataclasses import dataclass
-from math import acos, degrees
 
+from brg_auto.maneuvers import crossing_angle
 from brg_auto.targeting import main_weapon
 from brg_auto.tuning import Judgment
 from brg_auto.veteran.firepower import Armory, Firepower
@@ -99,8 +99,7 @@ class Intelligence:
         elif apart - wanted <= -reach or apart + wanted <= reach:
             moves = [backing]
         else:
-            cosine = (apart * apart + reach * reach - wanted * wanted) / (2 * apart * reach)
-            aside = round(degrees(acos(cosine)))
+            aside = crossing_angle(apart, reach, wanted)
             moves = [(heading + aside, reach), (heading - aside, reach)]
             if apart < min(wanted, _CRAMPED):
                 moves += [backing] * 4

@@ -47,7 +47,7 @@ def goal(briefing: Briefing, board: Board, team: int) -> str:
         done = sum(marker.done for marker in board.goals)
         verb, state = ("Defend", "lost")
         if team == ATTACKERS:
-            verb, state = board.goals[0].task.capitalize(), "done"
+            verb, state = part(board.goals[0].task).capitalize(), "done"
         return f"{verb}: {name} ({done} of {len(board.goals)} {state})"
     fueled = [
         site for site in board.sites if site.kind is Kind.ROCKET and (site.crew or site.countdown)

@@ -11,7 +11,7 @@ from brg_engine.types.features import Kind
 
 
 def board_for(state: State, team: int | None) -> Board | None:
-    """With no team, nothing is hidden."""
+    """With no team, every site is as it really stands, and there are no orders or absences."""
     stakes = state.stakes
     if not stakes.last_turn:
         return None
@@ -53,7 +53,9 @@ def _known(state: State, team: int | None, index: int, site: Site) -> Site | Non
             return stakes.believed.get(team, {}).get(index)
         return site if site.kind is Kind.STATUE or index in stakes.crates else None
     if site.kind is Kind.FERRY and team in (None, site.team):
-        return replace(site, crew=sum([post == index for post, _ in stakes.riders.values()]))
+        crew = sum([post == index for post, _ in stakes.riders.values()])
+        key = next(key for key, post in stakes.posts.items() if post == index)
+        return replace(site, crew=crew, carrier=state.tallies[key].first.id if team else None)
     taker, turns = stakes.takers.get(index, (0, 0))
     progress = turns if team in (None, taker) else 0
     return replace(site, progress=progress, rally=stakes.rallies.get(team or 0, {}).get(index))

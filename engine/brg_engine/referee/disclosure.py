@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from msgspec.structs import replace
+
 from brg_engine.gunnery import evasion
 from brg_engine.referee.board import board_for
 from brg_engine.referee.elimination import closing_field
@@ -52,7 +54,10 @@ def view_for(state: State, team: int, seat: int | None) -> View:
 def all_events(state: State) -> tuple[Event, ...]:
     """The last phase with nothing hidden, for the replay."""
     names = {key: f"{tally.first.team}.{tally.first.id}" for key, tally in state.tallies.items()}
-    news = [news for team, news in state.last.news if team is None]
+    news = [
+        replace(news, unit=f"{team}.{news.unit}") if news.unit else news
+        for team, news in state.last.news
+    ]
     return (*_events(state, _Witness(names, set(names), set(names))), *news)
 
 

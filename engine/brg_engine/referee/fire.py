@@ -111,7 +111,8 @@ def apply_damage(state: State, now: Resolution) -> None:
         if strike.internals and is_destroyed(state.units[key]):
             strike.fatal = True
             attacker.kills += hostile
-            victim.cause, victim.killer, victim.facing = Cause.FIRE, strike.attacker, strike.facing
+            victim.cause, victim.facing = Cause.FIRE, strike.facing
+            victim.killer = state.units[strike.attacker].design.name
         for team, seen in state.sees.teams.items():
             if key in seen:
                 lead = state.leads[team][key]

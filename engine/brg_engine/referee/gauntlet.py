@@ -137,6 +137,7 @@ def _launch(state: State, now: Resolution, turn: int) -> None:
                 design = drone_design(rules, wave.origin)
                 unit = new_unit(rules, design, str(slot + 1), DRONES, seat, at, heading)
                 state.enlist(key_for(DRONES, slot), replace(unit, wave=index + 1, entered=turn))
+                state.tallies[key_for(DRONES, slot)].first = unit  # an earlier wave had this slot
                 stakes.waves[index] += Record(drones=1)
 
 
@@ -156,7 +157,7 @@ def _entry_place(state: State, entry: Entry, number: int) -> tuple[Point, int]:
 
 
 def _with_kit(state: State, key: Key, name: str) -> Unit:
-    """It keeps its wear, as a share of each part."""
+    """Its armor and its reactor keep their wear, as a share. New weapons come whole and loaded."""
     rules, unit = state.rules, state.units[key]
     old = unit.design
     new = refitted(rules, state.tallies[key].first.design, rules.gauntlet.kits[name])

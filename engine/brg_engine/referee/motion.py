@@ -117,7 +117,8 @@ def _cut_short(
     """The move up to the timeline's last moment, which is the one that came too near."""
     ground = track.ground
     # The line between two strides can clip the corner of a building.
-    at, passed = next(step for step in reversed(timeline[:-1]) if ground.can_stand(step[0]))
+    clear = (step for step in reversed(timeline[:-1]) if ground.can_stand(step[0]))
+    at, passed = next(clear, timeline[0])  # a turret may stand on a gate
     path = [*track.path[:passed], at]
     jumps = sum(index < passed for index in track.flights)
     if flight := next((index for index in track.flights if passed <= index < timeline[-1][1]), 0):

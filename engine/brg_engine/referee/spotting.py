@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from brg_engine.geometry import Point
 from brg_engine.referee.state import SLOTS, Key, Lead, Resolution, Sight, State
 from brg_engine.sight import can_see, in_sight
 from brg_engine.text import letters
@@ -109,3 +110,8 @@ def team_target(state: State, team: int) -> str | None:
         if lead.absorbed > most and lead.lost_on is None:
             tag, most = lead.tag, lead.absorbed
     return tag
+
+
+def sees(state: State, team: int, place: Point) -> bool:
+    units = state.units.values()
+    return any(u.team == team and in_sight(state.ground, u.at, u.run, place, ()) for u in units)

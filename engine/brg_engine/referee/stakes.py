@@ -39,4 +39,5 @@ class Stakes:
             return 0
         places = (self.sites, self.takers, self.hauled, sorted(self.crates), self.rallies)
         units = (self.returning, [(key, rider[0]) for key, rider in self.riders.items()])
-        return self.scores, self.objective, places, units, self.lives, self.waves
+        waves = [(w.drones, w.harm, w.survival, w.damage, w.kills, w.shot_down) for w in self.waves]
+        return self.scores, self.objective, places, units, self.lives, waves

@@ -66,7 +66,7 @@ class Tally:
         self.losses = 0
         self.lost_on: int | None = None
         self.cause: Cause | None = None
-        self.killer: Key | None = None
+        self.killer: str | None = None  # its design's name
         self.facing: Facing | None = None
 
 

@@ -37,7 +37,7 @@ def _fate(state: State, key: Key, tally: Tally) -> Fate:
         hits=tally.hits,
         lost_on=tally.lost_on,
         cause=tally.cause,
-        killer=None if tally.killer is None else state.tallies[tally.killer].first.design.name,
+        killer=tally.killer,
         facing=tally.facing,
         tags=tuple([(team, leads[key].tag) for team, leads in state.leads.items() if key in leads]),
         losses=tally.losses,

@@ -25,6 +25,7 @@ class Site(Struct, frozen=True, omit_defaults=True):
     rally: Place | None = None  # where a spawn point sends this team's new units
     crew: Count = 0  # that a fueled rocket still needs, or that this team's carrier has aboard
     countdown: Count = 0  # turns until a rocket leaves
+    carrier: Id | None = None  # the unit that works this team's ferry
 
 
 class Task(StrEnum):
@@ -33,8 +34,8 @@ class Task(StrEnum):
     CLEAR = "clear"
     CAPTURE = "capture"
     DESTROY = "destroy"
-    PICK_UP = "pick up"
-    DROP_OFF = "drop off"
+    PICK_UP = "pick-up"
+    DROP_OFF = "drop-off"
 
 
 class Goal(Struct, frozen=True):

@@ -29,7 +29,7 @@ class Cause(StrEnum):
     FIRE = "fire"
     FIELD = "field"
     CRASH = "crash"
-    WITHDREW = "withdrew"  # an Aero whose team has no hold on the ground
+    WITHDREW = "withdrew"  # an Aero with no ground unit left, or a drone whose time is up
 
 
 class Moved(Struct, frozen=True, gc=False, tag="moved"):

@@ -165,5 +165,10 @@ class Unit(Struct, frozen=True, gc=False):
     rally: Place | None = None  # where its spawn point sent it
 
     @property
+    def is_tank(self) -> bool:
+        """Aeros, turrets and carriers are not, and hold no ground."""
+        return not (self.run or self.design.role)
+
+    @property
     def altitude(self) -> int:
         return self.run[-1][2] if self.run else 0

@@ -9,7 +9,7 @@ from brg_engine.types.gauntlet import DRONES, HIVE, HIVE_NAME
 from brg_engine.types.setup import Mode, Seat, Setup
 from brg_engine.types.units import Blueprint, Design
 from brg_maps.generator import map_for_match
-from brg_maps.rosters import deal, repeat, stock_designs
+from brg_maps.rosters import aeros_dealt, deal, repeat, stock_designs
 from brg_server.core.nursery import Nursery
 from brg_server.core.table import Table
 
@@ -35,7 +35,11 @@ def make_setup(table: Table, seed: int, nursery: Nursery) -> Setup:
         team = member.team or 1
         chosen = designs_of(table, member.blueprints)
         dealt = range(slots[team], slots[team] + units)
-        squad = repeat(chosen, units) if chosen else deal(pool, seed, dealt, battle_map.aeros)
+        squad = (
+            repeat(chosen, units)
+            if chosen
+            else deal(pool, seed, dealt, aeros_dealt(battle_map, mode))
+        )
         seats.append(Seat(member.name, team, squad))
         slots[team] += units
     if mode is Mode.GAUNTLET:

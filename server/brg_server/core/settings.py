@@ -83,7 +83,7 @@ class Settings:
         """Raises InputError for options that no match could be played under."""
         if options.map not in self.maps:
             raise InputError(f"no such map here; {suggest(options.map, self.maps)}")
-        check_map(options.mode, self.maps[options.map])
+        check_map(options.mode, self.maps[options.map], range(1, options.teams + 1))
         if MODES[options.mode].ordered and options.teams != 2:
             raise InputError("an assault is for two teams; use --teams 2")
         if options.seats < 2 and options.mode is not Mode.GAUNTLET:

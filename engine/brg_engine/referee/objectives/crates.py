@@ -5,15 +5,17 @@ from typing import Final
 from msgspec.structs import replace
 
 from brg_engine.designs import new_unit
-from brg_engine.geometry import RANGE, Point, distance
+from brg_engine.geometry import RANGE, distance
 from brg_engine.gunnery import facing_struck
+from brg_engine.power import rated
 from brg_engine.referee.objectives.layout import free_place, supply
+from brg_engine.referee.spotting import sees
 from brg_engine.referee.state import Resolution, State, Strike
-from brg_engine.sight import in_sight
 from brg_engine.sites import is_within
 from brg_engine.types.events import Happening, News, Outcome
 from brg_engine.types.features import Kind
-from brg_engine.types.units import Item, Role
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import CORE, Item, Role, Unit
 
 _ITEMS: Final = tuple(Item)
 
@@ -38,7 +40,7 @@ def open_crates(state: State, now: Resolution) -> None:
         near = [
             (distance(unit.at, site.at), state.roll(2**32, key, "crate"), key)
             for key, unit in state.units.items()
-            if not (unit.run or unit.design.role or unit.item) and is_within(site, unit.at)
+            if unit.is_tank and not unit.item and is_within(site, unit.at)
         ]
         if near:
             key = min(near)[2]
@@ -57,18 +59,20 @@ def use_items(state: State, now: Resolution) -> None:
         if item is Item.TURRET:
             supply(state, Role.TURRET, unit.team, free_place(state, unit.at, unit.team))
         else:
-            new = new_unit(
-                state.rules, unit.design, unit.id, unit.team, unit.seat, unit.at, unit.heading
-            )
-            unit = replace(
-                new,
-                moved=unit.moved,
-                fired=unit.fired,
-                hardpoints=unit.hardpoints,
-                repair_stock=unit.repair_stock,
-            )
+            unit = _repaired(state.rules, unit)
         state.units[key] = replace(unit, item=None)
         now.news.append((unit.team, News(Happening.USED, unit.id, name=str(item))))
+
+
+def _repaired(rules: Rules, unit: Unit) -> Unit:
+    """A hardpoint gets no new load."""
+    new = new_unit(rules, unit.design)
+    hardpoints = [replace(point, points=rules.fire.hardpoint_points) for point in unit.hardpoints]
+    internals = {name: getattr(new, name) for name in CORE}
+    whole = replace(
+        unit, armor=new.armor, mounts=new.mounts, hardpoints=tuple(hardpoints), **internals
+    )
+    return rated(whole, rules)
 
 
 def call_strikes(state: State, now: Resolution) -> None:
@@ -98,8 +102,3 @@ def notice_crates(state: State, now: Resolution) -> None:
                 and sees(state, team, site.at)
             ):
                 del believed[index]
-
-
-def sees(state: State, team: int, place: Point) -> bool:
-    units = state.units.values()
-    return any(u.team == team and in_sight(state.ground, u.at, u.run, place, ()) for u in units)

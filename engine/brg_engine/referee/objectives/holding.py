@@ -11,11 +11,9 @@ from brg_engine.types.events import Happening, News
 
 
 def present(state: State, site: Site) -> Counter[int]:
-    """Each team's units in the circle. Aeros, turrets and carriers hold no ground."""
+    """Each team's tanks in the circle."""
     units = state.units.values()
-    return Counter(
-        [u.team for u in units if not (u.run or u.design.role) and is_within(site, u.at)]
-    )
+    return Counter([u.team for u in units if u.is_tank and is_within(site, u.at)])
 
 
 def taker(state: State, index: int) -> int | None:

@@ -16,7 +16,7 @@ from brg_engine.types.units import Role
 
 def lay_out(state: State, now: Resolution) -> None:
     stakes, battle_map, teams = state.stakes, state.ground.map, list(state.leads)
-    check_map(state.setup.mode, battle_map)
+    check_map(state.setup.mode, battle_map, teams)
     for role in Role:  # a ruleset's mistake is told now, and not in mid-match
         fixture(state.rules, role)
     stakes.last_turn = state.rules.objectives.turns
@@ -33,10 +33,7 @@ def lay_out(state: State, now: Resolution) -> None:
     stakes.origins = list(stakes.sites)
     statues = {n: site for n, site in enumerate(stakes.sites) if site.kind is Kind.STATUE}
     stakes.believed = {team: dict(statues) for team in teams}
-    state.ground = behind_gates(state.ground, stakes.sites)
-    for key, unit in state.units.items():
-        if not (unit.run or state.ground.can_stand(unit.at)):  # it was deployed on a gate
-            state.units[key] = replace(unit, at=free_place(state, unit.at, unit.team))
+    _shut_gates(state)
     for index, site in enumerate(stakes.sites):
         if site.team and site.kind in (Kind.TURRET, Kind.FERRY):
             role = Role.TURRET if site.kind is Kind.TURRET else Role.CARRIER
@@ -60,19 +57,31 @@ def supply(state: State, role: Role, team: int, at: Point) -> Key | None:
 
 
 def free_place(state: State, near: Point, team: int) -> Point:
-    """The nearest cell that a unit can stand in, and that no friend does."""
+    """The nearest cell that a unit could drive to from there, and that no friend stands in."""
     taken = {cell_of(unit.at) for unit in state.units.values() if unit.team == team}
-    (x, y), middle = cell_of(near), state.ground.middle
+    ground, middle = state.ground, state.ground.middle
     for reach in (1, 3, 8):
-        span = range(-reach, reach + 1)
-        cells = [(x + dx, y + dy) for dx in span for dy in span]
-        places = [center_of(c) for c in cells if state.ground.cost_at(c) and c not in taken]
+        cells = ground.region(cell_of(near), reach)
+        places = [center_of(c) for c in cells if ground.cost_at(c) and c not in taken]
         if places:
             return min(
                 places,
                 key=lambda p: (distance(p, near), distance(p, middle), _turn(near, p, middle)),
             )
     return near
+
+
+def _shut_gates(state: State) -> None:
+    """A unit that was deployed on a gate, or past one, is brought back to its team's start."""
+    unfenced, state.ground = state.ground, behind_gates(state.ground, state.stakes.sites)
+    for team in state.leads if state.ground is not unfenced else ():
+        start = state.tallies[key_for(team, 0)].first.at
+        if not state.ground.can_stand(start):
+            start = free_place(state, start, team)
+        inside = state.ground.region(cell_of(start))
+        for key, unit in state.units.items():
+            if unit.team == team and not unit.run and cell_of(unit.at) not in inside:
+                state.units[key] = replace(unit, at=free_place(state, start, team))
 
 
 def _turn(origin: Point, place: Point, ahead: Point) -> int:

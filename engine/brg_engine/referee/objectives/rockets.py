@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from brg_engine.referee.objectives.ferries import aboard, board, lose_riders
+from brg_engine.referee.objectives.boarding import aboard, board, lose_riders
 from brg_engine.referee.objectives.holding import taker
 from brg_engine.referee.state import Resolution, State
 from brg_engine.referee.verdict import conclude

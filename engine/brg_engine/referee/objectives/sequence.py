@@ -101,12 +101,19 @@ def _places(objective: Objective) -> list[Point]:
 
 def _under(state: State, at: Point) -> int | None:
     """The nearest site, of those that a marker can mean, whose circle holds this place."""
+    stakes = state.stakes
     near = [
         (distance(at, end), index)
-        for index, site in enumerate(state.stakes.sites)
-        if site.kind in (Kind.ZONE, Kind.PANEL, Kind.BOMB, Kind.TURRET, Kind.FERRY)
-        or (site.kind is Kind.SPAWN and not state.stakes.origins[index].locked)
+        for index, site in enumerate(stakes.origins)
+        if _can_be_marked(site)
         for end in (site.at, site.to or site.at)
         if distance(at, end) <= site.radius
     ]
-    return min(near)[1] if near else None
+    clearings = range(len(stakes.origins), len(stakes.sites))  # each is for its own marker alone
+    return min(near)[1] if near else next((n for n in clearings if stakes.sites[n].at == at), None)
+
+
+def _can_be_marked(site: Site) -> bool:
+    if site.kind in (Kind.TURRET, Kind.FERRY):
+        return site.team == (DEFENDERS if site.kind is Kind.TURRET else ATTACKERS)
+    return site.kind in HELD and not site.locked

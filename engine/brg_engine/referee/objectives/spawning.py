@@ -24,9 +24,9 @@ def note_signals(state: State, now: Resolution) -> None:
                 if stakes.sites[index].at == rally.spawn:
                     rallies.pop(index, None)
                     if rally.to is not None:
-                        rallies[index] = rally.to
+                        rallies[index] = state.ground.onto_map(rally.to)
         if orders.ping is not None:
-            pings = [*stakes.pings.get(team, []), (state.turn, orders.ping)]
+            pings = [*stakes.pings.get(team, []), (state.turn, state.ground.onto_map(orders.ping))]
             stakes.pings[team] = pings[-_MOST_PINGS:]
 
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance
 from brg_engine.ground import Ground
-from brg_engine.referee.objectives.crates import sees
 from brg_engine.referee.objectives.holding import present
+from brg_engine.referee.spotting import sees
 from brg_engine.referee.state import Resolution, State
 from brg_engine.sites import MOST_HAULERS, is_within
 from brg_engine.types.board import Site
@@ -21,8 +21,9 @@ def haul_statues(state: State, now: Resolution) -> None:
     for index, statue in enumerate(stakes.sites):
         if statue.kind is not Kind.STATUE:
             continue
-        (team, most), (_, next_most) = [*present(state, statue).most_common(2), (0, 0), (0, 0)][:2]
-        haulers = min(MOST_HAULERS, most - next_most)
+        beside = present(state, statue)
+        team, most = beside.most_common(1)[0] if beside else (0, 0)
+        haulers = max(0, min(MOST_HAULERS, 2 * most - beside.total()))
         homes = [site for site in stakes.sites if site.kind is Kind.HOME and site.team == team]
         if not (haulers and homes):
             stakes.sites[index], stakes.hauled[index] = replace(statue, team=None), 0
