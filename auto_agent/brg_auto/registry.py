@@ -1,5 +1,6 @@
 """Finds a bot by what a user calls it: a stock name, a file, or `exec:COMMAND`."""
 
+import os
 from functools import cache, partial
 from pathlib import Path
 
@@ -91,6 +92,8 @@ def find_bot(name: str) -> BotMaker:
     hint = suggest(key[:60], [*stock_bots(), *DIFFICULTIES])
     if path.suffix or len(path.parts) > 1:
         hint = "a bot's file ends in .py or .toml; run any other program as exec:COMMAND"
+    elif found := [end for end in (".py", ".toml") if os.path.isfile(name + end)]:  # noqa: PTH113
+        hint = f"did you mean {name}{found[0]}?"
     raise InputError(f"no bot is called {name!r:.60}; {hint}")
 
 

@@ -60,6 +60,6 @@ def _report(summary: "Summary", bots: tuple[str, str], seed: int) -> None:
     won, lost = summary.wins
     say(f"games   {summary.games}: {won} won, {lost} lost, {summary.draws} drawn")
     say(f"kills   {summary.kills[0]} to {summary.kills[1]}, and {summary.field_kills} by the field")
-    say(f"turns   median {summary.median_turns:g}; {summary.timeouts} games reached the limit")
+    say(f"turns   median {summary.median_turns:g}; {summary.timeouts} reached the limit")
     say(f"sides   the first side scores {summary.first_side_score:.1%}")
     say(f"seed    {seed}")

@@ -13,7 +13,6 @@ from textual.filter import LineFilter, Monochrome, NoColor
 from textual.widget import Widget
 
 from brg_tui.filters import AsciiOnly, Recolor
-from brg_tui.keys import COMMANDS
 from brg_tui.map.palette import TRUE_COLOR, palette_for
 from brg_tui.preferences import Preferences, load_preferences
 
@@ -52,12 +51,6 @@ class GameApp(App[T]):
         """A palette that the player chose outranks NO_COLOR, so Textual's filter for that goes."""
         usual = (f for f in super().get_line_filters() if not isinstance(f, Monochrome | NoColor))
         return [*usual, *self._own_filters]
-
-    def get_key_display(self, binding: Binding) -> str:
-        names = self.preferences.key_names
-        if binding.id == "face_right":
-            return f"{names['face_left']} {names['face_right']}"
-        return names[binding.id] if binding.id in COMMANDS else super().get_key_display(binding)
 
     def action_interrupt(self) -> None:
         self.interrupted = True

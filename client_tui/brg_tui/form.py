@@ -71,6 +71,8 @@ class Form(Static, can_focus=True):
 
     def redraw(self) -> None:
         self._rows = self._make_rows()
+        if chosen := self.chosen:  # so that a row which comes back does not take the cursor back
+            self._chosen = chosen.id
         rows, room = self._rows, self.size.height if self.has_class("scrolling") else 0
         if room and (chosen := self.chosen):
             index = rows.index(chosen)
@@ -112,14 +114,14 @@ class Form(Static, can_focus=True):
             self.action_change(1)
 
     def on_click(self, event: events.Click) -> None:
-        """The label acts, the left arrow goes back, and the value goes on."""
+        """The left arrow goes back, and the value goes on. The label acts, once it is chosen."""
         spot = event.get_content_offset(self)
         shown = self._rows[self._top :]
         if spot and spot.y < len(shown) and (row := shown[spot.y]).is_live:
-            self._chosen = row.id
+            was_chosen, self._chosen = row is self.chosen, row.id
             if row.change and spot.x >= self._label:
                 self.action_change(-1 if spot.x < self._label + 2 else 1)
-            elif row.activate:
+            elif row.activate and (was_chosen or not row.change):
                 row.activate()
             self.redraw()
 

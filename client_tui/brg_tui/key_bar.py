@@ -7,10 +7,12 @@ from textual import events
 from textual.binding import Binding
 from textual.widget import Widget
 
+from brg_tui.base import game_of
 from brg_tui.colors import WARN
-from brg_tui.keys import COMMANDS
+from brg_tui.keys import COMMANDS, key_of
 
 _PLACES = {name: place for place, name in enumerate(COMMANDS)}
+_PAIRED = {"↑": "up", "↓": "down", "←": "left", "→": "right", "+": "plus", "-": "minus"}
 
 
 class KeyBar(Widget):
@@ -25,22 +27,35 @@ class KeyBar(Widget):
         self.screen.bindings_updated_signal.unsubscribe(self)
 
     def render(self) -> Text:
-        return Text().join(label for _, label in self._entries())
+        return Text().join(label for _, label in self._pieces())
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         end = 0
-        for key, label in self._entries():
+        for key, label in self._pieces():
             end += label.cell_len
             if event.x < end:
                 self.app.simulate_key(key)
                 return
 
-    def _entries(self) -> Iterator[tuple[str, Text]]:
+    def _pieces(self) -> Iterator[tuple[str, Text]]:
         """An action's first key stands for it. A remapped key keeps its command's place."""
         first: dict[str, Binding] = {}
         for active in self.screen.active_bindings.values():
             if active.binding.show:
                 first.setdefault(active.binding.action, active.binding)
         for binding in sorted(first.values(), key=lambda b: _PLACES.get(b.id or "", 0)):
-            key = self.app.get_key_display(binding)
-            yield binding.key, Text.assemble(" ", (key, f"bold {WARN}"), f" {binding.description}")
+            yield binding.key, Text(" ")
+            yield from ((key, Text(name, f"bold {WARN}")) for key, name in self._keys(binding))
+            yield binding.key, Text(f" {binding.description}")
+
+    def _keys(self, binding: Binding) -> list[tuple[str, str]]:
+        """Each key that is shown for it, with its name. A pair goes one way and the other."""
+        preferences = game_of(self).preferences
+        names = preferences.key_names
+        if binding.id == "face_right":
+            left = key_of("face_left", preferences.keys)
+            return [(left, f"{names['face_left']} "), (binding.key, names["face_right"])]
+        shown = names[binding.id] if binding.id in COMMANDS else self.app.get_key_display(binding)
+        if len(shown) == 2 and set(shown) <= _PAIRED.keys():
+            return [(_PAIRED[sign], sign) for sign in shown]
+        return [(binding.key, shown)]

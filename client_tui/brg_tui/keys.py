@@ -18,7 +18,9 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    "commit": Command("enter", "Commit", {"commit": "Commit", "catch_up": "Skip"}),
+    "commit": Command(
+        "enter", "Commit", {"commit": "Commit", "catch_up": "Skip", "result": "Result"}
+    ),
     **{
         name: Command(name, f"Cursor {name}", {f"nudge({dx}, {dy})": ""})
         for name, (dx, dy) in _STEPS.items()

@@ -24,7 +24,8 @@ _LEAP = 10  # phases
 class ReplayScreen(FieldScreen):
     BINDINGS = [
         Binding("tab,n", "next_unit", "Unit", key_display="Tab"),
-        Binding("space", "pause", "Play", key_display="Space"),
+        Binding("space", "pause", "Stop", key_display="Space"),
+        Binding("space", "play", "Play", key_display="Space"),
         Binding("left", "step(-1)", show=False),
         Binding("right", "step(1)", "Step", key_display="←→"),
         Binding("down,pagedown", f"step(-{_LEAP})", show=False),
@@ -42,6 +43,7 @@ class ReplayScreen(FieldScreen):
 
     def __init__(self, replay: Replay) -> None:
         self.reel = Reel(replay)
+        self._was_playing = self.reel.playing
         self._overlaid: object = None  # the moment that the network was drawn for; None when off
         super().__init__(self.reel.battle, ReplayHeader(self.reel), ReasonsPanel(self.reel))
 
@@ -49,6 +51,8 @@ class ReplayScreen(FieldScreen):
         return self.is_active and self.reel.tick(seconds)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("pause", "play"):
+            return self.reel.playing == (action == "pause")
         return action != "network" or MODES[self.battle.briefing.mode].has_objectives
 
     def redraw(self) -> None:
@@ -56,6 +60,9 @@ class ReplayScreen(FieldScreen):
         moment = (reel.position, reel.onlooker.team, battle.planner.selected)
         if self._overlaid not in (None, moment):
             self._overlaid, battle.overlay = moment, network_marks(battle.ground, *reel.team_view())
+        if reel.playing != self._was_playing:
+            self._was_playing = reel.playing
+            self.refresh_bindings()
         super().redraw()
 
     def action_network(self) -> None:
@@ -63,9 +70,13 @@ class ReplayScreen(FieldScreen):
         self.redraw()
 
     def action_pause(self) -> None:
+        self.reel.playing = False
+        self.redraw()
+
+    def action_play(self) -> None:
         if self.reel.position == self.reel.length:
             self.reel.seek(0)
-        self.reel.playing = not self.reel.playing
+        self.reel.playing = True
         self.redraw()
 
     def action_step(self, phases: int) -> None:

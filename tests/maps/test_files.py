@@ -191,3 +191,9 @@ def test_a_stock_name_means_the_stock_map_whatever_the_user_has(tmp_path):
     for name in ("hill", "hills", "mine"):
         (tmp_path / "maps" / f"{name}.toml").touch()
     assert list(Shelf(tmp_path).files("map")) == ["mine"]
+
+
+def test_the_design_in_the_docs_is_legal(tmp_path):
+    page = (SAMPLES.parents[2] / "docs" / "files.md").read_text()
+    (tmp_path / "mine.toml").write_text(re.findall(r"```toml\n(.*?)```", page, re.S)[0])
+    assert load_design(str(tmp_path / "mine.toml"), load_rules(), 1000).name == "Skirmisher"

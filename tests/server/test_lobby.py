@@ -93,16 +93,29 @@ def test_a_command_that_arrives_twice_is_carried_out_once(lobby):
     assert len(red.roster.players) == 3
 
 
-def test_a_rematch_keeps_the_options_and_the_bots(lobby):
+def test_a_rematch_keeps_the_options_the_bots_the_teams_and_the_creator(lobby):
     bus, red, blue = lobby
     bus.ask(red, configure(red, map="Three Bridges"), AddBot("easy"), Begin())
     bus.play_out()
+    teams = {player.name: player.team for player in red.roster.players}
     bus.join("Stranger", create=True)
     for seat in (blue, red):
         seat.sit(Sit(after=seat.start.match))
         bus.run(0.2)
     assert red.roster.options.map == "Three Bridges"
-    assert sorted(player.name for player in red.roster.players) == ["Blue", "Easy bot", "Red"]
+    assert {player.name: player.team for player in red.roster.players} == teams
+    assert (len(teams), red.roster.creator) == (3, red.roster.you)
+
+
+def test_looking_through_the_modes_leaves_the_teams_as_they_were(lobby):
+    bus, red, _ = lobby
+    bus.ask(red, AddBot("easy", 2))
+    before = {player.name: player.team for player in red.roster.players}
+    for mode in ("rocket", "gauntlet", "elimination"):
+        assert bus.ask(red, configure(red, mode=mode)) is None
+        assert len({player.team for player in red.roster.players}) == 2 - (mode == "gauntlet")
+    assert {player.name: player.team for player in red.roster.players} == before
+    assert red.roster.options.teams == 2
 
 
 def test_matches_run_side_by_side_and_are_listed():

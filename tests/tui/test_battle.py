@@ -141,6 +141,9 @@ async def test_the_mouse_moves_faces_holds_and_commits(tmp_path):
         await player.click((12, 13))
         await player.sees("(12, 13) open, height 0")
         await player.click((15, 16), button=3)
+        for key, heading in (("[ ] Face", 105), ("] Face", 135)):
+            await player.click_on(key)
+            await player.sees(f"facing {heading}°")
         await player.click_on("Commit")
         await player.reaches(1, Phase.FIRE)
         assert (cell_of(player.battle.unit.at), player.battle.unit.heading) == ((12, 13), 135)

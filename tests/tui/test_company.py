@@ -20,7 +20,7 @@ async def test_a_creator_sets_up_a_match_from_the_list_and_plays_it(tmp_path):
         await player.press("enter")
         await player.sees("start when ready")
         async with live.session("Pest"):
-            await player.choose("Remove", "enter")
+            await player.choose("Remove", "enter", "y")
             await until(lambda: "Pest" not in player.text)
         await player.choose("Start", "enter")
         await player.sees("at least two teams")

@@ -50,7 +50,11 @@ async def test_a_squad_is_sent_to_the_objective_and_wins_on_points(tmp_path):
 
 async def test_a_ping_reaches_the_teams_bots_and_an_item_is_used(tmp_path):
     async with squad(tmp_path, 1) as player:
-        await player.press("p", "enter")
+        await player.press("i")
+        await player.sees("This unit has no item")
+        await player.press("p")
+        await player.sees("Ping set")
+        await player.press("enter")
         await player.reaches(2)
         assert [cell_of(at) for at in player.battle.view.board.pings] == [(1, 14)]
         await player.press("enter")

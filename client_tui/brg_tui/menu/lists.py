@@ -18,7 +18,7 @@ from brg_protocol.replay import SUFFIX, read_replay
 from brg_protocol.storage import home
 from brg_tui.colors import BAD, FAINT, STRONG
 from brg_tui.key_bar import KeyBar
-from brg_tui.refill import refill
+from brg_tui.pick_list import PickList
 from brg_tui.viewer import open_replay
 
 Browse = Callable[[Callable[[list[LanGame]], None]], AbstractAsyncContextManager[None]]
@@ -32,7 +32,7 @@ class _ListScreen(Screen[LanGame | bool]):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.heading = Static(Text(title, STRONG), id="title")
-        self.options = OptionList()
+        self.options = PickList()
 
     def compose(self) -> ComposeResult:
         yield self.heading
@@ -70,7 +70,7 @@ class LanScreen(_ListScreen):
             Option(Text.assemble((game.name, STRONG), (f"  {game.address}", FAINT)), id=game.server)
             for game in games
         ]
-        refill(self.options, [*found, Option(Text("Type an address…"), id="type")])
+        self.options.refill([*found, Option(Text("Type an address…"), id="type")])
 
 
 class ReplaysScreen(_ListScreen):
@@ -83,7 +83,7 @@ class ReplaysScreen(_ListScreen):
 
     def on_mount(self) -> None:
         times = (datetime.fromtimestamp(path.stat().st_mtime) for path in self._paths)
-        refill(self.options, [Option(f"{time:%A %d %B %Y, %H:%M}") for time in times])
+        self.options.refill([Option(f"{time:%A %d %B %Y, %H:%M}") for time in times])
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         """Only the one under the cursor is opened, since each takes a moment to read."""

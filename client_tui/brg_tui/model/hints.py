@@ -21,6 +21,7 @@ _HINTS = {
     "arc": "Weapons fire only forward. Face the enemy, with {face_left} or {face_right}.",
     "close": "You are inside your weapon's least range. Back away to fire.",
     "empty": "You are out of ammunition. Keep out of sight until the resupply.",
+    "disarmed": "Your weapons are destroyed. Keep out of sight until the resupply repairs them.",
     "still": "A unit that stands still is easy to hit. Every range moved spoils their aim.",
 }
 
@@ -63,6 +64,6 @@ def _mistakes(unit: Unit, view: View, rules: Rules) -> Iterator[str]:
     if any(side in struck and 3 * unit.armor[side] < freshest for side in FRONT):
         yield "facing"
     if unit.fired and main_weapon(rules, unit) is None:
-        yield "empty"
+        yield "empty" if any(mount.points for mount in unit.mounts) else "disarmed"
     if struck - {None} and unit.moved < RANGE // 2 and unit.mobility > RANGE:
         yield "still"

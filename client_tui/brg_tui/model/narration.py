@@ -18,6 +18,7 @@ from brg_engine.types.events import (
     Resupplied,
     Stop,
 )
+from brg_engine.types.features import Kind
 from brg_engine.types.views import Contact, View
 from brg_tui.words import capital, part
 
@@ -107,7 +108,9 @@ class Narrator:
         if news.team and self._team and news.team != self._team:
             tone = Tone.BAD if tone is Tone.GOOD else Tone.GOOD
         place = cell_of(news.at) if news.at else ""
-        text = wording.format(who=self._name(news.unit), name=news.name, side=side, place=place)
+        unnamed = news.what is Happening.CAPTURED and news.name in list(Kind)
+        name = f"a {news.name}" if unnamed else news.name
+        text = wording.format(who=self._name(news.unit), name=name, side=side, place=place)
         concerns = news.unit is None or news.unit in self._own
         return Line(f"{capital(text)}.", tone, text if concerns else "")
 

@@ -39,6 +39,8 @@ class AdvicePanel(Panel):
             yield Text(self.battle.notice, BAD)
         elif place := next((rally.to for rally in self.battle.planner.rallies if rally.to), None):
             yield Text(f"Rally point set: returning units will head for {cell_of(place)}.", WARN)
+        elif place := self.battle.planner.ping:
+            yield Text(f"Ping set: allied bots will be called to {cell_of(place)}.", WARN)
         elif len(lines) <= _PLAN_LINES:
             yield describe(self.battle, self.inspected) if self.inspected else self._news()
 

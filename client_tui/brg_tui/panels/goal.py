@@ -21,7 +21,7 @@ class GoalPanel(Panel):
 
     def lines(self) -> Iterator[Text]:
         battle, board = self.battle, self.battle.view.board
-        if board:
+        if board and not battle.view.result:
             notes = [Text(goal(battle.briefing, board, battle.side), STRONG), *self._notes(board)]
             yield Text(" ") + Text(" · ", FAINT).join(notes)
 

@@ -26,7 +26,8 @@ class UnitPanel(Panel):
             f"{unit.id}{arrow(unit.heading, flies=unit.design.flies)} {unit.design.name}", STRONG
         )
         if unit.id in self.battle.group:
-            title.append(f" +{len(self.battle.planner.together) - 1}").stylize("reverse")
+            others = len(self.battle.planner.together) - 1
+            title.append(f" +{others}" if others > 0 else "").stylize("reverse")
         title.truncate(_TITLE, overflow="ellipsis", pad=True)
         if unit.design.flies:
             yield title + Text.assemble(("top ".rjust(8), FAINT), str(unit.mobility // RANGE))

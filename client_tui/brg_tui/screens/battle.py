@@ -67,8 +67,10 @@ class BattleScreen(SquadScreen):
             return battle.company.asker is not None
         if action == "next_unit":
             return len(battle.view.units or battle.view.allies) > 1
-        if action in ("commit", "undo", "name_target", "catch_up"):
-            return (plan is None) == (action == "catch_up")
+        if action in ("catch_up", "result"):
+            return plan is None and (battle.view.result is None) == (action == "catch_up")
+        if action in ("commit", "undo", "name_target"):
+            return plan is not None
         return super().check_action(action, parameters)
 
     def action_commit(self) -> None:
@@ -83,6 +85,9 @@ class BattleScreen(SquadScreen):
         if result := self.battle.view.result:
             self._result_shown = True
             self.show_result(result)
+
+    def action_result(self) -> None:
+        self.action_catch_up()
 
     def show_result(self, result: Result) -> None:
         self.battle.preferences.has_played = True

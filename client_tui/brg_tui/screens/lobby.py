@@ -24,6 +24,7 @@ from brg_tui.key_bar import KeyBar
 from brg_tui.model.company import Company
 from brg_tui.panels.talk import remark_text
 from brg_tui.screens.chat import ChatScreen
+from brg_tui.screens.prompt import Confirm
 from brg_tui.words import capital
 
 _CLOCKS = (0, 10_000, 20_000, 30_000, 60_000, 120_000, 300_000)
@@ -171,8 +172,19 @@ class LobbyScreen(Screen[None]):
         if others:
             victim = self._to_remove if self._to_remove in others else next(iter(others))
             name = f"{others[victim].name}, team {others[victim].team or '-'}"
-            yield Row("Remove", name, change_victim, lambda: self._send(Remove(victim)))
+            yield Row("Remove", name, change_victim, lambda: self._remove(others[victim]))
         yield Row("Start", activate=lambda: self._send(Begin()))
+
+    def _remove(self, other: Player) -> None:
+        def answered(sure: bool | None) -> None:
+            if sure:
+                self._send(Remove(other.id))
+
+        if other.bot:
+            answered(True)
+        else:
+            question = f"Remove {other.name}, who could not come back to this match?"
+            self.app.push_screen(Confirm(question), answered)
 
     def _send(self, action: Action) -> None:
         self._notice = ""

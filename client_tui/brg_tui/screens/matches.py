@@ -13,7 +13,7 @@ from brg_protocol.client.session import Outage
 from brg_protocol.messages import Listing, MatchInfo
 from brg_tui.colors import BAD, FAINT, GOOD, STRONG
 from brg_tui.key_bar import KeyBar
-from brg_tui.refill import refill
+from brg_tui.pick_list import PickList
 from brg_tui.words import capital
 
 _NEW = "new"
@@ -31,7 +31,7 @@ class MatchesScreen(Screen[None]):
         super().__init__()
         self._choose = choose
         self._listing = Listing((), can_create=False)
-        self._list = OptionList()
+        self._list = PickList()
         self._trouble = Static(Text(capital(trouble), BAD), id="talk")
 
     @property
@@ -49,7 +49,7 @@ class MatchesScreen(Screen[None]):
             self._trouble.update(Text(f"Trying again: {news.reason}", BAD))
         elif news != self._listing:
             self._listing = news
-            refill(self._list, list(self._options()))
+            self._list.refill(list(self._options()))
 
     def action_watch(self) -> None:
         if (option := self._list.highlighted_option) and option.id != _NEW:

@@ -14,6 +14,10 @@ from brg_tui.colors import BAD
 from brg_tui.key_bar import KeyBar
 
 
+class _Answer(Input):
+    BINDINGS = [Binding("enter", "submit", "Done", key_display="Enter")]
+
+
 class Prompt(ModalScreen[str]):
     """`check` gives the text in its final form, or raises InputError."""
 
@@ -29,7 +33,7 @@ class Prompt(ModalScreen[str]):
     ) -> None:
         super().__init__()
         self._question = Static(Text(question))
-        self._input = Input(value, password=secret, max_length=256, compact=True)
+        self._input = _Answer(value, password=secret, max_length=256, compact=True)
         self._problem = Static()
         self._check = check
 

@@ -115,7 +115,11 @@ class ResultsScreen(ModalScreen[None]):
             name = self._battle.names[fate.seat]
             how = "withdrew" if fate.cause is Cause.WITHDREW else "lost"
             end = f"{how} on {fate.lost_on}" if fate.lost_on else "survived"
-            end = f"lost {fate.losses}×" if self._result.scores and fate.losses else end
+            end = (
+                f"lost {fate.losses}×"
+                if self._result.scores and fate.losses > bool(fate.lost_on)
+                else end
+            )
             accuracy = f"{fate.hits / fate.shots:.0%}" if fate.shots else "-"
             label = (
                 fate.unit if fate.team == briefing.team else dict(fate.tags).get(briefing.team, "-")

@@ -20,7 +20,7 @@ class SquadScreen(FieldScreen):
         if action in ("group", "everyone"):
             return len(view.units) > 1
         if action == "item":
-            return bool(plan and plan.unit.item and (plan.unit.item is Item.STRIKE) != moving)
+            return bool(plan and self.battle.has_objectives)
         if action == "rally":
             return bool(plan and self._spawns())
         return action != "objective" or bool(plan and moving and self.battle.has_objectives)
@@ -56,8 +56,16 @@ class SquadScreen(FieldScreen):
         self.acted()
 
     def action_item(self) -> None:
-        self.battle.planner.toggle_item()
-        self.acted()
+        battle, item = self.battle, self.battle.unit and self.battle.unit.item
+        battle.interrupt()
+        if not item:
+            battle.notice = "This unit has no item. A crate (??) gives one."
+        elif (item is Item.STRIKE) == (battle.view.phase is Phase.MOTION):
+            when = "firing" if item is Item.STRIKE else "moving"
+            battle.notice = f"A {item} is used when {when}."
+        else:
+            battle.planner.toggle_item()
+        self.redraw()
 
     def take_pointed_place(self) -> Point:
         """Pointing at a far place to signal it is no order to drive there, unless to a group."""

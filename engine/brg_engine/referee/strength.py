@@ -12,7 +12,8 @@ def note_strength(state: State, now: Resolution) -> None:
 def team_values(state: State) -> dict[int, int]:
     """Each unit's cost, scaled by the share of its armor and internals that is left."""
     values = dict.fromkeys(state.leads, 0)
-    for key, unit in state.units.items():
+    aboard = [(key, rider[1]) for key, rider in state.stakes.riders.items()]
+    for key, unit in [*state.units.items(), *aboard]:
         tally = state.tallies[key]
         values[key // SLOTS] += tally.cost * points_of(unit) // tally.whole
     return values

@@ -95,7 +95,7 @@ class Directory:
                 return
         room = self._find_room(hello, request, now)
         try:
-            room.enter(hello, request, now)
+            room.enter(hello, request, now, self._recent.get(room.table.stored.follows or ""))
         except InputError as error:
             raise TurnedAway(Fault.INVALID, str(error)) from None
         self.rooms[room.table.id] = room

@@ -12,7 +12,7 @@ from brg_protocol.commands import Choose, Options
 from brg_protocol.messages import Fault, Hello, Refused, Sit
 from brg_server.core.muster import designs_of, pool_of
 from brg_server.core.outputs import TableCleared
-from brg_server.core.table import Member, Table
+from brg_server.core.table import Member, Stored, Table
 
 IDLE_SECONDS = 12
 _FRESH_SECONDS = 2.5  # a full table begins by itself only if everyone was heard from this lately
@@ -34,6 +34,20 @@ def seat(table: Table, hello: Hello, request: Sit, now: float) -> Member:
     member.team, member.chose_team = request.team, request.team is not None
     member.blueprints = request.blueprints
     return member
+
+
+def carry_over(table: Table, member: Member, last: Stored) -> None:
+    """The rematch of a table that somebody set up has the same creator and the same teams."""
+    before = next((old for old in last.members if old.token == member.token), None)
+    if before is None or table.stored.automatic:
+        return
+    if before.id == last.creator:
+        table.stored.creator = member.id
+    if (
+        not (member.chose_team or member.spectator)
+        and (before.team or 0) <= table.options.open_teams
+    ):
+        member.team, member.chose_team = before.team, before.team is not None
 
 
 def add_bot(table: Table, bot: str, team: int | None, now: float) -> None:
@@ -60,6 +74,7 @@ def choose(table: Table, member: Member, choice: Choose) -> None:
         member.blueprints = choice.blueprints
     if choice.team is not None:
         member.team, member.chose_team = choice.team, True
+        table.wires[member.id].displaced_from = None
     if choice.watch is not None:
         member.spectator = choice.watch
 
@@ -68,15 +83,17 @@ def configure(table: Table, options: Options) -> None:
     """A new mode brings its own map, unless the map is changed with it."""
     if options.mode is not table.options.mode and options.map == table.options.map:
         stock = load_map(default_map(options.mode))
-        options = replace(
-            options, map=stock.name, seats=max(2, options.seats), teams=len(stock.starts)
-        )
+        teams = min(options.teams, len(stock.starts))
+        options = replace(options, map=stock.name, seats=max(2, options.seats), teams=teams)
     table.settings.check(options)
     if options.seats < len(table.players):
         raise InputError(f"{len(table.players)} seats are taken; remove someone first")
     table.stored.options = options
     for member in table.stored.members:
-        member.chose_team &= (member.team or 0) <= options.open_teams
+        wire = table.wires[member.id]
+        if member.chose_team and (team := wire.displaced_from or member.team):
+            member.team, member.chose_team = team, team <= options.open_teams
+            wire.displaced_from = None if member.chose_team else team
 
 
 def expel(table: Table, member: Member, reason: str) -> None:

@@ -15,7 +15,7 @@ from brg_server.core import lobby, muster, spectators, talk
 from brg_server.core.host import MatchHost
 from brg_server.core.nursery import Nursery
 from brg_server.core.outputs import MatchBegun, MatchStarted, StoredMatch
-from brg_server.core.table import Member, Table
+from brg_server.core.table import Member, Stored, Table
 
 _LINGER = 60.0  # seconds for which a finished match waits for everyone to collect the result
 _LAST_LINGER = 5.0  # the same, when the server is waiting to exit
@@ -69,13 +69,15 @@ class Room:
             yours=table.member_with(token) is not None,
         )
 
-    def enter(self, hello: wire.Hello, request: wire.Sit, now: float) -> None:
-        """Gives a newcomer a place. Raises InputError."""
+    def enter(self, hello: wire.Hello, request: wire.Sit, now: float, last: Stored | None) -> None:
+        """Gives a newcomer a place. `last` is the table that this follows. Raises InputError."""
         table = self.table
         if request.watch:
             member = spectators.add_spectator(table, hello, request, now)
         else:
             member = lobby.seat(table, hello, request, now)
+        if last and not table.begun:
+            lobby.carry_over(table, member, last)
         if self.host:
             table.changed()
             self.greet(member, hello.token, now)

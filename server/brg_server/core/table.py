@@ -59,6 +59,7 @@ class Wire:
     has_result: bool = False
     ticket: bytes | None = None  # the token of the bot that is in this seat
     problem: str | None = None
+    displaced_from: int | None = None  # the team to go back to, if the table has it again
     lines: deque[Remark] = field(default_factory=lambda: deque(maxlen=_LINES_KEPT))
     done: Done | None = None
 
