@@ -24,7 +24,7 @@ _LEAP = 10  # phases
 class ReplayScreen(FieldScreen):
     BINDINGS = [
         Binding("tab,n", "next_unit", "Unit", key_display="Tab"),
-        Binding("space", "pause", "Stop", key_display="Space"),
+        Binding("space", "pause", "Pause", key_display="Space"),
         Binding("space", "play", "Play", key_display="Space"),
         Binding("left", "step(-1)", show=False),
         Binding("right", "step(1)", "Step", key_display="←→"),
