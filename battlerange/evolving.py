@@ -26,7 +26,7 @@ from brg_maps.catalog import DEFAULT_BUDGET, load_rules
 from brg_maps.rosters import stock_designs
 
 # Each takes about ten minutes on two cores. The bots that are tuned think for much longer.
-_POPULATION, _GENERATIONS, _UNITS = 40, 60, 6
+_POPULATION, _GENERATIONS, _UNITS = 30, 40, 6
 _TUNING_POPULATION, _TUNING_GENERATIONS, _TUNING_UNITS = 20, 20, 5
 
 

@@ -23,6 +23,7 @@ from brg_protocol.messages import Hello, Sit, Start, Update
 from tests.support.brokers import Embedded, Mosquitto
 
 AT_ONCE, SEATS = 50, 8
+_ARRIVALS = 0.05  # seconds between seats: this one process cannot dial for all of them at once
 
 
 async def play_on(session: Session, playing: dict[Session, str]) -> None:
@@ -46,6 +47,7 @@ async def watch(rig: Rig, address: Address, matches: int) -> None:
         hello = Hello("Bot", secrets.token_bytes(16), bot=True)
         session = Session(address, str(rig.events("listening")[0]["server"]), hello, Sit())
         seats.append(asyncio.create_task(play_on(session, playing)))
+        await asyncio.sleep(_ARRIVALS)
     started, step, peak, most = time.monotonic(), max(1, matches // 10), 0, 0
     print("| Matches ended | Seconds | Most at once | Peak MB |\n|---|---|---|---|")
     for mark in range(step, matches + 1, step):

@@ -20,9 +20,9 @@ def evolve(
     out: Annotated[Path, Option(metavar="DIR", help="For the checkpoint and the bots.")] = Path(
         "evolved"
     ),
-    population: Annotated[int | None, Option(min=4, max=1000, help="Default: 40.")] = None,
+    population: Annotated[int | None, Option(min=4, max=1000, help="Default: 30.")] = None,
     generations: Annotated[
-        int | None, Option(min=1, max=10_000, help="Default: 60. Raise it to go on with a run.")
+        int | None, Option(min=1, max=10_000, help="Default: 40. Raise it to go on with a run.")
     ] = None,
     units: Annotated[
         int | None, Option(min=1, max=MAX_UNITS // 2, help="On each side. Default: 6.")

@@ -13,6 +13,7 @@ _CONNECT, _PUBLISH = 1, 3
 _MOST_UNDELIVERED = 16
 _MOST_CONTROL_BYTES = 4096  # of connecting and subscribing, in all
 _CONNECT_SECONDS = 10.0
+_CHECK_SECONDS = 0.5  # for whether a client that is being held back has gone
 _LONGEST_KEEPALIVE = 60
 
 
@@ -25,6 +26,7 @@ class GuardedReader(ReaderAdapter):
         self._buffer = bytearray()
         self._passed = 0  # bytes of the current packet, at the buffer's head
         self._undelivered = 0
+        self._has_delivered = asyncio.Event()
         self._control_bytes = 0
         self._silence = _CONNECT_SECONDS
         self._expiry = asyncio.get_running_loop().call_later(self._silence, transport.abort)
@@ -34,7 +36,7 @@ class GuardedReader(ReaderAdapter):
             await asyncio.sleep(0)  # a flood must not keep the loop to itself
         while n and not self._passed:
             if self._undelivered >= _MOST_UNDELIVERED and not self._transport.is_closing():
-                await asyncio.sleep(0.002)  # the socket fills meanwhile, which slows the sender
+                await self._await_delivery()  # the socket fills meanwhile, which slows the sender
                 continue
             if self._pass_packet():
                 break
@@ -54,9 +56,17 @@ class GuardedReader(ReaderAdapter):
     def delivered(self) -> None:
         """The broker has dealt with one of this client's messages."""
         self._undelivered -= 1
+        self._has_delivered.set()
 
     def feed_eof(self) -> None:
         self._expiry.cancel()
+
+    async def _await_delivery(self) -> None:
+        """Hundreds of clients that polled would starve the broker that they were waiting for."""
+        self._has_delivered.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CHECK_SECONDS):
+                await self._has_delivered.wait()
 
     def _pass_packet(self) -> bool:
         """Whether a whole packet has arrived. Its size is judged as soon as its header has."""

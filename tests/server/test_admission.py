@@ -9,7 +9,7 @@ from brg_protocol import topics
 from brg_protocol.messages import Fault, Pulse, Roster
 from brg_protocol.topics import Packet
 from brg_server.core.gate import BURST
-from tests.support.bus import Bus, settings
+from tests.support.bus import Bus, seated, settings
 from tests.support.scenario import field, wall
 
 
@@ -130,3 +130,12 @@ def test_a_flood_is_cut_off_with_one_warning_and_the_match_goes_on():
         seat.submit(seat.view, HOLD)
     bus.run(1)
     assert blue.view.phase is Phase.FIRE
+
+
+def test_a_player_who_dials_again_is_not_kept_out_by_their_own_old_connection(monkeypatch):
+    monkeypatch.setattr("brg_server.core.gate.MAX_CONNECTIONS", 2)
+    bus, red, _ = seated()
+    red.redial()
+    bus.run(1)
+    assert (red.dialer.is_open, red.refusals) == (True, [])
+    assert "limit of 2 connections" in bus.join("Late").refusals[0][1]

@@ -102,7 +102,9 @@ class Gate:
             except InputError as error:
                 self._reply(connection, Refused(Fault.INVALID, str(error)))
                 return
-            if len(self._connections) >= MAX_CONNECTIONS:
+            # Someone who is dialing again still holds their old connection, and keeps their place.
+            most = MAX_CONNECTIONS * (2 if hello.token in self._by_token else 1)
+            if len(self._connections) >= most:
                 reason = f"the server is at its limit of {MAX_CONNECTIONS} connections"
                 self._reply(connection, Refused(Fault.FULL, reason))
                 return
