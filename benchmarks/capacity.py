@@ -1,6 +1,7 @@
 """One server's memory while it keeps 50 matches of 8 seats going, until 500 have ended.
 
-Usage: python -m benchmarks.capacity [MATCHES] [embedded]. It runs on Mosquitto unless told.
+Usage: python -m benchmarks.capacity [MATCHES] [embedded]. It runs on Mosquitto unless told; the
+embedded broker shares the server's process, and gets 12 matches at once.
 """
 
 import asyncio
@@ -22,7 +23,7 @@ from brg_protocol.loop import run_loop
 from brg_protocol.messages import Hello, Sit, Start, Update
 from tests.support.brokers import Embedded, Mosquitto
 
-AT_ONCE, SEATS = 50, 8
+AT_ONCE, AT_ONCE_EMBEDDED, SEATS = 50, 12, 8
 _ARRIVALS = 0.05  # seconds between seats: this one process cannot dial for all of them at once
 
 
@@ -41,9 +42,9 @@ async def play_on(session: Session, playing: dict[Session, str]) -> None:
                 raise error
 
 
-async def watch(rig: Rig, address: Address, matches: int) -> None:
+async def watch(rig: Rig, address: Address, matches: int, at_once: int) -> None:
     server, playing, seats = psutil.Process(rig.processes["server"].pid), {}, []
-    for _ in range(AT_ONCE * SEATS):
+    for _ in range(at_once * SEATS):
         hello = Hello("Bot", secrets.token_bytes(16), bot=True)
         session = Session(address, str(rig.events("listening")[0]["server"]), hello, Sit())
         seats.append(asyncio.create_task(play_on(session, playing)))
@@ -77,7 +78,8 @@ def main(matches: int, *, embedded: bool) -> None:
         Rig(Path(folder)) as rig,
     ):
         rig.serve("--bind", "127.0.0.1", "--seats", SEATS, "--teams", 2, *broker.flags)
-        run_loop(watch(rig, Address("127.0.0.1", broker.port), matches))
+        at_once = AT_ONCE_EMBEDDED if embedded else AT_ONCE
+        run_loop(watch(rig, Address("127.0.0.1", broker.port), matches, at_once))
 
 
 if __name__ == "__main__":
