@@ -30,6 +30,11 @@ def stock_names(kind: str) -> list[str]:
     return sorted(path.stem for path in (_STOCK / f"{kind}s").glob("*.toml"))
 
 
+def reserved_names(kind: str) -> list[str]:
+    """Every name that means a stock file of this kind. For maps, that takes in the modes' own."""
+    return [name for shelf in _shelves(kind) for name in stock_names(shelf)]
+
+
 def default_map(mode: Mode) -> str:
     """Every mode but elimination has a stock map of its own name."""
     return DEFAULT_MAP if mode is Mode.ELIMINATION else mode.value
@@ -82,16 +87,18 @@ def _standard_rules() -> Rules:
 
 def locate(kind: str, name: str, also: Iterable[str] = ()) -> Path:
     """`also` has more names to suggest."""
-    shelves = (kind, "mode") if kind == "map" else (kind,)
-    names = [found for shelf in shelves for found in stock_names(shelf)]
-    for shelf in shelves:
+    for shelf in _shelves(kind):
         if slug(name) in stock_names(shelf):
             return _STOCK / f"{shelf}s" / f"{slug(name)}.toml"
     path = Path(name)
     if path.suffix or len(path.parts) > 1 or os.path.exists(name):  # noqa: PTH110 (any length)
         return path.expanduser() if name.startswith("~/") else path
-    names += [*also, *[RANDOM.lower()] * (kind == "map")]
+    names = [*reserved_names(kind), *also, *[RANDOM.lower()] * (kind == "map")]
     raise InputError(f"no {kind} is called {name!r:.60}; {suggest(name[:60], names)}")
+
+
+def _shelves(kind: str) -> tuple[str, ...]:
+    return (kind, "mode") if kind == "map" else (kind,)
 
 
 def _find(kind: str, name: str) -> Document:

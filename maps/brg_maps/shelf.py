@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from brg_engine.text import is_printable, slug
-from brg_maps.catalog import is_random, locate, stock_names
+from brg_maps.catalog import is_random, locate, reserved_names, stock_names
 
 _LONGEST = 60  # characters of a file's name
 
@@ -17,7 +17,7 @@ class Shelf:
         """By name. A stock name always means the stock file."""
         paths = sorted((self._folder / f"{kind}s").glob("[!.]*.toml"))
         found = {slug(path.stem): path for path in paths if is_printable(path.stem)}
-        stock = [*stock_names(kind), *(stock_names("mode") if kind == "map" else ())]
+        stock = reserved_names(kind)
         return {name: path for name, path in found.items() if name not in stock}
 
     def names(self, kind: str) -> list[str]:

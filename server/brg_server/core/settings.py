@@ -13,7 +13,7 @@ from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import load_map, stock_names
+from brg_maps.catalog import load_map, reserved_names
 from brg_maps.generator import RANDOM
 from brg_protocol.commands import Options
 
@@ -99,5 +99,4 @@ class Settings:
 
 @cache
 def _stock_maps() -> dict[str, Map]:
-    every = map(load_map, (*stock_names("map"), *stock_names("mode")))
-    return {found.name: found for found in every}
+    return {found.name: found for found in map(load_map, reserved_names("map"))}
