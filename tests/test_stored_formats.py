@@ -61,7 +61,6 @@ def test_a_format_1_identity_is_the_server_that_a_format_1_key_list_knows(home):
 
 
 def test_a_newer_identity_or_key_list_is_refused_and_left_alone(home):
-    """Case 16."""
     home.mkdir()
     for name in ("identity.json", "known_servers.json"):
         (home / name).write_text('{"format": 999}')
@@ -92,7 +91,6 @@ def test_format_1_settings_and_saved_games_open(home):
 
 
 def test_a_newer_journal_is_refused(tmp_path):
-    """Case 16."""
     with closing(sqlite3.connect(tmp_path / "journal")) as newer:
         newer.execute("PRAGMA user_version = 999")
     with pytest.raises(InputError, match=r"format 999.*format 1"):

@@ -72,7 +72,6 @@ def test_the_influence_map_picks_the_enemys_weakest_spot():
 
 @pytest.mark.parametrize("bot", ["fields:attack", "fields:balanced", "fields:evasive", "huddlers"])
 def test_bots_out_of_sight_in_opposite_corners_search_and_meet(bot):
-    """Case 13."""
     make = partial(Fields, tuning=genome(FRIEND_DISTANCE)) if bot == "huddlers" else find_bot(bot)
     field = Map("Wide", ("." * 80,) * 60, ("0" * 80,) * 60, (Start(1, 2, 2), Start(2, 77, 57)))
     seats = tuple(Seat("x", team, (design("lancer"),) * 4) for team in (1, 2))

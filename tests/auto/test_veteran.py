@@ -32,7 +32,7 @@ def after_one_move(kind, *units):
 
 @pytest.mark.parametrize("bridge", [4, 28])
 def test_it_crosses_a_river_by_the_only_bridge(bridge):
-    """Case 12: the bridge is 12 ranges off the straight line, and there is no jump pack."""
+    """The bridge is 12 ranges off the straight line, and there is no jump pack."""
     river = {(x, y): "=" if y == bridge else "~" for x in (19, 20, 21) for y in range(33)}
     raider = design("raider", hardpoints=())
     target = design("lancer", weapons=(), rounds=())

@@ -40,7 +40,7 @@ def stopped(server):
 
 
 async def test_the_broker_restarts_while_orders_are_being_sealed(broker):
-    """Case 9. The embedded broker can only die with its server."""
+    """The embedded broker can only die with its server."""
     with ExitStack() as stack:
         server, address = stack.enter_context(serving(*broker.flags))
         async with (
@@ -85,7 +85,7 @@ def test_a_killed_server_finishes_its_match_and_reports_it_once(broker, tmp_path
 
 
 async def test_a_killed_client_is_replaced_by_a_bot_and_gets_its_seat_back_when_restarted(broker):
-    """Case 8, with the real client and a real bot process."""
+    """With the real client and a real bot process."""
 
     async def roster_shows(presence):
         await next_of(blue, Roster, lambda roster: roster.players[0].presence is presence)

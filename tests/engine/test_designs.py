@@ -28,7 +28,7 @@ def test_stock_designs_start_with_their_mobility(name, mobility):
 
 
 def test_a_design_exactly_on_the_budget_is_accepted_and_one_point_more_is_not():
-    """Case 6: 288 points of armor at 0.75 make up the last 216."""
+    """288 points of armor at 0.75 make up the last 216."""
     assert build(RAIDER, RULES, 1000).cost == 1_000_000
     heavier = replace(RAIDER, armor=replace(RAIDER.armor, rear=40))
     with pytest.raises(InputError, match=r"costs 1000\.75, over the budget of 1000"):

@@ -107,7 +107,6 @@ def doomed(team, cell, heading):
 
 
 def test_the_last_two_units_destroy_each_other_for_a_draw():
-    """Case 5."""
     match = battle(doomed(1, (5, 5), 90), doomed(2, (9, 5), 270), rules=SURE_HITS)
     match.resolve(fire(match, 0) | fire(match, 1))
     assert (match.result.winner, match.result.timed_out, match.phase) == (None, False, Phase.OVER)

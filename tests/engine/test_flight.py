@@ -206,7 +206,6 @@ def test_an_aero_spots_over_a_wall_for_a_mortar_but_not_far_into_woods():
 
 
 def test_a_stealth_battery_sees_an_aero_that_cannot_see_it_until_it_fires():
-    """Case 1."""
     told = []
     for cell in ((15, 15), (22, 12)):
         match = passing(unit(2, "sentry", cell), rules=RULES)

@@ -65,7 +65,6 @@ def test_a_jump_pack_is_used_once():
 @pytest.mark.parametrize("swap_ids", [False, True])
 @pytest.mark.parametrize("swap_arrival", [False, True])
 def test_enemies_driving_to_one_place_halt_in_mirror_image(swap_ids, swap_arrival):
-    """Case 4."""
     units = [unit(1 + swap_ids, "raider", (4, 5), 90), unit(2 - swap_ids, "raider", (8, 5), 270)]
     match = battle(*units)
     orders = order(match, 0, forward(2)) | order(match, 1, forward(2))

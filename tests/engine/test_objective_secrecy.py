@@ -1,4 +1,4 @@
-"""Case 1, for everything that the objective modes add."""
+"""Nothing that the objective modes add tells a team what it has not seen."""
 
 import msgspec
 import pytest

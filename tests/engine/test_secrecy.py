@@ -66,7 +66,6 @@ BASELINE = one_turn(unit(2, "lancer", (40, 15)))
     ],
 )
 def test_an_unseen_enemy_changes_nothing_that_the_other_team_is_told(changed):
-    """Case 1."""
     assert changed() == BASELINE
 
 
@@ -85,7 +84,6 @@ def test_wherever_the_unseen_enemy_is(x, y, heading, name):
 
 
 def test_an_unseen_mortar_gives_away_only_its_damage_and_the_facing():
-    """Case 2."""
     match = battle(
         unit(1, "lancer", (10, 10), 0),
         unit(2, "mortar", (30, 4)),

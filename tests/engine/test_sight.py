@@ -30,14 +30,13 @@ def test_what_blocks_sight(ground, far, seen):
 
 @pytest.mark.parametrize("building", [(x, y) for x in range(1, 6) for y in range(4)])
 def test_sight_past_a_corner_is_mutual(building):
-    """Case 3."""
     match = battle(unit(1, "lancer", (0, 0)), unit(2, "lancer", (6, 3)), on=field({building: "#"}))
     on_the_line = building in ((2, 1), (4, 2))
     assert [bool(match.view(seat).contacts) for seat in (0, 1)] == [not on_the_line] * 2
 
 
 def test_sight_is_mutual_and_unbiased_for_every_pair_of_cells_on_a_hilly_map():
-    """Case 3. Each direction gets a ground of its own, so no remembered line can hide a fault."""
+    """Each direction gets a ground of its own, so no remembered line can hide a fault."""
     rng = Random(3)
     cells = [(x, y) for x in range(16) for y in range(16)]
     terrain = {cell: rng.choice("........T#") for cell in cells}

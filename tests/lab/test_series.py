@@ -42,7 +42,6 @@ def test_the_result_does_not_depend_on_jobs():
 
 
 def test_a_mutual_kill_is_a_draw_for_the_score_and_the_replay():
-    """Case 5."""
     glass = design("lancer", armor=BARE)
     lethal = replace(RULES.weapons["heavy-laser"], damage=500)
     rules = replace(SURE_HITS, weapons=RULES.weapons | {"heavy-laser": lethal})

@@ -65,7 +65,6 @@ SAVED_AS = {
 @pytest.mark.parametrize("kind", LOADERS)
 @pytest.mark.parametrize("how", SAVED_AS)
 def test_a_file_as_people_save_it_reads_the_same(load, kind, how):
-    """Case 14."""
     assert load(kind, SAVED_AS[how]) == load(kind, str)
 
 
@@ -123,7 +122,6 @@ def test_a_file_as_people_save_it_reads_the_same(load, kind, how):
     ],
 )
 def test_a_mistake_is_refused_with_the_file_the_place_and_the_fix(load, kind, change, message):
-    """Case 15."""
     with pytest.raises(InputError, match=rf"mine\.toml.*{message}") as refusal:
         load(kind, change)
     assert "\n" not in str(refusal.value)
@@ -131,7 +129,6 @@ def test_a_mistake_is_refused_with_the_file_the_place_and_the_fix(load, kind, ch
 
 @pytest.mark.parametrize("kind", LOADERS)
 def test_a_newer_format_is_refused_with_both_numbers_whatever_else_is_in_it(load, kind):
-    """Case 16."""
     with pytest.raises(InputError, match=r"is format 999, .* up to format 1"):
         load(kind, swap("format = 1", "format = 999\nnovelty = true"))
 

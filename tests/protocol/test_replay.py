@@ -51,7 +51,6 @@ def test_tampering_is_found(saved):
     ],
 )
 def test_a_damaged_or_newer_replay_is_refused(saved, damage, message):
-    """Case 16."""
     path, _ = saved
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(InputError, match=message):

@@ -14,7 +14,6 @@ from tests.support.scenario import field, wall
 
 
 def test_the_server_accepts_a_design_exactly_on_the_budget_and_refuses_one_over():
-    """Case 6."""
     bus, raider = Bus(), load_blueprint("raider")
     assert bus.join(design=raider).heard(Roster)
     fault, reason = bus.join(design=replace(raider, armor=replace(raider.armor, rear=40))).refusals[
@@ -25,7 +24,6 @@ def test_the_server_accepts_a_design_exactly_on_the_budget_and_refuses_one_over(
 
 @pytest.mark.parametrize("name", ["x[/]", "[bold]x[/", "[@click=app.quit]x", "戦車", "a/#/+"])
 def test_a_name_arrives_as_typed_and_is_in_no_topic(name):
-    """Case 17."""
     bus = Bus()
     bus.join(name)
     assert name in bus.join("Blue").start.names
@@ -36,7 +34,6 @@ def test_a_name_arrives_as_typed_and_is_in_no_topic(name):
     ("name", "reason"), [("x\x1b[2J", "unprintable"), ("x" * 25, "24 columns"), (" ", "empty")]
 )
 def test_a_name_that_cannot_be_shown_is_refused(name, reason):
-    """Case 17."""
     seat = Bus().join(name)
     assert seat.refusals[0][0] is Fault.INVALID
     assert reason in seat.refusals[0][1]

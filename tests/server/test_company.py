@@ -38,7 +38,6 @@ def test_chat_arrives_once_and_in_order_over_a_bad_link(teams):
 
 @pytest.mark.parametrize("text", ["\x1b[2J", "x" * 301, " "])
 def test_a_line_that_cannot_be_shown_is_refused(teams, text):
-    """Case 17."""
     bus, red, rose, _ = teams
     assert bus.ask(red, Say(text))
     assert not rose.talk

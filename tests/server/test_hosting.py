@@ -18,7 +18,6 @@ AHEAD = Orders((Order("1", legs=(forward(1),)),))
 
 
 def test_an_order_for_an_earlier_turn_is_refused_with_a_reason_and_the_current_view():
-    """Case 7."""
     bus, red, _ = seated()
     bus.hold_until(8)
     late = Submit(red.start.match, 7, Phase.MOTION, 5, AHEAD)
@@ -33,7 +32,6 @@ def test_an_order_for_an_earlier_turn_is_refused_with_a_reason_and_the_current_v
 
 
 def test_an_order_that_arrives_twice_counts_once():
-    """Case 7."""
     bus, red, blue = seated()
     order = Submit(red.start.match, 1, Phase.MOTION, 1, AHEAD)
     bus.send(red, order)
@@ -69,7 +67,6 @@ def test_an_illegal_order_is_refused_and_the_seat_is_still_awaited():
 
 
 def test_the_clock_resolves_a_phase_on_time_without_a_seat_that_never_answers():
-    """Case 11."""
     bus, red, blue = seated(clock=2)
     red.submit(red.view, AHEAD)
     bus.run(1)

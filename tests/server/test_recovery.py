@@ -25,7 +25,6 @@ def presences(seat):
 
 
 def test_a_bot_takes_a_dropped_players_seat_and_hands_it_back():
-    """Case 8."""
     bus, red, blue = seated(grace=5)
     bus.hold_until(3)
     red.muted = True
@@ -77,7 +76,6 @@ def test_a_match_that_everyone_leaves_waits_and_is_then_cleared_away_with_its_re
 
 
 def test_a_player_gets_the_seat_back_after_a_restart_though_a_namesake_returns_first():
-    """Case 10."""
     bus, red, blue = seated()
     twin = bus.join("Player 0", 1, watch=True)
     bus.ask(red, Answer(twin.roster.you, True))

@@ -53,7 +53,6 @@ async def test_a_plain_turn_takes_two_key_presses_and_the_preview_is_what_happen
 
 
 async def test_undo_leaves_no_trace_of_the_plan(tmp_path):
-    """Case 19."""
     async with duel(tmp_path, map=arena(24, wall(14, rows=range(5, 11)))) as player:
         before = player.text, player.screen.map.picture.lit()
         for keys in (("up", "up", "right", "]"), ("j", "shift+up"), ("a",)):
@@ -66,7 +65,6 @@ async def test_undo_leaves_no_trace_of_the_plan(tmp_path):
 
 
 async def test_a_plan_and_the_connection_survive_any_resizing(tmp_path):
-    """Case 18."""
     async with duel(tmp_path, map=arena(40), size=(120, 40)) as player:
         await player.press("right", "right", "]")
         plan = player.plan
@@ -85,7 +83,6 @@ async def test_a_plan_and_the_connection_survive_any_resizing(tmp_path):
 
 
 async def test_the_screen_works_after_the_clock_runs_out(tmp_path):
-    """Case 11."""
     async with duel(tmp_path, map=arena(46), clock=2) as player:
         await player.sees("0:0")
         await player.sees("out of time")
@@ -194,7 +191,6 @@ async def test_help_the_log_and_quitting_open_and_close(tmp_path):
 
 
 async def test_a_mutual_kill_is_a_draw_on_the_results_screen(tmp_path):
-    """Case 5."""
     async with duel(tmp_path, LANCER, LANCER, bot="auto", map=arena(36), rules=LETHAL) as player:
         await player.play_to_the_end()
         await player.sees("DRAW")
@@ -246,7 +242,7 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
 
 @pytest.mark.parametrize("name", ["x[/]", "[bold]x[/", "[@click=app.quit]x", "戦車"])
 async def test_names_show_as_typed_on_every_screen(tmp_path, name):
-    """Case 17: as a player's name, a design's, a map's and a line of chat."""
+    """As a player's name, a design's, a map's and a line of chat."""
     named = replace(LANCER, name=name)
     ground = replace(arena(18), name=name)
     async with (

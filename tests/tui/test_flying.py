@@ -60,7 +60,6 @@ async def test_a_load_is_chosen_for_the_next_resupply(tmp_path):
 
 
 def test_the_ground_that_a_flight_lights_is_where_it_would_see_an_enemy():
-    """Case 3."""
     rng, seen = Random(1), []
     cells = [(rng.randrange(90), rng.randrange(60)) for _ in range(150)]
     ground = field(dict.fromkeys(cells[::2], "T"), size=(90, 60))

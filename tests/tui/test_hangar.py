@@ -21,7 +21,6 @@ async def rename(player, name):
 
 
 async def test_a_design_is_built_saved_and_fielded_exactly_on_the_budget(tmp_path):
-    """Case 6."""
     async with menu(opening=Hangar()) as player:
         await player.sees("Hangar")
         await player.press("n")

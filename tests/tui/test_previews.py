@@ -48,7 +48,6 @@ def random_cells(name, count):
 
 @pytest.mark.parametrize("name", MAPS)
 def test_the_lit_ground_is_exactly_where_an_enemy_would_be_seen(name):
-    """Case 3."""
     ground, pairs = random_cells(name, 150)
     here, seen, pictures = pairs[0][0], set(), set()
     for number, (_, there) in enumerate(pairs):
@@ -81,7 +80,6 @@ def test_every_cell_shown_as_reachable_is_reached(name, jump):
 
 
 def test_an_unseen_mortar_is_on_no_map_and_in_no_log():
-    """Case 2."""
     units = unit(1, "lancer", (10, 10), 0), unit(2, "mortar", (30, 4))
     match = battle(*units, on=field(wall(20)), rules=SURE_HITS, phase=Phase.FIRE)
     client = client_of(match)
