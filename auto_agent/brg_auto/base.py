@@ -14,7 +14,7 @@ from brg_auto.tuning import Tuning
 from brg_engine.driving import Track, follow
 from brg_engine.flight import flown, fly
 from brg_engine.geometry import Point, bearing, cell_of, distance
-from brg_engine.ground import ground_for
+from brg_engine.ground import ground_of
 from brg_engine.gunnery import guns, line_to
 from brg_engine.power import energy_after_move
 from brg_engine.sight import can_see
@@ -32,7 +32,7 @@ class Bot:
         self.briefing = briefing
         self.rules = briefing.rules
         self.rng = Random(briefing.bot_seed)
-        self._ground = ground_for(briefing.map, briefing.rules)
+        self._ground = ground_of(briefing)
         self._pilot = Pilot(self._ground, Tuning())
         self.middle: Point = self._ground.middle
         study(self._ground)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from brg_auto.lookout import in_order
 from brg_auto.targeting import expected_damage, main_weapon, nearest_first, softness
 from brg_auto.tuning import Tuning
 from brg_engine.designs import new_unit
@@ -35,7 +36,7 @@ class Pilot:
             return self._keep_away(unit, enemies, f"{unfit}: keeping clear until resupply")
         if target is None:
             lost = min(view.contacts, key=lambda contact: contact.age, default=None)
-            goal = lost.at if lost and not lost.altitude else self._sweep(view.turn)
+            goal = lost.at if lost and not lost.altitude else self._sweep(unit.team, view.turn)
             return Order(unit.id, legs=(self.toward(unit, goal),), reason="searching from the air")
         return self._attack(unit, target, enemies)
 
@@ -102,9 +103,12 @@ class Pilot:
         turning = off_nose / max(1, sharpest_turn(self.rules, flight.leg.speed))
         return turning + distance(flight.at, goal) / (self.rules.flight.start_speed * RANGE)
 
-    def _sweep(self, turn: int) -> Point:
-        """The middle first, and then each start in turn."""
-        places = [self.ground.middle, *(center_of((s.x, s.y)) for s in self.ground.map.starts)]
+    def _sweep(self, team: int, turn: int) -> Point:
+        """The middle first, and then each start in turn, from the farthest."""
+        starts = in_order(
+            self.ground, team, [center_of((s.x, s.y)) for s in self.ground.map.starts]
+        )
+        places = [self.ground.middle, *reversed(starts)]
         return places[turn // 3 % len(places)]
 
 

@@ -15,6 +15,7 @@ from brg_engine.geometry import (
     cell_of,
     center_of,
     distance,
+    off_the_line,
 )
 from brg_engine.ground import Ground
 from brg_engine.types.bounds import MAX_LEGS
@@ -152,7 +153,7 @@ def _is_clear(ground: Ground, start: Point, points: Sequence[Point]) -> bool:
     heading, length = bearing(start, points[-1]), distance(start, points[-1])
     cell = cell_of(start)
     for covered in range(RANGE // 4, length + 1, RANGE // 4):
-        entered = cell_of(advance(start, heading, covered))
+        entered = cell_of(off_the_line(start, advance(start, heading, covered)))
         if entered != cell and not (
             ground.can_step(cell, entered) and ground.cost_at(entered) <= worst
         ):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final
 
-from brg_engine.geometry import RANGE, Point, advance, direction, swing
+from brg_engine.geometry import RANGE, Point, advance, direction, off_the_line, swing
 from brg_engine.ground import Ground
 from brg_engine.power import jump_packs
 from brg_engine.types.events import Stop
@@ -66,6 +66,8 @@ class Track:
                 stride = length - covered
             next_x = start_x + ((step_x * (covered + stride) + half_x) >> 16)
             next_y = start_y + ((step_y * (covered + stride) + half_y) >> 16)
+            if not (next_x & 255 and next_y & 255) and ground.fair_ties:
+                next_x, next_y = off_the_line((start_x, start_y), (next_x, next_y))
             next_rate, cost = rate, 0
             if next_x >> 8 != column or next_y >> 8 != row:
                 next_rate, cost = ground.step(column, row, next_x >> 8, next_y >> 8)
@@ -95,6 +97,8 @@ class Track:
         if self.packs:
             for flown in range(min(length, self.ground.rules.motion.jump * RANGE), 0, -_STRIDE):
                 landing = advance(self.at, heading, flown)
+                if self.ground.fair_ties:
+                    landing = off_the_line(self.at, landing)
                 if self.ground.can_stand(landing):
                     self.packs -= 1
                     self.at = landing

@@ -8,6 +8,10 @@ class InputError(Exception):
     """A user's file, name or option is wrong."""
 
 
+class InputWarning(UserWarning):
+    """A user's file was taken, but perhaps not as its author meant it."""
+
+
 class IllegalOrder(Exception):
     """A well-formed order that the rules do not allow."""
 

@@ -94,6 +94,28 @@ def swing(start: int, end: int) -> int:
     return 180 - (start - end + 180) % 360
 
 
+def off_the_line(start: Point, end: Point) -> Point:
+    """`end` or, if that is on the line between two cells, a hair short of it.
+
+    The line itself counts as the cell to its east or south, which would favor two directions.
+    """
+    x, y = end
+    return (
+        x if x % RANGE else x + (x < start[0]) - (x > start[0]),
+        y if y % RANGE else y + (y < start[1]) - (y > start[1]),
+    )
+
+
+def seen_from(origin: Point, ahead: Point, place: Point) -> tuple[int, int]:
+    """How far ahead and to the right a place lies, for one at `origin` who looks toward `ahead`.
+
+    Ties that are broken by this go the same way from every side of the map.
+    """
+    ahead_x, ahead_y = ahead[0] - origin[0], ahead[1] - origin[1]
+    dx, dy = place[0] - origin[0], place[1] - origin[1]
+    return dx * ahead_x + dy * ahead_y, dy * ahead_x - dx * ahead_y
+
+
 def cell_of(point: Point) -> Cell:
     return point[0] // RANGE, point[1] // RANGE
 

@@ -1,12 +1,15 @@
 """A map under a ruleset, laid out for quick questions about driving and sight."""
 
+import threading
 from array import array
 from collections import deque
 from typing import Final
 
+from brg_engine.editions import FAIR_TIES, LATEST
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.types.maps import Map, Terrain
 from brg_engine.types.rules import Rules
+from brg_engine.types.views import Briefing
 
 SIGHT_LINES: Final = 131_071  # a prime, and 1 MiB
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
@@ -16,9 +19,11 @@ _CORNERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
 class Ground:
     """The grids are flat lists, indexed by `y * width + x`."""
 
-    def __init__(self, battle_map: Map, rules: Rules) -> None:
+    def __init__(self, battle_map: Map, rules: Rules, edition: int = LATEST) -> None:
         self.map = battle_map
         self.rules = rules
+        self.edition = edition
+        self.fair_ties = edition >= FAIR_TIES
         self.width = len(battle_map.terrain[0])
         self.height = len(battle_map.terrain)
         self.terrain = "".join(battle_map.terrain)
@@ -48,6 +53,8 @@ class Ground:
         # Not `cached_property`, which the compiled build works out again on every use.
         self._mainland: dict[Cell, int] | None = None
         self._middle: Point | None = None
+        self._middles: list[Point] = []
+        self._centered: dict[Point, Ground] = {}
         self._base = self
         self._shut: frozenset[Cell] = frozenset()
         self._variants: dict[tuple[frozenset[Cell], bool], Ground] = {(self._shut, False): self}
@@ -60,9 +67,18 @@ class Ground:
         """As a carrier finds it: water is open ground."""
         return self._base._variant(self._shut, True)
 
+    def centered_on(self, middle: Point) -> "Ground":
+        """The same map, with this one of its `middles` for its middle."""
+        if middle == self.middle:
+            return self
+        if middle not in self._centered:
+            other = self._centered[middle] = Ground(self.map, self.rules, self.edition)
+            other._middle, other.sight_lines = middle, self.sight_lines
+        return self._centered[middle]
+
     def _variant(self, shut: frozenset[Cell], afloat: bool) -> "Ground":
         if (shut, afloat) not in self._variants:
-            other = self._variants[shut, afloat] = Ground(self.map, self.rules)
+            other = self._variants[shut, afloat] = Ground(self.map, self.rules, self.edition)
             other._base, other._shut, other.sight_lines = self, shut, self.sight_lines
             other._mainland, other._middle = self.mainland, self.middle
             for index, kind in enumerate(self.terrain):
@@ -183,22 +199,45 @@ class Ground:
 
     @property
     def middle(self) -> Point:
-        """The drivable place nearest to the map's center."""
+        """Where the field closes, and searches begin. Unless one was chosen, the mainland's."""
         if self._middle is None:
-            center = (self.width * RANGE // 2, self.height * RANGE // 2)
-            self._middle = min(
-                map(center_of, self.mainland), key=lambda p: (distance(p, center), p)
-            )
+            self._middle = self._nearest_to_center(self.mainland)[0]
         return self._middle
 
+    @property
+    def middles(self) -> list[Point]:
+        """The places nearest to the map's center that a unit could drive to from some start."""
+        if not self._middles:
+            cells = dict(self.mainland)
+            for start in self.map.starts:
+                if (start.x, start.y) not in cells:
+                    cells.update(self.region((start.x, start.y)))
+            self._middles = self._nearest_to_center(cells)
+        return self._middles
 
-_recent: deque[Ground] = deque(maxlen=16)
+    def _nearest_to_center(self, cells: dict[Cell, int]) -> list[Point]:
+        center = (self.width * RANGE // 2, self.height * RANGE // 2)
+        places = sorted([(distance(center_of(cell), center), center_of(cell)) for cell in cells])
+        return [place for apart, place in places if apart == places[0][0]]
 
 
-def ground_for(battle_map: Map, rules: Rules) -> Ground:
-    """A Ground that is shared, with all that it has worked out, by matches on the same map."""
-    for ground in _recent:
-        if ground.map == battle_map and ground.rules == rules:
+_this_thread: Final = threading.local()
+
+
+def ground_for(battle_map: Map, rules: Rules, edition: int = LATEST) -> Ground:
+    """A Ground that is shared, with all that it has worked out, by matches on the same map.
+
+    Each thread has its own, so neither a Ground nor any cache that is keyed by one needs a lock.
+    """
+    recent: deque[Ground] = vars(_this_thread).setdefault("recent", deque(maxlen=16))
+    for ground in recent:
+        if ground.map == battle_map and ground.rules == rules and ground.edition == edition:
             return ground
-    _recent.append(Ground(battle_map, rules))
-    return _recent[-1]
+    recent.append(Ground(battle_map, rules, edition))
+    return recent[-1]
+
+
+def ground_of(briefing: Briefing) -> Ground:
+    """The ground as that match's referee has it."""
+    ground = ground_for(briefing.map, briefing.rules, briefing.edition)
+    return ground.centered_on(briefing.middle or ground.middle)

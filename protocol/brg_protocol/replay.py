@@ -8,12 +8,13 @@ from typing import Annotated, Self
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 from brg_engine.errors import InputError
 from brg_engine.formats import check_format
 from brg_engine.text import is_printable
 from brg_engine.types.records import Frame, Scene
-from brg_engine.types.setup import Setup, fits
+from brg_engine.types.setup import Setup, StoredSetup, fits
 from brg_engine.types.views import Result
 from brg_protocol.storage import write_atomically
 
@@ -26,7 +27,7 @@ _GZIP_MAGIC = b"\x1f\x8b"
 
 class Replay(Struct):
     format: int
-    setup: Setup
+    setup: StoredSetup
     seed: Annotated[str, Meta(pattern=r"^[0-9]{1,39}$")]  # too large for most JSON readers
     opening: Scene
     frames: list[Frame]
@@ -34,7 +35,7 @@ class Replay(Struct):
 
     @classmethod
     def begin(cls, setup: Setup, seed: int, opening: Scene) -> Self:
-        return cls(FORMAT, setup, str(seed), opening, [])
+        return cls(FORMAT, StoredSetup(*astuple(setup)), str(seed), opening, [])
 
     def add(self, frame: Frame, result: Result | None) -> None:
         self.frames.append(frame)

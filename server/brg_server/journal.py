@@ -9,7 +9,7 @@ import msgspec
 
 from brg_engine.errors import InputError
 from brg_engine.formats import check_format
-from brg_engine.types.setup import Setup
+from brg_engine.types.setup import StoredSetup
 from brg_server.core.outputs import (
     MatchBegun,
     OrderSealed,
@@ -83,7 +83,7 @@ class Journal:
             (members,) = rows("members", "tables").fetchone()
             begun = None
             for setup, seed in rows("setup, seed", "setups"):
-                begun = MatchBegun(match, msgspec.json.decode(setup, type=Setup), int(seed))
+                begun = MatchBegun(match, msgspec.json.decode(setup, type=StoredSetup), int(seed))
             orders: defaultdict[int, dict[int, Sealed]] = defaultdict(dict)
             for step, seat, sealed in rows("step, seat, sealed", "orders"):
                 orders[step][seat] = msgspec.json.decode(sealed, type=Sealed)

@@ -20,7 +20,7 @@ def label(match, *, aero):
 @pytest.mark.parametrize("aero", ["hawk", "condor"])
 def test_every_stock_bot_finds_and_destroys_a_target_from_the_air_without_stalling(bot, aero):
     target = unit(2, design("raider", armor=(20,) * 6), (80, 20))
-    match = battle(unit(1, aero, (3, 3), 270), target, on=field(size=(90, 40)))
+    match = battle(unit(1, aero, (3, 3), 270), target, on=field(size=(90, 40)), seed=2)
     pilot = stock_bots()[bot](match.briefing(0))
     while not match.result:
         orders = pilot.decide(match.view(0))

@@ -122,7 +122,7 @@ def test_team_moves_on_the_team_target_always_and_fires_at_it_when_in_range(x, f
     match = battle(
         unit(1, "lancer", (15, 10), 0),
         unit(1, "lancer", (x, 14), 0),
-        unit(2, "lancer", (15, 6)),
+        unit(2, "lancer", (15, 7)),
         unit(2, "lancer", (x, 10)),
         rules=SURE_HITS,
         phase=Phase.FIRE,

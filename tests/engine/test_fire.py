@@ -210,7 +210,7 @@ def test_a_shared_kill_is_credited_to_either_team_alike():
     for seed in range(200):
         units = unit(1, "lancer", (5, 5)), unit(2, "lancer", (13, 5), 270), doomed(3, (9, 5), 0)
         match = battle(*units, rules=SURE_HITS, seed=seed)
-        match.resolve(fire(match, 0, "A") | fire(match, 1, "B"))
+        match.resolve(fire(match, 0, "A") | fire(match, 1, "A"))
         first += match.state.tallies[key_for(1, 0)].kills
     assert first / 200 == pytest.approx(0.5, abs=0.1)
 

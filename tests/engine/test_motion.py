@@ -21,13 +21,13 @@ def strip(kind):
         pytest.param(field(strip(":")), [forward(9)], 2.65, Stop.MOBILITY, id="rough"),
         pytest.param(field(strip("T")), [forward(9)], 2.65, Stop.MOBILITY, id="woods"),
         pytest.param(field(strip("=")), [forward(9)], 4.9, Stop.MOBILITY, id="road"),
-        pytest.param(field(wall(8, "~")), [forward(4)], 2.25, Stop.BLOCKED, id="water"),
-        pytest.param(field(wall(8)), [forward(4)], 2.25, Stop.BLOCKED, id="building"),
-        pytest.param(field(height=wall(8, 2)), [forward(4)], 2.25, Stop.BLOCKED, id="cliff"),
+        pytest.param(field(wall(8, "~")), [forward(4)], 2.5, Stop.BLOCKED, id="water"),
+        pytest.param(field(wall(8)), [forward(4)], 2.5, Stop.BLOCKED, id="building"),
+        pytest.param(field(height=wall(8, 2)), [forward(4)], 2.5, Stop.BLOCKED, id="cliff"),
         pytest.param(field(height=wall(7, 1)), [forward(9)], 3.5, Stop.MOBILITY, id="climb"),
         pytest.param(field(), [Turn(270), forward(9)], -3.25, Stop.MOBILITY, id="turning costs"),
         pytest.param(field(wall(8, "~")), [Jump(90, 99 * RANGE), forward(4)], 12, None, id="jump"),
-        pytest.param(field(wall(13, "~")), [Jump(90, 8 * RANGE)], 7.25, None, id="lands short"),
+        pytest.param(field(wall(13, "~")), [Jump(90, 8 * RANGE)], 7.5, None, id="lands short"),
     ],
 )
 def test_how_far_legs_carry_a_unit(ground, legs, ranges, stop):

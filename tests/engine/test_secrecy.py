@@ -159,8 +159,8 @@ def test_a_destroyed_seat_watches_through_its_teammates():
 
 
 def test_in_a_free_for_all_each_seat_has_its_own_tags_and_no_allies():
-    match = battle(unit(1, "lancer", (5, 5)), unit(2, "lancer", (9, 5)), unit(3, "lancer", (13, 5)))
-    for seat, others in enumerate([(2, 3), (1, 3), (1, 2)]):
+    match = battle(unit(1, "lancer", (5, 5)), unit(2, "lancer", (9, 5)), unit(3, "lancer", (14, 5)))
+    for seat, others in enumerate([(2, 3), (1, 3), (2, 1)]):
         view = match.view(seat)
         assert [(c.id, c.sighting.team) for c in view.contacts] == list(
             zip("AB", others, strict=True)

@@ -7,6 +7,7 @@ from mypy_extensions import mypyc_attr
 
 from brg_auto.commander.items import strike_mark, use_on_the_move
 from brg_auto.commander.plan import Plan
+from brg_auto.lookout import from_start
 from brg_auto.tuning import Doctrine
 from brg_auto.veteran.bot import Veteran
 from brg_auto.veteran.situation import Post
@@ -118,6 +119,7 @@ class Commander(Veteran):
     def _rallies(self, plan: Plan, board: Board) -> tuple[Rally, ...]:
         """New units are sent where they are needed most, unless a person has given an order."""
         spawns = [s for s in board.sites if s.kind is Kind.SPAWN and s.team == self.briefing.team]
+        spawns.sort(key=lambda spawn: from_start(self._ground, self.briefing.team, spawn.at))
         needs = [
             (lure.priority * min(3.0, lure.wanted - sent + 2), lure.at)
             for lure, sent in zip(plan.lures, plan.sent, strict=True)
@@ -125,7 +127,7 @@ class Commander(Veteran):
         ]
         if not (spawns and needs):
             return ()
-        goal = max(needs)[1]
+        goal = max(needs, key=lambda need: need[0])[1]
         self._rallied.update([lure.at for lure in plan.lures])
         if any(spawn.rally and spawn.rally not in self._rallied for spawn in spawns):
             return ()

@@ -30,4 +30,4 @@ def strike_mark(rules: Rules, unit: Unit, view: View) -> Point | None:
         for at in enemies
         if distance(unit.at, at) <= reach and all(distance(at, f) > radius for f in friends)
     ]
-    return max(marks)[1] if marks else None
+    return max(marks, key=lambda mark: mark[0])[1] if marks else None

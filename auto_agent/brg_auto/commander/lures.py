@@ -109,7 +109,8 @@ class Survey:
                 s.at for s in self._board.sites if s.kind is Kind.HOME and s.team != self._team
             ]
             if homes:
-                return self._lure(homes[0], statue.radius, UNHELD, "hunting a statue")
+                home = min(homes, key=lambda at: distance(at, statue.at))
+                return self._lure(home, statue.radius, UNHELD, "hunting a statue")
         hauling = statue.team == self._team
         lure = self._lure(
             statue.at, RANGE, UNHELD, "hauling a statue" if hauling else "going for a statue"

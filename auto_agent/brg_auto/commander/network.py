@@ -5,6 +5,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import Final
 
+from brg_auto.lookout import in_order
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.ground import Ground
 
@@ -16,10 +17,10 @@ _FERRY_WAIT: Final = 10 * RANGE  # a crossing counts as this much longer than it
 class Network:
     """The first waypoints are the places that it was given. Those are the important ones."""
 
-    def __init__(self, ground: Ground, places: tuple[Point, ...]) -> None:
+    def __init__(self, ground: Ground, team: int, places: tuple[Point, ...]) -> None:
         self.ground = ground
         self.important = len(places)
-        self.points = [*places, *_connectors(ground, places)]
+        self.points = [*places, *in_order(ground, team, _connectors(ground, places))]
         self.links: list[dict[int, int]] = [{} for _ in self.points]  # the length of each
         self.crossings: set[tuple[int, int]] = set()  # the links that are by ferry
         self._nearest: dict[Cell, int] = {}
@@ -81,9 +82,10 @@ class Network:
 
 @lru_cache(maxsize=8)
 def network_of(
-    ground: Ground, places: tuple[Point, ...], ferries: tuple[tuple[Point, Point], ...]
+    ground: Ground, team: int, places: tuple[Point, ...], ferries: tuple[tuple[Point, Point], ...]
 ) -> Network:
-    network = Network(ground, tuple(dict.fromkeys([*places, *[end for f in ferries for end in f]])))
+    ends = [end for ferry in ferries for end in ferry]
+    network = Network(ground, team, tuple(dict.fromkeys([*places, *ends])))
     network.link_over_ground()
     for pick_up, drop_off in ferries:
         network.link_by_ferry(pick_up, drop_off)

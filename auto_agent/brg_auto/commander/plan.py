@@ -5,6 +5,7 @@ from typing import Final
 
 from brg_auto.commander.lures import Lure, Survey
 from brg_auto.commander.network import FAR, network_of
+from brg_auto.lookout import from_start
 from brg_auto.tuning import Doctrine
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.ground import Ground
@@ -32,12 +33,14 @@ class Plan:
         self.lures: list[Lure] = [
             lure for lure in Survey(briefing, view, board, doctrine).lures() if lure.priority
         ]
+        self.lures.sort(key=lambda lure: from_start(ground, briefing.team, lure.at))
         ferries = [
             (site.at, site.to)
             for site in board.sites
             if site.kind is Kind.FERRY and site.team == briefing.team and site.to is not None
         ]
-        self.network = network_of(ground, tuple([lure.at for lure in self.lures]), tuple(ferries))
+        places = tuple([lure.at for lure in self.lures])
+        self.network = network_of(ground, briefing.team, places, tuple(ferries))
         self._goals = [self.network.points.index(lure.at) for lure in self.lures]
         tanks = [u for u in (*view.units, *view.allies) if u.is_tank]
         self.sent = [0] * len(self.lures)

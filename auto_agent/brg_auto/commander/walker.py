@@ -1,5 +1,6 @@
 """The baseline that Commander is measured against."""
 
+from brg_auto.lookout import from_start
 from brg_auto.veteran.bot import Veteran
 from brg_auto.veteran.situation import Post
 from brg_engine.geometry import RANGE, Point, distance
@@ -18,6 +19,7 @@ class Walker(Veteran):
         places = self._objectives(view.board) if view.board else []
         if not places:
             return None
+        places.sort(key=lambda place: from_start(self._ground, unit.team, place[0]))
         at, radius = min(places, key=lambda place: distance(unit.at, place[0]))
         return Post(at, radius, "to the nearest objective")
 

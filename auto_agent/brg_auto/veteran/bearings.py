@@ -91,6 +91,7 @@ class Bearings:
         return distance(self._unit.at, foe.contact.at) / RANGE + front / 40
 
     def _landmark(self, goal: Cell) -> Cell:
-        """A cell on a coarse grid beside the goal, so that routes can be used again."""
-        coarse = (goal[0] | 1, goal[1] | 1)
+        """A cell beside the goal on a coarse grid about the middle, so that routes are reused."""
+        x, y = cell_of(self._ground.middle)
+        coarse = (x + 2 * int((goal[0] - x) / 2), y + 2 * int((goal[1] - y) / 2))
         return coarse if coarse in self._ground.neighbors(goal) else goal

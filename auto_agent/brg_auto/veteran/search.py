@@ -1,5 +1,6 @@
 """Where a team looks for an enemy that it has lost."""
 
+from brg_auto.lookout import in_order, start_of
 from brg_engine.geometry import RANGE, cell_of, center_of, distance
 from brg_engine.ground import Ground
 from brg_engine.types.views import View
@@ -14,16 +15,21 @@ class Search:
     def __init__(self, ground: Ground, team: int) -> None:
         self._ground = ground
         starts = [center_of((s.x, s.y)) for s in ground.map.starts if s.team != team]
+        left, top = ground.width // 4, ground.height // 4
         corners = [
-            (x * ground.width * RANGE // 4, y * ground.height * RANGE // 4)
-            for x, y in ((1, 1), (3, 3), (3, 1), (1, 3))
+            center_of((x, y))
+            for x in (left, ground.width - 1 - left)
+            for y in (top, ground.height - 1 - top)
         ]
+        near, side, other_side, far = in_order(ground, team, corners)
+        home = cell_of(start_of(ground, team))
+        land = ground.mainland if home in ground.mainland else ground.region(home)
         self._rounds = [
-            p
-            for place in (*starts[:1], *corners)
-            for p in (ground.middle, place)
-            if cell_of(p) in ground.mainland
-        ]
+            stop
+            for place in (in_order(ground, team, starts)[-1], near, far, side, other_side)
+            for stop in (ground.middle, place)
+            if cell_of(stop) in land
+        ] or [ground.middle]
         self._visits = 0
         self._since = 0
         self.goal = ground.middle

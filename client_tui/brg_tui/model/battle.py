@@ -9,7 +9,7 @@ from dataclasses import replace
 from brg_auto.auto import Auto
 from brg_auto.commander.bot import Commander
 from brg_engine.geometry import Cell, cell_of
-from brg_engine.ground import ground_for
+from brg_engine.ground import ground_of
 from brg_engine.modes import MODES
 from brg_engine.sites import behind_gates
 from brg_engine.types.events import Fired
@@ -47,7 +47,7 @@ class Battle:
         self.company = company
         self.preferences = preferences
         self.rules = start.briefing.rules
-        self.ground = ground_for(start.briefing.map, self.rules)
+        self.ground = ground_of(start.briefing)
         self.view = first.view
         self.group: set[str] = set()  # the units of a squad that are being ordered together
         self.planner = Planner(self.ground, first.view, "", {}, self.group)

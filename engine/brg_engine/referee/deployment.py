@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from brg_engine.designs import new_unit
 from brg_engine.errors import InputError
-from brg_engine.geometry import Cell, Point, bearing, center_of, distance
+from brg_engine.geometry import Cell, Point, bearing, center_of, distance, seen_from
 from brg_engine.ground import Ground
 from brg_engine.referee.state import State, key_for
 from brg_engine.types.bounds import MAX_UNITS
@@ -68,9 +68,12 @@ def _starts(ground: Ground, teams: list[int]) -> dict[int, Cell]:
     for team in teams:
         if team not in starts:
             others = [center_of(cell) for cell in starts.values()] or [ground.middle]
-            starts[team] = max(
-                ground.mainland, key=lambda c: min(distance(center_of(c), o) for o in others)
-            )
+            room = {c: min(distance(center_of(c), o) for o in others) for c in ground.mainland}
+            most = max(room.values())
+            best = [cell for cell in room if room[cell] == most]
+            if ground.fair_ties:
+                best.sort(key=lambda cell: seen_from(others[0], ground.middle, center_of(cell)))
+            starts[team] = best[0]
     return starts
 
 
@@ -78,12 +81,10 @@ def _formation(ground: Ground, start: Cell) -> list[Cell]:
     """Cells in the order they fill: spaced out, nearest first, and abreast before behind."""
     steps = ground.region(start)
     here = center_of(start)
-    ahead = (ground.middle[0] - here[0], ground.middle[1] - here[1])
 
     def rank(cell: Cell) -> tuple[int, int, int, int]:
-        dx, dy = cell[0] - start[0], cell[1] - start[1]
-        forward, right = dx * ahead[0] + dy * ahead[1], dy * ahead[0] - dx * ahead[1]
-        crowded = dx % 2 or dy % 2
+        forward, right = seen_from(here, ground.middle, center_of(cell))
+        crowded = (cell[0] - start[0]) % 2 or (cell[1] - start[1]) % 2
         return steps[cell] + 6 * crowded, abs(forward), forward, right
 
     return sorted(steps, key=rank)

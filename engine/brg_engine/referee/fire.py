@@ -168,7 +168,7 @@ def _caught_in_blast(state: State, team: int, point: Point, intended: Key | None
     """
     seen = state.sees.teams[team]
     near = [
-        (key not in seen, apart, key != intended, key)
+        (key not in seen, apart, key != intended, state.lot(key, "blast"), key)
         for key, unit in state.units.items()
         if unit.team != team
         and not unit.run

@@ -99,9 +99,13 @@ def drop_kit(state: State, now: Resolution) -> None:
 
 def pick_up(state: State, now: Resolution) -> None:
     for crate in state.stakes.sites:
-        near = [(distance(u.at, crate.at), key) for key, u in state.units.items() if not u.wave]
+        near = [
+            (distance(unit.at, crate.at), state.lot(key, "kit"), key)
+            for key, unit in state.units.items()
+            if not unit.wave
+        ]
         if near and min(near)[0] <= crate.radius:
-            key = min(near)[1]
+            key = min(near)[2]
             state.units[key] = _with_kit(state, key, crate.name)
             state.stakes.sites = []
             now.news.append(

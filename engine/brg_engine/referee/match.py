@@ -6,8 +6,9 @@ from typing import Final
 
 import msgspec
 
-from brg_engine.errors import IllegalOrder
-from brg_engine.ground import ground_for
+from brg_engine.editions import LATEST
+from brg_engine.errors import IllegalOrder, InputError
+from brg_engine.ground import Ground, ground_for
 from brg_engine.legality import check_orders
 from brg_engine.referee import gauntlet
 from brg_engine.referee.board import board_for
@@ -27,12 +28,25 @@ from brg_engine.types.views import Briefing, Phase, Result, View
 _TURRET: Final = Role.TURRET
 
 
+def _ground(setup: Setup, seed: int) -> Ground:
+    """Where several places are equally near to the map's center, the seed picks its middle."""
+    ground = ground_for(setup.map, setup.rules, setup.edition)
+    if not ground.fair_ties:
+        return ground
+    return ground.centered_on(ground.middles[derive(seed, "middle") % len(ground.middles)])
+
+
 class Match:
     def __init__(self, setup: Setup, seed: int) -> None:
         """Raises InputError if the seats cannot be deployed, or the map does not suit the mode."""
+        if setup.edition > LATEST:
+            raise InputError(
+                f"it is played by edition {setup.edition} of the rules, and this version of "
+                f"Battle Range knows up to edition {LATEST}; upgrade"
+            )
         self.setup = setup
         self.seed = seed
-        self.state = State(setup, ground_for(setup.map, setup.rules), str(derive(seed, "dice")))
+        self.state = State(setup, _ground(setup, seed), str(derive(seed, "dice")))
         self._stages = STAGES[setup.mode]
         self._views: dict[int, View] = {}
         deploy(self.state)
@@ -62,7 +76,10 @@ class Match:
         slot = sum([len(other.designs) for other in setup.seats[:seat] if other.team == team])
         bot_seed = derive(self.seed, "bot", team, slot) % 2**53  # exact in any JSON reader
         waves = setup.gauntlet and gauntlet.known_to(setup.gauntlet, team)
-        return Briefing(setup.rules, setup.map, setup.mode, seat, team, bot_seed, waves)
+        middle = self.state.ground.middle
+        return Briefing(
+            setup.rules, setup.map, setup.mode, seat, team, bot_seed, waves, setup.edition, middle
+        )
 
     def view(self, seat: int) -> View:
         if seat not in self._views:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from brg_engine.geometry import Point
+from brg_engine.geometry import Point, squared
 from brg_engine.referee.state import SLOTS, Key, Lead, Resolution, Sight, State
 from brg_engine.sight import can_see, in_sight
 from brg_engine.text import letters
@@ -74,14 +74,26 @@ def _look(state: State, *, keep: bool = False) -> None:
         sees.units[key] = seen = seen | before[key] if keep else seen
         sees.teams[key // SLOTS].update(seen)
     for team, leads in state.leads.items():
-        _follow_leads(state, leads, sees.teams[team])
+        _follow_leads(state, team, leads, sees.teams[team])
 
 
-def _follow_leads(state: State, leads: dict[Key, Lead], seen: set[Key]) -> None:
-    # Tags go out by position, so that they say nothing of an enemy's place in its team.
+def _in_order_met(state: State, team: int, enemies: list[Key]) -> list[Key]:
+    """The nearest first, so that a letter says nothing of an enemy's place in its own team."""
+    units = state.units
+    if not state.ground.fair_ties:  # from west to east
+        return sorted(enemies, key=lambda key: (units[key].at, key))
+    ours = [unit.at for unit in units.values() if unit.team == team]
+    ranks = [
+        (min([squared(at, units[key].at) for at in ours]), state.lot(key, f"met/{team}"), key)
+        for key in enemies
+    ]
+    return [key for _, _, key in sorted(ranks)]
+
+
+def _follow_leads(state: State, team: int, leads: dict[Key, Lead], seen: set[Key]) -> None:
     if new := [key for key in seen if key not in leads]:
-        for at, key in sorted([(state.units[key].at, key) for key in new]):
-            leads[key] = Lead(letters(len(leads)), at)
+        for key in _in_order_met(state, team, new):
+            leads[key] = Lead(letters(len(leads)), state.units[key].at)
     for key, lead in leads.items():
         if key in seen:
             enemy = state.units[key]

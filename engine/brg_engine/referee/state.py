@@ -160,6 +160,10 @@ class State:
         """A number below `sides` that no other draw in the match can affect."""
         return digest(f"{self.dice}/{self.turn}/{unit}/{purpose}") % sides
 
+    def lot(self, unit: Key, purpose: str) -> int:
+        """Breaks a tie between units. The first edition drew none, and let the next key decide."""
+        return self.roll(2**32, unit, purpose) if self.ground.fair_ties else 0
+
     def luck(self, unit: Key) -> bytes:
         """The same, as 64 bytes: enough for all of a unit's shots in a turn."""
         return long_digest(f"{self.dice}/{self.turn}/{unit}")

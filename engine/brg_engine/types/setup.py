@@ -5,7 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Count, Name, Team
+from brg_engine import editions
+from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Count, Name, Positive, Team
 from brg_engine.types.gauntlet import Gauntlet
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import JUMP_PACK, Rules
@@ -35,11 +36,18 @@ class Setup(Struct, frozen=True):
     seats: Annotated[tuple[Seat, ...], Meta(min_length=2, max_length=MAX_SEATS)]
     mode: Mode = Mode.ELIMINATION
     gauntlet: Gauntlet | None = None
+    edition: Positive = editions.LATEST
 
     def __post_init__(self) -> None:
         for design in (design for seat in self.seats for design in seat.designs):
             if not fits(design, self.rules):
                 raise ValueError("a design does not fit the ruleset")
+
+
+class StoredSetup(Setup, frozen=True):
+    """A setup as it is read back. One that names no edition is of the first."""
+
+    edition: Positive = editions.FIRST
 
 
 def fits(design: Design, rules: Rules) -> bool:

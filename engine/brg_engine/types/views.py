@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from brg_engine.editions import FIRST
 from brg_engine.types.board import Board, Score
 from brg_engine.types.bounds import (
     Amount,
@@ -40,6 +41,8 @@ class Briefing(Struct, frozen=True):
     team: Team
     bot_seed: Annotated[int, Meta(ge=0, lt=2**53)]
     gauntlet: Gauntlet | None = None
+    edition: Positive = FIRST  # of the rules; a server that names none plays by the first
+    middle: Place | None = None  # the drivable place nearest to the map's center
 
 
 class Sighting(Struct, frozen=True, gc=False):

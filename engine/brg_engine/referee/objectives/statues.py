@@ -1,10 +1,10 @@
 """Statues are hauled toward the home of whichever team has the most tanks beside them."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
-from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance
+from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance, seen_from
 from brg_engine.ground import Ground
 from brg_engine.referee.objectives.holding import present
 from brg_engine.referee.spotting import sees
@@ -58,6 +58,8 @@ def _dragged(ground: Ground, statue: Site, home: Site, pull: int) -> tuple[Site,
     while cell_of(at) in steps and not is_within(home, at):
         here = cell_of(at)
         nearer = [center_of(c) for c in ground.neighbors(here) if steps[c] < steps[here]]
+        if ground.fair_ties:
+            nearer.sort(key=partial(seen_from, at, home.at))
         step = min(
             nearer, key=lambda place: (distance(place, home.at), distance(place, ground.middle))
         )
