@@ -70,7 +70,9 @@ UnitsOption = Annotated[
     Option(min=1, max=MAX_UNITS // 2, help="On each side. Default: one for each design, or 1."),
 ]
 DesignsOption = Annotated[str, Option(metavar="A,B", help="Both rosters. Default: random.")]
-EnemyDesignsOption = Annotated[str, Option(metavar="A,B", help="The later bot's roster.")]
+EnemyDesignsOption = Annotated[
+    str, Option(metavar="A,B", help="The second bot's roster. In a tournament, team 2's.")
+]
 GamesOption = Annotated[int, Option(min=1, max=1_000_000, help="For each pair; sides swap.")]
 JobsOption = Annotated[int | None, Option(min=1, max=1024, help="Default: every core.")]
 SchedulerOption = Annotated[

@@ -9,8 +9,8 @@ from brg_auto.bot import BotMaker
 from brg_auto.hive.breeding import first_generation
 from brg_auto.registry import short_name
 from brg_engine.drones import gauntlet_setup
-from brg_engine.seeds import game_seed
-from brg_engine.types.gauntlet import PLAYERS, Difficulty
+from brg_engine.seeds import derive, game_seed
+from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode, Seat, Setup
@@ -38,6 +38,7 @@ class Series:
     mode: Mode = Mode.ELIMINATION
     record_first: bool = False
     record_losses: bool = False  # the first bot's
+    impartial: bool = False  # the bots take each roster in turn, and neither is the first
 
 
 @dataclass(frozen=True)
@@ -95,16 +96,19 @@ def setup_of(series: Series, number: int) -> Setup:
     """Games come in pairs: the same map and rosters, with the sides swapped."""
     pair_seed = game_seed(series.seed, number - number % 2)
     battle_map = map_for_match(series.map, pair_seed, 2)
-    if series.mode is Mode.GAUNTLET:  # against a first generation, which the second bot steers
-        player = Seat(
-            short_name(series.bots[0]), PLAYERS, _roster(series, 0, pair_seed, battle_map)
-        )
-        waves = first_generation(Random(game_seed(series.seed, number)))
-        return gauntlet_setup(series.rules, battle_map, [player], waves, Difficulty.EASY)
+    sides = _sides(series, number)
     seats = tuple(
-        Seat(short_name(series.bots[bot]), team, _roster(series, bot, pair_seed, battle_map))
-        for team, bot in enumerate(_sides(series, number), start=1)
+        Seat(
+            short_name(series.bots[bot]),
+            side + 1,
+            _roster(series, side if series.impartial else bot, pair_seed, battle_map),
+        )
+        for side, bot in enumerate(sides)
     )
+    if series.mode is Mode.GAUNTLET:  # against a first generation, which the other bot steers
+        seed = pair_seed if series.impartial else game_seed(series.seed, number)
+        waves = first_generation(Random(seed))
+        return gauntlet_setup(series.rules, battle_map, seats[:1], waves, Difficulty.EASY)
     return Setup(series.rules, battle_map, seats, series.mode)
 
 
@@ -122,7 +126,13 @@ def _play_game(series: Series, number: int, makers: Sequence[BotMaker]) -> Game:
 
 
 def _sides(series: Series, number: int) -> tuple[int, int]:
-    return (1, 0) if number % 2 and series.mode is not Mode.GAUNTLET else (0, 1)
+    """The bot on team 1, and the bot on team 2."""
+    if series.impartial:  # the seed, and not the order of the names, says who begins
+        one, other = (derive(series.seed, "begins", bot) for bot in series.bots)
+        number += one > other
+    elif series.mode is Mode.GAUNTLET:
+        return 0, 1
+    return (1, 0) if number % 2 else (0, 1)
 
 
 def _roster(series: Series, bot: int, seed: int, battle_map: Map) -> tuple[Design, ...]:

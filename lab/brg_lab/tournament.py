@@ -35,6 +35,7 @@ def pairings(bots: Sequence[str], model: Series) -> list[Series]:
         replace(
             model,
             bots=pair,
+            impartial=True,
             record_first=model.record_first and index == 0,
             record_losses=model.record_losses and pair[0] == bots[0],
         )
@@ -43,7 +44,7 @@ def pairings(bots: Sequence[str], model: Series) -> list[Series]:
 
 
 def standings(results: dict[tuple[str, str], list[Game]]) -> list[Standing]:
-    """The best first."""
+    """The best first. The order in which the bots were named changes nothing."""
     summaries = {pair: summarize(games) for pair, games in results.items()}
     ratings, table = _ratings(results), []
     for bot, (rating, deviation) in ratings.items():
@@ -51,7 +52,8 @@ def standings(results: dict[tuple[str, str], list[Game]]) -> list[Standing]:
         games, draws = sum(s.games for _, s, _ in sides), sum(s.draws for _, s, _ in sides)
         wins = sum(s.wins[side] for _, s, side in sides)
         score = (wins + draws / 2) / games
-        against = {p[1 - side]: (s.wins[side] + s.draws / 2) / s.games for p, s, side in sides}
+        scores = {p[1 - side]: (s.wins[side] + s.draws / 2) / s.games for p, s, side in sides}
+        against = dict(sorted(scores.items()))
         interval, losses = wilson_interval(score, games), games - wins - draws
         table.append(
             Standing(bot, score, interval, rating, deviation, games, wins, draws, losses, against)
@@ -59,22 +61,25 @@ def standings(results: dict[tuple[str, str], list[Game]]) -> list[Standing]:
     return sorted(table, key=lambda standing: (-standing.rating, -standing.score))
 
 
+def _outcome(pair: tuple[str, str], game: Game) -> tuple[str, str, bool]:
+    """The winner, the loser, and whether it was in fact a draw."""
+    if game.played.result.winner is None:
+        return min(pair), max(pair), True
+    return (pair[1], pair[0], False) if game.is_lost else (*pair, False)
+
+
 def _ratings(results: dict[tuple[str, str], list[Game]]) -> dict[str, tuple[float, float]]:
     """A rating depends on the order of its games, and these have none, so orders are averaged."""
     model = PlackettLuce(tau=0.0)  # a bot's skill does not drift
-    outcomes = [
-        (pair, (1, 1) if game.played.result.winner is None else (2, 1) if game.is_lost else (1, 2))
-        for pair, games in results.items()
-        for game in games
-    ]
-    bots = dict.fromkeys(bot for pair in results for bot in pair)
+    outcomes = sorted(_outcome(pair, game) for pair, games in results.items() for game in games)
+    bots = sorted({bot for pair in results for bot in pair})
     runs, rng = [], Random(0)
     for _ in range(max(1, min(_ORDERS, _MOST_UPDATES // len(outcomes)))):
         rng.shuffle(outcomes)
         rated = {bot: model.rating() for bot in bots}
-        for (one, other), ranks in outcomes:
+        for one, other, is_drawn in outcomes:
             (rated[one],), (rated[other],) = model.rate(
-                [[rated[one]], [rated[other]]], ranks=[*ranks]
+                [[rated[one]], [rated[other]]], ranks=[1, 1 if is_drawn else 2]
             )
         runs.append(rated)
     return {

@@ -3,6 +3,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from brg_protocol.replay import read_replay
 from tests.maps.test_files import SAMPLES
 from tests.support.processes import BRG, Terminal, brg, brg_json, one_line_error, running
@@ -66,3 +68,25 @@ def test_a_bot_process_loads_neither_textual_nor_amqtt():
         imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "aiomqtt" in imports
     assert "textual" not in imports and "amqtt" not in imports
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--designs=stalker", "--enemy-designs=gunner", "--games=3"),
+        ("--mode=gauntlet", "--games=2"),
+    ],
+    ids=["two rosters", "gauntlet"],
+)
+def test_the_order_of_the_names_changes_nothing(flags):
+    bots = ["auto", "auto:original", "idle"]
+    forward, backward = (
+        brg("tournament", *order, *flags, "--seed=1", "--json") for order in (bots, bots[::-1])
+    )
+    assert forward.returncode == 0 and forward.stdout == backward.stdout
+
+
+def test_each_bot_takes_each_roster_in_turn():
+    rosters = "--designs=stalker", "--enemy-designs=gunner"
+    table = brg_json("tournament", "auto", "normal", *rosters, "--games=10", "--seed=1")
+    assert all(0.3 <= row["score"] <= 0.7 for row in table["standings"])
