@@ -2,7 +2,9 @@
 
 import gc
 import io
+import os
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -21,6 +23,7 @@ from battlerange.commands.shortcuts import hangar, tutorial
 from battlerange.commands.status import beacon, status
 from battlerange.commands.tournament import tournament
 from battlerange.output import complain, exit_status, has_terminal
+from battlerange.windows import with_files_expanded
 from brg_engine.errors import InputError
 from brg_protocol.errors import LinkError
 
@@ -68,8 +71,10 @@ def main() -> None:
     gc.set_threshold(10_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    warnings.showwarning = lambda message, *_, **__: complain(message)
+    words = list(with_files_expanded(sys.argv[1:])) if os.name == "nt" else sys.argv[1:]
     try:
-        code = app(prog_name="brg", standalone_mode=False)
+        code = app(words, prog_name="brg", standalone_mode=False)
     except typer.TyperException as error:
         complain(f"{error.format_message().rstrip('.')}; see --help")
         code = 2

@@ -11,6 +11,7 @@ from typing import IO
 
 from battlerange.lifetime import Children
 from brg_protocol.errors import LinkError
+from brg_protocol.storage import using_home
 
 
 @dataclass
@@ -23,9 +24,10 @@ class LocalServer:
 
 @contextmanager
 def local_server(folder: Path, flags: Sequence[str], password: str = "") -> Iterator[LocalServer]:
-    folder.mkdir(parents=True, exist_ok=True)
     log = folder / "errors.log"
-    log.write_bytes(b"")
+    with using_home():
+        folder.mkdir(parents=True, exist_ok=True)
+        log.write_bytes(b"")
     reader = None
     try:
         with Children(log) as children:

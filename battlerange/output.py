@@ -9,6 +9,8 @@ from brg_engine.text import is_printable
 
 
 def complain(problem: object) -> None:
+    if isinstance(problem, OSError) and problem.strerror:  # without the error's number
+        problem = f"{problem.filename}: " * bool(problem.filename) + problem.strerror
     print(f"brg: {printable(str(problem))}", file=sys.stderr)
 
 

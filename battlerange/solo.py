@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from brg_engine.types.units import Blueprint
 from brg_protocol.address import Address
 from brg_protocol.messages import Sit
 from brg_protocol.replay import SUFFIX
-from brg_protocol.storage import home, read_record, write_record
+from brg_protocol.storage import home, read_record, using_home, write_record
 from brg_server import gene_pool
 
 FORMAT = 1
@@ -50,13 +50,15 @@ def play_solo(
 ) -> bool:
     """Returns whether it was left by Ctrl-C or a signal. The map and the rules are copied."""
     games = home() / "solo"
-    games.mkdir(parents=True, exist_ok=True)
-    for old, _ in saved_games()[KEPT - 1 :]:
-        _clear(old)
-    folder = Path(tempfile.mkdtemp(prefix="", dir=games))
-    for flag, path in files.items():
-        shutil.copyfile(path, folder / f"{flag}.toml")
+    with using_home():
+        games.mkdir(parents=True, exist_ok=True)
+        for old, _ in saved_games()[KEPT - 1 :]:
+            _clear(old)
+        folder = Path(tempfile.mkdtemp(prefix="", dir=games))
     try:
+        with using_home():
+            for flag, path in files.items():
+                shutil.copyfile(path, folder / f"{flag}.toml")
         return continue_solo(folder, SoloGame(FORMAT, title, player, design, tuple(flags)))
     finally:
         if not any(folder.glob("*.sqlite")):  # its server never started, so there is no game
@@ -68,8 +70,10 @@ def continue_solo(folder: Path, game: SoloGame) -> bool:
     copies = (folder / f"{flag}.toml" for flag in _FILES)
     files = [f"--{path.stem}={path}" for path in copies if path.exists()]
     files.append(f"--gene-pool={home() / gene_pool.NAME}")
-    with FileLock(folder / "playing"):
-        write_record(folder / "game.json", game)
+    with ExitStack() as held:
+        with using_home():
+            held.enter_context(FileLock(folder / "playing"))
+            write_record(folder / "game.json", game)
         with local_server(folder, (*_FLAGS, *files, *game.flags)) as server:
             address, sit = Address(_LOOPBACK, server.port), Sit(1, (game.design,))
             failure = server.children.failure
@@ -103,6 +107,7 @@ def saved_games() -> list[tuple[Path, SoloGame]]:
     ]
 
 
+@using_home()
 def _clear(folder: Path) -> list[Path]:
     """Removes a game's folder, and returns where its replays went."""
     replays = home() / "replays"

@@ -18,7 +18,7 @@ from brg_engine.modes import MODES
 from brg_engine.text import NAME_COLUMNS, columns, is_printable
 from brg_engine.types.gauntlet import HIVE
 from brg_engine.types.views import Briefing
-from brg_maps.catalog import locate, stock_names
+from brg_maps.catalog import stock_files
 from brg_maps.document import read_document
 
 DIFFICULTIES = {"easy": "auto:facing", "normal": "auto", "hard": "veteran"}
@@ -53,7 +53,9 @@ def stock_file(name: str) -> BotFile | None:
 
 def _stock_files() -> dict[str, Path]:
     kinds = {"persona": "persona", "fields": "genome"}
-    return {f"{bot}:{n}": locate(kind, n) for bot, kind in kinds.items() for n in stock_names(kind)}
+    return {
+        f"{bot}:{n}": path for bot, kind in kinds.items() for n, path in stock_files(kind).items()
+    }
 
 
 def usual_bot(briefing: Briefing) -> Decider:

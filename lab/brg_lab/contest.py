@@ -9,14 +9,14 @@ from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
 from brg_lab.series import Game, Series, play_series
 from brg_lab.summary import summarize
-from brg_maps.catalog import load_map, stock_names
+from brg_maps.catalog import STOCK, load_map, stock_names
 
 TRIAL_SEED = 1991
 
 
 @cache
 def stock_maps() -> tuple[Map, ...]:
-    return tuple(map(load_map, stock_names("map")))
+    return tuple(load_map(STOCK + name) for name in stock_names("map"))
 
 
 def contest(

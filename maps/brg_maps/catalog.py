@@ -1,4 +1,8 @@
-"""Finds a map, a design or a ruleset by its stock name or its path."""
+"""Finds a map, a design or a ruleset by its stock name or its path.
+
+A name that release 0.1.0 shipped always means the stock file. A later stock name gives way to a
+user's file, which may have had the name first. `stock:NAME` means the stock file in either case.
+"""
 
 import os
 import re
@@ -22,17 +26,30 @@ from brg_maps.schema import fit
 DEFAULT_MAP = "hills"
 DEFAULT_BUDGET = 1000
 
-_STOCK = Path(__file__).parent / "stock"
+STOCK = "stock:"
+_FOLDER = Path(__file__).parent / "stock"
+_RESERVED = {  # these never grow
+    "design": "archer beamer condor gunner hawk lancer mortar raider sentry stalker",
+    "map": "airfield arena atoll crater crossroads forest hills mesas river town "
+    "assault domination gauntlet hill isles rocket statue",
+    "ruleset": "standard",
+}
 
 
 def stock_names(kind: str) -> list[str]:
     """`kind` is a folder of `stock`, in the singular. The modes' maps are of the kind `mode`."""
-    return sorted(path.stem for path in (_STOCK / f"{kind}s").glob("*.toml"))
+    return sorted(path.stem for path in (_FOLDER / f"{kind}s").glob("*.toml"))
 
 
-def reserved_names(kind: str) -> list[str]:
-    """Every name that means a stock file of this kind. For maps, that takes in the modes' own."""
-    return [name for shelf in _shelves(kind) for name in stock_names(shelf)]
+def stock_files(kind: str) -> dict[str, Path]:
+    """Every stock file of this kind, by name. For maps, that takes in the modes' own."""
+    shelves = (kind, "mode") if kind == "map" else (kind,)
+    return {n: _FOLDER / f"{shelf}s" / f"{n}.toml" for shelf in shelves for n in stock_names(shelf)}
+
+
+def is_reserved(kind: str, name: str) -> bool:
+    """Whether the name means the stock file even when a user has a file of that name."""
+    return slug(name) in _RESERVED.get(kind, "").split()
 
 
 def default_map(mode: Mode) -> str:
@@ -87,18 +104,14 @@ def _standard_rules() -> Rules:
 
 def locate(kind: str, name: str, also: Iterable[str] = ()) -> Path:
     """`also` has more names to suggest."""
-    for shelf in _shelves(kind):
-        if slug(name) in stock_names(shelf):
-            return _STOCK / f"{shelf}s" / f"{slug(name)}.toml"
-    path = Path(name)
+    stock, path = stock_files(kind), Path(name)
+    found = stock.get(slug(name).removeprefix(STOCK))
+    if found and (is_reserved(kind, name) or not os.path.isfile(name)):  # noqa: PTH113
+        return found
     if path.suffix or len(path.parts) > 1 or os.path.exists(name):  # noqa: PTH110 (any length)
         return path.expanduser() if name.startswith("~/") else path
-    names = [*reserved_names(kind), *also, *[RANDOM.lower()] * (kind == "map")]
+    names = [*stock, *also, *[RANDOM.lower()] * (kind == "map")]
     raise InputError(f"no {kind} is called {name!r:.60}; {suggest(name[:60], names)}")
-
-
-def _shelves(kind: str) -> tuple[str, ...]:
-    return (kind, "mode") if kind == "map" else (kind,)
 
 
 def _find(kind: str, name: str) -> Document:

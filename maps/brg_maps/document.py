@@ -1,29 +1,36 @@
 """Reads a TOML file however an editor saved it, and says where in it something is."""
 
-import codecs
 import re
 import tomllib
+import warnings
 from dataclasses import dataclass
 from decimal import Decimal
+from math import inf
 from pathlib import Path
 from typing import Any
 
-from brg_engine.errors import InputError
+from charset_normalizer import from_bytes
+
+from brg_engine.errors import InputError, InputWarning
 from brg_engine.formats import check_format
 from brg_engine.text import slug
 
 FORMAT = 1
 MAX_BYTES = 2**20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_WESTERN = "cp1252"  # any bytes pass for this, so it is only ever a guess
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", _WESTERN]
+_GUESSED = (
+    "it is not UTF-8, and was read as Windows-1252; if any text looks wrong, save it as UTF-8"
 )
 # What word processors and web pages make of quotes and spaces.
-_TYPOGRAPHY = str.maketrans(
+_STRAIGHT = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "\u200b": "", "\x1a": ""}
+)
+_PIECES = re.compile(
+    r"""(?P<string>'{3}.*?'{3}|"{3}.*?"{3}|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')"""
+    r"|(?P<comment>#[^\n]*)|[“‘][^\n]*|.",
+    re.DOTALL,
 )
 
 
@@ -32,10 +39,12 @@ class Document:
     path: Path
     text: str
     table: dict[str, Any]  # without the format number
+    doubt: str = ""  # about its encoding
 
     def line_of(self, *words: str) -> int | None:
-        """The line of the last word, looking for each after the one before and not in comments."""
-        text = re.sub(r"(?m)^[ \t]*#.*", "", self.text)
+        """The line of the last word, looking for each after the one before, and not in prose."""
+        text = _PIECES.sub(lambda piece: "" if piece["comment"] else piece[0], self.text)
+        text = re.sub(r"(?mi)^([ \t]*(name|about)[ \t]*=).*", r"\1", text)
         found, position = None, 0
         for word in filter(None, words):
             pattern = r"[\s_-]+".join(map(re.escape, slug(word).split("-")))
@@ -51,22 +60,34 @@ class Document:
         return self.text.count("\n", 0, heads[number - 1].start()) + 1
 
     def error(self, message: str, line: int | None) -> InputError:
-        return InputError(f"{self.path}{f', line {line}' if line else ''}: {message}")
+        doubt = f" ({self.doubt})" if self.doubt else ""
+        return InputError(f"{self.path}{f', line {line}' if line else ''}: {message}{doubt}")
+
+    def voice_doubt(self) -> None:
+        """For a file that has proved usable. An error carries the same words."""
+        if self.doubt:
+            warnings.warn(InputWarning(f"{self.path}: {self.doubt}"), stacklevel=1)
 
 
 def read_text(path: Path) -> str:
-    return re.sub(r"\r*\n|\r", "\n", _decode(_read(path), path))
+    text, doubt = _decode(_read(path), path)
+    Document(path, text, {}, doubt).voice_doubt()
+    return text
 
 
 def read_document(path: Path) -> Document:
-    text = re.sub(r"(?m)^```\w*[ \t]*$", "", read_text(path))  # copied from a page with its fences
-    table = _parse(text, path)
+    text, doubt = _decode(_read(path), path)
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # copied from a page with its fences
+    try:
+        table = _parse(text)
+    except ValueError as problem:
+        raise Document(path, text, {}, doubt).error(f"not valid TOML: {problem}", None) from None
     key = next((key for key in table if slug(key) == "format"), "format")
     number = table.pop(key, None)
     if isinstance(number, str | Decimal) and re.fullmatch(r"[0-9]{1,9}(\.0*)?", str(number)):
         number = int(Decimal(number))
     check_format(number, FORMAT, str(path))
-    return Document(path, text, table)
+    return Document(path, text, table, doubt)
 
 
 def _read(path: Path) -> bytes:
@@ -80,29 +101,37 @@ def _read(path: Path) -> bytes:
     return data
 
 
-def _decode(data: bytes, path: Path) -> str:
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    for encoding in encodings or ("utf-8", "cp1252"):
-        try:
-            return data.decode(encoding).lstrip("\ufeff")
-        except UnicodeDecodeError:
-            continue
-    raise InputError(f"{path}: not a text file; save it as UTF-8")
+def _decode(data: bytes, path: Path) -> tuple[str, str]:
+    """The text and, if its encoding had to be guessed, what to tell the user."""
+    # Judged by samples, or without ASCII among the choices, some good files are misread.
+    found = from_bytes(data, 1, MAX_BYTES, threshold=1.0, cp_isolation=_ENCODINGS).best()
+    if found is None:
+        raise InputError(f"{path}: not UTF-8, or any other text that can be read; save it as UTF-8")
+    text = re.sub(r"\r*\n|\r", "\n", str(found).lstrip("\ufeff"))
+    return text, _GUESSED if found.encoding == _WESTERN else ""
 
 
-def _parse(text: str, path: Path) -> dict[str, Any]:
-    problem = ""
-    for attempt in (text, text.translate(_TYPOGRAPHY)):
+def _parse(text: str) -> dict[str, Any]:
+    """Raises ValueError. Curly quotes may be text or stand for straight ones, so each is tried."""
+    between_strings = _PIECES.sub(
+        lambda m: m[0] if m.lastgroup else m[0].translate(_STRAIGHT), text
+    )
+    problems = []
+    for attempt in dict.fromkeys((text, text.translate(_STRAIGHT), between_strings)):
         try:
             table = tomllib.loads(attempt, parse_float=Decimal)
             repr(table)  # raises for a hex number too long for any message to show
             return table
         except RecursionError:
-            problem = "it is nested too deeply"
+            problems.append("it is nested too deeply")
         except (ValueError, ArithmeticError) as error:
-            problem = str(error)
+            problems.append(str(error)[:200])
+    problem = max(reversed(problems), key=_place_of)  # the reading that got the farthest
     if problem.startswith("Invalid value"):
         problem += "; text goes in quotes, and a decimal takes a point"
-    raise InputError(f"{path}: not valid TOML: {problem[:200]}")
+    raise ValueError(problem)
+
+
+def _place_of(problem: str) -> tuple[float, float]:
+    found = re.search(r"at line (\d+), column (\d+)", problem)
+    return (int(found[1]), int(found[2])) if found else (inf, inf)

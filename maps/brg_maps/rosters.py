@@ -10,7 +10,7 @@ from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import Design
-from brg_maps.catalog import load_blueprint, stock_names
+from brg_maps.catalog import STOCK, load_blueprint, stock_names
 
 
 def stock_designs(rules: Rules, budget: int) -> tuple[Design, ...]:
@@ -18,7 +18,7 @@ def stock_designs(rules: Rules, budget: int) -> tuple[Design, ...]:
     designs = []
     for name in stock_names("design"):
         with suppress(DesignError):
-            designs.append(build(load_blueprint(name), rules, budget))
+            designs.append(build(load_blueprint(STOCK + name), rules, budget))
     return tuple(designs)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
+from itertools import groupby
 from typing import TypeVar
 
 import msgspec
@@ -25,11 +26,13 @@ class _Misfit(Exception):
 def fit(document: Document, record: type[T]) -> T:
     """Raises InputError, naming the file, the line and the likely fix."""
     try:
-        return msgspec.convert(_fit(document.table, inspect.type_info(record), ()), record)
+        fitted = msgspec.convert(_fit(document.table, inspect.type_info(record), ()), record)
     except _Misfit as misfit:
         raise document.error(str(misfit), document.line_of(*misfit.trail)) from None
     except msgspec.ValidationError as error:
         raise document.error(str(error), None) from None
+    document.voice_doubt()
+    return fitted
 
 
 def likeliest(document: Document, records: Iterable[type[Struct]]) -> type[Struct]:
@@ -96,7 +99,11 @@ def _fit_list(value: object, kind: inspect.VarTupleType, trail: Trail) -> object
         raise _Misfit(trail, f"{_label(trail)} takes at most {kind.max_length}, not {len(items)}")
     if len(items) < (kind.min_length or 0):
         raise _Misfit(trail, f"{_label(trail)} is empty; add one")
-    fitted = [_fit(item, kind.item_type, trail) for item in items]
+    # The nth of several tables is found in the file by the nth mention of their key.
+    fitted = [
+        _fit(item, kind.item_type, trail + trail[-1:] * (n if isinstance(item, dict) else 0))
+        for n, item in enumerate(items)
+    ]
     return [slug(item) if isinstance(item, str) else item for item in fitted]
 
 
@@ -148,4 +155,4 @@ def _refuse_repeats(keys: Iterable[str], trail: Trail) -> None:
 
 
 def _label(trail: Trail) -> str:
-    return ".".join(trail)
+    return ".".join(key for key, _ in groupby(trail))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from brg_engine.text import is_printable, slug
-from brg_maps.catalog import is_random, locate, reserved_names, stock_names
+from brg_maps.catalog import STOCK, is_random, is_reserved, locate, stock_names
 
 _LONGEST = 60  # characters of a file's name
 
@@ -14,14 +14,18 @@ class Shelf:
         self._folder = folder
 
     def files(self, kind: str) -> dict[str, Path]:
-        """By name. A stock name always means the stock file."""
+        """By name, less any that has a reserved one."""
         paths = sorted((self._folder / f"{kind}s").glob("[!.]*.toml"))
         found = {slug(path.stem): path for path in paths if is_printable(path.stem)}
-        stock = reserved_names(kind)
-        return {name: path for name, path in found.items() if name not in stock}
+        return {name: path for name, path in found.items() if not is_reserved(kind, name)}
+
+    def stock_names(self, kind: str) -> list[str]:
+        """What to call each stock file, given that the user's own may have taken its name."""
+        own = self.files(kind)
+        return [STOCK + name if name in own else name for name in stock_names(kind)]
 
     def names(self, kind: str) -> list[str]:
-        return [*stock_names(kind), *self.files(kind)]
+        return [*self.stock_names(kind), *self.files(kind)]
 
     def resolve(self, kind: str, name: str) -> str:
         """What to give the catalog for a name as typed. Raises InputError if nothing has it."""

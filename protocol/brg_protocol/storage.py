@@ -1,7 +1,10 @@
 """Where saved data lives, and how it is written."""
 
+import json
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +13,7 @@ from platformdirs import user_data_path
 
 from brg_engine.errors import InputError
 from brg_engine.formats import check_format
+from brg_protocol.errors import LinkError
 
 T = TypeVar("T", bound=msgspec.Struct)
 
@@ -17,6 +21,18 @@ T = TypeVar("T", bound=msgspec.Struct)
 def home() -> Path:
     moved = os.environ.get("BRG_HOME")
     return Path(moved).absolute() if moved else user_data_path("battlerange", appauthor=False)
+
+
+@contextmanager
+def using_home() -> Iterator[None]:
+    """Turns a failure of the disk into words that name the folder and a remedy."""
+    try:
+        yield
+    except OSError as error:
+        raise LinkError(
+            f"cannot write in {home()} ({error.strerror}); make room or allow writing there, "
+            "or set BRG_HOME to another folder"
+        ) from None
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -37,12 +53,13 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
 def read_record(path: Path, kind: type[T], newest: int, remedy: str) -> T | None:
     """A small JSON file with a format number, or None if there is no such file."""
     try:
-        table = msgspec.json.decode(path.read_bytes(), type=dict[str, object])
+        data = path.read_bytes()
+        table = msgspec.json.decode(data.decode(json.detect_encoding(data)), type=dict[str, object])
         check_format(table.get("format"), newest, str(path))
         return msgspec.convert(table, kind)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return None
-    except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
+    except (msgspec.MsgspecError, UnicodeError, RecursionError):
         raise InputError(f"{path}: damaged; {remedy}") from None
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brg_engine.errors import InputError
+from brg_engine.errors import InputError, InputWarning
 from brg_maps.catalog import load_design, load_map, load_rules, stock_names
 from brg_maps.shelf import Shelf
 from tests.support.scenario import RULES
@@ -44,7 +44,8 @@ SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be": lambda text: text.encode("utf-16-be"),
-    "windows-1252": lambda text: f"# café\n{text}".encode("cp1252"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "signs in utf-8": lambda text: f"# №5™\n{text}",
     "no last newline": str.rstrip,
     "blank lines": lambda text: (
         "\n" + text.replace("'''\n", "'''\n\n").replace("\n'''", "\n \n'''")
@@ -68,6 +69,12 @@ def test_a_file_as_people_save_it_reads_the_same(load, kind, how):
     assert load(kind, SAVED_AS[how]) == load(kind, str)
 
 
+@pytest.mark.parametrize("kind", LOADERS)
+def test_a_file_in_windows_1252_reads_the_same_with_a_word_about_it(load, kind):
+    with pytest.warns(InputWarning, match=r"mine\.toml: it is not UTF-8.*read as Windows-1252"):
+        assert load(kind, lambda text: f"{text}# Ærø ½".encode("cp1252")) == load(kind, str)
+
+
 @pytest.mark.parametrize(
     ("kind", "change", "message"),
     [
@@ -84,6 +91,7 @@ def test_a_file_as_people_save_it_reads_the_same(load, kind, how):
             r"line 21: the height is 16 by 15; make it 16 by 16",
         ),
         ("map", swap("x = 14", "x = 7"), r"line 45: team 2's start \(7, 15\) is on water"),
+        ("map", swap("x = 14", "x = -1"), r"line 47: start.x must be a whole number"),
         ("map", swap("x = 14", "x = 16"), "off the map; x runs to 15"),
         ("map", swap("team = 2", "team = 1"), "given twice"),
         ("map", swap("team = 2", "team = 9"), "team must be a whole number from 1 to 8, not 9"),
@@ -100,6 +108,21 @@ def test_a_file_as_people_save_it_reads_the_same(load, kind, how):
             "design",
             swap('"short-missile"', '"short-misile"'),
             "line 6: .*did you mean short-missile",
+        ),
+        (
+            "design",
+            lambda text: swap("Skirmisher", "The “Ace”")(text).replace("= 10", "= ten", 1),
+            "Invalid value .at line 4",
+        ),
+        (
+            "design",
+            lambda text: f'about = "“Hi”"\nhull = “tank”\n{text}'.replace("= 10", "= ten", 1),
+            "Invalid value .at line 6",
+        ),
+        (
+            "design",
+            lambda text: swap('Skirmisher"', 'Battery"  # battery')(text).replace("10", "-1", 1),
+            "line 4: battery must be",
         ),
         ("design", swap("reactor = 60\n", ""), "reactor is missing"),
         ("design", swap("60", "60.5"), "line 3: reactor must be a whole number"),

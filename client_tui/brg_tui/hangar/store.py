@@ -8,7 +8,7 @@ from pathlib import Path
 from brg_engine.errors import InputError
 from brg_engine.text import NAME_COLUMNS, check_name, columns
 from brg_engine.types.units import Blueprint
-from brg_maps.catalog import load_blueprint, stock_names
+from brg_maps.catalog import STOCK, load_blueprint, stock_names
 from brg_maps.design_file import design_file
 from brg_maps.shelf import Shelf, file_stem
 from brg_protocol.storage import home, write_atomically
@@ -24,13 +24,14 @@ class Entry:
 
 def entries() -> list[Entry]:
     """The player's own first."""
-    found = []
-    for key, path in Shelf(home()).files("design").items():
+    found, shelf = [], Shelf(home())
+    for key, path in shelf.files("design").items():
         try:
             found.append(Entry(key, load_blueprint(str(path)), path))
         except InputError as error:
             found.append(Entry(key, None, path, str(error)))
-    return found + [Entry(key, load_blueprint(key)) for key in stock_names("design")]
+    stock = zip(shelf.stock_names("design"), stock_names("design"), strict=True)
+    return found + [Entry(key, load_blueprint(STOCK + name)) for key, name in stock]
 
 
 def save(blueprint: Blueprint, old: Entry | None) -> Entry:
@@ -39,7 +40,7 @@ def save(blueprint: Blueprint, old: Entry | None) -> Entry:
     if old and old.blueprint and old.blueprint.name == blueprint.name:
         key = old.key  # a file that its author named keeps that name
     path = shelf.files("design").get(key)
-    if key in stock_names("design") or path not in (None, old and old.path):
+    if key in shelf.stock_names("design") or path not in (None, old and old.path):
         raise InputError(f"another design is called {blueprint.name}; change this one's name")
     path = path or shelf.place_for("design", blueprint.name)
     try:

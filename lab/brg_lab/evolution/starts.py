@@ -12,7 +12,7 @@ from brg_engine.types.maps import Map, Start
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Seat, Setup
 from brg_engine.types.units import Design
-from brg_maps.catalog import load_design, locate
+from brg_maps.catalog import load_design, stock_files
 
 TURNS = 30
 
@@ -28,7 +28,7 @@ _FIELD = Map(
 
 def trainers(rules: Rules) -> tuple[Design, ...]:
     """A fast ranged design, and a tough short-range one."""
-    paths = (str(locate("trainer", name)) for name in ("skirmisher", "bruiser"))
+    paths = (str(stock_files("trainer")[name]) for name in ("skirmisher", "bruiser"))
     return tuple(load_design(path, rules, MAX_BUDGET) for path in paths)
 
 

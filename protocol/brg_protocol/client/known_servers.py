@@ -5,7 +5,7 @@ from msgspec import Struct
 from brg_protocol.address import Address
 from brg_protocol.announcement import Announcement
 from brg_protocol.errors import LinkError
-from brg_protocol.storage import home, read_record, write_record
+from brg_protocol.storage import home, read_record, using_home, write_record
 
 FORMAT = 1
 
@@ -21,6 +21,7 @@ class _File(Struct):
     servers: dict[str, dict[str, str]]  # address, then server id, to its whole key in hex
 
 
+@using_home()
 def check_key(address: Address, server: Announcement, *, vouched: bool) -> None:
     """Raises KeyChanged if this address answered with other keys before, unless `vouched` for."""
     path = home() / "known_servers.json"

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from brg_engine.errors import InputError
 from brg_protocol.messages import MAX_PASSWORD
-from brg_protocol.storage import home, read_record, write_record
+from brg_protocol.storage import home, read_record, using_home, write_record
 
 FORMAT = 1
 TOKEN_BYTES = 16
@@ -29,10 +29,11 @@ def held_token(server: str, name: str, role: str) -> Iterator[bytes]:
     for number in count():
         digest = hmac.digest(secret, f"{server}/{role}/{number}/{name}".encode(), "sha256")
         lock = FileLock(locks / digest[TOKEN_BYTES:].hex(), blocking=False, thread_local=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            continue
+        with using_home():
+            try:
+                lock.acquire()
+            except Timeout:
+                continue
         try:
             yield digest[:TOKEN_BYTES]
         finally:
@@ -49,7 +50,7 @@ def password_bytes(password: str) -> bytes:
 
 def _secret() -> bytes:
     path = home() / "client.json"
-    with FileLock(home() / "locks" / "client"):
+    with using_home(), FileLock(home() / "locks" / "client"):
         stored = read_record(path, _Secret, FORMAT, "delete it to give up your seats")
         if stored is None:
             stored = _Secret(FORMAT, secrets.token_hex(32))

@@ -13,7 +13,7 @@ from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import load_map, reserved_names
+from brg_maps.catalog import STOCK, load_map, stock_files
 from brg_maps.generator import RANDOM
 from brg_protocol.commands import Options
 
@@ -59,8 +59,12 @@ class Settings:
 
     @cached_property
     def maps(self) -> dict[str, Map | None]:
-        """The maps that a creator may choose, by name."""
-        return {**_stock_maps(), RANDOM: None, self.options.map: self.map}
+        """The maps that a creator may choose, by name. The server's own may take a stock name."""
+        stock = {
+            STOCK + name if name == self.options.map and found != self.map else name: found
+            for name, found in _stock_maps().items()
+        }
+        return {**stock, RANDOM: None, self.options.map: self.map}
 
     @cached_property
     def options(self) -> Options:
@@ -99,4 +103,5 @@ class Settings:
 
 @cache
 def _stock_maps() -> dict[str, Map]:
-    return {found.name: found for found in map(load_map, reserved_names("map"))}
+    every = (load_map(STOCK + name) for name in stock_files("map"))
+    return {found.name: found for found in every}
