@@ -6,20 +6,22 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rich.console import Console
-from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.filter import LineFilter, Monochrome, NoColor
 from textual.widget import Widget
 
 from brg_tui.filters import AsciiOnly, Recolor
+from brg_tui.keyboard.app import KeyboardApp
 from brg_tui.map.palette import TRUE_COLOR, palette_for
 from brg_tui.preferences import Preferences, load_preferences
 
 T = TypeVar("T")
 
+_NOTICE_SECONDS = 15
 
-class GameApp(App[T]):
+
+class GameApp(KeyboardApp[T]):
     TITLE = "Battle Range"
     CSS_PATH = Path(__file__).parent / "app.tcss"
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
@@ -36,6 +38,12 @@ class GameApp(App[T]):
 
     def on_load(self) -> None:
         self.set_keymap(self.preferences.keys)
+
+    def on_ready(self) -> None:
+        if notice := self.preferences.notice:
+            self.notify(notice, severity="warning", timeout=_NOTICE_SECONDS, markup=False)
+            self.preferences.notice = ""
+            self.preferences.save()
 
     def apply_preferences(self) -> None:
         """Saves them, and shows every screen as they now say."""

@@ -3,17 +3,21 @@
 import re
 from contextlib import suppress
 from functools import cache
+from itertools import count
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
 from brg_engine.errors import InputError
+from brg_engine.formats import NewerFormat
 from brg_engine.text import check_name
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import DEFAULT_MAP
 from brg_protocol.storage import home, read_record, write_record
-from brg_tui.keys import COMMANDS, key_name, key_of
+from brg_tui.keyboard.twins import is_modifier
+from brg_tui.keys import COMMANDS, key_name, key_of, rebound
 
 FORMAT = 1
 
@@ -35,6 +39,7 @@ class Preferences(Struct):
     lessons: list[str] = msgspec.field(default_factory=list)  # those finished
     has_played: bool = False
     keys: dict[str, str] = msgspec.field(default_factory=dict)  # only those remapped
+    notice: str = ""  # kept until a screen has shown it
 
     @property
     def key_names(self) -> dict[str, str]:
@@ -47,17 +52,36 @@ class Preferences(Struct):
 
 
 def load_preferences() -> Preferences:
-    stored = read_record(home() / "settings.json", Preferences, FORMAT, "delete it to start afresh")
+    path = home() / "settings.json"
+    try:
+        stored = read_record(path, Preferences, FORMAT, "delete it to start afresh")
+    except NewerFormat:
+        raise
+    except InputError:
+        return _start_afresh(path)
     if stored is None:
         return Preferences()
     try:
         stored.name = check_name(stored.name)
     except InputError:
         stored.name = ""
-    stored.keys = {
-        name: key for name, key in stored.keys.items() if name in COMMANDS and is_key(key)
-    }
+    saved, stored.keys = stored.keys, {}
+    for name, key in saved.items():  # one by one, so that a command whose key is no use gets one
+        if name in COMMANDS and is_key(key):
+            stored.keys = rebound(stored.keys, name, key)
     return stored
+
+
+def _start_afresh(damaged: Path) -> Preferences:
+    names = (damaged.with_name(f"settings.damaged-{number}.json") for number in count(1))
+    notice = "Your settings were damaged, so the usual ones are in use."
+    try:
+        kept = damaged.rename(next(name for name in names if not name.exists()))
+    except OSError:
+        return Preferences(notice=f"{notice} Repair or delete {damaged}")
+    fresh = Preferences(notice=f"{notice} The old file is now {kept}")
+    fresh.save()
+    return fresh
 
 
 @cache
@@ -69,4 +93,4 @@ def _key_names(remapped: tuple[tuple[str, str], ...], plain: bool) -> dict[str, 
 
 
 def is_key(key: str) -> bool:
-    return re.fullmatch(r"\w{1,40}(\+\w{1,40}){0,3}", key) is not None
+    return re.fullmatch(r"\w{1,40}(\+\w{1,40}){0,3}", key) is not None and not is_modifier(key)

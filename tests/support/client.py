@@ -9,6 +9,7 @@ from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint
 from brg_protocol.messages import Sit
 from brg_tui.app import ClientApp
+from brg_tui.keyboard.driver import KeyParser
 from brg_tui.menu.app import MenuApp
 from brg_tui.preferences import load_preferences
 from brg_tui.screens.results import ResultsScreen
@@ -43,6 +44,21 @@ class Player:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
+
+    def send(self, data):
+        """What a terminal sends, all at once and with no wait for its effect."""
+        for event in KeyParser().feed(data):
+            self.app.post_message(event)
+
+    async def hold(self, data, pause=0.3, beat=0.03, repeats=12):
+        """A key held down. Its times are a keyboard's, however busy the machine is."""
+        (first, *run) = (event for _ in range(1 + repeats) for event in KeyParser().feed(data))
+        self.app.post_message(first)
+        await asyncio.sleep(pause)
+        for number, event in enumerate(run):
+            event.time = first.time + pause + number * beat
+            self.app.post_message(event)
+        await self.pilot.pause()
 
     async def sees(self, text):
         try:

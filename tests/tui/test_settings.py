@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 from rich.color import ColorType
 
+from brg_engine.errors import InputError
 from brg_engine.geometry import cell_of
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_rules
@@ -143,3 +144,23 @@ async def test_a_hint_appears_over_the_map(tmp_path):
     async with duel(tmp_path, design="hawk") as player:
         await player.press("shift+down", "shift+down", "enter")
         await player.sees("Hint: You stalled")
+
+
+async def test_damaged_settings_are_set_aside_and_the_next_screen_says_so(home):
+    home.mkdir()
+    damage = [b'{"format": 1, "na', b"", b"{}", b'{"format": 1, "ascii": 7}', b"\xff"]
+    for content in damage:
+        (home / "settings.json").write_bytes(content)
+        assert load_preferences().design == Preferences().design
+    assert [path.read_bytes() for path in sorted(home.glob("settings.damaged-*"))] == damage
+    async with menu() as player:
+        (note,) = await until(lambda: list(player.app._notifications))
+        assert note.message.endswith("settings.damaged-5.json")
+    assert load_preferences() == Preferences()
+
+
+def test_newer_settings_are_refused_and_left_alone(home):
+    Preferences(format=2).save()
+    with pytest.raises(InputError, match="upgrade"):
+        load_preferences()
+    assert [path.name for path in home.iterdir()] == ["settings.json"]
