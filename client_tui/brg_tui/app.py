@@ -18,10 +18,14 @@ from brg_tui.base import GameApp
 from brg_tui.model.battle import Battle
 from brg_tui.model.company import Company
 from brg_tui.screens.battle import BattleScreen
+from brg_tui.screens.chat import ChatScreen
 from brg_tui.screens.lobby import LobbyScreen
 from brg_tui.screens.matches import MatchesScreen
 from brg_tui.screens.prompt import Confirm
 from brg_tui.viewer import open_replay
+from brg_tui.words import capital
+
+_NOTE_SECONDS = 15
 
 
 class ClientApp(GameApp[Exception]):
@@ -83,6 +87,17 @@ class ClientApp(GameApp[Exception]):
         else:
             self.notify("The replay has not arrived.")
 
+    async def give_up(self, error: Exception) -> None:
+        await self._let_typing_end(error)
+        self.exit(error)
+
+    async def _let_typing_end(self, error: Exception) -> None:
+        """The rest of a line of chat would be commands to whatever came next."""
+        if isinstance(chat := self.screen, ChatScreen):
+            note = f"{capital(str(error))}. Your line cannot be sent; Esc goes on."
+            self.notify(note, severity="error", timeout=_NOTE_SECONDS, markup=False)
+            await chat.closed.wait()
+
     async def _choose(self, match: str | None, watch: bool, after: str | None) -> None:
         """No match means a new one, for which the player gives up any seat in `after`."""
         await self._wait_in(None)
@@ -97,11 +112,12 @@ class ClientApp(GameApp[Exception]):
         except (InputError, LinkError) as error:
             self._lost = error
             if not self._has_result:  # a result stays on screen, whatever becomes of the server
-                self.exit(error)
+                await self.give_up(error)
 
     async def _handle(self, news: News | Outage) -> None:
         error = None if self._has_result else as_error(news)
         if error and self._browse:
+            await self._let_typing_end(error)
             await self._wait_in(MatchesScreen(self._choose, str(error)))
             self._session.sit(None)
         elif error:
@@ -150,6 +166,11 @@ class ClientApp(GameApp[Exception]):
         self._waiting = screen
 
     async def _replace_screens(self, screen: Screen[Any]) -> None:
-        while len(self.screen_stack) > 2:  # the default screen, and the one to replace
-            await self.pop_screen()
-        await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(screen)
+        """A line of chat that is being typed stays open over the new screen."""
+        with self.keys_held_back():
+            top = self.screen
+            while len(self.screen_stack) > 2:  # the default screen, and the one to replace
+                await self.pop_screen()
+            await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(screen)
+            if isinstance(top, ChatScreen) and not top.is_sent:
+                await top.copy().open(self)

@@ -71,7 +71,8 @@ COMMANDS = {
 }
 
 BATTLE_KEYS: list[BindingType] = [
-    Binding(command.keys, action, label, show=bool(label), id=name)
+    # Chat has priority so that it is open before the next key, however soon that comes.
+    Binding(command.keys, action, label, show=bool(label), priority=name == "chat", id=name)
     for name, command in COMMANDS.items()
     for action, label in command.actions.items()
 ]

@@ -2,11 +2,15 @@
 
 import asyncio
 
+from textual.events import Key
+
 from brg_auto.auto import Auto
 from brg_auto.registry import find_bot
-from brg_protocol.commands import Ping, Say
-from brg_protocol.messages import Remark, Update
-from tests.support.client import piloted
+from brg_engine.types.setup import Mode
+from brg_protocol.commands import Ping, Remove, Say
+from brg_protocol.messages import Remark, Roster, Update
+from brg_tui.screens.chat import ChatScreen
+from tests.support.client import duel, piloted
 from tests.support.live import live_server, next_of, until
 from tests.tui.test_battle import LANCER, LETHAL, arena
 
@@ -118,3 +122,83 @@ async def test_a_host_is_warned_before_pausing_everyone(tmp_path):
         await player.sees("your seat is waiting")
         await player.press("q")
         await player.sees("You are the host")
+
+
+async def test_a_line_of_chat_survives_the_start_of_the_match_and_gives_no_order(tmp_path):
+    line = "Queue up here, and just hold"
+    async with live_server(tmp_path) as live, piloted(live.session("Red", 1)) as player:
+        await player.sees("waiting for 1 more")
+        player.send("c\tGo: ")
+        await player.sees("Go:")
+        async with live.session("Blue", 2) as blue:
+            letters = iter(line)
+            while not player.screen:  # the screens change between any two of these
+                player.send(next(letters, "") or "\x00")
+                await asyncio.sleep(0.02)
+            player.send("".join(letters) + "\r")
+            await until(lambda: player.app.company.remarks)
+            _, said = player.app.company.remarks[-1]
+            assert (said.text, said.team_only) == (f"Go: {line}", True)
+            await until(lambda: player.app.screen is player.screen)
+            assert (player.battle.sealed, player.battle.planner.touched) == (None, False)
+            assert (await next_of(blue, Update)).view.turn == 1
+
+
+async def test_an_enter_that_was_meant_for_the_lobby_commits_nothing(tmp_path):
+    late = Key("enter", "\r")
+    async with duel(tmp_path) as player:
+        player.app.post_message(late)
+        await player.press("right")
+        assert (player.battle.sealed, player.battle.view.turn) == (None, 1)
+        assert player.plan.goal
+
+
+async def test_the_result_waits_for_a_line_of_chat(tmp_path):
+    async with duel(tmp_path, LANCER, LANCER, map=arena(18), rules=LETHAL) as player:
+        await player.press("enter")
+        await until(lambda: player.battle.planner.has_shot)
+        player.battle.commit()
+        player.send("cgood")
+        await until(lambda: player.battle.is_finished)
+        await player.press(*" war", "enter")
+        await player.sees("VICTORY")
+        await player.sees("Red: good war")
+
+
+async def test_someone_who_is_removed_while_typing_is_told_and_types_no_command(tmp_path):
+    async with live_server(tmp_path, seats=3) as live, live.session("Boss") as boss:
+        await next_of(boss, Roster)
+        async with piloted(live.session("Red"), browse=True) as player:
+            await player.sees("Boss")
+            player.send("cwait")
+            await player.sees("To everyone")
+            boss.command(Remove(player.app.company.me.id))
+            await until(lambda: player.app._notifications)
+            await player.press(*" quick")
+            assert isinstance(player.app.screen, ChatScreen)
+            await player.sees("wait quick")
+            await player.press("escape")
+            await player.sees("Matches on this server")
+
+
+async def test_quick_changes_in_the_lobby_all_hold(tmp_path):
+    down, right, left = "\x1b[B", "\x1b[C", "\x1b[D"
+    async with (
+        live_server(tmp_path, seats=3, teams=2, clock=0) as live,
+        piloted(live.session("Red", 1)) as player,
+    ):
+        await player.sees("> You")
+        rows = [
+            right * 3,  # watch, play, watch
+            right,  # and play again, from the same row
+            down + right * 3,  # team
+            down + right * 2 + left,  # design
+            down + right,  # mode, for which the server changes the map too
+            down * 2 + right * 3,  # seats
+            down * 4 + right * 2,  # clock
+        ]
+        player.send("".join(rows))
+        await player.sees("20 seconds")
+        me, options = player.app.company.me, player.app.company.roster.options
+        assert (me.team, me.design, options.seats) == (2, "Mortar", 6)
+        assert options.mode is list(Mode)[1]

@@ -4,6 +4,7 @@ from brg_engine.geometry import bearing, cell_of, center_of
 from brg_engine.power import jump_packs
 from brg_engine.types.views import Result
 from brg_protocol.commands import Answer, Ping, Say
+from brg_tui.base import game_of
 from brg_tui.form import cycle
 from brg_tui.keys import BATTLE_KEYS
 from brg_tui.map.widgets import MapView
@@ -32,10 +33,13 @@ class BattleScreen(SquadScreen):
         super().__init__(battle, Header(battle), AdvicePanel(battle))
         self._result_shown = False
 
+    def on_mount(self) -> None:
+        game_of(self).forget_keys()
+
     def elapse(self, seconds: float) -> bool:
         if self.battle.is_watching and not self.is_active:
             return False  # a watcher who opens the log misses nothing
-        if self.battle.is_finished and not self._result_shown:
+        if self.battle.is_finished and not self._result_shown and self.is_active:
             self.action_catch_up()
         return self.battle.tick(seconds)
 
@@ -176,8 +180,8 @@ class BattleScreen(SquadScreen):
         planner.touched = True
         self.acted()
 
-    def action_chat(self) -> None:
-        self.app.push_screen(ChatScreen(self.battle.company))
+    async def action_chat(self) -> None:
+        await ChatScreen(self.battle.company).open(self.app)
 
     def action_ping(self) -> None:
         """People see it at once. Allied bots get it with the orders."""

@@ -1,8 +1,7 @@
 """The lobby: who is there, each player's own choices, and the creator's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -11,29 +10,27 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from brg_auto.registry import DIFFICULTIES
-from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS
-from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint
-from brg_protocol.commands import Action, AddBot, Begin, Choose, Configure, Remove
+from brg_protocol.commands import Action, AddBot, Begin, Remove
 from brg_protocol.messages import Player, Presence, Roster
 from brg_tui.colors import BAD, FAINT, FRIEND, STRONG, WARN
-from brg_tui.form import BUDGETS, Form, Row, cycle, nudge
+from brg_tui.form import Form, Row, cycle
 from brg_tui.hangar.store import entries
 from brg_tui.key_bar import KeyBar
+from brg_tui.model.changes import Changes, Step
 from brg_tui.model.company import Company
 from brg_tui.panels.talk import remark_text
 from brg_tui.screens.chat import ChatScreen
 from brg_tui.screens.prompt import Confirm
 from brg_tui.words import capital
 
-_CLOCKS = (0, 10_000, 20_000, 30_000, 60_000, 120_000, 300_000)
 _TALK_LINES = 4
 
 
 class LobbyScreen(Screen[None]):
     BINDINGS = [
-        Binding("c", "chat", "Chat"),
+        Binding("c", "chat", "Chat", priority=True),
         Binding("q,escape", "app.leave", "Leave", key_display="q"),
     ]
 
@@ -46,6 +43,7 @@ class LobbyScreen(Screen[None]):
         self._bot_team: int | None = None
         self._to_remove: int | None = None
         self._notice = ""
+        self._changes = Changes(company, self._designs)
         self._form = Form(lambda: list(self._rows())).add_class("scrolling")
         self._title, self._people, self._talk = (
             Static(id=name) for name in ("title", "people", "talk")
@@ -62,12 +60,13 @@ class LobbyScreen(Screen[None]):
     def on_mount(self) -> None:
         self.redraw()
 
-    def action_chat(self) -> None:
-        self.app.push_screen(ChatScreen(self._company))
+    async def action_chat(self) -> None:
+        await ChatScreen(self._company).open(self.app)
 
     def redraw(self, refusal: str | None = None) -> None:
         company, roster = self._company, self._company.roster
         self._notice = self._notice if refusal is None else refusal
+        self._changes.go_on(refused=refusal is not None)
         self._title.update(self._headline(roster))
         self._people.update(Text("\n").join(_people(roster) if roster else ()))
         lines = [remark_text(remark) for _, remark in company.remarks]
@@ -100,25 +99,11 @@ class LobbyScreen(Screen[None]):
         roster, me = self._company.roster, self._company.me
         if roster is None or me is None or roster.begun:
             return
-        send, teams, names = (
-            self._send,
-            range(1, roster.options.open_teams + 1),
-            list(self._designs),
-        )
         watching = me in roster.spectators
-        yield Row(
-            "You", "watch" if watching else "play", lambda _: send(Choose(watch=not watching))
-        )
-        yield Row(
-            "Team", str(me.team or "any"), lambda step: send(Choose(cycle(teams, me.team, step)))
-        )
+        yield Row("You", "watch" if watching else "play", self._stepper("watch"))
+        yield Row("Team", str(me.team or "any"), self._stepper("team"))
         if not watching:
-            design = me.design or "random"
-            yield Row(
-                "Design",
-                design,
-                lambda step: send(Choose(blueprints=(self._designs[cycle(names, design, step)],))),
-            )
+            yield Row("Design", me.design or "random", self._stepper("design"))
         yield Row("")
         yield from self._option_rows(roster, editable=roster.creator == me.id)
         if roster.creator == me.id:
@@ -127,28 +112,25 @@ class LobbyScreen(Screen[None]):
     def _option_rows(self, roster: Roster, *, editable: bool) -> Iterator[Row]:
         options = roster.options
 
-        def row(label: str, field: str, choices: Sequence[object], shown: str = "") -> Row:
-            def change(step: int) -> None:
-                chosen = (nudge if type(value) is int else cycle)(choices, value, step)
-                self._send(Configure(replace(options, **{field: chosen})))
+        def row(label: str, field: str, shown: str = "") -> Row:
+            value = shown or str(getattr(options, field))
+            return Row(label, value, self._stepper(field) if editable else None)
 
-            value = getattr(options, field)
-            return Row(label, shown or str(value), change if editable else None)
-
-        clock = f"{options.clock / 1000:g} seconds" if options.clock else "none"
-        least = max(min(2, options.open_teams), len(roster.players))
-        yield row("Mode", "mode", list(Mode))
-        yield row("Map", "map", roster.maps)
-        yield row("Seats", "seats", range(least, MAX_SEATS + 1))
+        yield row("Mode", "mode")
+        yield row("Map", "map")
+        yield row("Seats", "seats")
         if options.mode is Mode.GAUNTLET:
-            yield row("Difficulty", "difficulty", list(Difficulty))
+            yield row("Difficulty", "difficulty")
         else:
-            yield row("Teams", "teams", range(2, MAX_TEAMS + 1))
-        yield row("Units each", "units", sorted({*range(1, 6), options.units}))
-        yield row("Budget", "budget", sorted({*BUDGETS, options.budget}))
-        yield row("Clock", "clock", sorted({*_CLOCKS, options.clock}), clock)
-        sees = "see everything" if options.reveal else "ask a team"
-        yield row("Spectators", "reveal", (False, True), sees)
+            yield row("Teams", "teams")
+        yield row("Units each", "units")
+        yield row("Budget", "budget")
+        clock = f"{options.clock / 1000:g} seconds" if options.clock else "none"
+        yield row("Clock", "clock", clock)
+        yield row("Spectators", "reveal", "see everything" if options.reveal else "ask a team")
+
+    def _stepper(self, setting: str) -> Callable[[int], None]:
+        return lambda step: self._send(Step(setting, step))
 
     def _creator_rows(self, roster: Roster) -> Iterator[Row]:
         def change_level(step: int) -> None:
@@ -186,9 +168,9 @@ class LobbyScreen(Screen[None]):
             question = f"Remove {other.name}, who could not come back to this match?"
             self.app.push_screen(Confirm(question), answered)
 
-    def _send(self, action: Action) -> None:
+    def _send(self, change: Action | Step) -> None:
         self._notice = ""
-        self._company.command(action)
+        self._changes.ask(change)
 
 
 def _people(roster: Roster) -> Iterator[Text]:

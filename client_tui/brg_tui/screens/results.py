@@ -33,7 +33,7 @@ class ResultsScreen(ModalScreen[None]):
     BINDINGS = [
         Binding("r", "app.rematch", "Rematch"),
         Binding("escape", "dismiss", "Map", key_display="Esc"),
-        Binding("c", "chat", "Chat"),
+        Binding("c", "chat", "Chat", priority=True),
         Binding("l", "log", "Log"),
         Binding("w", "app.watch_replay", "Watch again"),
         Binding("q", "app.leave", "Leave"),
@@ -75,8 +75,8 @@ class ResultsScreen(ModalScreen[None]):
             self._talk.update(talk)
             self._talk.display = bool(talk)
 
-    def action_chat(self) -> None:
-        self.app.push_screen(ChatScreen(self._battle.company))
+    async def action_chat(self) -> None:
+        await ChatScreen(self._battle.company).open(self.app)
 
     def action_log(self) -> None:
         self.app.push_screen(LogScreen(self._battle.log))
