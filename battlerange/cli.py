@@ -60,6 +60,8 @@ def brg(
     if context.invoked_subcommand is None:
         if not has_terminal():
             print(context.get_help())
+            if sys.stderr.isatty():
+                complain("the menu needs a terminal for both its input and its output")
             return
         from battlerange.menu import run_menu
 

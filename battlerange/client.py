@@ -1,10 +1,13 @@
 """Runs the terminal client."""
 
 import asyncio
-from collections.abc import Callable
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from battlerange.lifetime import on_shutdown
 from battlerange.output import has_terminal
 from battlerange.terminal import guarded_terminal
 from brg_engine.errors import InputError
@@ -22,17 +25,49 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_GRACE = 5  # seconds from a signal to the end of the process
+
 
 def require_terminal() -> None:
     if not has_terminal():
         raise InputError(
             "this needs a terminal; to play without one, see `brg match` or `brg auto`"
         )
+    if (kind := os.environ.get("TERM")) in ("dumb", "unknown"):
+        raise InputError(
+            f"this needs a terminal that can draw, and TERM is {kind}; try TERM=xterm-256color"
+        )
+
+
+@contextmanager
+def _leaving_on_signals(app: "GameApp[T]") -> Iterator[None]:
+    """A signal closes the app. Between apps, it has its usual effect.
+
+    If closing hangs, the process ends anyway: its children restore the terminal and save the game.
+    """
+    loop = asyncio.get_running_loop()
+
+    def leave(*_: object) -> None:
+        app.interrupted = True
+        deadline = threading.Timer(_GRACE, os._exit, [0])
+        deadline.daemon = True
+        deadline.start()
+        with suppress(RuntimeError):  # the loop has already closed
+            loop.call_soon_threadsafe(app.exit)
+
+    heeded = [n for n in _SIGNALS if signal.getsignal(n) is not signal.SIG_IGN]  # as under nohup
+    usual = {number: signal.signal(number, leave) for number in heeded}
+    try:
+        yield
+    finally:
+        if not app.interrupted:  # or a second signal would cut the tidying up short
+            for number, handler in usual.items():
+                signal.signal(number, handler)
 
 
 async def show(app: "GameApp[T]") -> T | None:
-    on_shutdown(app.action_interrupt)
-    with guarded_terminal():
+    with _leaving_on_signals(app), guarded_terminal():
         result = await app.run_async()
     if app.return_code:
         raise SystemExit(app.return_code)
@@ -40,6 +75,7 @@ async def show(app: "GameApp[T]") -> T | None:
 
 
 def run_app(app: "GameApp[T]") -> T | None:
+    require_terminal()
     result = run_loop(show(app), textual=True)
     if app.interrupted:
         raise SystemExit(0)
@@ -83,14 +119,14 @@ def run_client(
             watching = asyncio.create_task(watch(app))
             error = await show(app)
             watching.cancel()
-        if error:
+        if error and not app.interrupted:
             raise error
         return app
 
     async def watch(app: ClientApp) -> None:
         while (reason := failure()) is None:
             await asyncio.sleep(0.25)
-        app.exit(LinkError(reason))
+        await app.give_up(LinkError(reason))
 
     with held_token(server, name, "spectator" if sit.watch else "player") as token:
         hello = Hello(name, token, password_bytes(password))

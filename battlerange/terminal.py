@@ -21,7 +21,7 @@ def guarded_terminal() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    terminal = sys.stdin.fileno()
+    terminal = sys.stdout.fileno()
     with subprocess.Popen(
         [sys.executable, "-I", "-S", __file__],
         stdin=subprocess.PIPE,
