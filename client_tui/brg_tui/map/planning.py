@@ -19,6 +19,7 @@ from brg_tui.words import arrow
 WRECK = Mark("x", Ink.WRECK)
 PING = Mark("!!", Ink.BLAST)
 FLAG = Mark("|>", Ink.TARGET)
+_ONWARD = Mark("∘", Ink.PATH)
 
 
 def planning_picture(battle: Battle) -> Picture:
@@ -37,8 +38,10 @@ def planning_picture(battle: Battle) -> Picture:
     pings = [Figure("", r.at, PING) for r in battle.company.fresh_remarks() if r.at]
     pings += [Figure("", planner.ping, PING)] if planner.ping and not pings else []
     cells = picture.put_units([*figures(view, planner.selected), *pings])
+    followers = planner.followers
+    picture.marks |= dict.fromkeys(followers.values(), _ONWARD)
     for move in planner.plans.values():
-        if isinstance(move, MotionPlan):
+        if isinstance(move, MotionPlan) and move.unit.id not in followers:
             _draw_move(picture, move, cells[move.unit.id])
         elif isinstance(move, FlightPlan):
             _draw_flight(picture, move, view)
@@ -64,7 +67,7 @@ def planning_picture(battle: Battle) -> Picture:
 
 def _draw_move(picture: Picture, plan: MotionPlan, home: Cell) -> None:
     track = plan.track
-    picture.marks |= dict.fromkeys(plan.onward, Mark("∘", Ink.PATH))
+    picture.marks |= dict.fromkeys(plan.onward, _ONWARD)
     for index, (start, end) in enumerate(pairwise(track.path), start=1):
         picture.draw_line(start, end, Mark("^" if index in track.flights else "•", Ink.PATH))
     if cell_of(track.at) == cell_of(plan.unit.at):

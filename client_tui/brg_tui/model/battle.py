@@ -22,10 +22,11 @@ from brg_tui.model.company import Company
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.flight_plan import FlightPlan
 from brg_tui.model.hints import hint_for
-from brg_tui.model.motion_plan import MotionPlan
+from brg_tui.model.motion_plan import Course, MotionPlan
 from brg_tui.model.narration import Line, Narrator, Tone
 from brg_tui.model.planner import Planner
 from brg_tui.model.playback import Clip, Playback, wrecks_in
+from brg_tui.model.standing import why_stuck
 from brg_tui.preferences import Preferences
 from brg_tui.words import capital
 
@@ -71,7 +72,9 @@ class Battle:
         self._narrator = Narrator(self.own, self.briefing.team)
         self._adviser = (Commander if self.has_objectives else Auto)(start.briefing)
         self._unseen: deque[Update] = deque()
-        self._standing: dict[str, Cell] = {}
+        self._standing: dict[str, Course] = {}
+        self._set_out: dict[str, Unit] = {}  # each unit as it was when its last move was sent
+        self._sealed_goals: dict[str, Cell | None] = {}
         self._in_contact: set[str] = set()
         self._loads: dict[str, tuple[str, ...]] = {}
         self._show(first)
@@ -95,6 +98,8 @@ class Battle:
     @property
     def is_committed(self) -> bool:
         """Whether what is planned is what the server has been sent."""
+        if self.sealed is None or self._sealed_goals != self.planner.goals:
+            return False  # without working out every unit's move
         return self.sealed == self.planner.orders
 
     @property
@@ -164,7 +169,8 @@ class Battle:
     def commit(self) -> None:
         if self.view.phase is Phase.MOTION:
             self._standing = self.planner.standing_orders()
-        self.sealed = self.planner.orders
+            self._set_out = {unit.id: unit for unit in self.view.units}
+        self.sealed, self._sealed_goals = self.planner.orders, self.planner.goals
         self._submit(self.view, self.sealed)
 
     def catch_up(self) -> None:
@@ -237,6 +243,7 @@ class Battle:
         self.planner = Planner(self.ground, view, self.planner.selected, self._standing, self.group)
         if view.phase is Phase.MOTION:
             self.planner.loads = self._loads
+            self._end_stuck_orders(resolved)
         self._offer_hint()
         if isinstance(plan := self.planner.plan, FirePlan) and not self.planner.has_shot:
             if obstacle := plan.obstacle():
@@ -248,7 +255,19 @@ class Battle:
         for unit in self.view.units:
             if self.view.phase is Phase.MOTION and 0 < unit.entered == self.view.turn - 1:
                 self._standing.pop(unit.id, None)
-                self._standing |= {unit.id: cell_of(unit.rally)} if unit.rally else {}
+                self._set_out.pop(unit.id, None)
+                if unit.rally:
+                    self._standing[unit.id] = Course(cell_of(unit.rally), cell_of(unit.rally))
+
+    def _end_stuck_orders(self, turn: int) -> None:
+        planner, set_out, self._set_out = self.planner, self._set_out, {}
+        for unit, plan in planner.moves.items():
+            if reason := why_stuck(plan, set_out.get(unit), self.view):
+                del self._standing[unit]
+                planner.plans[unit] = plan.blank()
+                self.notice = f"{unit}'s order to {plan.goal} has ended: {reason}."
+                self._write(turn, Line(self.notice, Tone.BAD, f"{unit}'s order ended"))
+                planner.select(unit)
 
     def _offer_hint(self) -> None:
         """A hint stays up through the next move, which is when the player can act on it."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from math import dist
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -13,7 +15,14 @@ from brg_engine.power import energy_after_move
 from brg_engine.types.orders import Order
 from brg_engine.types.units import Unit
 
-_WHOLE_ROUTE = 512  # cells
+_ONE_MOVE = 16  # cells of a route, which is more than a move covers
+
+
+class Course(NamedTuple):
+    """A standing order."""
+
+    goal: Cell
+    via: Cell  # the goal itself, or a place near it that the whole group heads for
 
 
 @dataclass(frozen=True)
@@ -27,13 +36,14 @@ class MotionPlan:
     face: int | None = None
     jump: bool = False
     proposal: Order | None = None
+    via: Cell | None = None  # as in a Course; None while the player is pointing
 
     def blank(self) -> "MotionPlan":
         return MotionPlan(self.ground, self.unit, self.enemy)
 
-    def going_to(self, cell: Cell) -> "MotionPlan":
+    def going_to(self, cell: Cell, via: Cell | None = None) -> "MotionPlan":
         goal = None if cell == cell_of(self.unit.at) else cell
-        return replace(self, goal=goal, proposal=None)
+        return replace(self, goal=goal, via=via, proposal=None)
 
     def facing(self, heading: int) -> "MotionPlan":
         plan = self._adopted()
@@ -65,14 +75,24 @@ class MotionPlan:
     @property
     def is_standing(self) -> bool:
         """Whether the goal is more than one move away, with a way to it."""
-        return self.goal is not None and not self.arrives and self._route(self.goal) is not None
+        return self.goal is not None and not self.arrives and self._route is not None
 
     @property
+    def course(self) -> Course | None:
+        if self.goal is None or not self.is_standing:
+            return None
+        return Course(self.goal, self._shared_way or self.goal)
+
+    @cached_property
     def onward(self) -> list[Cell]:
         """The rest of a standing order's route, after this move."""
-        if self.goal is None or self.arrives:
+        if self.goal is None or self.arrives or not (route := self._route):
             return []
-        return routes_to(self.ground, self.goal).route(cell_of(self.track.at), _WHOLE_ROUTE) or []
+        end = cell_of(self.track.at)
+        if self.via:
+            routes = routes_to(self.ground, self._shared_way or self.goal)
+            return routes.route(end, len(self.ground.costs)) or []
+        return route[route.index(min(route, key=lambda cell: dist(cell, end))) + 1 :]
 
     @property
     def moved_unit(self) -> Unit:
@@ -83,7 +103,7 @@ class MotionPlan:
 
     @property
     def reach(self) -> frozenset[Cell]:
-        return _reach(replace(self, goal=None, proposal=None))
+        return _reach(replace(self, goal=None, via=None, proposal=None))
 
     def _adopted(self) -> "MotionPlan":
         """The plan as the player's own, so that a proposal can be adjusted."""
@@ -97,14 +117,33 @@ class MotionPlan:
         arrived = [track for track in tracks if cell_of(track.at) == goal]
         if arrived:
             return max(arrived, key=lambda track: track.mobility)
-        if self.jump or (route := self._route(goal)) is None:
+        if self.jump or (route := self._route) is None:
             return tracks[0]
         track = Track(self.ground, self.unit)
-        drive_route(track, route, self._final_heading(self.unit.at))
+        drive_route(track, route[:_ONE_MOVE], self._final_heading(self.unit.at))
         return self._finish(track)
 
-    def _route(self, goal: Cell) -> list[Cell] | None:
-        return routes_to(self.ground, goal).route(cell_of(self.unit.at))
+    @cached_property
+    def _route(self) -> list[Cell] | None:
+        """The search spreads from the end that stays put, so that it is kept and only extended.
+
+        That is the unit while the player points, and the goal while the unit drives.
+        """
+        ground, here, goal = self.ground, cell_of(self.unit.at), self.goal
+        if goal is None or not ground.cost_at(goal):
+            return None
+        if self.via:
+            return routes_to(ground, self._shared_way or goal).route(here, _ONE_MOVE)
+        back = routes_to(ground, here).route(goal, len(ground.costs))
+        return None if back is None else [goal, *back][-2::-1]
+
+    @cached_property
+    def _shared_way(self) -> Cell | None:
+        """The group's place, until it is so near that the unit must look for its own."""
+        if self.via is None:
+            return None
+        route = routes_to(self.ground, self.via).route(cell_of(self.unit.at), _ONE_MOVE)
+        return None if route is not None and len(route) < _ONE_MOVE else self.via
 
     def _straight(self, goal: Cell, *, reverse: bool) -> Track:
         track, end = Track(self.ground, self.unit), center_of(goal)

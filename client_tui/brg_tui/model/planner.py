@@ -14,16 +14,25 @@ from brg_engine.types.orders import Orders, Rally
 from brg_engine.types.views import Phase, View
 from brg_tui.model.fire_plan import FirePlan
 from brg_tui.model.flight_plan import FlightPlan
-from brg_tui.model.motion_plan import MotionPlan
+from brg_tui.model.motion_plan import Course, MotionPlan
 
 Plan = MotionPlan | FlightPlan | FirePlan
+
+_FEW = 3  # units; a larger group shares one search, which waits until its orders are sent
+_MOST_DRAWN = 8  # units in a squad that has every standing order drawn
+_SPREAD = 5  # cells from a group's goal to the farthest of its units' places
 
 
 class Planner:
     """Holds a plan for each of the seat's units, one of which is selected."""
 
     def __init__(
-        self, ground: Ground, view: View, selected: str, standing: dict[str, Cell], group: set[str]
+        self,
+        ground: Ground,
+        view: View,
+        selected: str,
+        standing: dict[str, Course],
+        group: set[str],
     ) -> None:
         self.ground = ground
         self.view = view
@@ -42,8 +51,11 @@ class Planner:
             else:
                 live = nearest_first(unit, (c for c in view.contacts if not (c.age or c.altitude)))
                 plan = MotionPlan(Track(ground, unit).ground, unit, live[0].at if live else None)
-                self.plans[unit.id] = plan.going_to(standing.get(unit.id, cell_of(unit.at)))
+                self.plans[unit.id] = (
+                    plan.going_to(*standing[unit.id]) if unit.id in standing else plan
+                )
         self.done: set[str] = set()  # units of a squad that the player has passed with Enter
+        self._sent_together: set[str] = set()
         self.touched = False  # whether the player has changed any plan
         self.cursor: Cell = cell_of(ground.middle)
         self.pointed = False  # whether the player has moved the cursor
@@ -78,12 +90,23 @@ class Planner:
     def has_shot(self) -> bool:
         return any(isinstance(plan, FirePlan) and plan.has_shot for plan in self.plans.values())
 
-    def standing_orders(self) -> dict[str, Cell]:
-        return {
-            unit: plan.goal
-            for unit, plan in self.plans.items()
-            if isinstance(plan, MotionPlan) and plan.goal and plan.is_standing
-        }
+    @property
+    def moves(self) -> dict[str, MotionPlan]:
+        return {unit: plan for unit, plan in self.plans.items() if isinstance(plan, MotionPlan)}
+
+    @property
+    def goals(self) -> dict[str, Cell | None]:
+        return {unit: plan.goal for unit, plan in self.moves.items()}
+
+    @property
+    def followers(self) -> dict[str, Cell]:
+        """The goals of a large group's units, whose moves need not be worked out until sent."""
+        led = {unit: plan.goal for unit, plan in self.moves.items() if plan.via and plan.goal}
+        hidden = self._sent_together if len(self.plans) <= _MOST_DRAWN else led
+        return {unit: led[unit] for unit in hidden if unit in led and unit != self.selected}
+
+    def standing_orders(self) -> dict[str, Course]:
+        return {unit: course for unit, plan in self.moves.items() if (course := plan.course)}
 
     def select(self, unit_id: str) -> None:
         """Selects a unit to command or, with none left, a teammate to watch."""
@@ -164,14 +187,18 @@ class Planner:
 
     def _send_group(self, goal: Cell) -> None:
         """The others take the cells around the goal."""
-        (x, y), span = goal, range(-3, 4)
+        (x, y), span, together = goal, range(-_SPREAD, _SPREAD + 1), self.together
         around = sorted(
             ((x + dx, y + dy) for dx in span for dy in span), key=lambda c: dist(c, goal)
         )
-        cells = (cell for cell in around[1:] if self.ground.cost_at(cell))
-        for unit in self.together:
+        middle = next(filter(self.ground.cost_at, around), goal)
+        joined = self.ground.region(middle, _SPREAD)
+        cells = (cell for cell in around[1:] if cell in joined)
+        via = middle if len(together) > _FEW else None
+        self._sent_together.update(together)
+        for unit in together:
             if unit != self.selected and isinstance(plan := self.plans[unit], MotionPlan):
-                self.plans[unit] = plan.going_to(next(cells, goal))
+                self.plans[unit] = plan.going_to(next(cells, middle), via)
 
     def _put_cursor_on_plan(self) -> None:
         plan = self.plan
