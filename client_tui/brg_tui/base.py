@@ -1,6 +1,7 @@
 """What the menu, the client and the replay viewer have in common."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from textual.dom import DOMNode
 from textual.filter import LineFilter, Monochrome, NoColor
 from textual.widget import Widget
 
+from brg_engine.errors import InputWarning
 from brg_tui.filters import AsciiOnly, Recolor
 from brg_tui.keyboard.app import KeyboardApp
 from brg_tui.map.palette import TRUE_COLOR, palette_for
@@ -38,6 +40,14 @@ class GameApp(KeyboardApp[T]):
 
     def on_load(self) -> None:
         self.set_keymap(self.preferences.keys)
+        self._usual_warnings, warnings.showwarning = warnings.showwarning, self._show_warning
+
+    def on_unmount(self) -> None:
+        warnings.showwarning = self._usual_warnings
+
+    def _show_warning(self, message: Warning | str, *_: object, **__: object) -> None:
+        if isinstance(message, InputWarning):
+            self.notify(str(message), severity="warning", timeout=_NOTICE_SECONDS, markup=False)
 
     def on_ready(self) -> None:
         if notice := self.preferences.notice:

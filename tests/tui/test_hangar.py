@@ -126,3 +126,11 @@ def test_a_file_keeps_the_name_that_its_author_gave_it_until_the_design_is_renam
     assert (saved.key, arguments.blueprints("mine")[0].reactor) == ("mine", 9)
     store.save(replace(bird, name="Wren"), saved)
     assert [path.name for path in (home / "designs").iterdir()] == ["wren.toml"]
+
+
+async def test_the_hangar_says_when_a_design_is_not_in_utf_8(home):
+    (home / "designs").mkdir(parents=True)
+    text = (scenario.HERE / "designs" / "lancer.toml").read_text().replace("Lancer", "Лучник")
+    (home / "designs" / "mine.toml").write_bytes(text.encode("cp1251"))
+    async with menu(opening=Hangar()) as player:
+        await until(lambda: any("not UTF-8" in note.message for note in player.app._notifications))

@@ -16,7 +16,7 @@ from brg_protocol.commands import Action, AddBot, Begin, Remove
 from brg_protocol.messages import Player, Presence, Roster
 from brg_tui.colors import BAD, FAINT, FRIEND, STRONG, WARN
 from brg_tui.form import Form, Row, cycle
-from brg_tui.hangar.store import entries
+from brg_tui.hangar.store import Entry, entries
 from brg_tui.key_bar import KeyBar
 from brg_tui.model.changes import Changes, Step
 from brg_tui.model.company import Company
@@ -38,7 +38,7 @@ class LobbyScreen(Screen[None]):
         super().__init__()
         self._company = company
         self._invitation = invitation
-        self._designs = {b.name: b for b in (*(e.blueprint for e in entries()), *own) if b}
+        self._designs = _by_name(entries(), own)
         self._level = next(iter(DIFFICULTIES))
         self._bot_team: int | None = None
         self._to_remove: int | None = None
@@ -171,6 +171,12 @@ class LobbyScreen(Screen[None]):
     def _send(self, change: Action | Step) -> None:
         self._notice = ""
         self._changes.ask(change)
+
+
+def _by_name(kept: Sequence[Entry], brought: Sequence[Blueprint]) -> dict[str, Blueprint]:
+    """Of two designs with one name, the player's own is the one offered."""
+    stock_first = sorted(kept, key=lambda entry: entry.path is not None)
+    return {b.name: b for b in (*(entry.blueprint for entry in stock_first), *brought) if b}
 
 
 def _people(roster: Roster) -> Iterator[Text]:
