@@ -7,8 +7,8 @@ from mypy_extensions import mypyc_attr
 
 from brg_auto.commander.items import strike_mark, use_on_the_move
 from brg_auto.commander.plan import Plan
-from brg_auto.lookout import from_start
 from brg_auto.tuning import Doctrine
+from brg_auto.vantage import from_start
 from brg_auto.veteran.bot import Veteran
 from brg_auto.veteran.situation import Post
 from brg_engine.geometry import RANGE, Point, distance

@@ -5,8 +5,8 @@ from typing import Final
 
 from brg_auto.commander.lures import Lure, Survey
 from brg_auto.commander.network import FAR, network_of
-from brg_auto.lookout import from_start
 from brg_auto.tuning import Doctrine
+from brg_auto.vantage import from_start
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.ground import Ground
 from brg_engine.types.features import Kind

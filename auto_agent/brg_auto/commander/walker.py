@@ -1,6 +1,6 @@
 """The baseline that Commander is measured against."""
 
-from brg_auto.lookout import from_start
+from brg_auto.vantage import from_start
 from brg_auto.veteran.bot import Veteran
 from brg_auto.veteran.situation import Post
 from brg_engine.geometry import RANGE, Point, distance

@@ -1,6 +1,6 @@
 """Where a team looks for an enemy that it has lost."""
 
-from brg_auto.lookout import in_order, start_of
+from brg_auto.vantage import in_order, start_of
 from brg_engine.geometry import RANGE, cell_of, center_of, distance
 from brg_engine.ground import Ground
 from brg_engine.types.views import View
