@@ -1,13 +1,13 @@
 """Battle Range, for bot authors. The names here are the whole public API; see docs/workshop.md."""
 
 from battlerange.api import play_match
+from battlerange.geometry import advance, bearing, distance, facing_struck
 from brg_auto.auto import Auto
 from brg_auto.base import Bot
 from brg_auto.commander.bot import Commander
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError
-from brg_engine.geometry import RANGE, advance, bearing, distance
-from brg_engine.gunnery import facing_struck
+from brg_engine.geometry import RANGE
 from brg_engine.types.events import Burned, Destroyed, Fired, Moved, News, Resupplied
 from brg_engine.types.orders import Fly, Forward, Jump, Order, Orders, Rally, Reverse, Shot, Turn
 from brg_engine.types.units import Facing, Unit
