@@ -1,6 +1,7 @@
-"""Finds a bot by what a user calls it: a stock name, a file, or `exec:COMMAND`."""
+"""Finds a bot by what a user calls it: a stock name, a file, a folder, or `exec:COMMAND`."""
 
 import os
+import sys
 from functools import cache, partial
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from brg_auto.bot_file import BotFile, maker_of, parse_bot_file
 from brg_auto.commander.bot import Commander
 from brg_auto.commander.walker import Walker
 from brg_auto.hive.bot import Hive
-from brg_auto.outside.programs import EXEC, check_script, program_bot, script_bot
+from brg_auto.outside.checks import check_script, entry_of
+from brg_auto.outside.programs import EXEC, program_bot, script_bot
 from brg_auto.tuning import Doctrine
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError, suggest
@@ -86,9 +88,11 @@ def find_bot(name: str) -> BotMaker:
     if key.startswith(EXEC):
         return program_bot(name[len(EXEC) :])
     path = _path(name)
-    if key.endswith(".py"):
-        check_script(path)
-        return script_bot(path)
+    if key.endswith(".py") or _is_folder(name):
+        entry = entry_of(path)
+        for warning in check_script(entry):
+            _warn_once(warning)
+        return script_bot(name, entry.absolute())
     if key.endswith(".toml"):
         return maker_of(parse_bot_file(read_document(path)))
     hint = suggest(key[:60], [*stock_bots(), *DIFFICULTIES])
@@ -99,12 +103,17 @@ def find_bot(name: str) -> BotMaker:
     raise InputError(f"no bot is called {name!r:.60}; {hint}")
 
 
+@cache
+def _warn_once(warning: str) -> None:
+    print("brg:", "".join(c if is_printable(c) else "?" for c in warning), file=sys.stderr)
+
+
 def portable(name: str) -> str:
     """The name in a form that means the same from any folder, as far as that can be told."""
     name = name.strip()
     if name.lower().startswith(EXEC):
         return name
-    return str(_path(name).absolute()) if _is_file(name) else name.lower()
+    return str(_path(name).absolute()) if file_of(name) else name.lower()
 
 
 def short_name(name: str) -> str:
@@ -112,6 +121,8 @@ def short_name(name: str) -> str:
     name = name.strip()
     if name.lower().startswith(EXEC):
         name = Path([*name[len(EXEC) :].split()[-1:], "program"][0].strip("'\"")).stem
+    elif _is_folder(name):
+        name = _path(name).resolve().name
     elif _is_file(name):
         name = Path(name).stem
     name = "".join(c for c in name if is_printable(c))[:NAME_COLUMNS]
@@ -121,13 +132,20 @@ def short_name(name: str) -> str:
 
 
 def file_of(name: str) -> Path | None:
-    """The file that a name stands for, if it is a user's own."""
+    """The file or folder that a name stands for, if it is a user's own."""
     name = name.strip()
-    return _path(name) if _is_file(name) and not name.lower().startswith(EXEC) else None
+    is_own = _is_file(name) or _is_folder(name)
+    return _path(name) if is_own and not name.lower().startswith(EXEC) else None
 
 
 def _is_file(name: str) -> bool:
     return name.lower().endswith((".py", ".toml"))
+
+
+def _is_folder(name: str) -> bool:
+    """A stock name always means the stock bot."""
+    is_stock = name.lower() in DIFFICULTIES or name.lower() in stock_bots()
+    return bool(name) and not is_stock and os.path.isdir(_path(name))  # noqa: PTH112 (any length)
 
 
 def _path(name: str) -> Path:

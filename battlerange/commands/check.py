@@ -1,5 +1,6 @@
 """`brg check`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from battlerange import options
 from battlerange.commands.replay import replay_as_table
 from battlerange.output import complain, say, say_json
 from brg_auto.bot_file import BotFile, parse_bot_file
-from brg_auto.outside.programs import check_script
+from brg_auto.outside.checks import check_script, entry_of
 from brg_engine.designs import decimal
 from brg_engine.errors import InputError
 from brg_engine.types.rules import Rules
@@ -30,7 +31,7 @@ def check(
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
 ) -> None:
-    """Validate maps, designs, rulesets, bot files and replays."""
+    """Validate maps, designs, rulesets, bots and replays."""
     ruleset, failed = load_rules(rules), False
     for path in files:
         try:
@@ -47,13 +48,21 @@ def check(
         raise Exit(2)
 
 
+def _python_bot(entry: Path, name: str, form: str) -> tuple[str, str, dict[str, object]]:
+    for warning in check_script(entry):
+        complain(warning)
+    return "bot", f"{name}, {form}; it was parsed and not run", {"name": name}
+
+
 def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str, object]]:
+    if os.path.isdir(path):  # noqa: PTH112 (any length)
+        entry = entry_of(path)
+        return _python_bot(entry, path.resolve().name, f"in Python, from {entry.name}")
     if is_replay(path):
         replay = read_replay(path)
         return "replay", replay.description, replay_as_table(replay)
     if path.suffix.lower() == ".py":
-        check_script(path)
-        return "bot", f"{path.stem}, in Python; it was parsed and not run", {"name": path.stem}
+        return _python_bot(path, path.stem, "in Python")
     document = read_document(path)
     record = likeliest(document, (Blueprint, MapFile, Rules, BotFile))
     if record is BotFile:

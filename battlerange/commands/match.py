@@ -36,7 +36,7 @@ def match(
 ) -> None:
     """Play two bots against each other, headless.
 
-    A BOT is a stock name such as auto or veteran, a .py or .toml file, or exec:COMMAND.
+    A BOT is a stock name such as auto or veteran, a .py or .toml file, a folder, or exec:COMMAND.
     """
     from battlerange.headless import plan_series, run
     from brg_lab.summary import summarize

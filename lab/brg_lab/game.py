@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import msgspec
 
+from brg_auto.base import show
 from brg_auto.bot import BotMaker, Decider, dismiss
+from brg_auto.outside.plans import why_idle
+from brg_auto.rounding import as_table
 from brg_engine.errors import IllegalOrder, InputError
 from brg_engine.legality import check_orders
 from brg_engine.referee.match import Match
@@ -46,6 +49,8 @@ def play(setup: Setup, seed: int, makers: Sequence[BotMaker], *, record: bool = 
 
 def strict(make: BotMaker) -> BotMaker:
     """The same bot, but an illegal order raises InputError, where it would otherwise hold."""
+    if isinstance(make, type) and (remarks := why_idle(make)):
+        raise InputError(f"{make.__name__}: {remarks}")
     return lambda briefing: _Strict(make(briefing), briefing.rules)
 
 
@@ -55,10 +60,11 @@ class _Strict:
     rules: Rules
 
     def decide(self, view: View) -> Orders:
-        orders = self.bot.decide(view) or HOLD
+        show(self.bot, view)
+        given = self.bot.decide(view) or HOLD
         try:
-            orders = msgspec.json.decode(msgspec.json.encode(orders), type=Orders)
+            orders = msgspec.convert(as_table(given), Orders)
             check_orders(self.rules, view, orders)
-        except (IllegalOrder, msgspec.ValidationError) as error:
+        except (IllegalOrder, InputError, msgspec.ValidationError) as error:
             raise InputError(f"turn {view.turn}, {view.phase} phase: {error}") from None
         return orders

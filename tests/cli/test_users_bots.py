@@ -186,3 +186,14 @@ def test_the_published_schemas_are_current_and_fit_what_a_program_reads(tmp_path
             {"units": [{"unit": "1", "legs": [{"type": "turn", "heading": 400}]}]},
             schemas["orders"],
         )
+
+
+def test_check_and_match_both_name_the_plan_that_was_meant(tmp_path):
+    (tmp_path / "mine").mkdir()
+    code = f"{HEAD}class Mine(Bot):\n  def plan_fier(self, unit, view): pass\n"
+    (tmp_path / "mine" / "bot.py").write_text(code)
+    for command in (("check", "mine"), ("match", "mine", "auto")):
+        assert "did you mean plan_fire?" in one_line_error(brg(*command, cwd=tmp_path))
+    (tmp_path / "mine" / "bot.py").write_text(code.replace("(Bot)", "(Auto)"))
+    done = brg("check", "mine", cwd=tmp_path)
+    assert "ok, a bot: mine" in done.stdout and "did you mean plan_fire?" in done.stderr

@@ -1,5 +1,6 @@
 """Plays a seat through a child process. Whatever the child does wrong, the seat only holds."""
 
+import json
 import os
 import sys
 from collections import Counter
@@ -9,8 +10,10 @@ from typing import Any
 
 import msgspec
 
+from brg_auto.outside.groups import PARTING
 from brg_auto.outside.pipe import Ended, Pipe, Stalled
-from brg_engine.errors import IllegalOrder, suggest
+from brg_auto.rounding import as_table
+from brg_engine.errors import IllegalOrder, InputError, suggest
 from brg_engine.legality import check_orders
 from brg_engine.text import is_printable
 from brg_engine.types.orders import HOLD, Orders
@@ -20,6 +23,7 @@ TIMEOUT = "BRG_BOT_TIMEOUT"  # seconds for each answer
 DEFAULT_TIMEOUT = 2.0
 
 _STARTING = 5  # times the timeout, for a first answer
+_LEAVING = 3.0  # seconds in which to exit after a match
 _MOST_RESTARTS = 3  # in a match
 _MOST_IN_A_ROW = 10  # failures of any kind
 _MOST_LOST_MATCHES = 2  # given up in a row for stalls and exits, before no more are tried
@@ -37,9 +41,10 @@ class Source:
 
     name: str
     start: Callable[[], Pipe]
-    reusable: bool  # a child that has finished one match can be given the next
+    reusable: bool  # an empty line ends a match, and the child can then be given the next
     idle: list[Pipe] = field(default_factory=list)
     lost_matches: int = 0
+    lingers: bool = False  # it has failed to exit after a match, so it is not waited for as long
     told: Counter[str] = field(default_factory=Counter)
 
     def report(self, where: str, what: str) -> None:
@@ -59,6 +64,9 @@ class Guest:
         self._pipe: Pipe | None = None
         self._restarts = 0
         self._in_a_row = 0
+        self._has_answered = False
+        self._asking = False
+        self._closed = False
         self._given_up = source.lost_matches >= _MOST_LOST_MATCHES
 
     def decide(self, view: View) -> Orders:
@@ -68,6 +76,8 @@ class Guest:
         try:
             orders = self._orders(self._ask(view), view)
         except Fault as fault:
+            if self._closed:  # by another thread, which is no fault of the bot's
+                return HOLD
             summary, _, detail = str(fault).partition("\n")
             self._source.report(where, f"it {summary}, so it holds\n{detail}".rstrip())
             self._note_failure(where)
@@ -76,51 +86,72 @@ class Guest:
         return orders
 
     def close(self) -> None:
-        pipe, self._pipe = self._pipe, None
+        """Waits for the bot's process to exit, so that what it wrote is there for the next."""
+        pipe, self._pipe, self._closed = self._pipe, None, True
+        source = self._source
         if not self._given_up:
-            self._source.lost_matches = 0
-        if pipe and self._source.reusable:
-            self._source.idle.append(pipe)
-        elif pipe:
+            source.lost_matches = 0
+        if pipe is None:
+            return
+        if self._asking:  # the match was interrupted
             pipe.close()
+        elif not self._leaves(pipe, PARTING if source.lingers or self._given_up else _LEAVING):
+            source.lingers = True
+            source.report("after the match", "it did not exit, so it was ended")
+
+    def _leaves(self, pipe: Pipe, seconds: float) -> bool:
+        if not self._source.reusable:
+            return pipe.close(seconds)
+        try:
+            pipe.ask(b"", seconds)
+        except (Stalled, Ended):
+            return pipe.close(0)
+        self._source.idle.append(pipe)
+        return True
 
     def _ask(self, view: View) -> bytes:
         """A child's first view of a match comes with the briefing."""
         line, seconds, source = msgspec.json.encode(view), self._timeout, self._source
+        pipe, self._asking = self._pipe, True
         try:
-            if self._pipe is None:
-                seconds *= 1 if source.idle else _STARTING
-                self._pipe = source.idle.pop() if source.idle else source.start()
+            if pipe is None:
+                seconds *= _STARTING
+                pipe = self._pipe = source.idle.pop() if source.idle else source.start()
                 line = line[:-1] + b',"briefing":' + msgspec.json.encode(self._briefing) + b"}"
             else:
-                self._pipe.discard_lines(0)
-            seconds = min(seconds, self.most_seconds)
-            return self._pipe.ask(line, seconds)
+                pipe.discard_lines(0)
+            answer = pipe.ask(line, min(seconds, self.most_seconds))
         except Stalled:
-            problem = f"gave no answer in {seconds:.3g} s (does it flush each line?)"
+            waited = min(seconds, self.most_seconds)
+            problem = f"gave no answer in {waited:.3g} s (does it flush each line?)"
         except Ended as error:
             problem = str(error)
         except OSError as error:
             problem = f"could not be started ({error.strerror})"
-        self._restarts += 1
-        if self._pipe:
-            self._pipe.close(at_once=True)
-            self._pipe = None
+        else:
+            self._asking, self._has_answered = False, True
+            return answer
+        # One try is enough for a bot that never starts, unless the match's clock cut it short.
+        hopeless = not self._has_answered and seconds <= self.most_seconds
+        self._restarts += _MOST_RESTARTS if hopeless else 1
+        if pipe:
+            pipe.close(0)
+        self._pipe = None
         raise Fault(problem)
 
     def _orders(self, line: bytes, view: View) -> Orders:
         try:
-            table = msgspec.json.decode(line)
+            table = json.loads(line.decode(errors="replace"))  # which, unlike msgspec, reads NaN
             if isinstance(table, dict) and isinstance(error := table.get("error"), str):
                 raise Fault(error)
-            orders = msgspec.convert(table, Orders)
+            orders = msgspec.convert(as_table(table), Orders)
             _refuse_unknown_keys(table, orders)
             check_orders(self._briefing.rules, view, orders)
         except IllegalOrder as error:
             raise Fault(f"gave an illegal order: {error}") from None
-        except msgspec.ValidationError as error:
+        except (msgspec.ValidationError, InputError) as error:
             problem = f"gave something that is not an order: {error}"
-        except (ValueError, RecursionError, msgspec.DecodeError):
+        except (ValueError, RecursionError):
             shown = line[:80].decode(errors="replace").strip()
             problem = f"printed {shown!r}, which is not JSON (write notes to stderr)"
         else:

@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -10,10 +9,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, Full, Queue, SimpleQueue
 
+from brg_auto.outside import groups
+
 MAX_LINE = 2**20  # bytes
 
 _BACKLOG = 16  # lines; a child that prints more than this unasked is left waiting
-_PARTING = 0.5  # seconds in which to leave by itself
 
 
 class Stalled(Exception):
@@ -29,15 +29,22 @@ class Pipe:
 
     def __init__(self, command: Sequence[str]) -> None:
         """Raises OSError."""
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
-        )
         self._questions: SimpleQueue[bytes] = SimpleQueue()
         self._answers: Queue[bytes] = Queue(_BACKLOG)
         self._closed = False
+        self._closing = threading.Lock()
+        with starting:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | {"PYTHONHASHSEED": "0"},  # a set's order is the same in every run
+                **groups.own_group(sys.platform),
+            )
+            _open.add(self)
+            groups.watch(self._process.pid)
         for work in (self._write, self._read):
             threading.Thread(target=work, daemon=True).start()
-        _open.add(self)
 
     def ask(self, line: bytes, seconds: float) -> bytes:
         self._questions.put(line + b"\n")
@@ -46,10 +53,12 @@ class Pipe:
         except Empty:
             raise Stalled from None
         if not answer:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(_PARTING)
-            status = self._process.poll()
-            raise Ended("closed its output" if status is None else f"exited with status {status}")
+            if self._closed:  # by another thread, which may be ending this whole process
+                with starting:
+                    raise Ended("was stopped")
+            if self._exits_within(groups.PARTING):
+                raise Ended(f"exited with status {self._process.returncode}")
+            raise Ended("closed its output")
         return answer
 
     def discard_lines(self, seconds: float) -> None:
@@ -60,18 +69,33 @@ class Pipe:
                     self._answers.put(b"")
                     return
 
-    def close(self, *, at_once: bool = False) -> None:
-        """Ends the child, and whatever it started."""
-        _open.discard(self)
+    def hang_up(self) -> None:
+        """Closes the child's input, which asks it to exit, and wakes whoever waits for it."""
         self._closed = True
         self._questions.put(b"")
+        with suppress(Full):
+            self._answers.put_nowait(b"")
+
+    def close(self, seconds: float = groups.PARTING) -> bool:
+        """Ends the child and whatever it started. Returns whether it left in time by itself."""
+        with self._closing:
+            if self not in _open:
+                return True
+            self.hang_up()
+            if not (left := self._exits_within(seconds)):
+                groups.terminate(self._process.pid)
+                self._exits_within(groups.PARTING)
+            groups.kill(self._process.pid)
+            self._process.kill()
+            self._process.wait()
+            groups.forget(self._process.pid)
+            _open.discard(self)
+            return left
+
+    def _exits_within(self, seconds: float) -> bool:
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(0 if at_once else _PARTING)
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.wait()
+            self._process.wait(seconds)
+        return self._process.returncode is not None
 
     def _write(self) -> None:
         assert self._process.stdin is not None
@@ -81,22 +105,28 @@ class Pipe:
                 stdin.flush()
 
     def _read(self) -> None:
+        """It reads on to the end, so that a child's parting words do not break its pipe."""
         assert self._process.stdout is not None
         with self._process.stdout as stdout:
             line = b"\n"
-            while line and not self._closed:
+            while line:
                 line = stdout.readline(MAX_LINE)
                 while (line.strip() or not line) and not self._closed:
                     with suppress(Full):
-                        self._answers.put(line, timeout=_PARTING)
+                        self._answers.put(line, timeout=groups.PARTING)
                         break
 
 
 _open: set[Pipe] = set()
+starting = threading.Lock()  # no child starts while this is held
 
 
 @atexit.register
 def close_all() -> None:
     """For a process that is ending: a child in an endless loop would not notice."""
-    for pipe in list(_open):
-        pipe.close(at_once=True)
+    pipes = list(_open)
+    for pipe in pipes:
+        pipe.hang_up()
+    for pipe in pipes:
+        pipe.close()
+    groups.dismiss_warden()
