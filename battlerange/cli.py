@@ -22,6 +22,7 @@ from battlerange.commands.serve import CONTEXT, serve
 from battlerange.commands.shortcuts import hangar, tutorial
 from battlerange.commands.status import beacon, status
 from battlerange.commands.tournament import tournament
+from battlerange.lifetime import unwinding_at_signals
 from battlerange.output import complain, exit_status, has_terminal
 from battlerange.windows import with_files_expanded
 from brg_engine.errors import InputError
@@ -66,6 +67,8 @@ def brg(
         from battlerange.menu import run_menu
 
         run_menu(bind)
+    elif context.invoked_subcommand in ("match", "tournament", "evolve"):
+        context.with_resource(unwinding_at_signals())
 
 
 def main() -> None:

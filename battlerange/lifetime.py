@@ -6,10 +6,12 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
+
+from brg_auto.outside.groups import own_group
 
 _PATIENCE = 10  # seconds for a child to leave by itself
 
@@ -55,7 +57,7 @@ class Children:
                 stdout=subprocess.PIPE if piped else subprocess.DEVNULL,
                 stderr=log,
                 env=environment | dict(secrets or {}),
-                start_new_session=True,  # Ctrl-C is for the parent to handle
+                **own_group(sys.platform),  # Ctrl-C is for the parent to handle
             )
         self._running.append(child)
         return child
@@ -73,6 +75,27 @@ def _let_go(child: subprocess.Popen[bytes]) -> None:
     child.stdin.close()
 
 
+@contextmanager
+def unwinding_at_signals() -> Iterator[None]:
+    """A signal to end raises an exception, as Ctrl-C does, so that every `finally` is run."""
+
+    def leave(number: int, _: object) -> None:
+        raise SystemExit(128 + number)
+
+    before = {n: signal.signal(n, leave) for n in _endings() if n != signal.SIGINT}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _endings() -> list[int]:
+    """The signals to end that this system has, less any that is ignored, as under nohup."""
+    numbers = [getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    return [n for n in numbers if n and signal.getsignal(n) is not signal.SIG_IGN]
+
+
 def on_shutdown(stop: Callable[[], object], *, child: bool = False) -> None:
     """Calls `stop` on the running loop at a signal to end or, in a child, when the parent ends."""
     loop = asyncio.get_running_loop()
@@ -81,10 +104,8 @@ def on_shutdown(stop: Callable[[], object], *, child: bool = False) -> None:
         with suppress(RuntimeError):  # the loop has already closed
             loop.call_soon_threadsafe(stop)
 
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-            signal.signal(number, request)
+    for number in _endings():
+        signal.signal(number, request)
 
     def watch_parent() -> None:
         while os.read(0, 1024):

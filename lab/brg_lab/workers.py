@@ -3,22 +3,25 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from functools import partial
+from multiprocessing.connection import Connection, wait
 from multiprocessing.util import Finalize
 from typing import TypeVar
 
-from brg_auto.outside.pipe import close_all
+from brg_auto.outside.pipe import close_all, starting
 from brg_protocol.errors import LinkError
 
 A = TypeVar("A")
 T = TypeVar("T")
 
 _MOST_DEATHS = 3  # in a row, with no result between them
+_MOST_ON_WINDOWS = 61  # workers, beyond which ProcessPoolExecutor refuses
 _AHEAD = 4096  # tasks handed out before their results are wanted
 
 
@@ -72,20 +75,38 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[W
         with cluster(scheduler) as (executor, size):
             yield Workers(lambda: executor, size, remote=True)
         return
+    size, context = pool_size(jobs, sys.platform), multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    pool = partial(ProcessPoolExecutor, size, context, partial(_follow_parent, lifeline))
+    with lifeline, held, closing(Workers(pool if size > 1 else None, size)) as local:
+        try:
+            yield local
+        except BaseException:
+            held.close()  # or closing the pool would wait for games that nobody wants
+            raise
+
+
+def pool_size(jobs: int | None, platform: str) -> int:
     size = jobs or os.cpu_count() or 1
-    pool = partial(ProcessPoolExecutor, size, multiprocessing.get_context("spawn"), _follow_parent)
-    with closing(Workers(pool if size > 1 else None, size)) as local:
-        yield local
+    return min(size, _MOST_ON_WINDOWS) if platform == "win32" else size
 
 
-def _follow_parent() -> None:
+def _follow_parent(lifeline: Connection) -> None:
+    """The worker ends its bots and leaves when the parent lets go of the lifeline, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # and so is the terminal's closing
 
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
+    def leave() -> None:
+        with starting:
             close_all()
             os._exit(1)
 
+    def watch() -> None:
+        wait([lifeline])
+        leave()
+
+    # A pool sends this to every worker as soon as one has left.
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
     Finalize(None, close_all, exitpriority=0)  # a worker skips `atexit`
     threading.Thread(target=watch, daemon=True).start()

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from brg_lab.workers import workers
+from brg_lab.workers import pool_size, workers
 from brg_protocol.errors import LinkError
 
 
@@ -12,6 +12,13 @@ def die_once(job):
         flag.touch()
         os._exit(1)
     return number
+
+
+@pytest.mark.parametrize(
+    ("jobs", "platform", "size"), [(8, "win32", 8), (100, "win32", 61), (100, "linux", 100)]
+)
+def test_a_pool_is_no_larger_than_the_platform_allows(jobs, platform, size):
+    assert pool_size(jobs, platform) == size
 
 
 def test_a_pool_is_built_again_when_a_worker_dies_and_not_for_ever(tmp_path):
