@@ -1,8 +1,10 @@
 """A Dask cluster as an Executor. Dask itself gives a dead worker's tasks to another."""
 
+import asyncio
 import logging
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
@@ -31,9 +33,12 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     """Also gives the number of workers. Raises InputError or LinkError."""
     require("cluster")
     from distributed import Client, KilledWorker
+    from distributed.versions import VersionMismatchWarning
 
+    warnings.simplefilter("ignore", VersionMismatchWarning)  # a table; `_check_dask` gives a line
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
+        _check_scheduler(address.strip() or "?")
         client = Client(address.strip() or "?", timeout=_CONNECT, set_as_default=False)
     except (ValueError, ImportError):
         raise InputError(f"{address!r:.60} is not a scheduler's address; use HOST:PORT") from None
@@ -60,7 +65,25 @@ def _release() -> str:
     return version("battlerange")
 
 
+def _check_scheduler(address: str) -> None:
+    """Asks before a Client is made, because making one is what fails between two versions."""
+    from distributed.core import rpc
+
+    async def ask() -> Any:
+        async with rpc(address, timeout=_CONNECT) as scheduler:
+            return await asyncio.wait_for(scheduler.versions(), 2 * _CONNECT)
+
+    _check_dask(f"the scheduler at {address:.60}", asyncio.run(ask()))
+
+
+def _check_dask(who: str, versions: Any) -> None:
+    if (found := versions["packages"]["distributed"]) != (own := version("distributed")):
+        raise LinkError(f"{who} has Dask {found}, and this machine has {own}; install one on both")
+
+
 def _check_workers(client: Any) -> None:
+    for worker, versions in client.get_versions()["workers"].items():
+        _check_dask(f"the worker at {worker}", versions)
     for worker, found in client.run(version, "battlerange", on_error="return").items():
         if isinstance(found, ImportError):
             raise LinkError(f"the worker at {worker} does not have Battle Range; install it there")
