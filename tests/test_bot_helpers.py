@@ -94,6 +94,14 @@ def test_a_classs_orders_are_tidied_and_its_replay_can_be_read(tmp_path):
     assert (taken.legs, taken.reason) == ((br.Turn(350),), "a " * 60)
 
 
+def test_a_class_that_needs_no_helpers_need_not_call_its_bases_constructor():
+    class Bare(br.Bot):
+        def __init__(self, briefing):
+            pass
+
+    assert br.play_match(Bare, "auto", designs="lancer", map="arena", seed=1).winner == 2
+
+
 def referees_chances(match):
     """For each mount of the first unit, at the first enemy."""
     state, ours, theirs = match.state, key_for(1, 0), key_for(2, 0)

@@ -54,7 +54,7 @@ class Bot:
 
     def mind_gates(self, view: View) -> None:
         """Brings the helpers' map up to date. Call it first in a `decide` of your own."""
-        self._bot_lookout.note(view)
+        show(self, view)
         if view.board:
             self._ground = behind_gates(self._ground, view.board.sites)
 
@@ -126,8 +126,8 @@ class Bot:
 
 
 def show(bot: object, view: View) -> None:
-    """Lets a Bot's helpers see the view, whatever its own `decide` does."""
-    if lookout := getattr(bot, "_bot_lookout", None):
+    """Lets a Bot's helpers see the view, whatever its own `decide` and `__init__` do."""
+    if isinstance(lookout := getattr(bot, "_bot_lookout", None), Lookout):
         lookout.note(view)
 
 
