@@ -11,3 +11,11 @@ class Unknown(Malformed):
 
 class LinkError(Exception):
     """The broker or the server cannot be reached or used. The message is for the user."""
+
+
+class Unwelcome(LinkError):
+    """The broker answers, but refuses this login, or a connection without one."""
+
+
+class Forbidden(LinkError):
+    """The broker refuses a subscription."""

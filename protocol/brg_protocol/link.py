@@ -10,9 +10,11 @@ from contextlib import suppress
 from typing import Protocol
 
 import aiomqtt
+from aiomqtt.exceptions import MqttConnectError
 
 from brg_protocol.address import Address
-from brg_protocol.errors import LinkError
+from brg_protocol.errors import Forbidden, LinkError, Unwelcome
+from brg_protocol.mqtt import Client
 from brg_protocol.topics import Packet
 
 NO_DELAY = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]  # or each phase takes 40 ms more
@@ -21,6 +23,7 @@ _TICK = 0.05  # seconds
 _KEEPALIVE = 15
 _TIMEOUT = 4
 _MAX_QUEUED = 2048
+_REFUSED = 0x80  # MQTT's answer to a subscription
 
 logging.getLogger("mqtt").addHandler(logging.NullHandler())  # faults surface as LinkError
 
@@ -35,7 +38,7 @@ class Peer(Protocol):
 
 
 class Link:
-    """Stop it with `stop`, never by cancelling: aiomqtt leaks a socket if cut off mid-connect."""
+    """`stop` lets the peer's last packets out first, which cancelling does not."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
@@ -59,7 +62,7 @@ class Link:
     ) -> None:
         """One connection, until `stop`. Raises LinkError when it fails; call again to retry."""
         # A reused aiomqtt client reports a dead link as up, so each attempt gets a new one.
-        client = aiomqtt.Client(
+        client = Client(
             self.address.host,
             self.address.port,
             username=self.address.username,
@@ -73,13 +76,24 @@ class Link:
         )
         try:
             async with client:
-                await client.subscribe([(topic, 0) for topic in peer.subscriptions()])
+                await self._subscribe(client, peer.subscriptions())
                 on_connect()
                 await self._pump(client, peer)
         except aiomqtt.MqttError as error:
             if not self.stopped.is_set():
                 cause = re.sub(r"^\[\w+[ :]-?\d+\] ", "", str(error)).lower()
-                raise LinkError(f"cannot reach {self.address} ({cause})") from None
+                kind = Unwelcome if isinstance(error, MqttConnectError) else LinkError
+                raise kind(f"cannot reach {self.address} ({cause})") from None
+        finally:
+            await client.hang_up()
+
+    async def _subscribe(self, client: aiomqtt.Client, wanted: list[str]) -> None:
+        codes = await client.subscribe([(topic, 0) for topic in wanted])
+        for topic, code in zip(wanted, codes, strict=False):
+            if code == _REFUSED:
+                raise Forbidden(
+                    f"the broker at {self.address} refuses a subscription to {topic}; check its ACL"
+                )
 
     async def _pump(self, client: aiomqtt.Client, peer: Peer) -> None:
         # One task does all the reading: a timeout around each read would lose messages.

@@ -4,7 +4,7 @@ from brg_engine.errors import InputError
 from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.announcement import Announcement, verify
-from brg_protocol.errors import LinkError
+from brg_protocol.errors import Forbidden, LinkError
 from brg_protocol.link import Link
 from brg_protocol.topics import Packet
 
@@ -19,6 +19,8 @@ async def find_server(address: Address, wanted: str | None = None) -> Announceme
     roll_call = _RollCall(link, wanted)
     try:
         await link.run(roll_call, topics.new_client_id())
+    except Forbidden:
+        raise
     except LinkError as error:
         raise LinkError(f"{error}; check the address, and that `brg serve` runs there") from None
     heard = list(roll_call.heard.values())
