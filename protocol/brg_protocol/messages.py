@@ -29,6 +29,8 @@ class Hello(Struct, frozen=True, tag="hello"):
     token: Annotated[bytes, Meta(min_length=16, max_length=16)]
     password: Annotated[bytes, Meta(max_length=MAX_PASSWORD)] = b""
     bot: bool = False
+    instance: Annotated[bytes, Meta(max_length=16)] = b""  # random; one client's on every dial
+    returning: bool = False  # it has been served before, and is only dialing again
 
 
 class Browse(Struct, frozen=True, tag="browse"):
@@ -201,6 +203,7 @@ class Refused(Struct, frozen=True, tag="refused"):
     fault: Fault
     reason: Reason
     order: tuple[Positive, Phase, Number] | None = None  # the order refused, if it was one
+    ousted: bool = False  # a later client has the token, so this one must stop
 
 
 Down = Welcome | Listing | Roster | Start | Status | Update | Talk | Done | Chunk | Refused

@@ -41,8 +41,10 @@ class SeatClient:
     def __init__(
         self, server: str, hello: wire.Hello, sit: wire.Sit | None, tell: Callable[[News], None]
     ) -> None:
-        self.dialer = Dialer(server, hello)
-        self._hello = hello
+        self._hello = replace(hello, instance=secrets.token_bytes(16))
+        self.dialer = Dialer(server, self._hello)
+        self.is_ousted = False  # by a later client with the same token; it says no more
+        self._was_served = False
         self._tell = tell
         self._leaving = False
         self._heard: float | None = None
@@ -66,7 +68,7 @@ class SeatClient:
 
     def redial(self) -> None:
         """Starts a new connection. The seat, and any order on its way, carry over."""
-        self.dialer = Dialer(self.dialer.server, self._hello)
+        self.dialer = Dialer(self.dialer.server, replace(self._hello, returning=self._was_served))
         self._heard, self._due = None, -math.inf
         if self.roster:  # so that the next one is news, which shows that the link is back
             self.roster = replace(self.roster, version=0)
@@ -98,12 +100,15 @@ class SeatClient:
             message = Refused(Fault.REMOVED, f"the server sent an unreadable message: {error}")
         if self.dialer.stage != stage:
             self._due = self._pulsed = self._resend_at = -math.inf
-        if message is not None:
+        if message is not None and not self.is_ousted:
+            self._was_served |= not isinstance(message, wire.Welcome | Refused)
             self._heard, self.dialer.server_restarted = now, False
             self._handle(message)
 
     def poll(self, now: float) -> list[Packet]:
         """Raises LinkError when this connection is of no more use."""
+        if self.is_ousted:
+            return []
         if self._heard is None:
             self._heard = now
         # A server that still answers has not restarted, whatever announcement is played back.
@@ -208,7 +213,7 @@ class SeatClient:
             self._tell(update)
 
     def _handle_refusal(self, refusal: Refused) -> None:
-        sent = self._unacknowledged
+        sent, self.is_ousted = self._unacknowledged, refusal.ousted
         if sent and refusal.order == (sent.turn, sent.phase, sent.revision):
             self._unacknowledged = None
         elif refusal.fault is Fault.ILLEGAL:

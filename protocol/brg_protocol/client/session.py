@@ -61,7 +61,7 @@ class Session:
         return self._client.request is None
 
     async def next(self) -> News | Outage:
-        """Raises LinkError once the server has been lost for good."""
+        """Raises LinkError once the server is lost for good, or another client has the token."""
         news, self._peeked = self._peeked or await self._news.get(), None
         if isinstance(news, Exception):
             raise news
@@ -97,6 +97,9 @@ class Session:
     def _tell(self, news: News) -> None:
         self._heard = time.monotonic()
         self._news.put_nowait(news)
+        if isinstance(news, Refused) and news.ousted:  # even the list of matches is closed to it
+            self._news.put_nowait(LinkError(news.reason))
+            self._link.stop()
 
     async def _stay_connected(self) -> None:
         lost_since = self._heard

@@ -3,7 +3,9 @@
 import secrets
 from dataclasses import dataclass
 from hmac import compare_digest
+from itertools import count
 
+from msgspec.structs import replace
 from nacl.public import PrivateKey
 
 from brg_engine.errors import InputError
@@ -11,7 +13,7 @@ from brg_engine.text import check_name
 from brg_protocol import topics
 from brg_protocol.channel import KEY_BYTES, NO_CHANNEL, Channel, Direction, Forged
 from brg_protocol.errors import Malformed
-from brg_protocol.messages import Down, Fault, Hello, Refused, Up, Update, Welcome
+from brg_protocol.messages import Browse, Down, Fault, Hello, Refused, Sit, Up, Update, Welcome
 from brg_protocol.topics import Packet
 from brg_server.core.outputs import Batch
 from brg_server.core.settings import MAX_CONNECTIONS
@@ -20,6 +22,13 @@ RATE = 50  # messages a second
 BURST = 100
 _HANDSHAKE_SECONDS = 5
 _IDLE_SECONDS = 30
+_BEAT_SECONDS = 1.5  # in which a live client is heard at least once
+_OUSTED = Refused(
+    Fault.REMOVED,
+    "another client with the same name and a copy of this home folder has taken over; "
+    "to play beside it, use another name",
+    ousted=True,
+)
 
 
 @dataclass
@@ -27,10 +36,14 @@ class _Connection:
     client_id: str
     channel: Channel
     heard: float
+    opened: float
+    number: int  # in the order in which they said hello
     hello: Hello | None = None
     allowance: float = BURST
     warned: bool = False
     phase: tuple[str, int, str] | None = None
+    is_ousted: bool = False
+    has_rival: bool = False  # it took the token from a client that may still be running
 
 
 class Gate:
@@ -41,6 +54,14 @@ class Gate:
         self._password = password
         self._connections: dict[str, _Connection] = {}
         self._by_token: dict[bytes, _Connection] = {}
+        self._numbers = count()
+
+    @property
+    def has_clients(self) -> bool:
+        return bool(self._by_token)
+
+    def has_greeted(self, client_id: str) -> bool:
+        return client_id in self._connections
 
     def admit(self, packet: Packet, now: float) -> tuple[Hello, Up] | None:
         """Who sent this packet and what it says, if it is a message for the server to act on."""
@@ -50,7 +71,7 @@ class Gate:
         key, sealed = packet.payload[:KEY_BYTES], packet.payload[KEY_BYTES:]
         try:
             connection = self._connections.get(client_id) or _Connection(
-                client_id, Channel(self.key, key, Direction.DOWN), now
+                client_id, Channel(self.key, key, Direction.DOWN), now, now, next(self._numbers)
             )
             channel_id, message = connection.channel.open(sealed, Up)
         except Forged:
@@ -68,11 +89,13 @@ class Gate:
         if connection.hello is None or channel_id == NO_CHANNEL:
             return None
         # Only now does the seat move here: whoever replays a hello never learns the channel id.
-        earlier = self._by_token.get(connection.hello.token, connection)
-        if earlier is not connection:
-            del self._connections[earlier.client_id]
-        self._by_token[connection.hello.token] = connection
-        return connection.hello, message
+        if connection.is_ousted:
+            self._oust(connection)
+            return None
+        holder = self._by_token.setdefault(connection.hello.token, connection)
+        if holder is connection or self._take_over(holder, connection, message, now):
+            return connection.hello, message
+        return None
 
     def send(self, token: bytes, message: Down) -> None:
         if connection := self._by_token.get(token):
@@ -92,6 +115,33 @@ class Gate:
                 if bound:
                     del self._by_token[connection.hello.token]
 
+    def _take_over(self, holder: _Connection, other: _Connection, first: Up, now: float) -> bool:
+        """Of two clients with one token the later keeps it, however often the earlier dials."""
+        assert holder.hello and other.hello
+        hello, is_same = other.hello, other.hello.instance == holder.hello.instance
+        # A client that names no instance shows by its first message that it was at a table.
+        returning = hello.returning if hello.instance else not isinstance(first, Sit | Browse)
+        if returning and is_same and not hello.instance and holder.has_rival:
+            # It is either of the two. If the holder goes on talking, it is not the holder.
+            is_same = holder.heard < other.opened + _BEAT_SECONDS
+            if is_same and now < holder.heard + 2 * _BEAT_SECONDS:
+                return False
+        if other.number < holder.number or (returning and not is_same):
+            self._oust(other)
+            return False
+        if is_same and hello.instance:
+            del self._connections[holder.client_id]
+        else:
+            self._oust(holder)
+        other.has_rival = holder.has_rival or not returning
+        self._by_token[hello.token] = other
+        return True
+
+    def _oust(self, connection: _Connection) -> None:
+        """The connection is kept while it talks, so that it can be told again."""
+        connection.is_ousted = True
+        self._reply(connection, _OUSTED)
+
     def _greet(self, connection: _Connection, hello: Hello) -> None:
         if connection.hello is None:
             try:
@@ -108,7 +158,7 @@ class Gate:
                 reason = f"the server is at its limit of {MAX_CONNECTIONS} connections"
                 self._reply(connection, Refused(Fault.FULL, reason))
                 return
-            connection.hello = Hello(name, hello.token, bot=hello.bot)
+            connection.hello = replace(hello, name=name, password=b"")
             connection.channel.id = secrets.token_bytes(len(NO_CHANNEL))
             self._connections[connection.client_id] = connection
         self._reply(connection, Welcome())
