@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,11 +34,23 @@ def two_machines() -> Iterator[None]:
     ip(f"netns add {HOST}")
     ip(f"netns add {GUEST}")
     try:
+        machines = ((HOST, HOST_IP), (GUEST, GUEST_IP))
+        for namespace, address in machines:
+            # Both have Docker's address, and each is on a VPN of its own with the same numbers.
+            for name, own in (
+                ("docker0", "172.17.0.1/16"),
+                ("office", f"10.8.0.1{address[-1]}/24"),
+            ):
+                ip(f"-n {namespace} link add {name} type veth peer name {name}-end")
+                ip(f"-n {namespace} address add {own} dev {name}")
+                ip(f"-n {namespace} link set {name} up")
+                ip(f"-n {namespace} link set {name}-end up")
         ip(f"-n {HOST} link add lan type veth peer name lan netns {GUEST}")
-        for namespace, address in ((HOST, HOST_IP), (GUEST, GUEST_IP)):
+        for namespace, address in machines:
             ip(f"-n {namespace} address add {address}/24 dev lan")
             ip(f"-n {namespace} link set lan up")
             ip(f"-n {namespace} link set lo up")
+            ip(f"-n {namespace} route add default dev lan")
         yield
     finally:
         ip(f"netns delete {HOST}")
@@ -82,6 +95,16 @@ def play_through_faults(folder: Path) -> bool:
         return report(rig.finish(600)) and games[0]["name"] == "Den"
 
 
+def discover_among_bridges(folder: Path, times: int = 10) -> bool:
+    with Rig(folder) as rig:
+        rig.start("server", [*inside(HOST), *BRG, "serve", "--data", str(folder / "data")])
+        rig.wait((folder / "server.out").read_text)
+        invitation = (folder / "server.out").read_text().split()[-1]
+        offered = Counter(game["address"] for _ in range(times) for game in discover())
+    print(f"Among bridges, the invitation names {invitation}, and discovery {dict(offered)}")
+    return offered == {invitation: times} and invitation == f"{HOST_IP}:1883"
+
+
 def discover_through_a_beacon(folder: Path) -> bool:
     """As the compose file's `lan` profile does it: Mosquitto, a server that is silent, a beacon."""
     lose(0)
@@ -105,5 +128,7 @@ def discover_through_a_beacon(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    with two_machines(), tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as two:
-        sys.exit(not (play_through_faults(Path(one)) & discover_through_a_beacon(Path(two))))
+    trials = (discover_among_bridges, play_through_faults, discover_through_a_beacon)
+    with two_machines(), tempfile.TemporaryDirectory() as folder:
+        passed = [trial(Path(tempfile.mkdtemp(dir=folder))) for trial in trials]
+    sys.exit(not all(passed))

@@ -1,13 +1,11 @@
 """Games on the LAN, by multicast DNS. What is found is a hint: a server's key is the proof."""
 
 import asyncio
-import ipaddress
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
-import ifaddr
 from zeroconf import Error as ZeroconfError
 from zeroconf import IPVersion, ServiceStateChange
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
@@ -15,6 +13,7 @@ from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZerocon
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_protocol.address import Address
+from brg_protocol.interfaces import own_interfaces, reachable
 
 SERVICE = "_battlerange._tcp.local."
 EVERYWHERE = ("0.0.0.0", "::", "")
@@ -31,7 +30,7 @@ class LanGame:
 
 def lan_addresses(bind: str) -> list[str]:
     """The IPv4 addresses on a LAN that a socket bound to `bind` has. Loopback gives none."""
-    own = [str(interface.ip) for interface in _interfaces()]
+    own = [str(interface.address.ip) for interface in own_interfaces()]
     return own if bind in EVERYWHERE else [address for address in own if address == bind]
 
 
@@ -64,23 +63,24 @@ async def browsing(bind: str, changed: Callable[[list[LanGame]], None]) -> Async
         yield
         return
     games: dict[str, LanGame] = {}
-    lookups: set[asyncio.Task[None]] = set()
+    lookups: dict[str, asyncio.Task[None]] = {}
 
     async def look_up(service: str) -> None:
         with suppress(ZeroconfError, InputError):
             info = AsyncServiceInfo(SERVICE, service)
-            if await info.async_request(client.zeroconf, 3000) and (game := _game(info)):
+            if await info.async_request(client.zeroconf, 3000) and (game := await _game(info)):
                 games[service] = game
                 changed(list(games.values()))
+        del lookups[service]
 
     def on_change(name: str, state_change: ServiceStateChange, **_: object) -> None:
+        if earlier := lookups.pop(name, None):
+            earlier.cancel()  # or it could list a game that has gone
         if state_change is ServiceStateChange.Removed:
             games.pop(name, None)
             changed(list(games.values()))
         elif name in games or len(games) + len(lookups) < _MOST_GAMES:
-            task = asyncio.create_task(look_up(name))
-            lookups.add(task)
-            task.add_done_callback(lookups.discard)
+            lookups[name] = asyncio.create_task(look_up(name))
 
     async with (
         AsyncZeroconf(interfaces, ip_version=IPVersion.V4Only) as client,
@@ -89,31 +89,18 @@ async def browsing(bind: str, changed: Callable[[list[LanGame]], None]) -> Async
         try:
             yield
         finally:
-            for task in list(lookups):
+            for task in lookups.values():
                 task.cancel()
 
 
-def _game(info: AsyncServiceInfo) -> LanGame | None:
+async def _game(info: AsyncServiceInfo) -> LanGame | None:
     server, properties = info.name.removesuffix(f".{SERVICE}"), info.decoded_properties
-    # A host may list addresses on networks that this machine is not on, such as Docker's.
-    networks = [interface.network for interface in _interfaces()]
-    addresses = sorted(
-        info.ip_addresses_by_version(IPVersion.V4Only),
-        key=lambda ip: not any(ip in network for network in networks),
-    )
-    host = properties.get("host") or (str(addresses[0]) if addresses else "")
-    if not (re.fullmatch(r"[0-9a-f]{16}", server) and re.fullmatch(r"[\w.-]{1,253}", host, re.A)):
+    if not (re.fullmatch(r"[0-9a-f]{16}", server) and info.port):
+        return None
+    offered = info.parsed_addresses(IPVersion.V4Only)
+    host = properties.get("host") or await reachable(offered, info.port, own_interfaces())
+    if not re.fullmatch(r"[\w.-]{1,253}", host, re.A):
         return None
     return LanGame(
         check_name(properties.get("name") or ""), server, Address.parse(f"{host}:{info.port}")
     )
-
-
-def _interfaces() -> list[ipaddress.IPv4Interface]:
-    found = (
-        ipaddress.IPv4Interface(f"{ip.ip}/{ip.network_prefix}")
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if ip.is_IPv4
-    )
-    return sorted((i for i in found if not i.is_loopback), key=lambda i: i.is_link_local)
