@@ -1,6 +1,5 @@
 """The menu's loop: show it, do what was chosen, and come back."""
 
-import socket
 from functools import partial
 
 from battlerange import arguments
@@ -20,6 +19,7 @@ from brg_protocol.discovery import EVERYWHERE, browsing
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Sit
 from brg_protocol.storage import home
+from brg_server.ports import listen
 from brg_tui.launchers import Launchers
 from brg_tui.menu import choices
 from brg_tui.menu.app import MenuApp
@@ -104,7 +104,7 @@ def _host(choice: choices.Host, wanted: Preferences, sit: Sit, bind: str) -> boo
 def _free_port(bind: str) -> int:
     """The usual port, where players who are waiting to reconnect will look, or else any."""
     try:
-        socket.create_server((bind, DEFAULT_PORT)).close()
-    except OSError:
+        listen(bind, DEFAULT_PORT).close()
+    except LinkError:
         return 0
     return DEFAULT_PORT

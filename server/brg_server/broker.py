@@ -1,9 +1,7 @@
 """The embedded MQTT broker: amqtt, behind a guard and an access list."""
 
 import asyncio
-import errno
 import logging
-import os
 import secrets
 import socket
 from collections import deque
@@ -21,9 +19,9 @@ from amqtt.session import Session
 
 from brg_protocol import topics
 from brg_protocol.address import Address
-from brg_protocol.errors import LinkError
 from brg_server.core.settings import MAX_CONNECTIONS
 from brg_server.guard import GuardedReader, GuardedWriter
+from brg_server.ports import listen
 
 _SERVER_USER = "server"
 _MOST_QUEUED = 64
@@ -126,7 +124,7 @@ async def embedded_broker(bind: str, port: int) -> AsyncIterator[Address]:
             guarded.feed_eof()
             writer.transport.abort()
 
-    sock = _listen(bind, port)
+    sock = listen(bind, port)
     host, port = sock.getsockname()[:2]
     await broker.start()
     listener = await asyncio.start_server(accept, sock=sock, backlog=MAX_CONNECTIONS)
@@ -140,17 +138,3 @@ async def embedded_broker(bind: str, port: int) -> AsyncIterator[Address]:
         if tasks := [task for task in clients.values() if task]:
             await asyncio.wait(tasks, timeout=1)
         await broker.shutdown()
-
-
-def _listen(bind: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in bind else socket.AF_INET
-    try:
-        return socket.create_server((bind, port), family=family, backlog=MAX_CONNECTIONS)
-    except (OSError, TypeError) as error:
-        code = getattr(error, "errno", None)
-        if code == errno.EADDRINUSE:
-            raise LinkError(f"port {port} is already in use; choose another with --port") from None
-        cause = os.strerror(code).lower() if code and code > 0 else "no such address"
-        raise LinkError(
-            f"cannot listen on {bind}:{port} ({cause}); check --bind and --port"
-        ) from None
