@@ -14,6 +14,7 @@ class Onlooker:
 
     With everything in view, every unit is listed among the allies. The first team keeps its
     numbers and the rest are lettered, as they were for that team if the result is known.
+    Without a result, units that enter later are lettered in the order in which they are asked for.
     """
 
     def __init__(
@@ -32,6 +33,8 @@ class Onlooker:
         }
         unmet = [name for u in others if (name := f"{u.team}.{u.id}") not in met]
         self._labels |= met | {name: letters(len(met) + n) for n, name in enumerate(unmet)}
+        for fate in result.fates if result else ():
+            self.label(fate.team, fate.unit)
 
     def label(self, team: int, unit: str) -> str:
         return unit if self.team else self._label(f"{team}.{unit}")

@@ -33,6 +33,7 @@ class MatchHost:
         self.quiet_since = now  # when anyone was last there or, after the result, had work to do
         self.replay: bytes | None = None  # once it has been made; empty if it could not be
         self._opening = match.scene()
+        self._onlookers: dict[int | None, Onlooker] = {}  # by the team watched
         self._scene: Scene | None = None
         self._sealed: dict[int, Sealed] = {}
         self._last_played: dict[int, Sealed] = {}  # a repeat of one of these is not late
@@ -202,5 +203,10 @@ class MatchHost:
         if member.seat is not None:
             return match.view(member.seat)
         self._scene = self._scene or match.scene()
-        onlooker = Onlooker(match.setup.rules, self._opening, member.team)
+        if member.team not in self._onlookers:
+            self._onlookers[member.team] = Onlooker(match.setup.rules, self._opening, member.team)
+        onlooker = self._onlookers[member.team]
+        # Every unit so far, in order of entry, so labels do not depend on when anyone watched.
+        for tally in match.state.tallies.values():
+            onlooker.label(tally.first.team, tally.first.id)
         return onlooker.view(self._scene, match.turn, match.phase, match.result)
