@@ -1,12 +1,14 @@
 """Stands between the core and the bus, and lets nothing out before its records are on disk."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from brg_protocol.topics import Packet
 from brg_server.core.outputs import Batch, Report
 from brg_server.core.server import Server
+from brg_server.damage import Damaged
 from brg_server.journal import Journal, StorageError
 
 _RETRY = 1.0  # seconds
@@ -23,6 +25,7 @@ class Dispatcher:
         complain: Callable[[str], None],
         wake: Callable[[], None],
     ) -> None:
+        self.damage: Damaged | None = None  # once found, nothing more is stored
         self._server = server
         self._journal = journal
         self._report = report
@@ -71,6 +74,11 @@ class Dispatcher:
             commit.result()
         except StorageError as error:
             self._pause(batch, error, now)
+            return []
+        except Damaged as error:
+            self.damage, self._retry_at = error, math.inf
+            self._waiting.extend(self._server.poll(now))  # none of it may leave
+            self._server.paused = "the server cannot save, since its journal is damaged"
             return []
         if self._server.paused:
             self._server.paused = None

@@ -3,12 +3,12 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
 
 from brg_engine.errors import InputError
-from brg_engine.formats import check_format
 from brg_engine.types.setup import StoredSetup
 from brg_server.core.outputs import (
     MatchBegun,
@@ -19,6 +19,7 @@ from brg_server.core.outputs import (
     StoredMatch,
     TableSaved,
 )
+from brg_server.damage import Damaged, check_intact
 
 FORMAT = 1
 
@@ -44,30 +45,44 @@ class Journal:
     """Use it from one thread at a time."""
 
     def __init__(self, path: Path) -> None:
+        """Raises InputError. A damaged journal is left exactly as it was."""
         self.path = path
+        self._is_damaged = False
         try:
+            check_intact(path, FORMAT)
             path.touch(0o600)  # it holds seeds, tokens and sealed orders
             self._db = sqlite3.connect(path, check_same_thread=False)
-            if version := self._db.execute("PRAGMA user_version").fetchone()[0]:
-                check_format(version, FORMAT, str(path))
+            # On macOS a plain sync stops at the drive's cache. Elsewhere these do nothing.
+            self._db.execute("PRAGMA fullfsync = ON")
+            self._db.execute("PRAGMA checkpoint_fullfsync = ON")
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
-            if not version:
+            if not self._db.execute("PRAGMA user_version").fetchone()[0]:
                 self._db.executescript(_SCHEMA)
         except (sqlite3.Error, OSError) as error:
             raise InputError(f"cannot open {path} ({error}); free space, or move it away") from None
 
     def close(self) -> None:
+        if self._is_damaged:
+            # The last connection to close folds the log into the file, unless it is read-only.
+            uri = f"{self.path.absolute().as_uri()}?mode=ro"
+            with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as reader:
+                with suppress(sqlite3.Error):
+                    reader.execute("PRAGMA user_version")
+                self._db.close()
         self._db.close()
 
     def commit(self, records: Iterable[Record]) -> None:
-        """All of them, or none."""
+        """All of them, or none. Raises StorageError, or Damaged if trying again is of no use."""
         try:
             with self._db:
                 for record in records:
                     self._write(record)
         except sqlite3.OperationalError as error:
             raise StorageError(str(error)) from None
+        except sqlite3.DatabaseError as error:
+            self._is_damaged = True
+            raise Damaged(self.path, error) from None
 
     def matches(self) -> list[str]:
         return [match for (match,) in self._db.execute("SELECT match FROM tables ORDER BY match")]
