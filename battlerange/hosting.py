@@ -30,7 +30,7 @@ class Host:
     advertise: Address | None
     json: bool
     child: bool
-    lost_a_replay: bool = False
+    has_failed: bool = False  # a replay was lost, or the one match of --once failed
 
     async def run(self) -> None:
         stop = asyncio.Event()
@@ -41,7 +41,14 @@ class Host:
             try:
                 pool = GenePool(self.gene_pool, screen_for)
                 await shell.serve(
-                    self.settings, self._bus(), self.folder, self._notify, self._launch, pool, stop
+                    self.settings,
+                    self._bus(),
+                    self.folder,
+                    self._notify,
+                    self._launch,
+                    pool,
+                    stop,
+                    is_embedded=self.broker is None,
                 )
             finally:
                 for chore in chores:
@@ -98,7 +105,9 @@ class Host:
     def _notify(self, notice: notices.Notice) -> None:
         if isinstance(notice, notices.Listening):
             self._listening.set_result(notice)
-        self.lost_a_replay |= isinstance(notice, notices.Finished) and notice.replay is None
+        self.has_failed |= isinstance(notice, notices.Finished) and notice.replay is None
+        if isinstance(notice, notices.Trouble) and notice.match:
+            self.has_failed |= self.settings.once
         with suppress(OSError):  # the matches go on, whoever stops reading
             if isinstance(notice, notices.Trouble):
                 complain(notice.message)

@@ -19,7 +19,7 @@ class LocalServer:
     children: Children
     port: int
     id: str
-    is_settled: bool = False  # the last that it told of was a result, with its replay saved
+    is_settled: bool = False  # it last told of a result and its replay, and set no match aside
 
 
 @contextmanager
@@ -52,7 +52,10 @@ def local_server(folder: Path, flags: Sequence[str], password: str = "") -> Iter
 
 
 def _follow(output: IO[bytes], server: LocalServer) -> None:
+    keeps_a_match = False
     with output:
         for line in output:
             notice = json.loads(line) if line.endswith(b"\n") else {}
-            server.is_settled = notice.get("event") == "result" and notice["replay"] is not None
+            keeps_a_match |= notice.get("event") == "set_aside"
+            has_replay = notice.get("event") == "result" and notice["replay"] is not None
+            server.is_settled = has_replay and not keeps_a_match

@@ -116,7 +116,7 @@ def serve(
         settings, folder, gene_pool or folder / NAME, bind, port, outside, public, json, child
     )
     run_loop(host.run())
-    if host.lost_a_replay:
+    if host.has_failed:
         raise Exit(1)
 
 

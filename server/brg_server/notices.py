@@ -41,5 +41,12 @@ class Unfinished(Notice, frozen=True, tag="unfinished"):
     resumes: bool  # at the next start; if not, it was abandoned
 
 
+class SetAside(Notice, frozen=True, tag="set_aside"):
+    """A match that the server cannot go on with, or cannot file. It stays in the journal."""
+
+    match: str
+
+
 class Trouble(Notice, frozen=True, tag="error"):
     message: str
+    match: str | None = None  # one that has failed, and stays in the journal

@@ -47,10 +47,13 @@ class Mosquitto:
         return "--broker", url, "--broker-password-file", password
 
     def start(self):
+        self._run("sh", START)
+
+    def _run(self, *command):
         user = getpass.getuser()
         settings = {"SECRETS": str(self.folder), "LISTENER": f"{self.port} 127.0.0.1", "PATH": PATH}
         settings |= {"BROKER_USER": user, "SERVER_USER": user}
-        self.process = subprocess.Popen(["sh", START], env=os.environ | settings)
+        self.process = subprocess.Popen(command, env=os.environ | settings)
         while True:
             assert self.process.poll() is None, "Mosquitto did not start"
             try:
@@ -58,6 +61,12 @@ class Mosquitto:
                 return
             except ConnectionRefusedError:
                 time.sleep(0.01)
+
+    def use_acl(self, acl):
+        """Starts again, with another access list."""
+        self.kill()
+        (self.folder / "broker" / "acl").write_text(acl)
+        self._run("mosquitto", "-c", self.folder / "broker" / "mosquitto.conf")
 
     def kill(self):
         self.process.send_signal(signal.SIGKILL)

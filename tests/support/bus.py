@@ -14,7 +14,7 @@ from brg_protocol.client.seat import SeatClient
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Hello, Refused, Remark, Sit, Update
 from brg_protocol.replay import pack_replay
-from brg_server.core.outputs import BotsWanted, ReplayDue
+from brg_server.core.outputs import BotsWanted, MatchFailed, ReplayDue
 from brg_server.core.server import Server
 from brg_server.core.settings import Settings
 from brg_server.journal import Journal
@@ -70,6 +70,7 @@ class Bus:
         self.reports, self.replays, self.packets, self.seats, self.stand_ins = [], [], [], [], []
         self.copies = lambda packet: 1  # how many times each packet is delivered
         self.launches_bots = True
+        self.expects_faults = False  # if not, a match that is set aside fails the test
         self._folder = tempfile.TemporaryDirectory()
         self.journal = Journal(Path(self._folder.name) / "journal")
         self.journal._db.execute("PRAGMA synchronous = OFF")
@@ -162,6 +163,8 @@ class Bus:
 
     def _act_on(self, report):
         self.reports.append(report)
+        if isinstance(report, MatchFailed) and not self.expects_faults:
+            raise report.error
         if isinstance(report, ReplayDue):
             self.replays.append(make_replay(report))
             self.server.replay_made(report.match, pack_replay(self.replays[-1]), saved=True)

@@ -48,13 +48,16 @@ class Live:
     def address(self):
         return Address("127.0.0.1", self.privileged.port)
 
+    def heard(self, kind):
+        return [notice for notice in self.notices if isinstance(notice, kind)]
+
     async def notice(self, kind):
-        return await until(lambda: next((n for n in self.notices if isinstance(n, kind)), None))
+        return (await until(lambda: self.heard(kind)))[0]
 
     def session(self, name, team=None, designs=("lancer",), bot=False, browse=False, **request):
         blueprints = tuple(load_blueprint(d) if isinstance(d, str) else d for d in designs)
         sit = None if browse else Sit(team, blueprints, **request)
-        return Session(self.address, self.notices[0].server, new_hello(name, bot=bot), sit)
+        return Session(self.address, self.heard(Listening)[0].server, new_hello(name, bot=bot), sit)
 
     def launch(self, address, server, wanted):
         for ticket in wanted.tickets:
@@ -91,7 +94,9 @@ async def live_server(folder, broker=None, **changes):
             )
         )
         try:
-            await live.notice(Listening)
+            await until(lambda: task.done() or live.heard(Listening))
+            if task.done():
+                task.result()
             yield live
         finally:
             for bot in live.bots:

@@ -131,7 +131,10 @@ class MatchHost:
 
     def replay_due(self) -> ReplayDue:
         match, table = self.match, self.table
-        return ReplayDue(table.id, table.stored.name, match.setup, match.seed, tuple(self.history))
+        history = tuple(self.history)
+        return ReplayDue(
+            table.id, table.stored.name, match.setup, match.seed, history, match.result
+        )
 
     def is_everyone_done(self) -> bool:
         """One who dropped out may yet come for the result, and a person may stay to talk."""

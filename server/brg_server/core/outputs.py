@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from brg_engine.types.orders import Orders
 from brg_engine.types.setup import Setup
+from brg_engine.types.views import Result
 from brg_protocol.messages import Submit
 from brg_protocol.topics import Packet
 
@@ -75,6 +76,14 @@ class ReplayDue(NamedTuple):
     setup: Setup
     seed: int
     history: tuple[dict[int, Orders], ...]
+    result: Result | None
+
+
+class MatchFailed(NamedTuple):
+    """A match that has been set aside. Its records stay as they are."""
+
+    match: str
+    error: Exception
 
 
 class BotsWanted(NamedTuple):
@@ -85,7 +94,7 @@ class BotsWanted(NamedTuple):
     tickets: tuple[bytes, ...]
 
 
-Report = MatchStarted | TurnResolved | ReplayDue | BotsWanted
+Report = MatchStarted | TurnResolved | ReplayDue | MatchFailed | BotsWanted
 
 
 @dataclass

@@ -24,6 +24,7 @@ class Server:
     def __init__(self, settings: Settings, key: SigningKey, stamp: Callable[[], str]) -> None:
         self.id = server_id(bytes(key.verify_key))
         self.paused: str | None = None  # why, while records cannot be stored
+        self.password = settings.password
         self._out = Batch()
         self._gate = Gate(self.id, settings.password, self._out)
         self.directory = Directory(settings, self._out, self._gate.send, stamp)
@@ -33,6 +34,13 @@ class Server:
         self._announced = -math.inf
         self._ticked: float | None = None
         self._asked = False
+
+    @property
+    def has_clients(self) -> bool:
+        return self._gate.has_clients
+
+    def has_greeted(self, client_id: str) -> bool:
+        return self._gate.has_greeted(client_id)
 
     def subscriptions(self) -> list[str]:
         return [topics.WHO, topics.up(self.id, "+")]
@@ -57,7 +65,8 @@ class Server:
                     self._gate.send(token, self.directory.listing(token))
             elif not isinstance(message, Hello):
                 room, member = self.directory.find(message.match, token)
-                room.handle(member, token, message, now)
+                with self.directory.guarding(room):
+                    room.handle(member, token, message, now)
         except TurnedAway as turned:
             self._gate.send(token, turned.refusal)
 
@@ -66,8 +75,10 @@ class Server:
         if not self.paused and (self._ticked is None or now - self._ticked >= _TICK_EVERY):
             self._make_up_lost_time(now)
             self._ticked = now
-            for room in [room for room in self.rooms.values() if not room.tick(now)]:
-                self.directory.clear(room)
+            for room in list(self.rooms.values()):
+                with self.directory.guarding(room):
+                    if not room.tick(now):
+                        self.directory.clear(room)
         if now - self._announced >= (_ANNOUNCE_AT_MOST_EVERY if self._asked else _ANNOUNCE_EVERY):
             self._announced, self._asked = now, False
             self._out.packets.append(Packet(topics.ANNOUNCE, self._announcement))
@@ -78,12 +89,18 @@ class Server:
         return self._out.take()
 
     def replay_made(self, match: str, replay: bytes, *, saved: bool) -> bool:
-        """Offers a finished match's replay to its players. False if it was reported before."""
+        """Offers a finished match's replay to its players. False if it was reported before.
+
+        `replay` is empty if it could not be made. A match that is not `saved` stays in the journal.
+        """
+        self.directory.clear_if_abandoned(match, saved=saved)
         self.directory.nursery.breeding.discard(match)
         room = self.rooms.get(match)
         if room is None or room.host is None or not room.is_over:
             return True
         room.host.replay = replay
+        if not saved:
+            room.table.announce("The server could not file this match, and keeps it to try again")
         reported, room.table.stored.reported = room.table.stored.reported, True
         room.table.stored.saved = saved
         room.table.save()
