@@ -134,3 +134,15 @@ async def test_a_server_that_cannot_write_acknowledges_nothing_says_so_and_recov
             assert (await next_of(red, Update)).view.units[0].moved == ONE_RANGE
         _, replay = stopped(server)
     assert [frame.orders for frame in replay.frames] == [{0: AHEAD, 1: HOLD}]
+
+
+def test_the_menu_shows_a_host_the_way_out_of_a_damaged_journal(home):
+    (home / "hosted").mkdir(parents=True)
+    (home / "hosted" / "journal.sqlite").write_bytes(b"junk" * 2000)
+    with Terminal(*BRG, "--bind", "127.0.0.1") as host:
+        host.wait_for("> Tutorial")
+        host.press("\x1b[A\x1b[A\r")
+        host.wait_for("A password")
+        host.press("\r")
+        host.wait_for("unfinished")
+        assert all(word in host.text for word in ("damaged", "-wal", "another"))

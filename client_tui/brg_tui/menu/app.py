@@ -82,6 +82,8 @@ class MenuApp(GameApp[Choice]):
         self.screen.add_class("centered")
         if self._setback and isinstance(self._setback.choice, Join):
             self._try_again(self._setback.choice, self._setback)
+        elif self._setback:  # a small terminal has no room for a long reason below the form
+            self.notify(capital(self._setback.reason), severity="error", timeout=60, markup=False)
         elif isinstance(self._opening, Lessons):
             self.push_screen(TutorialScreen(self._launchers, self._opening.first))
         elif self._opening:
