@@ -20,7 +20,7 @@ from brg_engine.modes import MODES
 from brg_engine.text import NAME_COLUMNS, columns, is_printable
 from brg_engine.types.gauntlet import HIVE
 from brg_engine.types.views import Briefing
-from brg_maps.catalog import stock_files
+from brg_maps.catalog import STOCK, is_reserved, stock_files
 from brg_maps.document import read_document
 
 DIFFICULTIES = {"easy": "auto:facing", "normal": "auto", "hard": "veteran"}
@@ -77,13 +77,15 @@ def _from_stock_file(name: str, briefing: Briefing) -> Decider:
     return maker_of(file)(briefing)
 
 
+def _stock_bot(key: str) -> BotMaker | None:
+    return partial(_at_level, key) if key in DIFFICULTIES else stock_bots().get(key)
+
+
 def find_bot(name: str) -> BotMaker:
     """Raises InputError. It runs none of a user's code: the bot that it makes does, in a child."""
     name = name.strip()
     key = name.lower()
-    if key in DIFFICULTIES:
-        return partial(_at_level, key)
-    if maker := stock_bots().get(key):
+    if not _is_folder(name) and (maker := _stock_bot(key.removeprefix(STOCK))):
         return maker
     if key.startswith(EXEC):
         return program_bot(name[len(EXEC) :])
@@ -143,9 +145,9 @@ def _is_file(name: str) -> bool:
 
 
 def _is_folder(name: str) -> bool:
-    """A stock name always means the stock bot."""
-    is_stock = name.lower() in DIFFICULTIES or name.lower() in stock_bots()
-    return bool(name) and not is_stock and os.path.isdir(_path(name))  # noqa: PTH112 (any length)
+    """A user's folder outranks a stock bot of its name, unless that name is reserved."""
+    is_free = bool(name) and not is_reserved("bot", name)
+    return is_free and os.path.isdir(_path(name))  # noqa: PTH112 (any length)
 
 
 def _path(name: str) -> Path:

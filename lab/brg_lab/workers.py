@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
@@ -15,6 +16,7 @@ from multiprocessing.util import Finalize
 from typing import TypeVar
 
 from brg_auto.outside.pipe import close_all, starting
+from brg_engine.errors import InputWarning
 from brg_protocol.errors import LinkError
 
 A = TypeVar("A")
@@ -96,6 +98,8 @@ def _follow_parent(lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     if sys.platform != "win32":
         signal.signal(signal.SIGHUP, signal.SIG_IGN)  # and so is the terminal's closing
+
+    warnings.simplefilter("ignore", InputWarning)  # the parent has given it
 
     def leave() -> None:
         with starting:

@@ -29,6 +29,7 @@ DEFAULT_BUDGET = 1000
 STOCK = "stock:"
 _FOLDER = Path(__file__).parent / "stock"
 _RESERVED = {  # these never grow
+    "bot": "auto commander easy hard hive idle normal veteran walker",
     "design": "archer beamer condor gunner hawk lancer mortar raider sentry stalker",
     "map": "airfield arena atoll crater crossroads forest hills mesas river town "
     "assault domination gauntlet hill isles rocket statue",

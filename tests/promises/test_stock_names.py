@@ -64,3 +64,9 @@ def test_the_stock_names_of_the_first_release_still_mean_the_stock_files(stock, 
             stock / f"{kind}s" / f"{model}.toml", home / f"{kind}s" / f"{model}.toml", "Mine"
         )
     assert "Mine" not in played_with(stock, *KINDS.values())
+
+
+def test_a_folder_hides_no_stock_bot_of_the_first_release_and_stock_names_any(tmp_path):
+    (tmp_path / "idle").mkdir()
+    done = brg("match", "stock:auto", "idle", "--map=arena", "--seed=1", "--json", cwd=tmp_path)
+    assert json.loads(done.stdout)["wins"] == [1, 0]

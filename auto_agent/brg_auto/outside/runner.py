@@ -15,6 +15,7 @@ import signal
 import sys
 import sysconfig
 import traceback
+import warnings
 from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
@@ -29,8 +30,8 @@ from brg_auto.outside.loader import NoBot, load, prepare
 from brg_auto.outside.sources import Sources
 from brg_auto.rounding import as_table
 from brg_auto.routes import study_all
-from brg_engine.errors import InputError
-from brg_engine.ground import ground_for
+from brg_engine.errors import InputError, InputWarning
+from brg_engine.ground import ground_of
 from brg_engine.types.orders import HOLD
 from brg_engine.types.views import Briefing, View
 
@@ -50,6 +51,7 @@ def main(path: Path, *, fork: bool) -> None:
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    warnings.simplefilter("ignore", InputWarning)  # the parent has given it
     atexit.register(_flush_files)  # first, so that it runs after the bot's own handlers
     if fork:
         _import_libraries(path)
@@ -66,7 +68,7 @@ def _fork_matches(path: Path, questions: BinaryIO, answers: BinaryIO) -> None:
     while first := _next(questions):
         assert first.briefing is not None
         Bot(first.briefing)  # what this and the next line work out serves every match on the map
-        study_all(ground_for(first.briefing.map, first.briefing.rules))
+        study_all(ground_of(first.briefing))
         finished[0] = False
         gc.freeze()
         if not (copy := os.fork()):
