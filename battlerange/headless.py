@@ -10,7 +10,7 @@ from pathlib import Path
 from battlerange import arguments
 from brg_auto.registry import find_bot, short_name
 from brg_engine.errors import InputError
-from brg_engine.modes import check_map
+from brg_engine.modes import MODES
 from brg_engine.types.setup import Mode
 from brg_lab.series import Game, Series, play_all
 from brg_maps.catalog import choose_map, load_design, load_rules
@@ -40,7 +40,7 @@ def plan_series(
     pool = () if ours else stock_designs(ruleset, budget)
     check_pool(ours or pool)
     chosen = choose_map(arguments.map_for(battle_map, mode))
-    check_map(mode, chosen)
+    MODES[mode].check(chosen)
     return Series(
         bots=(bots[0], bots[1]),
         rules=ruleset,

@@ -5,7 +5,7 @@ from battlerange.client import require_terminal
 from battlerange.solo import play_solo
 from brg_auto.registry import DIFFICULTIES, find_bot, portable
 from brg_engine.errors import InputError
-from brg_engine.modes import MODES, check_map
+from brg_engine.modes import MODES
 from brg_engine.types.bounds import MAX_SEATS
 from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
@@ -45,7 +45,7 @@ def start_solo(
     allies = (0 if gauntlet else 2) if allies is None else allies
     enemies = 0 if gauntlet else enemies
     chosen, design = choose_map(battle_map), arguments.find("design", design)
-    check_map(mode, chosen)
+    MODES[mode].check(chosen)
     built = load_design(design, load_rules(rules), budget)
     if gauntlet and built.flies:
         raise InputError("the Gauntlet is for ground units; choose a design that is not an Aero")

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from brg_auto.auto import Auto
 from brg_auto.registry import find_bot
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.seeds import derive
 from brg_engine.types.events import Cause
 from brg_engine.types.setup import Seat, Setup

@@ -20,7 +20,7 @@ from benchmarks.balance import RULES, SEED, STOCK, table
 from brg_auto import routes
 from brg_auto.registry import stock_bots
 from brg_engine import ground
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.types.gauntlet import HIVE
 from brg_engine.types.setup import Seat, Setup
 from brg_lab.contest import stock_maps

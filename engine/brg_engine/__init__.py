@@ -1,5 +1,6 @@
 """The rules of Battle Range: integers only, with no I/O and no clock.
 
 `types` holds the records, and the modules beside it are rule helpers that anyone may call on what
-a view shows. `referee` holds the full state, which bots and the client never import.
+a view shows. `referee` holds the full state and the stages that change it, `modes` puts those
+stages in order, and a `Match` keeps its state secret behind views.
 """

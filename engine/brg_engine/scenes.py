@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from brg_engine.text import letters
+from brg_engine.labels import is_friend, letters
 from brg_engine.types.events import Event, Fired
 from brg_engine.types.records import Scene
 from brg_engine.types.rules import Rules
@@ -70,6 +70,6 @@ class Onlooker:
         """A unit that entered after the opening is labelled when it is first met."""
         if name not in self._labels:
             team, _, unit = name.partition(".")
-            lettered = sum([label.isalpha() for label in self._labels.values()])
+            lettered = sum([not is_friend(label) for label in self._labels.values()])
             self._labels[name] = unit if team == str(self._first) else letters(lettered)
         return self._labels[name]

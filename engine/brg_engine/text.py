@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from string import ascii_uppercase
 
 from brg_engine.errors import InputError
 
@@ -42,9 +41,3 @@ def check_name(name: str) -> str:
 def slug(text: str) -> str:
     """The form in which names are looked up: `Light Laser` becomes `light-laser`."""
     return re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFKC", text).strip().lower())
-
-
-def letters(number: int) -> str:
-    """An enemy's label: A to Z, then AA."""
-    first, last = divmod(number, len(ascii_uppercase))
-    return (ascii_uppercase[first - 1] if first else "") + ascii_uppercase[last]

@@ -11,7 +11,7 @@ from brg_auto.outside.plans import why_idle
 from brg_auto.rounding import as_table
 from brg_engine.errors import IllegalOrder, InputError
 from brg_engine.legality import check_orders
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Setup

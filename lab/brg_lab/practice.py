@@ -1,7 +1,7 @@
 """A match for one person against bots, in the client's own process. The lessons use it."""
 
 from brg_auto.registry import find_bot
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.types.orders import Orders
 from brg_engine.types.setup import Setup
 from brg_protocol.messages import NO_MATCH, Start, Status, Update

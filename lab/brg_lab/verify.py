@@ -1,7 +1,7 @@
 """Checks a replay by simulating it again."""
 
 from brg_engine.errors import InputError
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_protocol.replay import Replay
 
 

@@ -1,6 +1,6 @@
 """Makes the replay of a hosted match."""
 
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_protocol.replay import Replay
 from brg_server.core.outputs import ReplayDue
 

@@ -6,7 +6,7 @@ from brg_engine.driving import follow
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, cell_of, center_of, distance
 from brg_engine.gunnery import facing_struck
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.types.units import Facing, Mount
 from brg_engine.types.views import Phase
 from tests.engine.test_properties import setup_for

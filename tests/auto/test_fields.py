@@ -12,7 +12,7 @@ from brg_auto.tuning import Genome
 from brg_engine.driving import follow
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, bearing, center_of, distance, swing
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.types.maps import Map, Start
 from brg_engine.types.setup import Seat, Setup
 from brg_lab.game import play, strict

@@ -9,7 +9,7 @@ from brg_auto.registry import find_bot, stock_bots
 from brg_auto.tuning import Character
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, distance
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from tests.engine.test_properties import setup_for
 from tests.support.effort import usually
 from tests.support.scenario import battle, own, unit

@@ -9,7 +9,7 @@ from brg_auto.registry import find_bot
 from brg_engine import editions
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, center_of
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.types.setup import Mode, Seat, Setup
 from brg_maps.catalog import load_map
 from tests.support.scenario import RULES, battle, design, field, unit

@@ -4,7 +4,7 @@ import pytest
 
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, cell_of, distance
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.types.events import Burned, Cause
 from brg_engine.types.setup import Seat, Setup
 from brg_engine.types.units import Hardpoint, Mount

@@ -11,7 +11,8 @@ from brg_auto.hive.breeding import first_generation
 from brg_engine.drones import gauntlet_setup
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, center_of
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
+from brg_engine.modes.gauntlet import Waves
 from brg_engine.types.board import Site
 from brg_engine.types.events import Happening, News
 from brg_engine.types.features import Kind
@@ -74,7 +75,7 @@ def test_any_hit_destroys_a_drone_and_is_put_to_its_wave():
     match.resolve({1: Hive(match.briefing(1)).decide(match.view(1))})
     match.resolve({0: Orders((Order("1", shots=(Shot(0, "A"),)),))})
     assert len(match.view(1).units) == 2
-    assert match.state.stakes.waves[0].shot_down == 1
+    assert match.state.of(Waves).records[0].shot_down == 1
 
 
 def test_the_player_returns_until_the_lives_are_spent():
@@ -95,7 +96,7 @@ def test_a_kit_trades_one_strength_for_another(kit):
 
     match = Match(setup(), 1)
     before = match.view(0).units[0]
-    match.state.stakes.sites = [Site(Kind.CRATE, before.at, RANGE, kit)]
+    match.state.of(Waves).kits = [Site(Kind.CRATE, before.at, RANGE, kit)]
     match.resolve({})
     changes = [
         b - a for a, b in zip(strengths(before), strengths(match.view(0).units[0]), strict=True)

@@ -5,8 +5,8 @@ import pytest
 from brg_auto.commander.bot import Commander
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, cell_of, center_of
-from brg_engine.referee.match import Match
-from brg_engine.referee.objectives.layout import free_place
+from brg_engine.match import Match
+from brg_engine.referee.features.layout import free_place
 from brg_engine.scenes import Onlooker
 from brg_engine.types.events import News
 from brg_engine.types.orders import Orders, Rally

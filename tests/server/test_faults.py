@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from brg_auto.registry import usual_bot
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.types.orders import HOLD
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import default_map, load_map, load_rules
@@ -125,7 +125,7 @@ async def test_an_abandoned_match_stays_in_the_journal_until_it_has_a_replay(tmp
 
 def test_a_server_for_one_match_exits_with_failure_and_so_do_its_bots(monkeypatch):
     planted = (
-        "from battlerange.cli import main; from brg_engine.referee.match import Match; "
+        "from battlerange.cli import main; from brg_engine.match import Match; "
         "from brg_server import shell; shell._LAST_WORDS = 0; "
         "Match.resolve = lambda *_: 1 / 0; main()"
     )

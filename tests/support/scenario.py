@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from brg_engine.designs import price
 from brg_engine.geometry import RANGE, center_of
+from brg_engine.match import Match
 from brg_engine.power import rated
-from brg_engine.referee.match import Match
 from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import key_for
 from brg_engine.types.features import Feature, Kind, Marker, Objective
@@ -106,7 +106,7 @@ def battle(
         placed = replace(placed, at=at, heading=heading, run=run, **changes)
         state.units[key] = rated(placed, rules)
     state.turn, state.phase = turn, phase
-    state.leads = {team: {} for team in teams}
+    state.known = {team: {} for team in teams}
     sight(state, state.last)
     return match
 

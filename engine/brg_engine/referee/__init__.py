@@ -1,1 +1,1 @@
-"""The full state of a match, and the stages that resolve it. Secret from every seat."""
+"""The full state of a match, and the stages that resolve it."""

@@ -15,7 +15,7 @@ from brg_engine.types.setup import Setup
 def deploy(state: State) -> None:
     setup, ground = state.setup, state.ground
     sizes = Counter([seat.team for seat in setup.seats for _ in seat.designs])
-    if len(state.leads) < 2:
+    if len(state.teams) < 2:
         raise InputError("a match needs at least two teams")
     if sizes.total() > MAX_UNITS:
         raise InputError(f"a match holds at most {MAX_UNITS} units, not {sizes.total()}")

@@ -5,8 +5,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from brg_engine.gunnery import evasion
-from brg_engine.referee.board import board_for
-from brg_engine.referee.elimination import closing_field
+from brg_engine.referee.mode import ModeDefinition
 from brg_engine.referee.spotting import team_target
 from brg_engine.referee.state import SLOTS, Key, State, Strike
 from brg_engine.types.events import (
@@ -25,7 +24,7 @@ _TURRET: Final = Role.TURRET
 _HIT: Final = Outcome.HIT
 
 
-def view_for(state: State, team: int, seat: int | None) -> View:
+def view_for(state: State, mode: ModeDefinition, team: int, seat: int | None) -> View:
     """What that seat, or the whole team, may know. A seat with no unit has its team's eyes."""
     units, allies, eyes, friends = [], [], [], []
     for key, unit in state.units.items():
@@ -45,9 +44,9 @@ def view_for(state: State, team: int, seat: int | None) -> View:
         team_target(state, team),
         _team_events(state, team, seat),
         state.rules.resupply.next_on(state.turn),
-        closing_field(state),
+        mode.field(state),
         state.result,
-        board_for(state, team),
+        mode.board(state, team),
     )
 
 
@@ -69,26 +68,26 @@ def _is_own(unit: Unit, seat: int | None) -> bool:
 def _contacts(state: State, team: int, eyes: list[Key]) -> tuple[Contact, ...]:
     rules, contacts = state.rules, []
     watchers = [(state.units[eye].id, state.sees.units[eye]) for eye in eyes]
-    for key, lead in state.leads[team].items():
+    for key, enemy in state.known[team].items():
         age, sighting = 0, None
-        if lead.lost_on is not None:
-            age = state.turn - lead.lost_on + 1
-            if lead.wrecked or age > rules.memory:
+        if enemy.lost_on is not None:
+            age = state.turn - enemy.lost_on + 1
+            if enemy.wrecked or age > rules.memory:
                 continue
         elif by := [name for name, seen in watchers if key in seen]:
-            enemy = state.units[key]
+            unit = state.units[key]
             sighting = Sighting(
                 tuple(by),
-                enemy.team,
-                enemy.design,
-                enemy.heading,
-                enemy.armor,
-                evasion(rules, enemy),
-                lead.absorbed,
-                enemy.run,
-                enemy.dust,
+                unit.team,
+                unit.design,
+                unit.heading,
+                unit.armor,
+                evasion(rules, unit),
+                enemy.absorbed,
+                unit.run,
+                unit.dust,
             )
-        contacts.append(Contact(lead.tag, lead.at, lead.dealt, age, sighting, lead.altitude))
+        contacts.append(Contact(enemy.tag, enemy.at, enemy.dealt, age, sighting, enemy.altitude))
     return tuple(contacts)
 
 
@@ -108,11 +107,11 @@ def _team_events(state: State, team: int, seat: int | None) -> tuple[Event, ...]
     friends = set(names)
     seen = set(friends)
     if last.strikes or last.wrecks:
-        leads = state.leads[team]
+        known = state.known[team]
         for eye in [key for key in names if _is_own(tallies[key].first, seat)] or list(names):
             seen.update(sight.units[eye])
         for key in sight.teams[team]:
-            names[key] = leads[key].tag
+            names[key] = known[key].tag
     events = _events(state, _Witness(names, friends, seen))
     for audience, news in last.news:
         if audience is None or audience == team:

@@ -25,34 +25,34 @@ _INTERCEPT: Final = 2 * (MAX_WEAPONS + MAX_HARDPOINTS)
 _ORDER: Final = 2 * _INTERCEPT
 
 
-def aim(state: State, now: Resolution) -> None:
+def aim(state: State, resolution: Resolution) -> None:
     """Rolls every shot before any lands, so a unit that is about to die still fires."""
-    lucks = {key: state.luck(key) for key, order in now.orders.items() if order.shots}
+    lucks = {key: state.luck(key) for key, order in resolution.orders.items() if order.shots}
     # The order settles only who is credited with a kill, and it must not favor any team.
     for _, key in sorted([(luck[_ORDER:], key) for key, luck in lucks.items()]):
         unit = state.units[key]
-        mounts, shots = guns(state.rules, unit), now.orders[key].shots
+        mounts, shots = guns(state.rules, unit), resolution.orders[key].shots
         solution: _Solution | None = None
         for shot in sorted(shots, key=_MOUNT):
             mount = shot.mount
             name = mounts[mount].weapon
             if solution is None or name != solution.weapon or shot.target != solution.aimed:
                 solution = _Solution(state, key, name, shot.target)
-            now.strikes.append(solution.strike(mount, lucks[key]))
+            resolution.strikes.append(solution.strike(mount, lucks[key]))
 
 
 class _Solution:
     """All that one unit's shots of one weapon at one target have in common."""
 
     def __init__(self, state: State, key: Key, name: str, aimed: str | Point) -> None:
-        rules, unit, leads = state.rules, state.units[key], state.leads[key // SLOTS]
+        rules, unit, known = state.rules, state.units[key], state.known[key // SLOTS]
         weapon, lobbed = rules.weapons[name], True
         self.attacker, self.weapon, self.aimed = key, name, aimed
         self.origin = unit.at
         intended: Key | None = None
         if isinstance(aimed, str):
-            intended = next(other for other, lead in leads.items() if lead.tag == aimed)
-            self.aim, lobbed = leads[intended].at, not leads[intended].altitude
+            intended = next(other for other, enemy in known.items() if enemy.tag == aimed)
+            self.aim, lobbed = known[intended].at, not known[intended].altitude
         else:
             self.aim = aimed
         lobbed = lobbed and weapon.delivery is _INDIRECT
@@ -85,16 +85,16 @@ def _percentile(luck: bytes, index: int) -> int:
     return (luck[index] * 256 + luck[index + 1]) * 100 >> 16
 
 
-def spend(state: State, now: Resolution) -> None:
+def spend(state: State, resolution: Resolution) -> None:
     for key, unit in state.units.items():
-        shots = now.orders[key].shots if key in now.orders else ()
+        shots = resolution.orders[key].shots if key in resolution.orders else ()
         if shots or unit.fired:
             state.units[key] = after_firing(state.rules, unit, shots)
             state.tallies[key].shots += len(shots)
 
 
-def apply_damage(state: State, now: Resolution) -> None:
-    for strike in now.strikes:
+def apply_damage(state: State, resolution: Resolution) -> None:
+    for strike in resolution.strikes:
         key = strike.target
         if key is None or strike.facing is None or strike.outcome is not _HIT:
             continue
@@ -115,15 +115,17 @@ def apply_damage(state: State, now: Resolution) -> None:
             victim.killer = state.units[strike.attacker].design.name
         for team, seen in state.sees.teams.items():
             if key in seen:
-                lead = state.leads[team][key]
-                lead.absorbed += damage
-                lead.dealt += damage if team == strike.attacker // SLOTS else 0
+                enemy = state.known[team][key]
+                enemy.absorbed += damage
+                enemy.dealt += damage if team == strike.attacker // SLOTS else 0
 
 
-def raise_dust(state: State, now: Resolution) -> None:
+def raise_dust(state: State, resolution: Resolution) -> None:
     """Massed hits hide a ground unit from afar. Without that, massed long guns rule."""
+    if not state.rules.mechanics.dust:
+        return
     hitters: dict[Key, list[Key]] = {}
-    for strike in now.strikes:
+    for strike in resolution.strikes:
         if strike.damage and strike.target is not None:
             others = hitters.setdefault(strike.target, [])
             if strike.attacker not in others:
@@ -133,7 +135,7 @@ def raise_dust(state: State, now: Resolution) -> None:
             state.units[key] = replace(unit, dust=dust)
 
 
-def crash(state: State, now: Resolution) -> None:
+def crash(state: State, resolution: Resolution) -> None:
     """An Aero that has stalled into the ground has had its last shot."""
     for key, unit in state.units.items():
         if unit.run and unit.altitude == GROUND_LEVEL:
@@ -147,18 +149,18 @@ def retire(state: State, key: Key, cause: Cause) -> None:
         state.tallies[key].cause = cause
 
 
-def remove_wrecks(state: State, now: Resolution) -> None:
-    now.wrecks = {key: unit.at for key, unit in state.units.items() if is_destroyed(unit)}
-    if not now.wrecks:
+def remove_wrecks(state: State, resolution: Resolution) -> None:
+    resolution.wrecks = {key: unit.at for key, unit in state.units.items() if is_destroyed(unit)}
+    if not resolution.wrecks:
         return
-    for team, leads in state.leads.items():
-        for key in state.sees.teams[team] & now.wrecks.keys():
-            leads[key].wrecked = True
-    for key in now.wrecks:
+    for team, known in state.known.items():
+        for key in state.sees.teams[team] & resolution.wrecks.keys():
+            known[key].wrecked = True
+    for key in resolution.wrecks:
         del state.units[key]
         tally = state.tallies[key]
         tally.lost_on, tally.losses = state.turn, tally.losses + 1
-        tally.cause = now.causes[key] = tally.cause or Cause.FIELD
+        tally.cause = resolution.causes[key] = tally.cause or Cause.FIELD
 
 
 def _caught_in_blast(state: State, team: int, point: Point, intended: Key | None) -> Key | None:

@@ -17,25 +17,27 @@ from brg_engine.types.units import Hardpoint, Unit
 _MOMENTS: Final = 16  # a move is checked for contact this many times
 
 
-def plan_paths(state: State, now: Resolution) -> None:
+def plan_paths(state: State, resolution: Resolution) -> None:
     for key, unit in state.units.items():
-        legs = now.orders[key].legs if key in now.orders else ()
+        legs = resolution.orders[key].legs if key in resolution.orders else ()
         if unit.run:
             leg = next((leg for leg in legs if isinstance(leg, Fly)), None)
-            flight = now.flights[key] = fly(state.ground, unit, leg)
-            now.travels[key] = Travel([spot[:2] for spot in flight.run], 0, flight.stop)
+            flight = resolution.flights[key] = fly(state.ground, unit, leg)
+            resolution.travels[key] = Travel([spot[:2] for spot in flight.run], 0, flight.stop)
         else:
-            track = now.tracks[key] = follow(state.ground, unit, legs)
-            now.travels[key] = Travel(track.path, len(track.flights), track.stop)
+            track = resolution.tracks[key] = follow(state.ground, unit, legs)
+            resolution.travels[key] = Travel(track.path, len(track.flights), track.stop)
 
 
-def halt_at_contact(state: State, now: Resolution) -> None:
+def halt_at_contact(state: State, resolution: Resolution) -> None:
     """Two enemies that would drive within a range of each other both stop just short."""
     gap = state.rules.motion.halt * RANGE
-    pairs = _may_meet(now.tracks, gap)
+    pairs = _may_meet(resolution.tracks, gap)
     if not pairs:
         return
-    timelines = {key: _timeline(now.tracks[key]) for key in {key for p in pairs for key in p}}
+    timelines = {
+        key: _timeline(resolution.tracks[key]) for key in {key for p in pairs for key in p}
+    }
     halted: dict[Key, int] = {}
 
     def place(key: Key, moment: int) -> Point:
@@ -58,13 +60,14 @@ def halt_at_contact(state: State, now: Resolution) -> None:
         return
 
     ends = {
-        key: place(key, _MOMENTS) if key in timelines else t.at for key, t in now.tracks.items()
+        key: place(key, _MOMENTS) if key in timelines else t.at
+        for key, t in resolution.tracks.items()
     }
     for key, moment in halted.items():
         enemies = [end for other, end in ends.items() if other // SLOTS != key // SLOTS]
-        travel = _cut_short(state, now.tracks[key], timelines[key][: moment + 2], enemies)
-        if travel.path[-1] != now.tracks[key].at:
-            now.travels[key] = travel
+        travel = _cut_short(state, resolution.tracks[key], timelines[key][: moment + 2], enemies)
+        if travel.path[-1] != resolution.tracks[key].at:
+            resolution.travels[key] = travel
 
 
 def _may_meet(tracks: dict[Key, Track], gap: int) -> list[tuple[Key, Key]]:
@@ -87,15 +90,15 @@ def _may_meet(tracks: dict[Key, Track], gap: int) -> list[tuple[Key, Key]]:
     return pairs
 
 
-def move(state: State, now: Resolution) -> None:
+def move(state: State, resolution: Resolution) -> None:
     """A unit that was stopped short still turns to its final heading. Then it recharges."""
     rules = state.rules
     for key, unit in state.units.items():
-        travel, order = now.travels[key], now.orders.get(key)
-        if flight := now.flights.get(key):
+        travel, order = resolution.travels[key], resolution.orders.get(key)
+        if flight := resolution.flights.get(key):
             heading, moved, spent, run = flight.heading, flight.leg.speed, flight.effort, flight.run
         else:
-            track, run = now.tracks[key], ()
+            track, run = resolution.tracks[key], ()
             heading, moved = track.heading, distance(unit.at, travel.path[-1])
             spent = unit.mobility - track.mobility
         energy = energy_after_move(unit, spent, rules)

@@ -11,11 +11,11 @@ from brg_engine.types.rules import Rules
 from brg_engine.types.units import Unit
 
 
-def resupply(state: State, now: Resolution) -> None:
+def resupply(state: State, resolution: Resolution) -> None:
     if state.turn == state.rules.resupply.next_on(state.turn):
         for key, unit in state.units.items():
             repaired = _repair(unit, state.rules)
-            now.repairs[key] = unit.repair_stock - repaired.repair_stock
+            resolution.repairs[key] = unit.repair_stock - repaired.repair_stock
             state.units[key] = rated(_reload(repaired), state.rules)
 
 

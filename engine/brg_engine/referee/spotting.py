@@ -3,14 +3,15 @@
 from collections.abc import Collection
 
 from brg_engine.geometry import Point, squared
-from brg_engine.referee.state import SLOTS, Key, Lead, Resolution, Sight, State
+from brg_engine.labels import letters
+from brg_engine.referee.ledgers import KnownEnemy
+from brg_engine.referee.state import SLOTS, Key, Resolution, Sight, State
 from brg_engine.sight import can_see, in_sight
-from brg_engine.text import letters
 from brg_engine.types.rules import STEALTH
 from brg_engine.types.units import Unit
 
 
-def sight(state: State, now: Resolution) -> None:
+def sight(state: State, resolution: Resolution) -> None:
     """Traces every line of sight. Nobody moves again this turn, so they hold until the next."""
     ground, eyes = state.ground, [_Eye(key, unit) for key, unit in state.units.items()]
     state.sightlines = {eye.key: eye.clear for eye in eyes}
@@ -35,19 +36,19 @@ def sight(state: State, now: Resolution) -> None:
     _look(state)
 
 
-def reveal_shooters(state: State, now: Resolution) -> None:
+def reveal_shooters(state: State, resolution: Resolution) -> None:
     """Firing gives a stealthy unit away. Whatever was in sight stays so until the shots land."""
     if state.stealthy_lines:
         _look(state, keep=True)
-    now.witnessed = state.sees
+    resolution.witnessed = state.sees
 
 
-def look_again(state: State, now: Resolution) -> None:
+def look_again(state: State, resolution: Resolution) -> None:
     """Wrecks see nothing, and a stealthy unit that held its fire fades from sight."""
-    if now.wrecks:
-        wrecked = set(now.wrecks)
+    if resolution.wrecks:
+        wrecked = set(resolution.wrecks)
         state.sightlines = {key: seen - wrecked for key, seen in state.sightlines.items()}
-    if now.wrecks or state.stealthy_lines:
+    if resolution.wrecks or state.stealthy_lines:
         _look(state)
 
 
@@ -64,7 +65,7 @@ class _Eye:
 
 def _look(state: State, *, keep: bool = False) -> None:
     units, before = state.units, state.sees.units
-    sees = state.sees = Sight({}, {team: set() for team in state.leads})
+    sees = state.sees = Sight({}, {team: set() for team in state.teams})
     for key in units:
         seen = state.sightlines[key]
         if key in state.stealthy_lines:
@@ -73,8 +74,8 @@ def _look(state: State, *, keep: bool = False) -> None:
             }
         sees.units[key] = seen = seen | before[key] if keep else seen
         sees.teams[key // SLOTS].update(seen)
-    for team, leads in state.leads.items():
-        _follow_leads(state, team, leads, sees.teams[team])
+    for team, known in state.known.items():
+        _keep_track(state, team, known, sees.teams[team])
 
 
 def _in_order_met(state: State, team: int, enemies: list[Key]) -> list[Key]:
@@ -90,37 +91,37 @@ def _in_order_met(state: State, team: int, enemies: list[Key]) -> list[Key]:
     return [key for _, _, key in sorted(ranks)]
 
 
-def _follow_leads(state: State, team: int, leads: dict[Key, Lead], seen: set[Key]) -> None:
-    if new := [key for key in seen if key not in leads]:
+def _keep_track(state: State, team: int, known: dict[Key, KnownEnemy], seen: set[Key]) -> None:
+    if new := [key for key in seen if key not in known]:
         for key in _in_order_met(state, team, new):
-            leads[key] = Lead(letters(len(leads)), state.units[key].at)
-    for key, lead in leads.items():
+            known[key] = KnownEnemy(letters(len(known)), state.units[key].at)
+    for key, enemy in known.items():
         if key in seen:
-            enemy = state.units[key]
-            lead.at, lead.lost_on = enemy.at, None
-            lead.altitude = enemy.altitude if enemy.run else 0
-            if lead.wrecked:  # it has returned
-                lead.wrecked, lead.dealt, lead.absorbed = False, 0, 0
-        elif lead.lost_on is None:
-            lead.lost_on = state.turn
+            unit = state.units[key]
+            enemy.at, enemy.lost_on = unit.at, None
+            enemy.altitude = unit.altitude if unit.run else 0
+            if enemy.wrecked:  # it has returned
+                enemy.wrecked, enemy.dealt, enemy.absorbed = False, 0, 0
+        elif enemy.lost_on is None:
+            enemy.lost_on = state.turn
 
 
 def name_target(state: State, team: int, tags: Collection[str]) -> None:
     """When teammates name different targets at once, the most hurt of them stands."""
-    leads = state.leads[team]
-    named = [key for key, lead in leads.items() if lead.tag in tags]
-    state.named_targets[team] = max(named, key=lambda key: leads[key].absorbed)
+    known = state.known[team]
+    named = [key for key, enemy in known.items() if enemy.tag in tags]
+    state.named_targets[team] = max(named, key=lambda key: known[key].absorbed)
 
 
 def team_target(state: State, team: int) -> str | None:
     """The named enemy while it is in sight, or else the one in sight that has absorbed the most."""
-    leads, named = state.leads[team], state.named_targets.get(team)
-    if named is not None and leads[named].lost_on is None:
-        return leads[named].tag
+    known, named = state.known[team], state.named_targets.get(team)
+    if named is not None and known[named].lost_on is None:
+        return known[named].tag
     tag, most = None, 0
-    for lead in leads.values():
-        if lead.absorbed > most and lead.lost_on is None:
-            tag, most = lead.tag, lead.absorbed
+    for enemy in known.values():
+        if enemy.absorbed > most and enemy.lost_on is None:
+            tag, most = enemy.tag, enemy.absorbed
     return tag
 
 

@@ -3,13 +3,15 @@
 These are plain classes, which the compiled build makes several times faster than dataclasses.
 """
 
-from typing import Final
+from typing import Any, Final, TypeVar
+
+from msgspec.structs import replace
 
 from brg_engine.driving import Track
 from brg_engine.flight import Flight
 from brg_engine.geometry import Point
 from brg_engine.ground import Ground
-from brg_engine.referee.stakes import Stakes
+from brg_engine.referee.ledgers import KnownEnemy, Tally
 from brg_engine.seeds import digest, long_digest
 from brg_engine.types.events import Cause, News, Outcome, Stop
 from brg_engine.types.orders import Order, Orders
@@ -17,6 +19,7 @@ from brg_engine.types.setup import Setup
 from brg_engine.types.units import Facing, Unit
 from brg_engine.types.views import Phase, Result
 
+Part = TypeVar("Part")
 Key = int  # a unit's team times SLOTS, plus its deployment slot
 
 SLOTS: Final = 256
@@ -36,38 +39,6 @@ def points_of(unit: Unit) -> int:
     for hardpoint in unit.hardpoints:
         points += hardpoint.points
     return points
-
-
-class Lead:
-    """What one team knows about one enemy."""
-
-    def __init__(self, tag: str, at: Point) -> None:
-        self.tag = tag
-        self.at = at
-        self.lost_on: int | None = None  # the turn in which the team lost sight of it
-        self.dealt = 0
-        self.absorbed = 0
-        self.wrecked = False
-        self.altitude = 0
-
-
-class Tally:
-    """A unit's `Fate` in the making. It runs on through every life of a unit that returns."""
-
-    def __init__(self, unit: Unit) -> None:
-        self.first = unit  # as it entered
-        self.cost = unit.design.cost
-        self.whole = points_of(unit)
-        self.dealt = 0
-        self.taken = 0
-        self.kills = 0
-        self.shots = 0
-        self.hits = 0
-        self.losses = 0
-        self.lost_on: int | None = None
-        self.cause: Cause | None = None
-        self.killer: str | None = None  # its design's name
-        self.facing: Facing | None = None
 
 
 class Travel:
@@ -126,34 +97,63 @@ class Resolution:
 
 class State:
     def __init__(self, setup: Setup, ground: Ground, dice: str) -> None:
+        # What never changes in a match. Copies share it.
         self.setup = setup
         self.rules = setup.rules
-        self.ground = ground
         self.dice = dice  # a number derived from the seed
-        teams = sorted({seat.team for seat in setup.seats})
-        self.units: dict[Key, Unit] = {}  # the living, in key order
-        self.tallies: dict[Key, Tally] = {}
-        self.squads: list[dict[str, Key]] = [{} for _ in setup.seats]
-        self.leads: dict[int, dict[Key, Lead]] = {team: {} for team in teams}
-        self.strength: dict[int, list[int]] = {team: [] for team in teams}  # by turn
-        self.named_targets: dict[int, Key] = {}
+        self.teams = sorted({seat.team for seat in setup.seats})
+        # What is only ever replaced whole. Copies share it until then.
+        self.ground = ground  # another when a gate opens
+        self.turn = 1
+        self.phase = Phase.MOTION
+        self.result: Result | None = None
         self.sees = Sight({}, {})
         # For each unit, the enemies in its line of sight since the last move, and those of them
         # that are too far to be seen through stealth.
         self.sightlines: dict[Key, set[Key]] = {}
         self.stealthy_lines: dict[Key, set[Key]] = {}
-        self.stakes = Stakes()
-        self.turn = 1
-        self.phase = Phase.MOTION
         self.last = Resolution(self.sees)
-        self.result: Result | None = None
+        # What the stages change in place. Each copy has its own.
+        self.units: dict[Key, Unit] = {}  # those on the field, in key order
+        self.carried: dict[Key, Unit] = {}  # those aboard something
+        self.squads: list[dict[str, Key]] = [{} for _ in setup.seats]
+        self.tallies: dict[Key, Tally] = {}
+        self.known: dict[int, dict[Key, KnownEnemy]] = {team: {} for team in self.teams}
+        self.strength: dict[int, tuple[int, ...]] = dict.fromkeys(self.teams, ())  # by turn
+        self.named_targets: dict[int, Key] = {}
+        self._parts: dict[type, Any] = {}
+
+    def copy(self) -> "State":
+        """Whatever is played on the copy leaves this one as it is."""
+        twin = State(self.setup, self.ground, self.dice)
+        twin.turn, twin.phase, twin.result = self.turn, self.phase, self.result
+        twin.sees, twin.last = self.sees, self.last
+        twin.sightlines, twin.stealthy_lines = self.sightlines, self.stealthy_lines
+        twin.units, twin.carried = dict(self.units), dict(self.carried)
+        twin.strength, twin.named_targets = dict(self.strength), dict(self.named_targets)
+        twin.squads = [dict(squad) for squad in self.squads]
+        twin.tallies = {key: replace(tally) for key, tally in self.tallies.items()}
+        for team, enemies in self.known.items():
+            twin.known[team] = {key: replace(enemy) for key, enemy in enemies.items()}
+        for kind, part in self._parts.items():
+            twin._parts[kind] = kind(
+                *[_copied(getattr(part, f)) for f in part.__dataclass_fields__]
+            )
+        return twin
+
+    def of(self, kind: type[Part]) -> Part:
+        """A mode's or a feature's own state: a dataclass of frozen values and their containers."""
+        if kind not in self._parts:
+            self._parts[kind] = kind()
+        part: Part = self._parts[kind]
+        return part
 
     def enlist(self, key: Key, unit: Unit) -> None:
         """Puts a unit on the field, for the first time or again."""
         self.units[key] = unit
         self.units = {each: self.units[each] for each in sorted(self.units)}
         self.squads[unit.seat][unit.id] = key
-        tally = self.tallies.setdefault(key, Tally(unit))
+        tally = self.tallies.setdefault(key, Tally(unit, unit.design.cost, points_of(unit)))
         tally.lost_on = tally.cause = tally.killer = tally.facing = None
 
     def roll(self, sides: int, unit: Key, purpose: str) -> int:
@@ -167,3 +167,11 @@ class State:
     def luck(self, unit: Key) -> bytes:
         """The same, as 64 bytes: enough for all of a unit's shots in a turn."""
         return long_digest(f"{self.dice}/{self.turn}/{unit}")
+
+
+def _copied(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _copied(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_copied(item) for item in value]
+    return set(value) if isinstance(value, set) else value

@@ -5,7 +5,7 @@ from operator import add
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from brg_engine.types.bounds import Amount, Percent, Positive
 
@@ -65,7 +65,7 @@ class Record(Struct, frozen=True):
     """Totals, over one outing or over many."""
 
     drones: Amount = 0
-    harm: Amount = 0  # thousandths of a kill: see `referee/gauntlet.py`
+    harm: Amount = 0  # thousandths of a kill: see `modes/gauntlet.py`
     survival: Amount = 0  # turns
     damage: Amount = 0
     kills: Amount = 0  # last blows
@@ -92,3 +92,8 @@ class Gauntlet(Struct, frozen=True):
     drones: Annotated[int, Meta(ge=0, le=MAX_DRONES)] = 0  # in each
     # Earlier generations, the oldest first, and each with its best first.
     ancestry: Annotated[tuple[Generation, ...], Meta(max_length=MAX_ANCESTRY)] = ()
+
+    def known_to(self, team: int) -> "Gauntlet":
+        if team == DRONES:
+            return self
+        return replace(self, waves=tuple([replace(wave, genome=None) for wave in self.waves]))

@@ -209,6 +209,13 @@ class ObjectiveRules(Struct, frozen=True):
     carrier: Fixture
 
 
+class Mechanics(Struct, frozen=True):
+    """Which mechanics are on. Each default is as in release 0.1.0, whose rulesets have none."""
+
+    closing_field: bool = True
+    dust: bool = True
+
+
 class Rules(Struct, frozen=True):
     name: Name
     turn_limit: Annotated[int, Meta(ge=1, le=1000)]
@@ -226,6 +233,7 @@ class Rules(Struct, frozen=True):
     parts: Parts
     systems: Annotated[dict[Name, Price], Meta(max_length=8)]
     weapons: Annotated[dict[Name, Weapon], Meta(max_length=64)]
+    mechanics: Mechanics = Mechanics()
 
     def is_load(self, name: str) -> bool:
         """Whether this is a weapon that rides on a hardpoint."""

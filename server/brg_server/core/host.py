@@ -6,7 +6,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from brg_engine.errors import IllegalOrder, InputError
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.scenes import Onlooker
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Scene

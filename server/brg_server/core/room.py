@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from brg_engine.errors import InputError
-from brg_engine.referee.match import Match
+from brg_engine.match import Match
 from brg_engine.seeds import SEED_BITS, game_seed
 from brg_protocol import commands as act
 from brg_protocol import messages as wire

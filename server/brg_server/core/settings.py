@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from brg_engine.errors import InputError, suggest
 from brg_engine.ground import ground_for
-from brg_engine.modes import MODES, check_map
+from brg_engine.modes import MODES
 from brg_engine.referee.deployment import places
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS, MAX_UNITS
 from brg_engine.types.gauntlet import Difficulty
@@ -87,9 +87,7 @@ class Settings:
         """Raises InputError for options that no match could be played under."""
         if options.map not in self.maps:
             raise InputError(f"no such map here; {suggest(options.map, self.maps)}")
-        check_map(options.mode, self.maps[options.map], range(1, options.teams + 1))
-        if MODES[options.mode].ordered and options.teams != 2:
-            raise InputError("an assault is for two teams; use --teams 2")
+        MODES[options.mode].check(self.maps[options.map], options.teams)
         if options.seats < 2 and options.mode is not Mode.GAUNTLET:
             raise InputError("a match needs at least 2 seats, unless it is the Gauntlet")
         if options.seats == MAX_SEATS and options.mode is Mode.GAUNTLET:

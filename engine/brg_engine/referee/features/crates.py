@@ -1,5 +1,6 @@
 """Crates, and the items that come out of them."""
 
+from dataclasses import dataclass, field
 from typing import Final
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from brg_engine.designs import new_unit
 from brg_engine.geometry import RANGE, distance
 from brg_engine.gunnery import facing_struck
 from brg_engine.power import rated
-from brg_engine.referee.objectives.layout import free_place, supply
+from brg_engine.referee.features.layout import Layout, free_place, supply
 from brg_engine.referee.spotting import sees
 from brg_engine.referee.state import Resolution, State, Strike
 from brg_engine.sites import is_within
@@ -20,23 +21,34 @@ from brg_engine.types.units import CORE, Item, Role, Unit
 _ITEMS: Final = tuple(Item)
 
 
-def drop_crate(state: State, now: Resolution) -> None:
+@dataclass
+class Crates:
+    lying: set[int] = field(default_factory=set)  # the sites that have one
+    believed: dict[int, set[int]] = field(default_factory=dict)  # the same, as each team knows it
+
+
+def drop_crate(state: State, resolution: Resolution) -> None:
     """Everyone sees it fall. It replaces any that lies there, so a drop gives nothing away."""
-    stakes = state.stakes
-    places = [index for index, site in enumerate(stakes.sites) if site.kind is Kind.CRATE]
+    sites = state.of(Layout).sites
+    places = [index for index, site in enumerate(sites) if site.kind is Kind.CRATE]
     if places and state.turn % state.rules.objectives.crate_every == 0:
         index = places[state.roll(len(places), 0, "crate")]
-        stakes.crates.add(index)
-        for believed in stakes.believed.values():
-            believed[index] = stakes.sites[index]
-        now.news.append((None, News(Happening.CRATE, at=stakes.sites[index].at)))
+        lay_crate(state, index)
+        resolution.news.append((None, News(Happening.CRATE, at=sites[index].at)))
 
 
-def open_crates(state: State, now: Resolution) -> None:
+def lay_crate(state: State, index: int) -> None:
+    crates = state.of(Crates)
+    crates.lying.add(index)
+    for team in state.teams:
+        crates.believed.setdefault(team, set()).add(index)
+
+
+def open_crates(state: State, resolution: Resolution) -> None:
     """A crate goes to the nearest tank beside it that has no item."""
-    stakes = state.stakes
-    for index in sorted(stakes.crates):
-        site = stakes.sites[index]
+    lying = state.of(Crates).lying
+    for index in sorted(lying):
+        site = state.of(Layout).sites[index]
         near = [
             (distance(unit.at, site.at), state.roll(2**32, key, "crate"), key)
             for key, unit in state.units.items()
@@ -46,13 +58,13 @@ def open_crates(state: State, now: Resolution) -> None:
             key = min(near)[2]
             item = _ITEMS[state.roll(len(_ITEMS), key, "item")]
             unit = state.units[key] = replace(state.units[key], item=item)
-            stakes.crates.remove(index)
-            now.news.append((unit.team, News(Happening.PICKED_UP, unit.id, name=item.value)))
+            lying.remove(index)
+            resolution.news.append((unit.team, News(Happening.PICKED_UP, unit.id, name=item.value)))
 
 
-def use_items(state: State, now: Resolution) -> None:
+def use_items(state: State, resolution: Resolution) -> None:
     """Repairs and turrets, after the move."""
-    for key, order in sorted(now.orders.items()):
+    for key, order in sorted(resolution.orders.items()):
         if order.use is None:
             continue
         unit, item = state.units[key], state.units[key].item
@@ -61,7 +73,7 @@ def use_items(state: State, now: Resolution) -> None:
         else:
             unit = _repaired(state.rules, unit)
         state.units[key] = replace(unit, item=None)
-        now.news.append((unit.team, News(Happening.USED, unit.id, name=str(item))))
+        resolution.news.append((unit.team, News(Happening.USED, unit.id, name=str(item))))
 
 
 def _repaired(rules: Rules, unit: Unit) -> Unit:
@@ -75,30 +87,26 @@ def _repaired(rules: Rules, unit: Unit) -> Unit:
     return rated(whole, rules)
 
 
-def call_strikes(state: State, now: Resolution) -> None:
+def call_strikes(state: State, resolution: Resolution) -> None:
     """A strike hits every ground unit near its mark, friend or enemy, and never misses."""
     numbers = state.rules.objectives
-    for key, order in sorted(now.orders.items()):
+    for key, order in sorted(resolution.orders.items()):
         if order.use is None:
             continue
         caller = state.units[key] = replace(state.units[key], item=None)
-        now.news.append((caller.team, News(Happening.USED, caller.id, None, order.use, "strike")))
+        resolution.news.append(
+            (caller.team, News(Happening.USED, caller.id, None, order.use, "strike"))
+        )
         for other, unit in state.units.items():
             if not unit.run and distance(unit.at, order.use) <= numbers.strike_radius * RANGE:
                 strike = Strike(key, -other, Item.STRIKE.value, caller.at, order.use, Outcome.HIT)
                 strike.target, strike.power = other, numbers.strike_damage
                 strike.facing = facing_struck(unit.at, unit.heading, order.use)
-                now.strikes.append(strike)
+                resolution.strikes.append(strike)
 
 
-def notice_crates(state: State, now: Resolution) -> None:
+def notice_crates(state: State, resolution: Resolution) -> None:
     """A team learns that a crate is gone only by looking."""
-    stakes = state.stakes
-    for team, believed in stakes.believed.items():
-        for index, site in list(believed.items()):
-            if (
-                site.kind is Kind.CRATE
-                and index not in stakes.crates
-                and sees(state, team, site.at)
-            ):
-                del believed[index]
+    crates, sites = state.of(Crates), state.of(Layout).sites
+    for team, believed in crates.believed.items():
+        believed -= {n for n in believed - crates.lying if sees(state, team, sites[n].at)}

@@ -1,11 +1,13 @@
 """Puts a map's features in play."""
 
+from dataclasses import dataclass, field
+
 from msgspec.structs import replace
 
 from brg_engine.designs import fixture, new_unit
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, Point, bearing, cell_of, center_of, distance
-from brg_engine.modes import check_map
+from brg_engine.referee.features.scoring import Scores
 from brg_engine.referee.state import SLOTS, Key, Resolution, State, key_for
 from brg_engine.sites import behind_gates
 from brg_engine.types.board import Site
@@ -14,40 +16,59 @@ from brg_engine.types.features import OWNED, Feature, Kind
 from brg_engine.types.units import Role
 
 
-def lay_out(state: State, now: Resolution) -> None:
-    stakes, battle_map, teams = state.stakes, state.ground.map, list(state.leads)
-    check_map(state.setup.mode, battle_map, teams)
+@dataclass
+class Layout:
+    """Every feature knows a site by its index here."""
+
+    sites: list[Site] = field(default_factory=list)
+    origins: list[Site] = field(default_factory=list)  # as they began
+    posts: dict[Key, int] = field(default_factory=dict)  # of carriers, and the map's turrets
+    objective: int = 0  # the current one, from 1, where they are taken in order
+    only_during: dict[int, int] = field(default_factory=dict)  # spawn points, for one objective
+
+    def is_in_play(self, index: int) -> bool:
+        return self.only_during.get(index, self.objective) == self.objective
+
+
+def open_sites(state: State, kind: Kind) -> list[Site]:
+    return [site for site in state.of(Layout).sites if site.kind is kind and not site.locked]
+
+
+def sites_of_map(state: State) -> list[Site]:
+    """Those of teams that are not playing are left out."""
+    features = [
+        f for f in state.ground.map.features if f.team in state.teams or f.kind not in OWNED
+    ]
+    state.of(Layout).only_during = {n: f.objective for n, f in enumerate(features) if f.objective}
+    return [_site(feature, state.teams) for feature in features]
+
+
+def lay_out(state: State, resolution: Resolution) -> None:
     for role in Role:  # a ruleset's mistake is told now, and not in mid-match
         fixture(state.rules, role)
-    stakes.last_turn = state.rules.objectives.turns
-    stakes.scores = dict.fromkeys(teams, 0)
-    for feature in battle_map.features:
-        if feature.team in teams or feature.kind not in OWNED:
-            if feature.objective:
-                stakes.stages[len(stakes.sites)] = feature.objective
-            stakes.sites.append(_site(feature, teams))
-    for team in teams:  # each needs somewhere to return
-        if not any(site.kind is Kind.SPAWN and site.team == team for site in stakes.sites):
+    state.of(Scores).points = dict.fromkeys(state.teams, 0)
+    layout = state.of(Layout)
+    layout.sites = sites_of_map(state)
+    for team in state.teams:  # each needs somewhere to return
+        if not any(site.kind is Kind.SPAWN and site.team == team for site in layout.sites):
             start = state.tallies[key_for(team, 0)].first.at
-            stakes.sites.append(Site(Kind.SPAWN, start, 2 * RANGE, "", team, True))
-    stakes.origins = list(stakes.sites)
-    statues = {n: site for n, site in enumerate(stakes.sites) if site.kind is Kind.STATUE}
-    stakes.believed = {team: dict(statues) for team in teams}
+            layout.sites.append(Site(Kind.SPAWN, start, 2 * RANGE, "", team, True))
+    layout.origins = list(layout.sites)
     _shut_gates(state)
-    for index, site in enumerate(stakes.sites):
+    for index, site in enumerate(layout.sites):
         if site.team and site.kind in (Kind.TURRET, Kind.FERRY):
             role = Role.TURRET if site.kind is Kind.TURRET else Role.CARRIER
             supplied = supply(state, role, site.team, site.at)
             if supplied is None:
                 raise InputError(f"with the map's own, a match holds at most {MAX_UNITS} units")
-            stakes.posts[supplied] = index
+            layout.posts[supplied] = index
 
 
 def supply(state: State, role: Role, team: int, at: Point) -> Key | None:
     """Adds a turret or a carrier to the team's last seat, which is a bot's if any is."""
     slot = sum([key // SLOTS == team for key in state.tallies])
-    stakes = state.stakes
-    if len(state.units) + len(stakes.returning) + len(stakes.riders) >= MAX_UNITS or slot >= SLOTS:
+    gone = [k for k, t in state.tallies.items() if t.first.design.role is Role.TURRET and t.lost_on]
+    if len(state.tallies) - len(gone) >= MAX_UNITS or slot >= SLOTS:
         return None
     seat = max([n for n, seat in enumerate(state.setup.seats) if seat.team == team])
     design, heading = fixture(state.rules, role), bearing(at, state.ground.middle)
@@ -73,8 +94,8 @@ def free_place(state: State, near: Point, team: int) -> Point:
 
 def _shut_gates(state: State) -> None:
     """A unit that was deployed on a gate, or past one, is brought back to its team's start."""
-    unfenced, state.ground = state.ground, behind_gates(state.ground, state.stakes.sites)
-    for team in state.leads if state.ground is not unfenced else ():
+    unfenced, state.ground = state.ground, behind_gates(state.ground, state.of(Layout).sites)
+    for team in state.teams if state.ground is not unfenced else ():
         start = state.tallies[key_for(team, 0)].first.at
         if not state.ground.can_stand(start):
             start = free_place(state, start, team)

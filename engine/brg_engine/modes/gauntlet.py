@@ -1,9 +1,11 @@
-"""The stages that the Gauntlet adds: waves of drones, spare lives, and pick-ups.
+"""The Gauntlet: waves of drones, spare lives, and pick-ups.
 
 One match is one generation. The drones' seat steers them; these stages only launch and score them.
 """
 
-from msgspec.structs import replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import astuple, replace
 
 from brg_engine.designs import new_unit
 from brg_engine.drones import drone_design, entry_edge, refitted
@@ -11,25 +13,31 @@ from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, Point, center_of, distance
 from brg_engine.power import rated
 from brg_engine.referee.fire import retire
+from brg_engine.referee.mode import ModeDefinition, Stages
+from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import SLOTS, Key, Resolution, State, key_for
-from brg_engine.referee.verdict import conclude
-from brg_engine.types.board import Site
+from brg_engine.referee.turn import AFTERMATH, FIRE, MOTION
+from brg_engine.referee.verdict import conclude, note_strength
+from brg_engine.types.board import Board, Site
 from brg_engine.types.bounds import MAX_UNITS, THOUSANDTHS
 from brg_engine.types.events import Cause, Happening, News
 from brg_engine.types.features import Kind
 from brg_engine.types.gauntlet import DRONES, PLAYERS, Entry, Gauntlet, Record
+from brg_engine.types.setup import Mode
 from brg_engine.types.units import FRONT, Design, Unit
 
 
-def known_to(gauntlet: Gauntlet, team: int) -> Gauntlet:
-    if team == DRONES:
-        return gauntlet
-    return replace(gauntlet, waves=tuple([replace(wave, genome=None) for wave in gauntlet.waves]))
+@dataclass
+class Waves:
+    lives: int = 0  # spare ones
+    latest: int = 0  # the last wave to enter, from 1
+    records: list[Record] = field(default_factory=list)
+    kits: list[Site] = field(default_factory=list)  # one lies on the field at a time
 
 
-def prepare(state: State, now: Resolution) -> None:
-    numbers, gauntlet, stakes = state.rules.gauntlet, _gauntlet(state), state.stakes
-    if list(state.leads) != [PLAYERS, DRONES] or any(k // SLOTS == DRONES for k in state.units):
+def prepare(state: State, resolution: Resolution) -> None:
+    numbers, gauntlet, waves = state.rules.gauntlet, _gauntlet(state), state.of(Waves)
+    if state.teams != [PLAYERS, DRONES] or any(k // SLOTS == DRONES for k in state.units):
         raise InputError("in the Gauntlet every player is on team 1")
     if any(unit.run for unit in state.units.values()):
         raise InputError("the Gauntlet is for ground units; choose a design that is not an Aero")
@@ -39,22 +47,21 @@ def prepare(state: State, now: Resolution) -> None:
         raise InputError("drones cannot enter this map: the edge by team 2's start is blocked")
     for kit in numbers.kits.values():  # a ruleset's mistake is told now, and not in mid-match
         refitted(state.rules, drone_design(state.rules, gauntlet.waves[0].origin), kit)
-    stakes.lives = (numbers.lives - 1) * len(state.units)
-    stakes.waves = [Record() for _ in gauntlet.waves]
-    stakes.last_turn = (len(gauntlet.waves) - 1) * numbers.every + numbers.stay
-    _launch(state, now, 0)
+    waves.lives = (numbers.lives - 1) * len(state.units)
+    waves.records = [Record() for _ in gauntlet.waves]
+    _launch(state, resolution, 0)
 
 
-def credit_waves(state: State, now: Resolution) -> None:
+def credit_waves(state: State, resolution: Resolution) -> None:
     """Several waves wear a player down, so each is credited with its share of a kill.
 
     A whole kill is the damage that the front facings and the vital internals can take.
     """
-    waves = state.stakes.waves
+    records = state.of(Waves).records
     for unit in state.units.values():
         if unit.wave:
-            waves[unit.wave - 1] += Record(survival=1)
-    for strike in now.strikes:
+            records[unit.wave - 1] += Record(survival=1)
+    for strike in resolution.strikes:
         if strike.damage and strike.target is not None:
             attacker, target = state.units[strike.attacker], state.units[strike.target]
             if target.wave:
@@ -63,42 +70,39 @@ def credit_waves(state: State, now: Resolution) -> None:
                 harm = strike.damage * THOUSANDTHS // _toughness(target.design)
                 gain = Record(harm=harm, damage=strike.damage, kills=int(strike.fatal))
             index = (target.wave or attacker.wave) - 1
-            waves[index] += gain
+            records[index] += gain
 
 
-def recall_drones(state: State, now: Resolution) -> None:
+def withdraw_drones(state: State, resolution: Resolution) -> None:
     numbers = state.rules.gauntlet
     for key, unit in state.units.items():
         if unit.wave and state.turn >= (unit.wave - 1) * numbers.every + numbers.stay:
             retire(state, key, Cause.WITHDREW)
 
 
-def spend_lives(state: State, now: Resolution) -> None:
-    for key in now.wrecks:
-        if key // SLOTS == PLAYERS and state.stakes.lives:
-            state.stakes.lives -= 1
+def spend_lives(state: State, resolution: Resolution) -> None:
+    for key in resolution.wrecks:
+        if key // SLOTS == PLAYERS and state.of(Waves).lives:
+            state.of(Waves).lives -= 1
             unit = state.tallies[key].first
             state.enlist(key, unit)
-            now.news.append((PLAYERS, News(Happening.RETURNED, unit.id, at=unit.at)))
+            resolution.news.append((PLAYERS, News(Happening.RETURNED, unit.id, at=unit.at)))
 
 
-def launch_drones(state: State, now: Resolution) -> None:
-    _launch(state, now, state.turn)
+def launch_drones(state: State, resolution: Resolution) -> None:
+    _launch(state, resolution, state.turn)
 
 
-def drop_kit(state: State, now: Resolution) -> None:
-    """One lies on the field at a time."""
+def drop_kit(state: State, resolution: Resolution) -> None:
     numbers, cells = state.rules.gauntlet, state.ground.mainland
     if numbers.kits and state.turn % numbers.kit_every == 0:
         cell = list(cells)[state.roll(min(len(cells), 250), 0, "kit place")]  # near the start
         kit = sorted(numbers.kits)[state.roll(len(numbers.kits), 0, "kit")]
-        crate = Site(Kind.CRATE, center_of(cell), RANGE, kit)
-        state.stakes.sites, state.stakes.crates = [crate], {0}
-        state.stakes.believed = {PLAYERS: {0: crate}}
+        state.of(Waves).kits = [Site(Kind.CRATE, center_of(cell), RANGE, kit)]
 
 
-def pick_up(state: State, now: Resolution) -> None:
-    for crate in state.stakes.sites:
+def pick_up(state: State, resolution: Resolution) -> None:
+    for crate in state.of(Waves).kits:
         near = [
             (distance(unit.at, crate.at), state.lot(key, "kit"), key)
             for key, unit in state.units.items()
@@ -107,32 +111,62 @@ def pick_up(state: State, now: Resolution) -> None:
         if near and min(near)[0] <= crate.radius:
             key = min(near)[2]
             state.units[key] = _with_kit(state, key, crate.name)
-            state.stakes.sites = []
-            now.news.append(
+            state.of(Waves).kits = []
+            resolution.news.append(
                 (PLAYERS, News(Happening.PICKED_UP, state.units[key].id, name=crate.name))
             )
 
 
-def judge(state: State, now: Resolution) -> None:
-    teams, stakes = {key // SLOTS for key in state.units}, state.stakes
-    launched = stakes.waves[-1].drones >= _gauntlet(state).drones
+def judge(state: State, resolution: Resolution) -> None:
+    teams, records = {key // SLOTS for key in state.units}, tuple(state.of(Waves).records)
+    launched = records[-1].drones >= _gauntlet(state).drones
     if PLAYERS not in teams:
-        conclude(state, DRONES, False)
-    elif state.turn >= stakes.last_turn or (launched and DRONES not in teams):
-        conclude(state, PLAYERS, False)
+        conclude(state, DRONES, False, waves=records)
+    elif state.turn >= _last_turn(state) or (launched and DRONES not in teams):
+        conclude(state, PLAYERS, False, waves=records)
 
 
-def _launch(state: State, now: Resolution, turn: int) -> None:
+def board_for(state: State, team: int | None) -> Board:
+    waves = state.of(Waves)
+    kits = () if team == DRONES else tuple(waves.kits)
+    return Board(
+        max(0, _last_turn(state) - state.turn + 1), kits, lives=waves.lives, wave=waves.latest
+    )
+
+
+def recall(state: State, team: int, board: Board) -> None:
+    """Players are not told the genomes, so on their copy no more drones come."""
+    waves = state.of(Waves)
+    waves.lives, waves.latest, waves.kits = board.lives, board.wave, list(board.sites)
+    waves.records = [Record() for _ in _gauntlet(state).waves]
+    for key, unit in state.units.items():
+        if unit.design.drone and not unit.wave:
+            state.units[key] = replace(unit, wave=max(1, board.wave))
+
+
+def fingerprint(state: State) -> object:
+    waves, numbers = state.of(Waves), state.rules.gauntlet
+    has_dropped = bool(numbers.kits) and state.turn + bool(state.result) > numbers.kit_every
+    places: object = (waves.kits, {}, {}, [0] * has_dropped, {})
+    return {}, 0, places, ({}, []), waves.lives, [astuple(record) for record in waves.records]
+
+
+def _last_turn(state: State) -> int:
+    numbers = state.rules.gauntlet
+    return (len(_gauntlet(state).waves) - 1) * numbers.every + numbers.stay
+
+
+def _launch(state: State, resolution: Resolution, turn: int) -> None:
     """The drones that are due at the end of this turn."""
-    gauntlet, stakes, rules = _gauntlet(state), state.stakes, state.rules
+    gauntlet, waves, rules = _gauntlet(state), state.of(Waves), state.rules
     seat = next(n for n, seat in enumerate(state.setup.seats) if seat.team == DRONES)
     for index, wave in enumerate(gauntlet.waves):
         age = turn - index * rules.gauntlet.every
         if wave.genome is None or not 0 <= age < rules.gauntlet.stay:
             continue
         if not age:
-            stakes.wave = index + 1
-            now.news.append((None, News(Happening.WAVE, name=wave.origin.value)))
+            waves.latest = index + 1
+            resolution.news.append((None, News(Happening.WAVE, name=wave.origin.value)))
         entry = wave.genome.entry
         for number in range(gauntlet.drones):
             if number % 6 * entry.interval // 4 == age:  # a larger wave is files of six abreast
@@ -142,7 +176,7 @@ def _launch(state: State, now: Resolution, turn: int) -> None:
                 unit = new_unit(rules, design, str(slot + 1), DRONES, seat, at, heading)
                 state.enlist(key_for(DRONES, slot), replace(unit, wave=index + 1, entered=turn))
                 state.tallies[key_for(DRONES, slot)].first = unit  # an earlier wave had this slot
-                stakes.waves[index] += Record(drones=1)
+                waves.records[index] += Record(drones=1)
 
 
 def _entry_place(state: State, entry: Entry, number: int) -> tuple[Point, int]:
@@ -190,3 +224,23 @@ def _gauntlet(state: State) -> Gauntlet:
     if state.setup.gauntlet is None:
         raise InputError("a Gauntlet needs its waves")
     return state.setup.gauntlet
+
+
+MODE = ModeDefinition(
+    Mode.GAUNTLET,
+    "Outlast ten waves of drones, which evolve against you",
+    "gauntlet",
+    Stages(
+        (prepare,),
+        (*MOTION, pick_up, sight),
+        (
+            *(*FIRE, credit_waves, withdraw_drones, *AFTERMATH),
+            *(spend_lives, launch_drones, drop_kit, sight, note_strength, judge),
+        ),
+    ),
+    ("outlasted the other side", "outlasted the other side"),
+    waves=True,
+    board=board_for,
+    fingerprint=fingerprint,
+    recall=recall,
+)

@@ -10,14 +10,13 @@ from brg_engine.editions import LATEST
 from brg_engine.errors import IllegalOrder, InputError
 from brg_engine.ground import Ground, ground_for
 from brg_engine.legality import check_orders
-from brg_engine.referee import gauntlet
-from brg_engine.referee.board import board_for
+from brg_engine.modes import MODES
 from brg_engine.referee.deployment import deploy
 from brg_engine.referee.disclosure import all_events, view_for
-from brg_engine.referee.spotting import name_target, sight
-from brg_engine.referee.stages import STAGES
-from brg_engine.referee.state import Resolution, State
-from brg_engine.referee.strength import note_strength
+from brg_engine.referee.spotting import sight
+from brg_engine.referee.state import State
+from brg_engine.referee.turn import resolve
+from brg_engine.referee.verdict import note_strength
 from brg_engine.seeds import derive
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Frame, Scene, TeamSight
@@ -47,10 +46,11 @@ class Match:
         self.setup = setup
         self.seed = seed
         self.state = State(setup, _ground(setup, seed), str(derive(seed, "dice")))
-        self._stages = STAGES[setup.mode]
+        self.mode = MODES[setup.mode]
         self._views: dict[int, View] = {}
         deploy(self.state)
-        for stage in (*self._stages.opening, sight, note_strength):
+        self.mode.check(setup.map, self.state.teams)
+        for stage in (*self.mode.stages.opening, sight, note_strength):
             stage(self.state, self.state.last)
 
     @property
@@ -75,7 +75,7 @@ class Match:
         team = setup.seats[seat].team
         slot = sum([len(other.designs) for other in setup.seats[:seat] if other.team == team])
         bot_seed = derive(self.seed, "bot", team, slot) % 2**53  # exact in any JSON reader
-        waves = setup.gauntlet and gauntlet.known_to(setup.gauntlet, team)
+        waves = setup.gauntlet and setup.gauntlet.known_to(team)
         middle = self.state.ground.middle
         return Briefing(
             setup.rules, setup.map, setup.mode, seat, team, bot_seed, waves, setup.edition, middle
@@ -83,7 +83,7 @@ class Match:
 
     def view(self, seat: int) -> View:
         if seat not in self._views:
-            self._views[seat] = view_for(self.state, self.setup.seats[seat].team, seat)
+            self._views[seat] = view_for(self.state, self.mode, self.setup.seats[seat].team, seat)
         return self._views[seat]
 
     def check(self, seat: int, orders: Orders) -> None:
@@ -92,34 +92,15 @@ class Match:
 
     def resolve(self, orders: Mapping[int, Orders]) -> None:
         """Plays one phase. A seat whose orders are missing or illegal holds."""
-        state = self.state
-        now = Resolution(state.sees)
-        named: dict[int, set[str]] = {}
+        legal = {}
         for seat, sealed in orders.items():
             try:
                 self.check(seat, sealed)
+                legal[seat] = sealed
             except IllegalOrder:
                 continue
-            for order in sealed.units:
-                now.orders[state.squads[seat][order.unit]] = order
-            if sealed.rallies or sealed.ping:
-                now.signals[seat] = sealed
-            if sealed.team_target is not None:
-                named.setdefault(self.setup.seats[seat].team, set()).add(sealed.team_target)
-        for team, tags in named.items():
-            name_target(state, team, tags)
-
-        for stage in self._stages.motion if state.phase is Phase.MOTION else self._stages.fire:
-            stage(state, now)
-
-        state.last = now
+        resolve(self.state, self.mode.stages, legal)
         self._views = {}
-        if state.result:
-            state.phase = Phase.OVER
-        elif state.phase is Phase.MOTION:
-            state.phase = Phase.FIRE
-        else:
-            state.turn, state.phase = state.turn + 1, Phase.MOTION
 
     def record(self, orders: Mapping[int, Orders]) -> Frame:
         """Resolves the phase, and returns what a replay keeps of it."""
@@ -129,7 +110,7 @@ class Match:
 
     def scene(self) -> Scene:
         state = self.state
-        views = {team: view_for(state, team, None) for team in state.leads}
+        views = {team: view_for(state, self.mode, team, None) for team in state.teams}
         return Scene(
             units=tuple(state.units.values()),
             events=all_events(state),
@@ -138,7 +119,7 @@ class Match:
                 TeamSight(t, v.contacts, v.team_target, v.events, v.board) for t, v in views.items()
             ),
             hash=self.hash(),
-            board=board_for(state, None),
+            board=self.mode.board(state, None),
         )
 
     def hash(self) -> str:
@@ -152,5 +133,7 @@ class Match:
             )
             for key, u in self.state.units.items()
         ]
-        encoded = msgspec.json.encode((self.turn, self.phase, units, self.state.stakes.summary()))
+        encoded = msgspec.json.encode(
+            (self.turn, self.phase, units, self.mode.fingerprint(self.state))
+        )
         return blake2b(encoded, digest_size=8).hexdigest()

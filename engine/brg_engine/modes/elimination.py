@@ -1,23 +1,22 @@
-"""The stages that elimination play adds: the closing field, and the last team on the ground."""
+"""Elimination: the last team on the ground wins, and a field closes to make the teams meet."""
 
 from brg_engine.geometry import RANGE, distance
 from brg_engine.referee.damage import is_destroyed, strike_internals
 from brg_engine.referee.fire import retire
+from brg_engine.referee.mode import ModeDefinition, Stages
+from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import SLOTS, Resolution, State
-from brg_engine.referee.strength import team_values
-from brg_engine.referee.verdict import conclude, leader
+from brg_engine.referee.turn import AFTERMATH, FIRE, MOTION
+from brg_engine.referee.verdict import conclude, leader, note_strength, team_values
 from brg_engine.types.events import Cause
+from brg_engine.types.setup import Mode
 from brg_engine.types.views import Field
-
-
-def ready_field(state: State, now: Resolution) -> None:
-    state.stakes.field_closes = True
 
 
 def closing_field(state: State) -> Field | None:
     """None until the warning, and always None where some team could not drive to the middle."""
     ground, closing = state.ground, state.rules.closing
-    if state.turn < closing.start - closing.warning or not state.stakes.field_closes:
+    if state.turn < closing.start - closing.warning or not state.rules.mechanics.closing_field:
         return None
     if not ground.is_connected:
         return None
@@ -33,20 +32,20 @@ def closing_field(state: State) -> Field | None:
     return Field(ground.middle, radius(state.turn), radius(state.turn + starts_in + 1), starts_in)
 
 
-def close_field(state: State, now: Resolution) -> None:
+def close_field(state: State, resolution: Resolution) -> None:
     field = closing_field(state)
     if field is None:
         return
     for key, unit in state.units.items():
         outside = not unit.run and distance(unit.at, field.center) > field.radius
         if outside and not is_destroyed(unit):
-            state.units[key], now.burns[key] = strike_internals(
+            state.units[key], resolution.burns[key] = strike_internals(
                 state, unit, state.rules.closing.damage, (key, "field")
             )
             state.tallies[key].taken += state.rules.closing.damage
 
 
-def withdraw_aeros(state: State, now: Resolution) -> None:
+def withdraw_aeros(state: State, resolution: Resolution) -> None:
     """Aeros hold no ground: they leave with their team's last ground unit, or else when spent."""
     aeros = [key for key, unit in state.units.items() if unit.run]
     if not aeros:
@@ -61,9 +60,22 @@ def withdraw_aeros(state: State, now: Resolution) -> None:
             retire(state, key, Cause.WITHDREW)
 
 
-def judge(state: State, now: Resolution) -> None:
+def judge(state: State, resolution: Resolution) -> None:
     """Ends the match when one team or none is left, or at the turn limit."""
     standing = {key // SLOTS for key in state.units}
     if len(standing) <= 1 or state.turn >= state.rules.turn_limit:
         values = team_values(state)
         conclude(state, leader({team: values[team] for team in standing}), len(standing) > 1)
+
+
+MODE = ModeDefinition(
+    Mode.ELIMINATION,
+    "Destroy the other side",
+    "hills",
+    Stages(
+        (), (*MOTION, sight), (*FIRE, close_field, withdraw_aeros, *AFTERMATH, note_strength, judge)
+    ),
+    ("was the last standing", "had the most left at the limit"),
+    any_map=True,
+    field=closing_field,
+)

@@ -9,17 +9,17 @@ from brg_engine.types.orders import Order, Shot
 from brg_engine.types.units import Role
 
 
-def aim_turrets(state: State, now: Resolution) -> None:
+def aim_turrets(state: State, resolution: Resolution) -> None:
     """Each swings to the nearest enemy that it sees, and fires what it can."""
     rules = state.rules
     for key, unit in state.units.items():
         if unit.design.role is not Role.TURRET or not state.sees.units[key]:
             continue
-        leads = state.leads[unit.team]
+        known = state.known[unit.team]
         _, tag, nearest = min(
-            [(distance(unit.at, leads[k].at), leads[k].tag, k) for k in state.sees.units[key]]
+            [(distance(unit.at, known[k].at), known[k].tag, k) for k in state.sees.units[key]]
         )
-        unit = state.units[key] = replace(unit, heading=bearing(unit.at, leads[nearest].at))
+        unit = state.units[key] = replace(unit, heading=bearing(unit.at, known[nearest].at))
         line = line_between(rules, unit, state.units[nearest], in_sight=True)
         shots, energy = [], unit.energy
         for index, mount in guns(rules, unit).items():
@@ -27,4 +27,4 @@ def aim_turrets(state: State, now: Resolution) -> None:
             if needs <= energy and why_not(rules, unit, mount, line) is None:
                 shots.append(Shot(index, tag))
                 energy -= needs
-        now.orders[key] = Order(unit.id, shots=tuple(shots))
+        resolution.orders[key] = Order(unit.id, shots=tuple(shots))

@@ -1,12 +1,15 @@
 """Statues are hauled toward the home of whichever team has the most tanks beside them."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance, seen_from
 from brg_engine.ground import Ground
-from brg_engine.referee.objectives.holding import present
+from brg_engine.referee.features.holding import present
+from brg_engine.referee.features.layout import Layout
+from brg_engine.referee.features.scoring import Scores
 from brg_engine.referee.spotting import sees
 from brg_engine.referee.state import Resolution, State
 from brg_engine.sites import MOST_HAULERS, is_within
@@ -15,41 +18,51 @@ from brg_engine.types.events import Happening, News
 from brg_engine.types.features import Kind
 
 
-def haul_statues(state: State, now: Resolution) -> None:
+@dataclass
+class Statues:
+    hauled: dict[int, int] = field(default_factory=dict)  # how far each is toward its next cell
+    last_seen: dict[int, dict[int, Site]] = field(default_factory=dict)  # by team
+
+
+def set_up_statues(state: State, resolution: Resolution) -> None:
+    standing = {
+        n: site for n, site in enumerate(state.of(Layout).sites) if site.kind is Kind.STATUE
+    }
+    state.of(Statues).last_seen = {team: dict(standing) for team in state.teams}
+
+
+def haul_statues(state: State, resolution: Resolution) -> None:
     """Each enemy beside it cancels a hauler. One that is brought home is set up again."""
-    stakes, numbers = state.stakes, state.rules.objectives
-    for index, statue in enumerate(stakes.sites):
+    layout, hauled, numbers = state.of(Layout), state.of(Statues).hauled, state.rules.objectives
+    for index, statue in enumerate(layout.sites):
         if statue.kind is not Kind.STATUE:
             continue
         beside = present(state, statue)
         team, most = beside.most_common(1)[0] if beside else (0, 0)
         haulers = max(0, min(MOST_HAULERS, 2 * most - beside.total()))
-        homes = [site for site in stakes.sites if site.kind is Kind.HOME and site.team == team]
+        homes = [site for site in layout.sites if site.kind is Kind.HOME and site.team == team]
         if not (haulers and homes):
-            stakes.sites[index], stakes.hauled[index] = replace(statue, team=None), 0
+            layout.sites[index], hauled[index] = replace(statue, team=None), 0
             continue
         home = min(homes, key=lambda site: distance(site.at, statue.at))
         pull = (numbers.haul + (haulers - 1) * numbers.more_haul) * RANGE // 100
-        pull += stakes.hauled.get(index, 0) if statue.team == team else 0
-        statue, stakes.hauled[index] = _dragged(
-            state.ground, replace(statue, team=team), home, pull
-        )
+        pull += hauled.get(index, 0) if statue.team == team else 0
+        statue, hauled[index] = _dragged(state.ground, replace(statue, team=team), home, pull)
         if is_within(home, statue.at):
-            statue, stakes.hauled[index] = stakes.origins[index], 0
-            stakes.scores[team] += 1
-            now.news.append((None, News(Happening.DELIVERED, None, team, home.at)))
-            for believed in stakes.believed.values():
-                believed[index] = statue
-        stakes.sites[index] = statue
+            statue, hauled[index] = layout.origins[index], 0
+            state.of(Scores).points[team] += 1
+            resolution.news.append((None, News(Happening.DELIVERED, None, team, home.at)))
+            for last_seen in state.of(Statues).last_seen.values():
+                last_seen[index] = statue
+        layout.sites[index] = statue
 
 
-def notice_statues(state: State, now: Resolution) -> None:
-    for team, believed in state.stakes.believed.items():
-        for index, known in believed.items():
-            if known.kind is Kind.STATUE:
-                statue = state.stakes.sites[index]
-                seen = sees(state, team, statue.at)
-                believed[index] = statue if seen else replace(known, age=known.age + 1)
+def notice_statues(state: State, resolution: Resolution) -> None:
+    for team, last_seen in state.of(Statues).last_seen.items():
+        for index, known in last_seen.items():
+            statue = state.of(Layout).sites[index]
+            seen = sees(state, team, statue.at)
+            last_seen[index] = statue if seen else replace(known, age=known.age + 1)
 
 
 def _dragged(ground: Ground, statue: Site, home: Site, pull: int) -> tuple[Site, int]:
