@@ -1,6 +1,7 @@
 """Fits a user's TOML to a record type: forgiving of spelling style, exact about mistakes."""
 
 from collections.abc import Iterable
+from configparser import ConfigParser
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from itertools import groupby
@@ -24,7 +25,10 @@ class _Misfit(Exception):
 
 
 def fit(document: Document, record: type[T]) -> T:
-    """Raises InputError, naming the file, the line and the likely fix."""
+    """Raises InputError, naming the file, the line and the likely fix.
+
+    A field or a table that the file leaves out takes the record's default, if there is one.
+    """
     try:
         fitted = msgspec.convert(_fit(document.table, inspect.type_info(record), ()), record)
     except _Misfit as misfit:
@@ -63,6 +67,8 @@ def _fit(value: object, kind: inspect.Type, trail: Trail, scale: int = 1) -> obj
             return _fit_number(value, kind, trail, scale)
         case inspect.FloatType():
             return _fit_fraction(value, kind, trail)
+        case inspect.BoolType():
+            return _fit_switch(value, trail)
         case inspect.AnyType():  # for the caller to fit, once it knows to what
             return value
         case inspect.EnumType():
@@ -130,6 +136,14 @@ def _fit_fraction(value: object, kind: inspect.FloatType, trail: Trail) -> float
     raise _Misfit(
         trail, f"{_label(trail)} must be a number from {least:g} to {most:g}, not {value!s:.40}"
     )
+
+
+def _fit_switch(value: object, trail: Trail) -> bool:
+    """Also takes yes and no, on and off, and 1 and 0."""
+    if (state := ConfigParser.BOOLEAN_STATES.get(str(value).strip().lower())) is None:
+        shown = value if isinstance(value, Decimal) else repr(value)
+        raise _Misfit(trail, f"{_label(trail)} must be true or false, not {shown!s:.40}")
+    return state
 
 
 def _table(value: object, trail: Trail) -> dict[str, object]:
