@@ -6,12 +6,13 @@ import re
 import secrets
 
 from brg_engine.errors import InputError
+from brg_engine.modes import MODES
 from brg_engine.seeds import SEED_BITS
 from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_UNITS
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint
-from brg_maps.catalog import default_map, load_blueprint
+from brg_maps.catalog import load_blueprint
 from brg_maps.shelf import Shelf
 from brg_protocol.storage import home
 
@@ -22,7 +23,7 @@ def find(kind: str, name: str) -> str:
 
 
 def map_for(name: str | None, mode: Mode) -> str:
-    return default_map(mode) if name is None else name
+    return MODES[mode].map if name is None else name
 
 
 def match_id(text: str | None) -> str | None:

@@ -23,7 +23,7 @@ from brg_lab.evolution.run import ROUNDS, Run
 from brg_lab.evolution.starts import trainers
 from brg_lab.workers import Workers
 from brg_maps.catalog import DEFAULT_BUDGET, load_rules
-from brg_maps.rosters import stock_designs
+from brg_maps.scenarios import stock_designs
 
 # Each takes about ten minutes on two cores. The bots that are tuned think for much longer.
 _POPULATION, _GENERATIONS, _UNITS = 30, 40, 6

@@ -11,10 +11,11 @@ from battlerange import arguments
 from brg_auto.registry import find_bot, short_name
 from brg_engine.errors import InputError
 from brg_engine.modes import MODES
+from brg_engine.types.scenario import Scenario
 from brg_engine.types.setup import Mode
-from brg_lab.series import Game, Series, play_all
+from brg_lab.series import Game, Series, play_all, two_sides
 from brg_maps.catalog import choose_map, load_design, load_rules
-from brg_maps.rosters import check_pool, stock_designs
+from brg_maps.scenarios import check_pool, stock_designs
 from brg_maps.shelf import file_stem
 from brg_protocol.replay import SUFFIX, Replay, write_replay
 
@@ -41,17 +42,9 @@ def plan_series(
     check_pool(ours or pool)
     chosen = choose_map(arguments.map_for(battle_map, mode))
     MODES[mode].check(chosen)
-    return Series(
-        bots=(bots[0], bots[1]),
-        rules=ruleset,
-        map=chosen,
-        seed=arguments.seed_or_random(seed),
-        games=games,
-        units=units or max(1, len(ours), len(theirs)),
-        pool=pool,
-        designs=(ours, theirs),
-        mode=mode,
-    )
+    sides = two_sides(bots, units or max(1, len(ours), len(theirs)), (ours, theirs))
+    scenario = Scenario(ruleset, chosen, sides, mode, pool)
+    return Series(scenario, arguments.seed_or_random(seed), games)
 
 
 def run(

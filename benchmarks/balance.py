@@ -24,7 +24,7 @@ from brg_lab.game import play
 from brg_lab.summary import summarize
 from brg_lab.workers import workers
 from brg_maps.catalog import about_map, load_map, load_rules, stock_names
-from brg_maps.rosters import deal, stock_designs
+from brg_maps.scenarios import dealt, stock_designs
 
 T = TypeVar("T")
 
@@ -81,7 +81,8 @@ def with_aero(aero: str | None, enemy: str, pairs: int) -> tuple[float, float]:
     scores, survivals = [], []
     for battle_map in stock_maps():
         for number in range(2 * pairs):
-            roster = deal(pool, derive(SEED, battle_map.name, number // 2), range(5))
+            dice = derive(SEED, battle_map.name, number // 2)
+            roster = tuple(dealt(pool, dice, slot) for slot in range(5))
             team = 1 + number % 2
             ours = Seat("a", team, (*roster[:4], STOCK[aero]) if aero else roster)
             setup = Setup(RULES, battle_map, (ours, Seat("b", 3 - team, roster)))

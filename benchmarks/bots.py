@@ -24,7 +24,7 @@ from brg_engine.match import Match
 from brg_engine.types.gauntlet import HIVE
 from brg_engine.types.setup import Seat, Setup
 from brg_lab.contest import stock_maps
-from brg_maps.rosters import deal
+from brg_maps.scenarios import dealt
 
 GAMES = 2
 BRG = (sys.executable, "-m", "battlerange")
@@ -35,7 +35,8 @@ def thinking_times(name: str) -> list[float]:
     battle_map = max(stock_maps(), key=lambda found: len(found.terrain) * len(found.terrain[0]))
     times = []
     for game in range(GAMES):
-        roster = deal(tuple(STOCK.values()), SEED + game, range(5), battle_map.aeros)
+        pool = tuple(STOCK.values())
+        roster = tuple(dealt(pool, SEED + game, slot, battle_map.aeros) for slot in range(5))
         seats = tuple(Seat("x", team, (design,)) for team in (1, 2) for design in roster)
         match, bots = Match(Setup(RULES, battle_map, seats), SEED + game), []
         routes.routes_to.cache_clear()

@@ -25,7 +25,6 @@ from brg_lab.evolution.starts import trainers, training_starts, unseen_start
 from brg_lab.game import play
 from brg_lab.summary import wilson_interval
 from brg_lab.workers import workers
-from brg_maps.rosters import repeat
 
 SEEDS = (1, 2, 3)
 RANDOM_GENOMES = 3750
@@ -54,7 +53,7 @@ def unseen(
     """
     seed = derive(SEED, "unseen", number)
     if small:
-        setup = training_starts(RULES, repeat(trainers(RULES), 6), seed)[number % 5]
+        setup = training_starts(RULES, trainers(RULES) * 3, seed)[number % 5]
     else:
         setup = unseen_start(RULES, trainers(RULES), seed)
     played = play(setup, seed, [find_bot(bot), find_bot(opponent)], record=True)

@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.repaint import Timed, key_times
 from brg_auto.routes import routes_to
 from brg_engine.types.maps import Terrain
-from brg_engine.types.setup import Seat, Setup
+from brg_engine.types.scenario import Scenario, Side, squad
 from brg_lab.practice import Practice
 from brg_maps.canvas import Canvas
 from brg_maps.catalog import load_design, load_rules
@@ -32,10 +32,8 @@ class TimedGroup(Timed, GameApp[None]):
             canvas.patch((x, x % 7), 4, Terrain.WOODS)
             canvas.block((x + 10, -6), 2, 12, Terrain.BUILDING)
         lancer = load_design("lancer", rules, 1000)
-        seats = (Seat("x", 1, (lancer,) * 64), Seat("y", 2, (lancer,)))
-        match = Practice(
-            Setup(rules, canvas.finish("Wide", (-118, 0), (120, 120)), seats), "idle", 1
-        )
+        seats = (Side("x", 1, squad((lancer,), 64)), Side("y", 2, squad((lancer,), 1), "idle"))
+        match = Practice(Scenario(rules, canvas.finish("Wide", (-118, 0), (120, 120)), seats), 1)
         alone = Company(lambda _: None, solo=True)
         self.battle = Battle(match.start, match.update(), lambda *_: None, alone, self.preferences)
         routes_to.cache_clear()

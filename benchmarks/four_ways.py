@@ -8,12 +8,11 @@ from collections import Counter
 
 from brg_auto.registry import find_bot
 from brg_engine.seeds import game_seed
-from brg_engine.types.setup import Seat, Setup
+from brg_engine.types.scenario import Scenario, Side, squad
 from brg_lab.game import play
 from brg_lab.workers import workers
 from brg_maps.catalog import DEFAULT_BUDGET, choose_map, load_rules
-from brg_maps.generator import map_for_match
-from brg_maps.rosters import deal, stock_designs
+from brg_maps.scenarios import setup_for, stock_designs
 
 SEED = 20270104  # never used while tuning
 MAPS = ("atoll", "crossroads", "random")
@@ -26,8 +25,8 @@ def winners(job: tuple[str, str, range]) -> list[int | None]:
     rules, chosen, found = load_rules(), choose_map(map_name), []
     pool = stock_designs(rules, DEFAULT_BUDGET)
     for seed in (game_seed(SEED, number) for number in numbers):
-        seats = tuple(Seat(bot, team, deal(pool, seed, range(1))) for team in TEAMS)
-        setup = Setup(rules, map_for_match(chosen, seed, len(TEAMS)), seats)
+        sides = tuple(Side(bot, team, squad((), 1)) for team in TEAMS)
+        setup = setup_for(Scenario(rules, chosen, sides, pool=pool), seed)
         found.append(play(setup, seed, [find_bot(bot)] * len(TEAMS)).result.winner)
     return found
 

@@ -11,8 +11,9 @@ from statistics import mean
 from benchmarks.balance import RULES, SEED, STOCK, table
 from brg_auto.auto import Stage
 from brg_engine.types.events import Cause
+from brg_engine.types.scenario import Scenario
 from brg_engine.types.views import Fate
-from brg_lab.series import Game, Series, play_series
+from brg_lab.series import Game, Series, play_series, two_sides
 from brg_lab.summary import summarize
 from brg_maps.catalog import load_map
 
@@ -29,7 +30,9 @@ def fates(games: list[Game], *, later: bool) -> list[Fate]:
 def rung(earlier: Stage, later: Stage, count: int) -> list[object]:
     bots = (f"auto:{later.name.lower()}", f"auto:{earlier.name.lower()}")
     battle_map = load_map("airfield") if later is Stage.ANTIAIR else None
-    series = Series(bots, RULES, battle_map, SEED, count, 5, tuple(STOCK.values()))
+    series = Series(
+        Scenario(RULES, battle_map, two_sides(bots, 5), pool=tuple(STOCK.values())), SEED, count
+    )
     games = list(play_series(series, None))
     summary, sides = summarize(games), [fates(games, later=later) for later in (True, False)]
     alive = [mean(fate.cause in (None, Cause.WITHDREW) for fate in side) for side in sides]

@@ -13,20 +13,25 @@ from brg_auto.commander.network import network_of
 from brg_engine.geometry import center_of
 from brg_engine.ground import Ground
 from brg_engine.modes import MODES
+from brg_engine.types.scenario import Scenario
 from brg_engine.types.setup import Mode
 from brg_lab.contest import stock_maps
-from brg_lab.series import Series, play_series
+from brg_lab.series import Series, play_series, two_sides
 from brg_lab.summary import summarize
-from brg_maps.catalog import default_map, load_map
+from brg_maps.catalog import load_map
 
 
 def row(mode: Mode, games: int) -> list[object]:
-    battle_map, pool = load_map(default_map(mode)), tuple(STOCK.values())
+    battle_map, pool = load_map(MODES[mode].map), tuple(STOCK.values())
     veteran, walker, itself = (
         summarize(list(play_series(series, None)))
         for other in ("veteran", "walker", "commander")
         for series in [
-            Series(("commander", other), RULES, battle_map, SEED, games, 5, pool, mode=mode)
+            Series(
+                Scenario(RULES, battle_map, two_sides(("commander", other), 5), mode, pool),
+                SEED,
+                games,
+            )
         ]
     )
     scores = (

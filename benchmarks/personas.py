@@ -13,9 +13,10 @@ from brg_auto.registry import find_bot
 from brg_engine.geometry import RANGE, distance
 from brg_engine.seeds import game_seed
 from brg_engine.types.orders import Orders
+from brg_engine.types.scenario import Scenario
 from brg_engine.types.views import Briefing, Phase, View
 from brg_lab.game import play
-from brg_lab.series import Series, setup_of
+from brg_lab.series import Series, setup_of, two_sides
 from brg_maps.catalog import stock_names
 
 
@@ -45,7 +46,9 @@ class Habits:
 
 
 def habits(name: str, games: int) -> list[object]:
-    series = Series((name, "auto"), RULES, None, SEED, games, 3, tuple(STOCK.values()))
+    series = Series(
+        Scenario(RULES, None, two_sides((name, "auto"), 3), pool=tuple(STOCK.values())), SEED, games
+    )
     watcher, score = Habits(), 0.0
 
     def watched(briefing: Briefing) -> Decider:

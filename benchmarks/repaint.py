@@ -26,7 +26,7 @@ from textual.widgets import Static
 
 from brg_auto.auto import Auto
 from brg_engine.ground import ground_for
-from brg_engine.types.setup import Seat, Setup
+from brg_engine.types.scenario import Scenario, Side, squad
 from brg_engine.types.views import Phase
 from brg_lab.practice import Practice
 from brg_maps.catalog import load_design, load_map, load_rules
@@ -58,8 +58,12 @@ class TimedBattle(Timed, GameApp[None]):
         super().__init__()
         rules = load_rules()
         sides = ((1, [design]), (1, ["gunner", "mortar"]), (2, ["raider", "lancer", "archer"]))
-        seats = (Seat("x", t, tuple(load_design(d, rules, 1000) for d in ds)) for t, ds in sides)
-        match = Practice(Setup(rules, load_map("hills"), tuple(seats)), "easy", 1)
+        squads = [(team, tuple(load_design(d, rules, 1000) for d in ds)) for team, ds in sides]
+        seats = (
+            Side("x", t, squad(ds, len(ds)), "easy" if n else None)
+            for n, (t, ds) in enumerate(squads)
+        )
+        match = Practice(Scenario(rules, load_map("hills"), tuple(seats)), 1)
         bot = Auto(match.start.briefing)
         while (view := match.update().view).phase is Phase.FIRE or not view.contacts:
             match.resolve(bot.decide(view))

@@ -13,7 +13,6 @@ import sys
 import tempfile
 import time
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -24,16 +23,18 @@ SECONDS = 3
 def ours(units: int) -> dict[str, object]:
     """Views are built, orders are checked, and Auto thinks for every unit."""
     from brg_engine import geometry
-    from brg_lab.series import Series, play_series
+    from brg_engine.types.scenario import Scenario
+    from brg_lab.series import Series, play_series, two_sides
     from brg_maps.catalog import load_map, load_rules
-    from brg_maps.rosters import stock_designs
+    from brg_maps.scenarios import stock_designs
 
-    rules, games = load_rules(), 1000 // units
-    series = Series(
-        ("auto", "auto"), rules, load_map("hills"), 1, games, units, stock_designs(rules, 1000)
-    )
-    played = list(play_series(replace(series, games=games // (1 if units < 10 else 4))))
-    others = replace(series, bots=("veteran", "fields:attack"), games=1, record_first=True)
+    def between(*bots: str) -> Scenario:
+        rules, sides = load_rules(), two_sides(bots, units)
+        return Scenario(rules, load_map("hills"), sides, pool=stock_designs(rules, 1000))
+
+    games = 1000 // units // (1 if units < 10 else 4)
+    played = list(play_series(Series(between("auto", "auto"), 1, games)))
+    others = Series(between("veteran", "fields:attack"), 1, 1, record_first=True)
     frames = [frame for game in play_series(others) for frame in game.played.replay.frames]
     story = repr(([game.played.result for game in played], [f.after.hash for f in frames]))
     return {

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from brg_engine.types.orders import Orders
 from brg_engine.types.rules import Rules
-from brg_engine.types.setup import Setup
+from brg_engine.types.scenario import Scenario
 from brg_engine.types.units import Design
 from brg_protocol.messages import Start, Update
 
@@ -21,5 +21,5 @@ class PracticeMatch(Protocol):
 
 @dataclass(frozen=True)
 class Launchers:
-    practice: Callable[[Setup, str, int], PracticeMatch]  # against this bot, with this seed
+    practice: Callable[[Scenario, int], PracticeMatch]  # with this seed
     trial: Callable[[Rules, Design, Design], float]  # the first design's score against the second

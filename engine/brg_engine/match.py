@@ -21,7 +21,7 @@ from brg_engine.seeds import derive
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Frame, Scene, TeamSight
 from brg_engine.types.setup import Setup
-from brg_engine.types.units import Role
+from brg_engine.types.units import Role, Unit
 from brg_engine.types.views import Briefing, Phase, Result, View
 
 _TURRET: Final = Role.TURRET
@@ -33,6 +33,16 @@ def _ground(setup: Setup, seed: int) -> Ground:
     if not ground.fair_ties:
         return ground
     return ground.centered_on(ground.middles[derive(seed, "middle") % len(ground.middles)])
+
+
+def hashed_fields(key: int, u: Unit) -> object:
+    """They are named one by one, so that a new field leaves old matches' hashes alone."""
+    return (
+        (key, u.at, u.heading, u.armor, u.energy, u.repair_stock, u.moved, u.fired, u.dust),
+        (u.chassis, u.control, u.life_support, u.reactor, u.battery, u.altitude, u.item),
+        [(mount.points, mount.rounds) for mount in u.mounts],
+        [(point.points, point.load, point.next_load) for point in u.hardpoints],
+    )
 
 
 class Match:
@@ -123,16 +133,7 @@ class Match:
         )
 
     def hash(self) -> str:
-        """Names its fields one by one, so that a new field leaves old replays' hashes alone."""
-        units = [
-            (
-                (key, u.at, u.heading, u.armor, u.energy, u.repair_stock, u.moved, u.fired, u.dust),
-                (u.chassis, u.control, u.life_support, u.reactor, u.battery, u.altitude, u.item),
-                [(mount.points, mount.rounds) for mount in u.mounts],
-                [(point.points, point.load, point.next_load) for point in u.hardpoints],
-            )
-            for key, u in self.state.units.items()
-        ]
+        units = [hashed_fields(key, unit) for key, unit in self.state.units.items()]
         encoded = msgspec.json.encode(
             (self.turn, self.phase, units, self.mode.fingerprint(self.state))
         )

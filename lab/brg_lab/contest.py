@@ -6,8 +6,9 @@ from functools import cache
 from brg_engine.seeds import derive
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
+from brg_engine.types.scenario import Scenario
 from brg_engine.types.units import Design
-from brg_lab.series import Game, Series, play_series
+from brg_lab.series import Game, Series, play_series, two_sides
 from brg_lab.summary import summarize
 from brg_maps.catalog import STOCK, load_map, stock_names
 
@@ -30,21 +31,10 @@ def contest(
     maps: Sequence[Map] = (),
 ) -> Iterator[Game]:
     """`pairs` of games on each map, one from each side. With `deal`, `theirs` is only a pool."""
-    designs = (tuple(ours), () if deal else tuple(theirs))
+    sides = two_sides(("auto", "auto"), len(ours), (ours, () if deal else theirs))
     for battle_map in maps or stock_maps():
-        own_seed, games = derive(seed, battle_map.name), 2 * pairs
-        yield from play_series(
-            Series(
-                ("auto", "auto"),
-                rules,
-                battle_map,
-                own_seed,
-                games,
-                len(ours),
-                tuple(theirs),
-                designs,
-            )
-        )
+        scenario = Scenario(rules, battle_map, sides, pool=tuple(theirs))
+        yield from play_series(Series(scenario, derive(seed, battle_map.name), 2 * pairs))
 
 
 def trial(rules: Rules, design: Design, enemy: Design) -> float:

@@ -1,25 +1,27 @@
-"""A match for one person against bots, in the client's own process. The lessons use it."""
+"""A scenario played by one person against bots, in the client's own process."""
 
 from brg_auto.registry import find_bot
 from brg_engine.match import Match
 from brg_engine.types.orders import Orders
-from brg_engine.types.setup import Setup
+from brg_engine.types.scenario import Scenario
+from brg_maps.scenarios import setup_for
 from brg_protocol.messages import NO_MATCH, Start, Status, Update
 
 
 class Practice:
-    """The person has the first seat, and is told only what a server would tell."""
+    """The person has the first side, and is told only what a server would tell."""
 
-    def __init__(self, setup: Setup, bot: str, seed: int) -> None:
-        self._match = match = Match(setup, seed)
-        self._bots = {s: find_bot(bot)(match.briefing(s)) for s in range(1, len(setup.seats))}
-        self.start = Start(NO_MATCH, match.briefing(0), tuple(seat.name for seat in setup.seats))
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self._match = match = Match(setup_for(scenario, seed), seed)
+        sides = list(enumerate(scenario.sides))
+        self._bots = {n: find_bot(side.bot)(match.briefing(n)) for n, side in sides if side.bot}
+        self.start = Start(NO_MATCH, match.briefing(0), tuple(side.name for _, side in sides))
 
     def update(self) -> Update:
         match = self._match
         return Update(Status(NO_MATCH, match.turn, match.phase, 0, (), None), match.view(0))
 
     def resolve(self, orders: Orders) -> None:
-        match = self._match
-        theirs = {s: self._bots[s].decide(match.view(s)) for s in match.active_seats() if s}
+        match, bots = self._match, self._bots
+        theirs = {n: bots[n].decide(match.view(n)) for n in match.active_seats() if n in bots}
         match.resolve({0: orders, **theirs})

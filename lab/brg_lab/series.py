@@ -5,21 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from msgspec import structs
+
 from brg_auto.bot import BotMaker
 from brg_auto.hive.breeding import first_generation
 from brg_auto.registry import short_name
-from brg_engine.drones import gauntlet_setup
+from brg_engine.modes import MODES
 from brg_engine.seeds import derive, game_seed
-from brg_engine.types.gauntlet import Difficulty
-from brg_engine.types.maps import Map
-from brg_engine.types.rules import Rules
-from brg_engine.types.setup import Mode, Seat, Setup
+from brg_engine.types.scenario import Scenario, Side, squad
+from brg_engine.types.setup import Setup
 from brg_engine.types.units import Design
 from brg_lab.entrants import Entrant, entrant, maker_for
 from brg_lab.game import Played, play
 from brg_lab.workers import workers
-from brg_maps.generator import map_for_match
-from brg_maps.rosters import aeros_dealt, deal, repeat
+from brg_maps.scenarios import setup_for
 
 _BATCH = 20  # games
 _TOO_FEW_TO_SHARE = 10  # for starting workers to pay
@@ -27,18 +26,19 @@ _TOO_FEW_TO_SHARE = 10  # for starting workers to pay
 
 @dataclass(frozen=True)
 class Series:
-    bots: tuple[str, str]
-    rules: Rules
-    map: Map | None  # None is a generated one for each pair of games
+    """Games come in pairs, which have the same map and rosters and the sides swapped."""
+
+    scenario: Scenario  # of two sides
     seed: int
     games: int
-    units: int
-    pool: tuple[Design, ...] = ()  # dealt at random to a bot with no designs of its own
-    designs: tuple[tuple[Design, ...], tuple[Design, ...]] = ((), ())
-    mode: Mode = Mode.ELIMINATION
     record_first: bool = False
     record_losses: bool = False  # the first bot's
     impartial: bool = False  # the bots take each roster in turn, and neither is the first
+
+    @property
+    def bots(self) -> tuple[str, str]:
+        first, second = (side.bot or "idle" for side in self.scenario.sides)
+        return first, second
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,15 @@ class Game:
     @property
     def is_lost(self) -> bool:
         return self.played.result.winner not in (None, self.first_bot_team)
+
+
+def two_sides(
+    bots: Sequence[str], units: int, designs: Sequence[Sequence[Design]] = ((), ())
+) -> tuple[Side, ...]:
+    """A bot with no designs of its own has them dealt."""
+    return tuple(
+        Side(short_name(bots[n]), n + 1, squad(tuple(designs[n]), units), bots[n]) for n in (0, 1)
+    )
 
 
 def play_series(series: Series, jobs: int | None = 1) -> Iterator[Game]:
@@ -93,23 +102,17 @@ def _play_batch(batch: _Batch) -> list[Game]:
 
 
 def setup_of(series: Series, number: int) -> Setup:
-    """Games come in pairs: the same map and rosters, with the sides swapped."""
-    pair_seed = game_seed(series.seed, number - number % 2)
-    battle_map = map_for_match(series.map, pair_seed, 2)
-    sides = _sides(series, number)
-    seats = tuple(
-        Seat(
-            short_name(series.bots[bot]),
-            side + 1,
-            _roster(series, side if series.impartial else bot, pair_seed, battle_map),
-        )
-        for side, bot in enumerate(sides)
+    scenario, pair_seed = series.scenario, game_seed(series.seed, number - number % 2)
+    given = scenario.sides
+    sides = tuple(
+        Side(given[bot].name, place + 1, given[place if series.impartial else bot].units)
+        for place, bot in enumerate(_sides(series, number))
     )
-    if series.mode is Mode.GAUNTLET:  # against a first generation, which the other bot steers
-        seed = pair_seed if series.impartial else game_seed(series.seed, number)
-        waves = first_generation(Random(seed))
-        return gauntlet_setup(series.rules, battle_map, seats[:1], waves, Difficulty.EASY)
-    return Setup(series.rules, battle_map, seats, series.mode)
+    if not MODES[scenario.mode].waves:
+        return setup_for(structs.replace(scenario, sides=sides), pair_seed)
+    # Against a first generation, which the other bot steers.
+    dice = Random(pair_seed if series.impartial else game_seed(series.seed, number))
+    return setup_for(structs.replace(scenario, sides=sides[:1]), pair_seed, first_generation(dice))
 
 
 def _play_game(series: Series, number: int, makers: Sequence[BotMaker]) -> Game:
@@ -130,12 +133,6 @@ def _sides(series: Series, number: int) -> tuple[int, int]:
     if series.impartial:  # the seed, and not the order of the names, says who begins
         one, other = (derive(series.seed, "begins", bot) for bot in series.bots)
         number += one > other
-    elif series.mode is Mode.GAUNTLET:
+    elif MODES[series.scenario.mode].waves:
         return 0, 1
     return (1, 0) if number % 2 else (0, 1)
-
-
-def _roster(series: Series, bot: int, seed: int, battle_map: Map) -> tuple[Design, ...]:
-    if designs := series.designs[bot]:
-        return repeat(designs, series.units)
-    return deal(series.pool, seed, range(series.units), aeros_dealt(battle_map, series.mode))

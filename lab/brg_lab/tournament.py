@@ -6,9 +6,11 @@ from itertools import combinations
 from random import Random
 from statistics import mean
 
-from msgspec import Struct
+from msgspec import Struct, structs
 from openskill.models import PlackettLuce
 
+from brg_auto.registry import short_name
+from brg_engine.types.scenario import Scenario, Side
 from brg_lab.series import Game, Series
 from brg_lab.summary import summarize, wilson_interval
 
@@ -34,13 +36,20 @@ def pairings(bots: Sequence[str], model: Series) -> list[Series]:
     return [
         replace(
             model,
-            bots=pair,
+            scenario=_between(pair, model.scenario),
             impartial=True,
             record_first=model.record_first and index == 0,
             record_losses=model.record_losses and pair[0] == bots[0],
         )
         for index, pair in enumerate(combinations(bots, 2))
     ]
+
+
+def _between(bots: tuple[str, str], model: Scenario) -> Scenario:
+    sides = zip(bots, model.sides, strict=True)
+    return structs.replace(
+        model, sides=tuple(Side(short_name(bot), side.team, side.units, bot) for bot, side in sides)
+    )
 
 
 def standings(results: dict[tuple[str, str], list[Game]]) -> list[Standing]:

@@ -14,7 +14,6 @@ from brg_engine.errors import InputError, suggest
 from brg_engine.text import is_printable, slug
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
-from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint, Design
 from brg_maps.design_file import parse_blueprint, parse_design
 from brg_maps.document import Document, read_document
@@ -51,11 +50,6 @@ def stock_files(kind: str) -> dict[str, Path]:
 def is_reserved(kind: str, name: str) -> bool:
     """Whether the name means the stock file even when a user has a file of that name."""
     return slug(name) in _RESERVED.get(kind, "").split()
-
-
-def default_map(mode: Mode) -> str:
-    """Every mode but elimination has a stock map of its own name."""
-    return DEFAULT_MAP if mode is Mode.ELIMINATION else mode.value
 
 
 def load_map(name: str) -> Map:

@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 
 from brg_engine.errors import InputError
 from brg_engine.formats import check_format
+from brg_engine.types.scenario import Scenario
 from brg_protocol.errors import LinkError
 
 T = TypeVar("T", bound=msgspec.Struct)
@@ -61,6 +62,11 @@ def read_record(path: Path, kind: type[T], newest: int, remedy: str) -> T | None
         return None
     except (msgspec.MsgspecError, UnicodeError, RecursionError):
         raise InputError(f"{path}: damaged; {remedy}") from None
+
+
+def read_scenario(path: Path) -> Scenario | None:
+    """One that `write_record` saved."""
+    return read_record(path, Scenario, 1, "restore it from a copy")
 
 
 def write_record(path: Path, record: msgspec.Struct, *, private: bool = False) -> None:

@@ -16,7 +16,7 @@ from brg_engine.types.setup import Seat, Setup
 from brg_engine.types.views import Phase, View
 from brg_lab.game import play
 from brg_maps.catalog import load_map, load_rules, stock_names
-from brg_maps.rosters import deal, stock_designs
+from brg_maps.scenarios import dealt, stock_designs
 from tests.support.effort import examples
 
 RULES = load_rules()
@@ -26,7 +26,10 @@ seeds = st.integers(0, 2**128 - 1)
 
 
 def setup_for(seed, teams=(1, 2), units=2, aeros=0):
-    seats = [Seat("x", t, deal(POOL, seed + n, range(units), aeros)) for n, t in enumerate(teams)]
+    seats = [
+        Seat("x", team, tuple(dealt(POOL, seed + n, slot, aeros) for slot in range(units)))
+        for n, team in enumerate(teams)
+    ]
     return Setup(RULES, MAPS[seed % len(MAPS)], tuple(seats))
 
 

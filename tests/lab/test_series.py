@@ -1,7 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from brg_lab.series import Series, play_series
+from brg_engine.types.scenario import Scenario
+from brg_lab.series import Series, play_series, two_sides
 from brg_lab.summary import summarize, wilson_interval
 from brg_lab.verify import first_difference
 from brg_maps.catalog import load_map
@@ -10,8 +11,10 @@ from tests.support.scenario import BARE, RULES, SURE_HITS, design, field
 
 
 def series(*bots, **changes):
-    defaults = {"rules": RULES, "map": load_map("hills"), "seed": 11, "games": 4, "units": 3}
-    return Series(bots, pool=POOL, **defaults | changes)
+    sides = two_sides(bots, changes.pop("units", 3), changes.pop("designs", ((), ())))
+    rules, battle_map = changes.pop("rules", RULES), changes.pop("map", load_map("hills"))
+    scenario = Scenario(rules, battle_map, sides, pool=POOL)
+    return Series(scenario, **{"seed": 11, "games": 4} | changes)
 
 
 def test_sides_swap_and_each_pair_of_games_shares_one_mirrored_roster():

@@ -6,7 +6,7 @@ from brg_engine.ground import Ground
 from brg_engine.referee.deployment import places
 from brg_maps.catalog import about_map, choose_map, load_map, load_rules, stock_names
 from brg_maps.generator import generate, map_for_match
-from brg_maps.rosters import deal, stock_designs
+from brg_maps.scenarios import dealt, stock_designs
 
 RULES = load_rules()
 
@@ -55,8 +55,8 @@ def test_a_seed_always_gives_the_same_map_and_its_name_gives_it_again():
 def test_only_a_map_that_asks_for_aeros_is_dealt_them():
     pool = stock_designs(RULES, 1000)
     for seed in range(20):
-        assert not any(d.flies for d in deal(pool, seed, range(6), load_map("hills").aeros))
-        flying = [d.flies for d in deal(pool, seed, range(6), load_map("airfield").aeros)]
+        assert not any(dealt(pool, seed, n, load_map("hills").aeros).flies for n in range(6))
+        flying = [dealt(pool, seed, n, load_map("airfield").aeros).flies for n in range(6)]
         assert flying == [False, False, True] * 2
 
 

@@ -4,10 +4,11 @@ import msgpack
 import pytest
 from msgspec.structs import replace
 
+from brg_engine.modes import MODES
 from brg_engine.types.events import Cause, Destroyed, Moved
 from brg_engine.types.orders import HOLD
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import default_map, load_map
+from brg_maps.catalog import load_map
 from brg_protocol import codec
 from brg_protocol.errors import Malformed
 from brg_protocol.messages import Down, Fault, Refused, Submit, Update
@@ -16,7 +17,7 @@ from tests.support.bus import seated
 
 @pytest.fixture(scope="module")
 def red():
-    return seated(mode=Mode.ASSAULT, map=load_map(default_map(Mode.ASSAULT)))[1]
+    return seated(mode=Mode.ASSAULT, map=load_map(MODES[Mode.ASSAULT].map))[1]
 
 
 def plain(message):

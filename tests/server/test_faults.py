@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from brg_auto.registry import usual_bot
 from brg_engine.match import Match
+from brg_engine.modes import MODES
 from brg_engine.types.orders import HOLD
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import default_map, load_map, load_rules
+from brg_maps.catalog import load_map, load_rules
 from brg_protocol.messages import Fault, Refused, Update
 from brg_server.core.outputs import MatchFailed
 from brg_server.journal import Journal
@@ -99,7 +100,7 @@ async def test_a_match_that_cannot_be_filed_has_its_result_and_is_filed_at_the_n
     tmp_path, monkeypatch, step
 ):
     options = {"rules": BRIEF, "mode": Mode.GAUNTLET, "seats": 1}
-    options["map"] = load_map(default_map(Mode.GAUNTLET))
+    options["map"] = load_map(MODES[Mode.GAUNTLET].map)
     with monkeypatch.context() as patch:
         patch.setattr(f"brg_server.{step}", fail)
         async with live_server(tmp_path, **options) as live:

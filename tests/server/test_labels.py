@@ -3,10 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
+from brg_engine.modes import MODES
 from brg_engine.scenes import Onlooker
 from brg_engine.types.setup import Mode
 from brg_engine.types.views import Phase
-from brg_maps.catalog import default_map, load_map, load_rules
+from brg_maps.catalog import load_map, load_rules
 from brg_protocol.replay import read_replay
 from brg_tui.model.reel import Reel
 from tests.maps.test_files import SAMPLES
@@ -30,7 +31,7 @@ def is_one_to_one(rows):
 @pytest.mark.parametrize("mode", Mode)
 def test_spectators_agree_on_labels_whenever_they_join_and_across_a_restart(mode):
     seats = 1 if mode is Mode.GAUNTLET else 2
-    battle_map = load_map(default_map(mode))
+    battle_map = load_map(MODES[mode].map)
     bus = Bus(rules=BRIEF, mode=mode, map=battle_map, seats=seats, units=2, reveal=True)
     for number in range(seats):
         bus.join(f"Player {number}")

@@ -20,7 +20,7 @@ def no_animation():
 
 
 def is_over(player):
-    return player.screen.step == len(player.screen.lesson.steps) or player.battle.view.result
+    return player.screen.step == len(player.screen.goals) or player.battle.view.result
 
 
 async def turn(player, *keys):
@@ -63,7 +63,7 @@ SCRIPTS = {
 async def test_a_lesson_can_be_finished(index):
     lesson, visited = lessons()[index], []
     async with menu(opening=Lessons(index)) as player:
-        await player.sees(f"1/{len(lesson.steps)} ")
+        await player.sees(f"1/{len(lesson.scenario.goals)} ")
         while not is_over(player):
             assert player.battle.view.turn < 30
             visited.append(player.screen.step)
@@ -71,7 +71,7 @@ async def test_a_lesson_can_be_finished(index):
         await player.sees(f"Lesson finished: {lesson.title}")
         await player.press("q")
         await player.sees("✓ done")
-    assert visited[-1] == len(lesson.steps) - 1
+    assert visited[-1] == len(lesson.scenario.goals) - 1
     assert load_preferences().lessons == [lesson.name]
 
 

@@ -13,6 +13,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
+from brg_engine.goals import is_met
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Result
 from brg_tui.base import game_of
@@ -26,8 +27,7 @@ from brg_tui.panels.panel import Panel
 from brg_tui.preferences import Preferences
 from brg_tui.screens.battle import BattleScreen
 from brg_tui.screens.prompt import Confirm
-from brg_tui.tutorial.course import Lesson, has_won
-from brg_tui.tutorial.lessons import lessons
+from brg_tui.tutorial.lessons import Lesson, lessons
 
 
 class TutorialScreen(Screen[None]):
@@ -68,8 +68,8 @@ class TutorialScreen(Screen[None]):
         while index < len(lessons()):
             lesson = lessons()[index]
             self._form.choose(lesson.name)
-            setup = lesson.setup(preferences.name or "You")
-            match = self._launchers.practice(setup, lesson.bot, next(self._seeds))
+            scenario = lesson.taken_by(preferences.name or "You")
+            match = self._launchers.practice(scenario, next(self._seeds))
             step = await self.app.push_screen_wait(LessonScreen(lesson, match, preferences))
             if step is None:
                 break
@@ -82,6 +82,7 @@ class LessonScreen(BattleScreen):
 
     def __init__(self, lesson: Lesson, match: PracticeMatch, preferences: Preferences) -> None:
         self.lesson = lesson
+        self.goals = lesson.scenario.goals
         self.step = 0
         self._match = match
         self._sealed: deque[Orders] = deque(maxlen=1)
@@ -94,7 +95,7 @@ class LessonScreen(BattleScreen):
             alone,
             preferences,
         )
-        battle.flag, battle.is_coached = lesson.steps[0].flag, True
+        battle.flag, battle.is_coached = self._flag(), True
         super().__init__(battle)
 
     def above_the_map(self) -> ComposeResult:
@@ -106,7 +107,7 @@ class LessonScreen(BattleScreen):
             self.battle.hear(self._match.update())
             self._check_steps()
             return True
-        if self.step == len(self.lesson.steps) and not self.battle.playback.clip:
+        if self.step == len(self.goals) and not self.battle.playback.clip:
             self._end()
         return super().elapse(seconds)
 
@@ -119,19 +120,22 @@ class LessonScreen(BattleScreen):
         )
 
     def _check_steps(self) -> None:
-        view, steps = self.battle.view, self.lesson.steps
-        if has_won(view):
-            self.step = len(steps)
-        elif view.units and self.step < len(steps) and steps[self.step].is_done(view):
+        view, goals = self.battle.view, self.goals
+        if view.result and view.result.winner == self.battle.briefing.team:
+            self.step = len(goals)
+        elif self.step < len(goals) and is_met(goals[self.step], self.battle.rules, view):
             self.step += 1
             self.battle.cancel_standing_orders()
-        self.battle.flag = steps[self.step].flag if self.step < len(steps) else None
+        self.battle.flag = self._flag()
+
+    def _flag(self) -> tuple[int, int] | None:
+        return next((goal.flag or goal.reach for goal in self.goals[self.step :]), None)
 
     def _end(self) -> None:
         if self._has_ended or not self.is_active:
             return
         self._has_ended = True
-        passed, preferences = self.step == len(self.lesson.steps), self.battle.preferences
+        passed, preferences = self.step == len(self.goals), self.battle.preferences
         if passed:
             preferences.lessons = sorted({*preferences.lessons, self.lesson.name})
             preferences.has_played = True
@@ -150,7 +154,7 @@ class Coach(Panel):
         self._lesson = screen
 
     def lines(self) -> Iterator[Text]:
-        steps, step = self._lesson.lesson.steps, self._lesson.step
+        steps, step = self._lesson.goals, self._lesson.step
         if step == len(steps):
             yield Text("Well done.", f"bold {GOOD}")
         else:

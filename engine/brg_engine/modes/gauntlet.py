@@ -145,6 +145,7 @@ def recall(state: State, team: int, board: Board) -> None:
 
 
 def fingerprint(state: State) -> object:
+    """The empty fields are those that release 0.1.0 hashed for every mode with a board."""
     waves, numbers = state.of(Waves), state.rules.gauntlet
     has_dropped = bool(numbers.kits) and state.turn + bool(state.result) > numbers.kit_every
     places: object = (waves.kits, {}, {}, [0] * has_dropped, {})

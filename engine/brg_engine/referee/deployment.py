@@ -3,13 +3,18 @@
 from collections import Counter
 from functools import lru_cache
 
+from msgspec.structs import astuple, replace
+
 from brg_engine.designs import new_unit
 from brg_engine.errors import InputError
 from brg_engine.geometry import Cell, Point, bearing, center_of, distance, seen_from
 from brg_engine.ground import Ground
+from brg_engine.power import rated
+from brg_engine.referee.damage import is_destroyed
 from brg_engine.referee.state import State, key_for
 from brg_engine.types.bounds import MAX_UNITS
-from brg_engine.types.setup import Setup
+from brg_engine.types.setup import Damage, Placement
+from brg_engine.types.units import CORE, Unit
 
 
 def deploy(state: State) -> None:
@@ -21,24 +26,41 @@ def deploy(state: State) -> None:
         raise InputError(f"a match holds at most {MAX_UNITS} units, not {sizes.total()}")
     spots = places(ground, tuple(sorted(sizes.items())))
     filled: Counter[int] = Counter()
+    placed = [seat.placements or tuple(map(Placement, seat.cells)) for seat in setup.seats]
     for number, seat in enumerate(setup.seats):
+        rivals = [
+            p for n, each in enumerate(placed) if setup.seats[n].team != seat.team for p in each
+        ]
+        enemies = [center_of(rival.at) for rival in rivals if rival.at]
         for index, design in enumerate(seat.designs):
             team, slot = seat.team, filled[seat.team]
             filled[team] += 1
+            how = placed[number][index] if index < len(placed[number]) else Placement()
             at, heading = spots[team, slot], bearing(spots[team, 0], ground.middle)
-            if index < len(seat.cells):
-                at, heading = _placed(setup, ground, team, seat.cells[index])
+            if how.at:
+                at, heading = _placed(ground, how.at, enemies)
+            heading = heading if how.heading is None else how.heading
             unit = new_unit(setup.rules, design, str(slot + 1), team, number, at, heading)
             state.enlist(key_for(team, slot), unit)
+            if how.damage:
+                state.units[key_for(team, slot)] = rated(_damaged(unit, how.damage), setup.rules)
 
 
-def _placed(setup: Setup, ground: Ground, team: int, cell: Cell) -> tuple[Point, int]:
+def _placed(ground: Ground, cell: Cell, enemies: list[Point]) -> tuple[Point, int]:
     """A unit that the setup places faces the nearest enemy that it places."""
     at = center_of(cell)
     if not ground.can_stand(at):
         raise InputError(f"no unit can stand at {cell}")
-    enemies = [center_of(c) for seat in setup.seats if seat.team != team for c in seat.cells]
     return at, bearing(at, min(enemies, key=lambda e: distance(at, e), default=ground.middle))
+
+
+def _damaged(unit: Unit, damage: Damage) -> Unit:
+    armor = [max(0, a - lost) for a, lost in zip(unit.armor, astuple(damage.armor), strict=True)]
+    left = {name: max(0, getattr(unit, name) - getattr(damage, name)) for name in CORE}
+    unit = replace(unit, armor=tuple(armor), energy=left["reactor"] + left["battery"], **left)
+    if is_destroyed(unit):
+        raise InputError(f"that much damage would destroy the {unit.design.name}; give it less")
+    return unit
 
 
 @lru_cache(maxsize=32)

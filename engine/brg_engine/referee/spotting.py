@@ -1,6 +1,7 @@
 """Keeps track of who sees whom, and of what each team knows about its enemies."""
 
 from collections.abc import Collection
+from itertools import count
 
 from brg_engine.geometry import Point, squared
 from brg_engine.labels import letters
@@ -94,7 +95,9 @@ def _in_order_met(state: State, team: int, enemies: list[Key]) -> list[Key]:
 def _keep_track(state: State, team: int, known: dict[Key, KnownEnemy], seen: set[Key]) -> None:
     if new := [key for key in seen if key not in known]:
         for key in _in_order_met(state, team, new):
-            known[key] = KnownEnemy(letters(len(known)), state.units[key].at)
+            taken = {enemy.tag for enemy in known.values()}  # a guessed state may have gaps
+            tag = next(tag for tag in map(letters, count(len(known))) if tag not in taken)
+            known[key] = KnownEnemy(tag, state.units[key].at)
     for key, enemy in known.items():
         if key in seen:
             unit = state.units[key]

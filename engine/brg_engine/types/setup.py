@@ -6,11 +6,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from brg_engine import editions
-from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Count, Name, Positive, Team
+from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Count, Heading, Name, Positive, Team
 from brg_engine.types.gauntlet import Gauntlet
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import JUMP_PACK, Rules
-from brg_engine.types.units import Design
+from brg_engine.types.units import Design, Plating
 
 
 class Mode(StrEnum):
@@ -23,11 +23,29 @@ class Mode(StrEnum):
     GAUNTLET = "gauntlet"
 
 
+class Damage(Struct, frozen=True, omit_defaults=True):
+    """The points that a unit has lost before the match begins."""
+
+    armor: Plating = Plating()
+    chassis: Count = 0
+    control: Count = 0
+    life_support: Count = 0
+    reactor: Count = 0
+    battery: Count = 0
+
+
+class Placement(Struct, frozen=True, omit_defaults=True):
+    at: tuple[Count, Count] | None = None  # a cell; by default, one around the team's start
+    heading: Heading | None = None
+    damage: Damage | None = None
+
+
 class Seat(Struct, frozen=True):
     name: Name
     team: Team
     designs: Annotated[tuple[Design, ...], Meta(max_length=MAX_UNITS)]  # the drones' seat has none
-    cells: tuple[tuple[Count, Count], ...] = ()  # where they stand; by default, around the start
+    cells: tuple[tuple[Count, Count], ...] = ()  # placements, as release 0.1.0 stored them
+    placements: tuple[Placement, ...] = ()  # one for each design, or none
 
 
 class Setup(Struct, frozen=True):

@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 from brg_engine.seeds import derive
+from brg_engine.types.scenario import Scenario
 from brg_lab.entrants import Entrant, entrant
 from brg_lab.evolution import fitness
 from brg_lab.evolution.breeding import next_generation
@@ -12,9 +13,8 @@ from brg_lab.evolution.checkpoint import Checkpoint, Generation, Genes, Member, 
 from brg_lab.evolution.fitness import Bout, champions, front_of, hypervolume
 from brg_lab.evolution.species import FieldsSpecies, Species, TunedSpecies
 from brg_lab.evolution.starts import training_starts
-from brg_lab.series import Series, setup_of
+from brg_lab.series import Series, setup_of, two_sides
 from brg_lab.workers import Workers
-from brg_maps.rosters import repeat
 
 ROUNDS = 5  # of the bootstrap
 _CANDIDATES = 30  # random genomes, of which the hardest is the first opponent
@@ -45,12 +45,11 @@ class Run:
         self._round_length = min(30, plan.population * 3 // 5)
         self._candidates = min(_CANDIDATES, self._round_length)
         if plan.tune:  # a bot that reads maps is tuned on maps
-            series = Series(
-                ("auto", "auto"), plan.rules, None, _STARTS_SEED, 0, plan.units, plan.designs
-            )
+            sides = two_sides(("auto", "auto"), plan.units)
+            series = Series(Scenario(plan.rules, None, sides, pool=plan.designs), _STARTS_SEED, 0)
             self._starts = [setup_of(series, 2 * number) for number in range(_MAPS)]
         else:
-            roster = repeat(plan.designs, plan.units)
+            roster = [plan.designs[n % len(plan.designs)] for n in range(plan.units)]
             self._starts = training_starts(plan.rules, roster, _STARTS_SEED)
 
     @property

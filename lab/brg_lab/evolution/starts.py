@@ -10,9 +10,11 @@ from brg_engine.geometry import Cell
 from brg_engine.types.bounds import MAX_BUDGET
 from brg_engine.types.maps import Map, Start
 from brg_engine.types.rules import Rules
-from brg_engine.types.setup import Seat, Setup
+from brg_engine.types.scenario import Piece, Scenario, Side
+from brg_engine.types.setup import Setup
 from brg_engine.types.units import Design
 from brg_maps.catalog import load_design, stock_files
+from brg_maps.scenarios import setup_for
 
 TURNS = 30
 
@@ -85,6 +87,8 @@ class _Scatter:
 
 
 def _setup(rules: Rules, roster: Sequence[Design], layout: list[list[Cell]]) -> Setup:
-    names = ("Evolved", "Opponent")
-    seats = (Seat(names[n], n + 1, tuple(roster), tuple(cells)) for n, cells in enumerate(layout))
-    return Setup(replace(rules, turn_limit=TURNS), _FIELD, tuple(seats))
+    sides = tuple(
+        Side(name, team, tuple(Piece(at, design=d) for d, at in zip(roster, cells, strict=True)))
+        for name, team, cells in zip(("Evolved", "Opponent"), (1, 2), layout, strict=True)
+    )
+    return setup_for(Scenario(replace(rules, turn_limit=TURNS), _FIELD, sides), 0)

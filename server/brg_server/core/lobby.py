@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from brg_auto.registry import DIFFICULTIES, short_name
 from brg_engine.errors import InputError, suggest
+from brg_engine.modes import MODES
 from brg_engine.types.gauntlet import PLAYERS
-from brg_maps.catalog import default_map, load_map
+from brg_maps.catalog import load_map
 from brg_protocol.commands import Choose, Options
 from brg_protocol.messages import Fault, Hello, Refused, Sit
 from brg_server.core.muster import designs_of, pool_of
@@ -82,7 +83,7 @@ def choose(table: Table, member: Member, choice: Choose) -> None:
 def configure(table: Table, options: Options) -> None:
     """A new mode brings its own map, unless the map is changed with it."""
     if options.mode is not table.options.mode and options.map == table.options.map:
-        stock = load_map(default_map(options.mode))
+        stock = load_map(MODES[options.mode].map)
         teams = min(options.teams, len(stock.starts))
         options = replace(options, map=stock.name, seats=max(2, options.seats), teams=teams)
     table.settings.check(options)

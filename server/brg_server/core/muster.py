@@ -1,15 +1,13 @@
 """Turns a table into the setup of its match. Raises InputError for one that cannot be played."""
 
-from collections import Counter
-
 from brg_engine.designs import build
-from brg_engine.drones import gauntlet_setup
 from brg_engine.errors import InputError
+from brg_engine.modes import MODES
 from brg_engine.types.gauntlet import DRONES, HIVE, HIVE_NAME
-from brg_engine.types.setup import Mode, Seat, Setup
+from brg_engine.types.scenario import Scenario, Side, squad
+from brg_engine.types.setup import Mode, Setup
 from brg_engine.types.units import Blueprint, Design
-from brg_maps.generator import map_for_match
-from brg_maps.rosters import aeros_dealt, deal, repeat, stock_designs
+from brg_maps.scenarios import setup_for, stock_designs
 from brg_server.core.nursery import Nursery
 from brg_server.core.table import Table
 
@@ -27,25 +25,14 @@ def make_setup(table: Table, seed: int, nursery: Nursery) -> Setup:
         raise InputError("a match needs at least two teams; add a bot, or change someone's team")
     if blocked := next((m for m in players if table.wires[m.id].problem), None):
         raise InputError(f"{blocked.name}'s design is over the budget")
-    settings, pool, seats = table.settings, pool_of(table), []
-    teams = max(2, *(member.team or 1 for member in players))
-    battle_map = map_for_match(settings.maps[table.options.map], seed, teams)
-    slots: Counter[int] = Counter()
-    for member in players:
-        team = member.team or 1
-        chosen = designs_of(table, member.blueprints)
-        dealt = range(slots[team], slots[team] + units)
-        squad = (
-            repeat(chosen, units)
-            if chosen
-            else deal(pool, seed, dealt, aeros_dealt(battle_map, mode))
-        )
-        seats.append(Seat(member.name, team, squad))
-        slots[team] += units
-    if mode is Mode.GAUNTLET:
-        waves, difficulty = nursery.generation(seed), table.options.difficulty
-        return gauntlet_setup(settings.rules, battle_map, seats, waves, difficulty)
-    return Setup(settings.rules, battle_map, tuple(seats), mode)
+    settings, difficulty = table.settings, table.options.difficulty
+    sides = tuple(
+        Side(m.name, m.team or 1, squad(designs_of(table, m.blueprints), units), m.bot or None)
+        for m in players
+    )
+    battle_map = settings.maps[table.options.map]
+    scenario = Scenario(settings.rules, battle_map, sides, mode, pool_of(table), difficulty)
+    return setup_for(scenario, seed, nursery.generation(seed) if MODES[mode].waves else None)
 
 
 def seat_the_hive(table: Table, now: float) -> None:

@@ -118,6 +118,7 @@ def recall(state: State, team: int, board: Board) -> None:
 
 
 def _fingerprint(state: State) -> object:
+    """The empty fields are those that release 0.1.0 hashed for every mode with a board."""
     field, returns = state.of(layout.Layout), state.of(spawning.Returns)
     takers, hauled = state.of(holding.Captures).takers, state.of(statues.Statues).hauled
     places = (field.sites, takers, hauled, sorted(state.of(crates.Crates).lying), returns.rallies)
