@@ -49,7 +49,7 @@ def test_breeding_climbs_a_known_problem_and_depends_only_on_its_seed():
 
 def test_the_five_starts():
     clumps, surrounded, surrounding, close, swapped = (
-        [seat.cells for seat in setup.seats]
+        [[unit.at for unit in seat.placements] for seat in setup.seats]
         for setup in training_starts(RULES, trainers(RULES) * 3, 1)
     )
 
