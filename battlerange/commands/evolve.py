@@ -51,7 +51,8 @@ def evolve(
     from brg_lab.extras import require
 
     require("evolve")
-    from battlerange.evolving import evolve_in, held_run
+    from battlerange.commands.evolve_progress import evolve_in
+    from brg_lab.evolution.checkpoint import held_run
     from brg_lab.evolution.species import TunedSpecies
     from brg_lab.workers import workers
 

@@ -13,8 +13,6 @@ from brg_lab.game import play
 from brg_protocol.replay import SUFFIX, write_replay
 from brg_protocol.storage import write_atomically
 
-OUTPUTS = ("front*", "attack.*", "balanced.*", "evasive.*", "opponent.toml")  # patterns
-
 
 def write_report(folder: Path, run: Run) -> None:
     state = run.state
