@@ -3,7 +3,7 @@
 from battlerange.api import play_match
 from battlerange.geometry import advance, bearing, distance, facing_struck
 from brg_auto.auto import Auto
-from brg_auto.base import Bot
+from brg_auto.bot import Bot
 from brg_auto.commander.bot import Commander
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from brg_auto.bot import BotMaker
+from brg_auto.decider import BotMaker
 from brg_engine.errors import InputError, suggest
 from brg_engine.seeds import SEED_BITS
 from brg_engine.types.bounds import MAX_UNITS

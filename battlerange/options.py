@@ -9,7 +9,7 @@ from typer import Argument, Option
 from battlerange.arguments import (
     find,
 )
-from brg_auto.outside.guest import TIMEOUT
+from brg_auto.outside.user_bot import TIMEOUT
 from brg_engine.errors import InputError
 from brg_engine.seeds import SEED_BITS
 from brg_engine.types.bounds import MAX_BUDGET, MAX_TEAMS, MAX_UNITS

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from statistics import mean
 
 from benchmarks.balance import RULES, SEED, STOCK, on_all_cores, table
-from brg_auto.bot import Decider
+from brg_auto.decider import Decider
 from brg_auto.registry import find_bot
 from brg_engine.geometry import RANGE, distance
 from brg_engine.seeds import game_seed

@@ -3,8 +3,8 @@
 import asyncio
 import math
 
-from brg_auto.bot import BotMaker, Decider, dismiss
-from brg_auto.outside.guest import Guest
+from brg_auto.decider import BotMaker, Decider, dismiss
+from brg_auto.outside.user_bot import UserBot
 from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.views import Result, View
 from brg_protocol.client.session import Session, as_error
@@ -39,7 +39,7 @@ async def play_seat(session: Session, make: BotMaker) -> Result:
 
 async def _decide(bot: Decider, update: Update) -> Orders:
     """A user's bot is waited for in a thread, so that heartbeats go on however long it takes."""
-    if not isinstance(bot, Guest):
+    if not isinstance(bot, UserBot):
         return bot.decide(update.view)
     left = update.status.milliseconds
     bot.most_seconds = math.inf if left is None else _CLOCK_SHARE * left / 1000

@@ -6,12 +6,11 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from brg_auto import maneuvers
-from brg_auto.base import Bot
-from brg_auto.patrol import Patrol, is_safe, to_middle
-from brg_auto.pilot import without_stalling
-from brg_auto.steering import Steering
-from brg_auto.targeting import (
+from brg_auto.bot import Bot
+from brg_auto.tactics.patrol import Patrol, is_safe, to_middle
+from brg_auto.tactics.pilot import without_stalling
+from brg_auto.tactics.steering import Steering, back_up, circles, close_on, run_from
+from brg_auto.tactics.targeting import (
     firing_at,
     hit_chance,
     loads_after_sighting,
@@ -19,7 +18,7 @@ from brg_auto.targeting import (
     nearest_first,
     within_reach,
 )
-from brg_auto.tuning import Tuning
+from brg_auto.tuning import AutoTuning
 from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, bearing, distance, squared
 from brg_engine.gunnery import can_fire, guns, line_to, sees, why_not
@@ -60,11 +59,11 @@ class Auto(Bot):
     """Thinks for each unit of a squad separately, from what that one unit sees."""
 
     def __init__(
-        self, briefing: Briefing, stage: Stage = FINISHED, tuning: Tuning | None = None
+        self, briefing: Briefing, stage: Stage = FINISHED, tuning: AutoTuning | None = None
     ) -> None:
         super().__init__(briefing)
         self._stage: int = stage.value
-        self._tuning = tuning or Tuning()
+        self._tuning = tuning or AutoTuning()
         self._pilot.tuning = self._tuning
         self._saw_aero_on = 0  # the turn
         self._surveyed: View | None = None
@@ -225,26 +224,24 @@ class Auto(Bot):
         if enemy is None:
             return Track(self._ground, unit), f"{unfit}: hiding until resupply"
         steering = Steering(self._ground, unit, enemy.at, self._best_angle(unit, REAR))
-        return maneuvers.run(steering, enemy.at), f"{unfit}: running from {enemy.id}"
+        return run_from(steering, enemy.at), f"{unfit}: running from {enemy.id}"
 
     def _engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
         steering = self._steering(unit, self._faced(unit, target))
         weapon = main_weapon(self.rules, unit)
         if self._stage < _RANGE or weapon is None:
-            return maneuvers.close(steering, target.at), f"closing on {target.id}"
+            return close_on(steering, target.at), f"closing on {target.id}"
         battle_range = weapon.battle_range * RANGE
         jump = self._may_attack_jump(unit, view)
         if not sees(unit, target) and weapon.delivery is not Delivery.INDIRECT:
-            return maneuvers.close(steering, target.at, jump=jump), f"hunting {target.id}"
+            return close_on(steering, target.at, jump=jump), f"hunting {target.id}"
         if self._stage >= _CIRCLES:
             room = min(battle_range, self._tuning.elbow_room * RANGE)
-            track, doing = maneuvers.circles(
-                steering, target.at, battle_range, room, self.rng, jump=jump
-            )
+            track, doing = circles(steering, target.at, battle_range, room, self.rng, jump=jump)
             return track, f"{doing} {target.id}"
         if distance(unit.at, target.at) < battle_range:
-            return maneuvers.back_up(steering, target.at, battle_range), f"backing from {target.id}"
-        return maneuvers.close(steering, target.at, battle_range), f"closing on {target.id}"
+            return back_up(steering, target.at, battle_range), f"backing from {target.id}"
+        return close_on(steering, target.at, battle_range), f"closing on {target.id}"
 
     def _faced(self, unit: Unit, target: Contact) -> Contact:
         """It moves on the target, but its armor is for the closest enemy that it sees."""

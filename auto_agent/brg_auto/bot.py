@@ -1,32 +1,135 @@
-"""What a bot is."""
+"""The class that the stock bots and users' bots are built on. Its methods are public."""
 
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Iterable
+from random import Random
+from typing import SupportsFloat
 
-from brg_auto.outside.guest import Guest
-from brg_engine.types.orders import HOLD, Orders
-from brg_engine.types.views import Briefing, View
+from msgspec.structs import replace
+from mypy_extensions import mypyc_attr
+
+from brg_auto.rounding import AnyPlace, placed, whole, whole_leg, whole_place
+from brg_auto.tactics.forecast import SightForecast, foreseen
+from brg_auto.tactics.pilot import Pilot, without_stalling
+from brg_auto.tactics.routes import drive_route, routes_to, study
+from brg_auto.tactics.steering import Steering
+from brg_auto.tactics.targeting import hit_chance
+from brg_auto.tuning import AutoTuning
+from brg_engine.driving import Track, follow
+from brg_engine.flight import flown, fly
+from brg_engine.geometry import Point, bearing, cell_of, distance
+from brg_engine.ground import ground_of
+from brg_engine.gunnery import guns, why_not
+from brg_engine.power import energy_after_move
+from brg_engine.sight import can_see
+from brg_engine.sites import behind_gates
+from brg_engine.types.orders import Fly, Leg, Order, Orders, Shot
+from brg_engine.types.rules import Delivery
+from brg_engine.types.units import Unit
+from brg_engine.types.views import Briefing, Contact, Phase, View
 
 
-class Decider(Protocol):
-    def decide(self, view: View) -> Orders:
-        """Called once in each phase for as long as the seat has a unit."""
-
-
-BotMaker = Callable[[Briefing], Decider]
-
-
-class Idle:
-    """Holds its position and its fire."""
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Bot:
+    """Plays one seat of one match. Override the two plans, or `decide` to order a whole squad."""
 
     def __init__(self, briefing: Briefing) -> None:
-        pass
+        self.briefing = briefing
+        self.rules = briefing.rules
+        self.rng = Random(briefing.bot_seed)
+        self._ground = ground_of(briefing)
+        self._pilot = Pilot(self._ground, AutoTuning())
+        self._sight_forecast = SightForecast(self._ground)  # not a name that a subclass would pick
+        self.middle: Point = self._ground.middle
+        study(self._ground)
 
     def decide(self, view: View) -> Orders:
-        return HOLD
+        """Called once in each phase, for as long as the seat has a unit."""
+        self.mind_gates(view)
+        moving, orders = view.phase is Phase.MOTION, []
+        for unit in view.units:
+            order = self.plan_motion(unit, view) if moving else self.plan_fire(unit, view)
+            if order is not None:
+                orders.append(order)
+        return Orders(tuple(orders))
+
+    def mind_gates(self, view: View) -> None:
+        """Brings the helpers' map up to date. Call it first in a `decide` of your own."""
+        show(self, view)
+        if view.board:
+            self._ground = behind_gates(self._ground, view.board.sites)
+
+    def plan_motion(self, unit: Unit, view: View) -> Order | None:
+        """One unit's move. None holds its position."""
+        return None
+
+    def plan_fire(self, unit: Unit, view: View) -> Order | None:
+        """One unit's shots. None holds its fire."""
+        return None
+
+    def legs_to(self, unit: Unit, place: AnyPlace, face: AnyPlace | None = None) -> tuple[Leg, ...]:
+        """This turn's part of the shortest way there. A tank saves enough to end facing `face`."""
+        unit = placed(unit)
+        goal, faced = whole_place(place), None if face is None else whole_place(face)
+        if unit.run:
+            return (self._pilot.toward(unit, goal),)
+        track = Track(self._ground, unit)
+        ground = track.ground
+        route = routes_to(ground, cell_of(goal)).route(cell_of(unit.at))
+        if route is None:
+            return tuple(Steering(ground, unit, faced).to(goal).legs)
+        drive_route(track, route, None if faced is None else bearing(unit.at, faced))
+        if faced is not None and faced != track.at:
+            track.turn(bearing(track.at, faced))
+        return tuple(track.legs)
+
+    def after(self, unit: Unit, legs: Iterable[Leg]) -> Unit:
+        """The unit as these legs would leave it, if no enemy is in the way."""
+        unit, rounded = placed(unit), [whole_leg(leg) for leg in legs]
+        if unit.run:
+            flight = next((leg for leg in rounded if isinstance(leg, Fly)), None)
+            return foreseen(unit, flown(self.rules, unit, fly(self._ground, unit, flight)))
+        track = follow(self._ground, unit, rounded)
+        energy = energy_after_move(unit, unit.mobility - track.mobility, self.rules)
+        moved = distance(unit.at, track.at)
+        there = replace(unit, at=track.at, heading=track.heading, energy=energy, moved=moved)
+        return foreseen(unit, there)
+
+    def can_see(self, one: AnyPlace, other: AnyPlace) -> bool:
+        """Whether ground units at these places would see each other, stealth aside."""
+        ground, a, b = self._ground, whole_place(one), whole_place(other)
+        return ground.holds(cell_of(a)) and ground.holds(cell_of(b)) and can_see(ground, a, b)
+
+    def hit_chance(self, unit: Unit, mount: SupportsFloat, target: Contact | AnyPlace) -> int:
+        """In percent; 0 if that mount cannot take the shot. A place stands for an enemy there."""
+        unit, aim = placed(unit), _aim(target)
+        gun = guns(self.rules, unit).get(whole(mount, "mount"))
+        if gun is None:
+            return 0
+        lobs = self.rules.weapons[gun.weapon].delivery is Delivery.INDIRECT
+        if lobs or isinstance(aim, Contact):
+            return hit_chance(self.rules, unit, gun, self._sight_forecast.line(unit, aim))
+        return hit_chance(self.rules, unit, gun, self._sight_forecast.line_to_place(unit, aim))
+
+    def shots_at(self, unit: Unit, targets: Iterable[Contact | AnyPlace]) -> tuple[Shot, ...]:
+        """Each weapon fires at the first of the targets that it can. The result is always legal."""
+        unit, aims = placed(unit), [_aim(target) for target in targets]
+        lines = [self._sight_forecast.line(unit, aim) for aim in aims]
+        shots, energy = [], unit.energy
+        for index, gun in guns(self.rules, unit).items():
+            needs = self.rules.weapons[gun.weapon].energy
+            for aim, line in zip(aims, lines, strict=True):
+                if needs <= energy and why_not(self.rules, unit, gun, line) is None:
+                    shots.append(Shot(index, aim.id if isinstance(aim, Contact) else aim))
+                    energy -= needs
+                    break
+        return without_stalling(self.rules, unit, tuple(shots))
 
 
-def dismiss(bot: Decider | None) -> None:
-    """Its match is over. A user's bot has a process to give up."""
-    if isinstance(bot, Guest):
-        bot.close()
+def show(bot: object, view: View) -> None:
+    """Lets a Bot's helpers see the view, whatever its own `decide` and `__init__` do."""
+    if isinstance(forecast := getattr(bot, "_sight_forecast", None), SightForecast):
+        forecast.note(view)
+
+
+def _aim(target: Contact | AnyPlace) -> Contact | Point:
+    return placed(target) if isinstance(target, Contact) else whole_place(target)

@@ -9,11 +9,11 @@ from msgspec import Struct, defstruct, to_builtins
 from msgspec.structs import astuple
 
 from brg_auto.auto import Auto
-from brg_auto.bot import BotMaker
 from brg_auto.commander.bot import Commander
+from brg_auto.decider import BotMaker
 from brg_auto.fields.bot import Fields
-from brg_auto.persona.bot import Persona
-from brg_auto.tuning import Character, Doctrine, Genome, Judgment, Tuning
+from brg_auto.persona import Persona
+from brg_auto.tuning import AutoTuning, CommanderTuning, Genome, PersonaTuning, VeteranTuning
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import suggest
 from brg_engine.text import slug
@@ -22,10 +22,10 @@ from brg_maps.document import FORMAT, Document
 from brg_maps.schema import fit
 
 _KINDS: dict[str, tuple[Any, type[Struct]]] = {
-    "auto": (Auto, Tuning),
-    "veteran": (Veteran, Judgment),
-    "persona": (Persona, Character),
-    "commander": (Commander, Doctrine),
+    "auto": (Auto, AutoTuning),
+    "veteran": (Veteran, VeteranTuning),
+    "persona": (Persona, PersonaTuning),
+    "commander": (Commander, CommanderTuning),
     "fields": (Fields, Genome),
 }
 

@@ -6,14 +6,14 @@ from functools import cache, partial
 from pathlib import Path
 
 from brg_auto.auto import Auto, Stage
-from brg_auto.bot import BotMaker, Decider, Idle
 from brg_auto.bot_file import BotFile, maker_of, parse_bot_file
 from brg_auto.commander.bot import Commander
 from brg_auto.commander.walker import Walker
+from brg_auto.decider import BotMaker, Decider, Idle
 from brg_auto.hive.bot import Hive
 from brg_auto.outside.checks import check_script, entry_of
-from brg_auto.outside.programs import EXEC, program_bot, script_bot
-from brg_auto.tuning import Doctrine
+from brg_auto.outside.user_bot import EXEC, program_bot, script_bot
+from brg_auto.tuning import CommanderTuning
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError, suggest
 from brg_engine.modes import MODES
@@ -25,10 +25,10 @@ from brg_maps.document import read_document
 
 DIFFICULTIES = {"easy": "auto:facing", "normal": "auto", "hard": "veteran"}
 # Where there are objectives, every level is Commander. The lower ones fight worse.
-_DOCTRINES = {
-    "easy": Doctrine(caution=0, side_angle=0, dodge=0, lead=0, crates=0),
-    "normal": Doctrine(caution=0.3, lead=0),
-    "hard": Doctrine(),
+_LEVELS = {
+    "easy": CommanderTuning(caution=0, side_angle=0, dodge=0, lead=0, crates=0),
+    "normal": CommanderTuning(caution=0.3, lead=0),
+    "hard": CommanderTuning(),
 }
 
 
@@ -66,7 +66,7 @@ def usual_bot(briefing: Briefing) -> Decider:
 
 def _at_level(level: str, briefing: Briefing) -> Decider:
     if MODES[briefing.mode].has_objectives:
-        return Commander(briefing, _DOCTRINES[level])
+        return Commander(briefing, _LEVELS[level])
     return stock_bots()[DIFFICULTIES[level]](briefing)
 
 

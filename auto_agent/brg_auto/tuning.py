@@ -12,7 +12,7 @@ MAX_TYPES = 10
 Weight = Annotated[float, Meta(ge=0, le=100)]
 
 
-class Tuning(Struct, frozen=True):
+class AutoTuning(Struct, frozen=True):
     """Auto's, and the pilot's."""
 
     side_angle: Percent = 60  # degrees off the nose at which a side facing is shown to the enemy
@@ -28,7 +28,7 @@ class Tuning(Struct, frozen=True):
     air_haste: Weight = 0.3  # and for each range of speed, against guns that it cannot see
 
 
-class Character(Struct, frozen=True):
+class PersonaTuning(Struct, frozen=True):
     """A persona. Skill is only its confidence: it never changes the odds."""
 
     bravery: Percent = 50
@@ -38,7 +38,7 @@ class Character(Struct, frozen=True):
     wastefulness: Percent = 50
 
 
-class Judgment(Struct, frozen=True):
+class VeteranTuning(Struct, frozen=True):
     """Veteran's. Worth is counted in points of damage to fresh armor."""
 
     caution: Weight = 0.9  # the damage that it will forgo to be spared one point
@@ -61,7 +61,7 @@ class Judgment(Struct, frozen=True):
     boldness: Weight = 0.06  # caution and cohesion lost for each turn without a shot
 
 
-class Doctrine(Judgment, frozen=True):
+class CommanderTuning(VeteranTuning, frozen=True):
     """Commander's, beside those that its units fight by."""
 
     reach: Weight = 7  # turns of travel over which a priority halves

@@ -10,7 +10,7 @@ from typer import Exit, Option
 from battlerange import arguments, options
 from battlerange.lifetime import on_shutdown
 from battlerange.output import complain, exit_status, say
-from brg_auto.outside.guest import DEFAULT_TIMEOUT
+from brg_auto.outside.user_bot import DEFAULT_TIMEOUT
 from brg_auto.registry import find_bot, short_name, usual_bot
 from brg_engine.errors import InputError
 from brg_engine.text import check_name

@@ -7,7 +7,7 @@ from typer import Exit, Option
 
 from battlerange import arguments, options
 from battlerange.output import complain, say, say_json
-from brg_auto.outside.guest import DEFAULT_TIMEOUT
+from brg_auto.outside.user_bot import DEFAULT_TIMEOUT
 from brg_auto.registry import find_bot, portable
 from brg_engine.types.bounds import MAX_UNITS
 from brg_maps.catalog import DEFAULT_BUDGET, load_design, load_rules

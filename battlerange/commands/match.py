@@ -7,7 +7,7 @@ from typer import Argument
 
 from battlerange import arguments, options
 from battlerange.output import say, say_json
-from brg_auto.outside.guest import DEFAULT_TIMEOUT
+from brg_auto.outside.user_bot import DEFAULT_TIMEOUT
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import DEFAULT_BUDGET
 

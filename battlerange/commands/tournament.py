@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from battlerange import arguments, options
 from battlerange.output import printable, say, say_json
-from brg_auto.outside.guest import DEFAULT_TIMEOUT
+from brg_auto.outside.user_bot import DEFAULT_TIMEOUT
 from brg_engine.errors import InputError
 from brg_engine.text import columns
 from brg_engine.types.setup import Mode

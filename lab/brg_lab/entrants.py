@@ -7,12 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from brg_auto.bot import BotMaker
 from brg_auto.bot_file import BotFile, maker_of, parse_bot_file
+from brg_auto.decider import BotMaker
 from brg_auto.outside.checks import entry_of
-from brg_auto.outside.guest import TIMEOUT
-from brg_auto.outside.programs import script_bot
 from brg_auto.outside.sources import Sources
+from brg_auto.outside.user_bot import TIMEOUT, script_bot
 from brg_auto.registry import file_of, find_bot
 from brg_engine.errors import InputError
 from brg_maps.document import read_document

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import msgspec
 
-from brg_auto.base import show
-from brg_auto.bot import BotMaker, Decider, dismiss
-from brg_auto.outside.plans import why_idle
+from brg_auto.bot import show
+from brg_auto.decider import BotMaker, Decider, dismiss
+from brg_auto.outside.checks import why_idle
 from brg_auto.rounding import as_table
 from brg_engine.errors import IllegalOrder, InputError
 from brg_engine.legality import check_orders

@@ -7,7 +7,7 @@ from random import Random
 
 from msgspec import structs
 
-from brg_auto.bot import BotMaker
+from brg_auto.decider import BotMaker
 from brg_auto.hive.breeding import first_generation
 from brg_auto.registry import short_name
 from brg_engine.modes import MODES

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from brg_auto.commander.bot import Commander
 from brg_auto.commander.plan import Plan
-from brg_auto.tuning import Doctrine
+from brg_auto.tuning import CommanderTuning
 from brg_engine.geometry import RANGE, cell_of, center_of, distance
 from brg_engine.legality import check_orders
 from brg_engine.types.orders import Orders
@@ -140,7 +140,7 @@ def test_a_teammates_ping_draws_it():
 def test_priorities_spread_by_road_and_not_through_a_wall():
     on = placing(feature("zone", (18, 6)), on=field(wall(21, rows=range(21))))
     match = battle(unit(1, "lancer", (3, 3)), FAR_AWAY, on=on, mode="hill")
-    plan = Plan(match.state.ground, match.briefing(0), match.view(0), Doctrine())
+    plan = Plan(match.state.ground, match.briefing(0), match.view(0), CommanderTuning())
     at = dict(zip(map(cell_of, plan.network.points), plan.priorities(), strict=True))
     assert at[18, 6] == 0.95
     assert at[18, 6] > at[12, 6] > at[6, 6] > at[24, 6] > 0

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from brg_auto.persona.urges import LINKED, Action, Situation, choose, scores
+from brg_auto.persona import LINKED, Action, Situation, choose, scores
 from brg_auto.registry import find_bot, stock_bots
-from brg_auto.tuning import Character
+from brg_auto.tuning import PersonaTuning
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, distance
 from brg_engine.match import Match
@@ -29,7 +29,7 @@ PERSONAS = [name for name in stock_bots() if name.startswith("persona:")]
     ],
 )
 def test_the_articles_five_examples_bound_the_attack_score(health, bravery, skill, least, most):
-    who = Character(bravery=bravery, close_skill=skill)
+    who = PersonaTuning(bravery=bravery, close_skill=skill)
     assert least <= scores(who, replace(CLOSE, health=health))[Action.ATTACK] <= most
 
 
@@ -61,13 +61,13 @@ def test_one_choice_in_forty_goes_to_a_linked_action_and_none_to_another(best):
 )
 def test_what_raises_each_score(action, trait, change):
     assert (
-        scores(Character(**trait), replace(CLOSE, **change))[action]
-        > scores(Character(), CLOSE)[action]
+        scores(PersonaTuning(**trait), replace(CLOSE, **change))[action]
+        > scores(PersonaTuning(), CLOSE)[action]
     )
 
 
 def test_the_last_heavy_rounds_are_saved():
-    hothead = Character(heavy_skill=70, wastefulness=70)
+    hothead = PersonaTuning(heavy_skill=70, wastefulness=70)
     full, low = (scores(hothead, replace(CLOSE, heavy_left=left)) for left in (100, 10))
     assert full[Action.HEAVY] > full[Action.LIGHT] and low[Action.HEAVY] < low[Action.LIGHT]
 

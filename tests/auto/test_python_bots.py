@@ -8,10 +8,10 @@ import sys
 import pytest
 
 import battlerange as br
-from brg_auto.bot import dismiss
+from brg_auto.decider import dismiss
 from brg_auto.outside.checks import check_script, entry_of
 from brg_auto.outside.groups import own_group
-from brg_auto.outside.programs import command_words, script_bot
+from brg_auto.outside.user_bot import command_words, script_bot
 from brg_auto.registry import find_bot, portable, short_name
 from brg_lab.entrants import entrant, maker_for
 from tests.support.scenario import battle, unit

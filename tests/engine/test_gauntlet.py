@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from brg_auto.auto import Auto
-from brg_auto.bot import Idle
+from brg_auto.decider import Idle
 from brg_auto.hive.bot import Hive
 from brg_auto.hive.breeding import first_generation
 from brg_engine.drones import gauntlet_setup

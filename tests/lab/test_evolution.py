@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from brg_auto.tuning import Judgment
+from brg_auto.tuning import VeteranTuning
 from brg_engine.geometry import distance
 from brg_lab.evolution import checkpoint, starts
 from brg_lab.evolution.breeding import next_generation
@@ -89,6 +89,6 @@ def test_coevolution_meets_its_own_champions():
 
 def test_tuning_begins_from_the_bot_as_it_is_and_keeps_its_bounds():
     veteran = TunedSpecies("hard")
-    assert veteran.bot((0.5,) * veteran.size, "x").tuning == Judgment()
+    assert veteran.bot((0.5,) * veteran.size, "x").tuning == VeteranTuning()
     most = veteran.bot((1.0,) * veteran.size, "x").tuning
-    assert (most.breach_fear, most.side_angle) == (3 * Judgment().breach_fear, 100)
+    assert (most.breach_fear, most.side_angle) == (3 * VeteranTuning().breach_fear, 100)

@@ -5,19 +5,19 @@ from typing import Final
 from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
-from brg_auto.commander.items import strike_mark, use_on_the_move
 from brg_auto.commander.plan import Plan
-from brg_auto.tuning import Doctrine
-from brg_auto.vantage import from_start
+from brg_auto.tactics.viewpoint import from_start
+from brg_auto.tuning import CommanderTuning
+from brg_auto.veteran.appraisal import Post
 from brg_auto.veteran.bot import Veteran
-from brg_auto.veteran.situation import Post
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.modes import MODES
 from brg_engine.sites import is_within
 from brg_engine.types.board import Board
 from brg_engine.types.features import Kind
 from brg_engine.types.orders import Order, Orders, Rally
-from brg_engine.types.units import Role, Unit
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import FRONT, Item, Role, Unit
 from brg_engine.types.views import Briefing, Phase, View
 
 _IDLE: Final = 0.5  # a group whose priority is under this has nothing to hurry to
@@ -29,12 +29,12 @@ _LAST_CALL: Final = 6 * RANGE  # a carrier waits for a unit that is this near
 class Commander(Veteran):
     """With no objectives to play, it is Veteran."""
 
-    def __init__(self, briefing: Briefing, tuning: Doctrine | None = None) -> None:
-        self._doctrine = tuning or Doctrine()
-        super().__init__(briefing, self._doctrine)
+    def __init__(self, briefing: Briefing, tuning: CommanderTuning | None = None) -> None:
+        self._commander_tuning = tuning or CommanderTuning()
+        super().__init__(briefing, self._commander_tuning)
         self._planned: View | None = None
         self._plan: Plan | None = None
-        self._wanders: dict[int, Point | None] = {}  # this turn, by the lure that a group is at
+        self._wanders: dict[int, Point | None] = {}  # this turn, by the job that a group is at
         self._rallied: set[Point] = set()  # the places that it has sent new units to
 
     def decide(self, view: View) -> Orders:
@@ -50,7 +50,7 @@ class Commander(Veteran):
         if view is not self._planned and view.board and MODES[self.briefing.mode].has_objectives:
             self.mind_gates(view)
             self._planned, self._wanders = view, {}
-            self._plan = Plan(self._ground, self.briefing, view, self._doctrine, self._plan)
+            self._plan = Plan(self._ground, self.briefing, view, self._commander_tuning, self._plan)
         return self._plan
 
     def _post_of(self, unit: Unit, view: View) -> Post | None:
@@ -65,37 +65,41 @@ class Commander(Veteran):
         if plan is None or stop is None:
             return None
         task = plan.tasks[unit.id]
-        lure = plan.lures[task]
-        if stop != lure.at:
-            return Post(stop, RANGE, f"to the ferry, for {lure.why}")
-        is_idle = lure.priority < _IDLE and distance(unit.at, lure.at) <= lure.radius
+        job = plan.jobs[task]
+        if stop != job.at:
+            return Post(stop, RANGE, f"to the ferry, for {job.why}")
+        is_idle = job.priority < _IDLE and distance(unit.at, job.at) <= job.radius
         if is_idle and (elsewhere := self._wander(plan, task)):
             return Post(elsewhere, RANGE, "patrolling")
-        urgency = self._doctrine.anchor if plan.is_anchor(unit) else self._doctrine.support
-        return Post(lure.at, lure.radius, lure.why, urgency)
+        urgency = (
+            self._commander_tuning.anchor
+            if plan.is_anchor(unit)
+            else self._commander_tuning.support
+        )
+        return Post(job.at, job.radius, job.why, urgency)
 
     def plan_motion(self, unit: Unit, view: View) -> Order:
         if unit.design.role is Role.CARRIER and view.board:
             return self._ferry(unit, view, view.board)
         order, plan = super().plan_motion(unit, view), self._plan_for(view)
         if unit.item and plan:
-            lure = plan.lures[plan.tasks[unit.id]] if unit.id in plan.tasks else None
-            at_post = lure is not None and distance(unit.at, lure.at) <= lure.radius + 2 * RANGE
-            if use_on_the_move(unit, at_post=at_post):
+            job = plan.jobs[plan.tasks[unit.id]] if unit.id in plan.tasks else None
+            at_post = job is not None and distance(unit.at, job.at) <= job.radius + 2 * RANGE
+            if _use_on_the_move(unit, at_post=at_post):
                 return replace(order, use=unit.at, reason=f"using its {unit.item}")
         return order
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
-        order, mark = super().plan_fire(unit, view), strike_mark(self.rules, unit, view)
+        order, mark = super().plan_fire(unit, view), _strike_mark(self.rules, unit, view)
         return replace(order, use=mark, reason="calling a strike") if mark else order
 
     def _wander(self, plan: Plan, task: int) -> Point | None:
         """One time in four, the whole of an idle group looks in at a random neighbor."""
         if task not in self._wanders:
             network = plan.network
-            here = network.points.index(plan.lures[task].at)
+            here = network.points.index(plan.jobs[task].at)
             near = [n for n in network.links[here] if (here, n) not in network.crossings]
-            goes = near and self.rng.random() < self._doctrine.wander
+            goes = near and self.rng.random() < self._commander_tuning.wander
             self._wanders[task] = network.points[self.rng.choice(near)] if goes else None
         return self._wanders[task]
 
@@ -121,17 +125,44 @@ class Commander(Veteran):
         spawns = [s for s in board.sites if s.kind is Kind.SPAWN and s.team == self.briefing.team]
         spawns.sort(key=lambda spawn: from_start(self._ground, self.briefing.team, spawn.at))
         needs = [
-            (lure.priority * min(3.0, lure.wanted - sent + 2), lure.at)
-            for lure, sent in zip(plan.lures, plan.sent, strict=True)
-            if not lure.is_crate
+            (job.priority * min(3.0, job.wanted - sent + 2), job.at)
+            for job, sent in zip(plan.jobs, plan.sent, strict=True)
+            if not job.is_crate
         ]
         if not (spawns and needs):
             return ()
         goal = max(needs, key=lambda need: need[0])[1]
-        self._rallied.update([lure.at for lure in plan.lures])
+        self._rallied.update([job.at for job in plan.jobs])
         if any(spawn.rally and spawn.rally not in self._rallied for spawn in spawns):
             return ()
         # One that the enemy is about to take is no place to return to.
         nearest = min(spawns, key=lambda spawn: (spawn.at == goal, distance(spawn.at, goal)))
         wanted = [(spawn, goal if spawn is nearest else None) for spawn in spawns]
         return tuple([Rally(spawn.at, to) for spawn, to in wanted if spawn.rally != to])
+
+
+def _use_on_the_move(unit: Unit, *, at_post: bool) -> bool:
+    """A repair once the front is half gone, and a turret where the unit is to stay."""
+    if unit.item is Item.REPAIR:
+        left, full = (
+            sum([armor[side] for side in FRONT]) for armor in (unit.armor, unit.design.armor)
+        )
+        return 2 * left < full or unit.reactor < unit.design.reactor
+    return unit.item is Item.TURRET and at_post
+
+
+def _strike_mark(rules: Rules, unit: Unit, view: View) -> Point | None:
+    """Where the most enemies would be hit, and no ally."""
+    if unit.item is not Item.STRIKE:
+        return None
+    radius, reach = (
+        n * RANGE for n in (rules.objectives.strike_radius, rules.objectives.strike_range)
+    )
+    enemies = [contact.at for contact in view.contacts if not (contact.age or contact.altitude)]
+    friends = [friend.at for friend in (*view.units, *view.allies)]
+    marks = [
+        (sum([distance(at, other) <= radius for other in enemies]), at)
+        for at in enemies
+        if distance(unit.at, at) <= reach and all(distance(at, f) > radius for f in friends)
+    ]
+    return max(marks, key=lambda mark: mark[0])[1] if marks else None

@@ -3,10 +3,10 @@
 from math import pow
 from typing import Final
 
-from brg_auto.commander.lures import Lure, Survey
+from brg_auto.commander.jobs import Job, Survey
 from brg_auto.commander.network import FAR, network_of
-from brg_auto.tuning import Doctrine
-from brg_auto.vantage import from_start
+from brg_auto.tactics.viewpoint import from_start
+from brg_auto.tuning import CommanderTuning
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.ground import Ground
 from brg_engine.types.features import Kind
@@ -23,27 +23,27 @@ class Plan:
         ground: Ground,
         briefing: Briefing,
         view: View,
-        doctrine: Doctrine,
+        tuning: CommanderTuning,
         last: "Plan | None" = None,
     ) -> None:
         board = view.board
         assert board
-        self._doctrine = doctrine
-        self._errands = {unit: last.lures[n].at for unit, n in last.tasks.items()} if last else {}
-        self.lures: list[Lure] = [
-            lure for lure in Survey(briefing, view, board, doctrine).lures() if lure.priority
+        self._tuning = tuning
+        self._errands = {unit: last.jobs[n].at for unit, n in last.tasks.items()} if last else {}
+        self.jobs: list[Job] = [
+            job for job in Survey(briefing, view, board, tuning).jobs() if job.priority
         ]
-        self.lures.sort(key=lambda lure: from_start(ground, briefing.team, lure.at))
+        self.jobs.sort(key=lambda job: from_start(ground, briefing.team, job.at))
         ferries = [
             (site.at, site.to)
             for site in board.sites
             if site.kind is Kind.FERRY and site.team == briefing.team and site.to is not None
         ]
-        places = tuple([lure.at for lure in self.lures])
+        places = tuple([job.at for job in self.jobs])
         self.network = network_of(ground, briefing.team, places, tuple(ferries))
-        self._goals = [self.network.points.index(lure.at) for lure in self.lures]
+        self._goals = [self.network.points.index(job.at) for job in self.jobs]
         tanks = [u for u in (*view.units, *view.allies) if u.is_tank]
-        self.sent = [0] * len(self.lures)
+        self.sent = [0] * len(self.jobs)
         tanks.sort(key=lambda unit: int(unit.id))
         self.tasks: dict[str, int] = self._form_groups(tanks)
 
@@ -55,7 +55,7 @@ class Plan:
                     0.0,
                     *[
                         self._spread(n, self._way(n, here), _USUAL_PACE)
-                        for n in range(len(self.lures))
+                        for n in range(len(self.jobs))
                     ],
                 ]
             )
@@ -87,10 +87,10 @@ class Plan:
         tasks: dict[str, int] = {}
         while True:
             strongest, chosen, called = 0.0, "", 0
-            for index, lure in enumerate(self.lures):
-                crowding = pow(self._doctrine.surplus, max(0.0, self.sent[index] + 1 - lure.wanted))
-                if lure.is_open and not self.sent[index]:
-                    crowding *= self._doctrine.opening
+            for index, job in enumerate(self.jobs):
+                crowding = pow(self._tuning.surplus, max(0.0, self.sent[index] + 1 - job.wanted))
+                if job.is_open and not self.sent[index]:
+                    crowding *= self._tuning.opening
                 for name, heard in calls.items():
                     if heard[index] * crowding > strongest:
                         strongest, chosen, called = heard[index] * crowding, name, index
@@ -104,25 +104,21 @@ class Plan:
         here, heard = self.network.waypoint_of(unit.at), []
         errand = self._errands.get(unit.id)
         pace = max(RANGE, (unit.mobility + _USUAL_PACE) // 2)
-        for index, lure in enumerate(self.lures):
+        for index, job in enumerate(self.jobs):
             way = self._way(index, here)
             if way < FAR:  # the waypoint is only near the unit
-                way += distance(unit.at, lure.at) - distance(self.network.points[here], lure.at)
+                way += distance(unit.at, job.at) - distance(self.network.points[here], job.at)
             call = self._spread(index, way, pace)
-            if errand and distance(errand, lure.at) <= _SAME_PLACE:
-                call *= self._doctrine.loyalty
-            useless = lure.is_crate and (
-                unit.item is not None or way > self._doctrine.detour * pace
-            )
+            if errand and distance(errand, job.at) <= _SAME_PLACE:
+                call *= self._tuning.loyalty
+            useless = job.is_crate and (unit.item is not None or way > self._tuning.detour * pace)
             heard.append(0.0 if useless else call)
         return heard
 
-    def _way(self, lure: int, waypoint: int) -> int:
-        return self.network.ways_to(self._goals[lure])[waypoint]
+    def _way(self, job: int, waypoint: int) -> int:
+        return self.network.ways_to(self._goals[job])[waypoint]
 
     def _spread(self, index: int, way: int, pace: int) -> float:
-        lure = self.lures[index]
-        turns = max(0, way - lure.radius) / pace
-        return (
-            0.0 if way >= FAR else lure.priority * pow(0.5, turns / max(0.1, self._doctrine.reach))
-        )
+        job = self.jobs[index]
+        turns = max(0, way - job.radius) / pace
+        return 0.0 if way >= FAR else job.priority * pow(0.5, turns / max(0.1, self._tuning.reach))

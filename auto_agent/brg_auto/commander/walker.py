@@ -1,8 +1,8 @@
 """The baseline that Commander is measured against."""
 
-from brg_auto.vantage import from_start
+from brg_auto.tactics.viewpoint import from_start
+from brg_auto.veteran.appraisal import Post
 from brg_auto.veteran.bot import Veteran
-from brg_auto.veteran.situation import Post
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.modes import MODES
 from brg_engine.sites import HELD

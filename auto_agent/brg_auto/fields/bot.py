@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 from brg_auto.auto import Auto
 from brg_auto.fields.forces import Body, Surroundings
 from brg_auto.fields.genes import decode
-from brg_auto.targeting import main_weapon
+from brg_auto.tactics.targeting import main_weapon
 from brg_auto.tuning import Genome, UnitType
 from brg_engine.designs import new_unit
 from brg_engine.driving import Track

@@ -12,9 +12,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from brg_auto.base import Bot
-from brg_auto.bot import Decider
-from brg_auto.outside.plans import PLANS, is_stock, misspellings, why_idle
+from brg_auto.bot import Bot
+from brg_auto.decider import Decider
+from brg_auto.outside.checks import PLANS, is_stock, misspellings, why_idle
 from brg_engine.types.events import Burned, Destroyed, Fired, Moved, News, Resupplied
 from brg_engine.types.orders import Fly, Forward, Jump, Order, Reverse, Shot, Turn
 from brg_engine.types.units import Unit

@@ -24,12 +24,12 @@ from typing import BinaryIO
 
 import msgspec
 
-from brg_auto.base import Bot, show
-from brg_auto.bot import Decider
+from brg_auto.bot import Bot, show
+from brg_auto.decider import Decider
 from brg_auto.outside.loader import NoBot, load, prepare
 from brg_auto.outside.sources import Sources
 from brg_auto.rounding import as_table
-from brg_auto.routes import study_all
+from brg_auto.tactics.routes import study_all
 from brg_engine.errors import InputError, InputWarning
 from brg_engine.ground import ground_of
 from brg_engine.types.orders import HOLD

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Final
 
-from brg_auto.veteran.intelligence import Foe
-from brg_auto.veteran.situation import Situation
+from brg_auto.tuning import VeteranTuning
+from brg_auto.veteran.enemies import Enemy, Firepower
 from brg_engine.driving import Track, turn_cost
 from brg_engine.geometry import RANGE, Point, bearing, between, distance, squared, swing
+from brg_engine.ground import Ground
 from brg_engine.gunnery import facing_toward
 from brg_engine.sight import can_see
 from brg_engine.types.units import Unit
@@ -17,12 +18,35 @@ _ARC_MARGIN: Final = 12  # degrees kept in hand, since the enemy's place is a gu
 
 
 @dataclass
+class Post:
+    """A circle that a unit is told to be in."""
+
+    at: Point
+    radius: int
+    why: str
+    urgency: float = 1.0  # times the usual `duty`
+
+
+@dataclass
+class Situation:
+    ground: Ground
+    unit: Unit
+    guns: Firepower
+    enemies: list[Enemy]
+    friends: list[Unit]
+    tuning: VeteranTuning
+    patience: float  # from 1, it falls for as long as the team has not fired
+
+
+@dataclass
 class Outlook:
     """How things would stand at the end of one move, before the last turn is chosen."""
 
     track: Track
     threats: list[tuple[int, float]]  # the bearing and the damage of each
-    chances: list[tuple[int, float, float, int]]  # bearing, worth, worth outside the arc, which foe
+    chances: list[
+        tuple[int, float, float, int]
+    ]  # bearing, worth, worth outside the arc, which enemy
     later: float  # next turn's danger
 
 
@@ -36,39 +60,41 @@ class Verdict:
 
 class Appraiser:
     def __init__(self, situation: Situation) -> None:
-        ground, unit, judgment = situation.ground, situation.unit, situation.judgment
+        ground, unit, tuning = situation.ground, situation.unit, situation.tuning
         self._ground = ground
         self._unit = unit
         self._guns = situation.guns
-        self._foes = situation.foes
-        self._judgment = judgment
-        self._caution = judgment.caution * situation.patience
-        self._shares = [self._share(foe, situation.friends) for foe in self._foes]
+        self._enemies = situation.enemies
+        self._tuning = tuning
+        self._caution = tuning.caution * situation.patience
+        self._shares = [self._share(enemy, situation.friends) for enemy in self._enemies]
         self._gap = ground.rules.motion.halt * RANGE
         self._arc = ground.rules.fire.arc - _ARC_MARGIN
         front = max(unit.armor[0], unit.armor[1], unit.armor[5])
-        self._frailty = 1 + judgment.breach_fear * (30 / (30 + front)) ** 2
+        self._frailty = 1 + tuning.breach_fear * (30 / (30 + front)) ** 2
 
     def outlook(self, track: Track) -> Outlook:
         guns, start = self._guns, self._unit.at
         threats, chances, later = [], [], 0.0
-        for index, foe in enumerate(self._foes):
-            weight, share = foe.weight / len(foe.places), self._shares[index]
-            for guess in foe.places:
-                at, place = self._halted(track, foe.contact.at, guess)
+        for index, enemy in enumerate(self._enemies):
+            weight, share = enemy.weight / len(enemy.places), self._shares[index]
+            for guess in enemy.places:
+                at, place = self._halted(track, enemy.contact.at, guess)
                 apart, moved = distance(at, place) / RANGE, distance(start, at) / RANGE
-                near = apart < foe.firepower.reach or apart < guns.reach
+                near = apart < enemy.firepower.reach or apart < guns.reach
                 in_sight = near and can_see(self._ground, at, place)
-                if damage := foe.firepower.at(apart, moved, in_sight):
+                if damage := enemy.firepower.at(apart, moved, in_sight):
                     threats.append((bearing(at, place), damage * weight * share))
-                dodged = foe.moved if place == guess else distance(foe.contact.at, place) / RANGE
-                if (damage := guns.at(apart, dodged, in_sight)) and not foe.contact.age:
-                    gain = weight * self._appetite(foe, place, at, damage)
+                dodged = (
+                    enemy.moved if place == guess else distance(enemy.contact.at, place) / RANGE
+                )
+                if (damage := guns.at(apart, dodged, in_sight)) and not enemy.contact.age:
+                    gain = weight * self._appetite(enemy, place, at, damage)
                     blind = guns.at(apart, dodged, False) * gain if guns.lobs else 0.0
                     chances.append((bearing(at, place), damage * gain, blind, index))
-                nearer = max(apart - foe.mobility, min(apart, 6.0))
+                nearer = max(apart - enemy.mobility, min(apart, 6.0))
                 exposure = weight * share * (1.0 if in_sight or not near else 0.5)
-                later += foe.firepower.at(nearer, 2.0, True) * exposure
+                later += enemy.firepower.at(nearer, 2.0, True) * exposure
         return Outlook(track, threats, chances, later)
 
     def _halted(self, track: Track, origin: Point, guess: Point) -> tuple[Point, Point]:
@@ -86,7 +112,7 @@ class Appraiser:
 
     def verdict(self, outlook: Outlook, front: int, thorough: bool) -> Verdict:
         """With the best last turn that the mobility left allows."""
-        track, side = outlook.track, round(self._judgment.side_angle)
+        track, side = outlook.track, round(self._tuning.side_angle)
         axis = front
         if outlook.chances:
             axis = _axis(outlook.chances)
@@ -113,39 +139,39 @@ class Appraiser:
         for facing in range(6):
             if damage := taken[facing]:
                 through = 2 * damage / (2 * damage + self._unit.armor[facing])
-                danger += damage * (1 + self._judgment.breach_fear * through * through)
+                danger += damage * (1 + self._tuning.breach_fear * through * through)
         gain, others, target = 0.0, 0.0, ""
-        values = [0.0] * len(self._foes)
+        values = [0.0] * len(self._enemies)
         for toward, worth, blind, index in outlook.chances:
             off_nose = abs((toward - heading + 180) % 360 - 180)
             value = worth if off_nose <= self._arc else blind
             values[index] += value
             others += value
             if values[index] > gain:
-                gain, target = values[index], self._foes[index].contact.id
+                gain, target = values[index], self._enemies[index].contact.id
         gain += 0.1 * min(others - gain, 2 * gain)  # a second target covers a wrong guess
-        later = self._judgment.foresight * outlook.later * self._frailty
+        later = self._tuning.foresight * outlook.later * self._frailty
         return Verdict(gain - self._caution * (danger + later), heading, target, danger)
 
-    def _appetite(self, foe: Foe, place: Point, at: Point, damage: float) -> float:
-        """What each point is worth. The foe will face its quarry, with its best front armor."""
-        armor = foe.armor
-        facing = facing_toward(bearing(place, foe.quarry.at), bearing(place, at))
+    def _appetite(self, enemy: Enemy, place: Point, at: Point, damage: float) -> float:
+        """What each point is worth. The enemy will face its target, with its best front armor."""
+        armor = enemy.armor
+        facing = facing_toward(bearing(place, enemy.target.at), bearing(place, at))
         plate = armor[facing] if 2 <= facing <= 4 else max(armor[0], armor[1], armor[5])
         through = 2 * damage / (2 * damage + plate)
-        return 1 + self._judgment.breach_greed * through * through
+        return 1 + self._tuning.breach_greed * through * through
 
-    def _share(self, foe: Foe, friends: list[Unit]) -> float:
+    def _share(self, enemy: Enemy, friends: list[Unit]) -> float:
         """The chance that this unit is the one fired on, if it can be."""
-        if foe.quarry.id == self._unit.id:
+        if enemy.target.id == self._unit.id:
             return 1.0
-        place, reach = foe.places[0], foe.firepower.reach * RANGE
+        place, reach = enemy.places[0], enemy.firepower.reach * RANGE
         rivals = sum(1 for friend in friends if distance(friend.at, place) < reach)
-        return self._judgment.stray_share + (1 - self._judgment.stray_share) / (1 + 2 * rivals)
+        return self._tuning.stray_share + (1 - self._tuning.stray_share) / (1 + 2 * rivals)
 
 
 def _axis(chances: list[tuple[int, float, float, int]]) -> int:
     """The mean bearing of the best target's likely places."""
-    best, _, _, foe = max(chances, key=lambda chance: chance[1])
-    swings = [swing(best, toward) for toward, _, _, index in chances if index == foe]
+    best, _, _, enemy = max(chances, key=lambda chance: chance[1])
+    swings = [swing(best, toward) for toward, _, _, index in chances if index == enemy]
     return best + sum(swings) // len(swings)

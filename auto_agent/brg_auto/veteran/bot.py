@@ -2,37 +2,38 @@
 
 from mypy_extensions import mypyc_attr
 
-from brg_auto.base import Bot
-from brg_auto.pilot import without_stalling
-from brg_auto.routes import study_all
-from brg_auto.targeting import firing_at, loads_after_sighting, main_weapon, nearest_first
-from brg_auto.tuning import Judgment
-from brg_auto.veteran.appraisal import Appraiser, Outlook, Verdict
-from brg_auto.veteran.bearings import Bearings
+from brg_auto.bot import Bot
+from brg_auto.tactics.pilot import without_stalling
+from brg_auto.tactics.routes import drive_route, study_all
+from brg_auto.tactics.targeting import firing_at, loads_after_sighting, main_weapon, nearest_first
+from brg_auto.tuning import VeteranTuning
+from brg_auto.veteran.appraisal import Appraiser, Outlook, Post, Situation, Verdict
+from brg_auto.veteran.enemies import Enemies, Enemy
 from brg_auto.veteran.fire_control import share_out
-from brg_auto.veteran.intelligence import Foe, Intelligence
-from brg_auto.veteran.moves import moves
-from brg_auto.veteran.search import Search
-from brg_auto.veteran.situation import Post, Situation
-from brg_engine.geometry import Point, distance
+from brg_auto.veteran.positioning import Positioning, Search
+from brg_engine.driving import Track, turn_cost
+from brg_engine.geometry import RANGE, Cell, Point, distance, swing
+from brg_engine.ground import Ground
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Briefing, Phase, View
 
-_MOST_FOES = 6  # the nearest, for each unit
+_MOST_ENEMIES = 6  # the nearest, for each unit
 _FINALISTS = 5  # moves whose every last turn is tried
+_WAYS = 12
+_SLACK = 40  # degrees by which the last turn may fall short of facing the enemy
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Veteran(Bot):
-    def __init__(self, briefing: Briefing, tuning: Judgment | None = None) -> None:
+    def __init__(self, briefing: Briefing, tuning: VeteranTuning | None = None) -> None:
         super().__init__(briefing)
         study_all(self._ground)
-        self._judgment = tuning or Judgment()
-        self._known = Intelligence(self._ground, self._judgment)
+        self._tuning = tuning or VeteranTuning()
+        self._known = Enemies(self._ground, self._tuning)
         self._search = Search(self._ground, briefing.team)
         self._studied: View | None = None
-        self._foes: list[Foe] = []
+        self._enemies: list[Enemy] = []
         self._shots: dict[str, list[Shot]] = {}
         self._saw_aero_on = 0
 
@@ -40,33 +41,35 @@ class Veteran(Bot):
         self._study(view)
         if unit.run:
             return self._fly(unit, view)
-        judgment, ground = self._judgment, self._ground
-        foes = sorted(self._foes, key=lambda foe: distance(unit.at, foe.contact.at))[:_MOST_FOES]
+        tuning, ground = self._tuning, self._ground
+        enemies = sorted(self._enemies, key=lambda enemy: distance(unit.at, enemy.contact.at))[
+            :_MOST_ENEMIES
+        ]
         team = (*view.units, *view.allies)
         friends = [u for u in team if u.id != unit.id and u.is_tank]
-        patience = 1 / (1 + judgment.boldness * (view.turn - self._known.last_fired))
-        guns, post = self._known.armory.of(unit), self._post_of(unit, view)
-        situation = Situation(ground, unit, guns, foes, friends, judgment, patience)
-        appraiser, bearings = (
+        patience = 1 / (1 + tuning.boldness * (view.turn - self._known.last_fired))
+        guns, post = self._known.firepower.of(unit), self._post_of(unit, view)
+        situation = Situation(ground, unit, guns, enemies, friends, tuning, patience)
+        appraiser, positioning = (
             Appraiser(situation),
-            Bearings(situation, view, self._search.goal, post),
+            Positioning(situation, view, self._search.goal, post),
         )
 
         ranked: list[tuple[float, float, Outlook]] = []
-        for track in moves(ground, unit, bearings.front, bearings.route, bool(foes)):
-            outlook, placing = appraiser.outlook(track), bearings.worth(track)
-            worth = appraiser.verdict(outlook, bearings.front, False).worth
+        for track in _moves(ground, unit, positioning.front, positioning.route, bool(enemies)):
+            outlook, placing = appraiser.outlook(track), positioning.worth(track)
+            worth = appraiser.verdict(outlook, positioning.front, False).worth
             ranked.append((worth + placing, placing, outlook))
         ranked.sort(key=lambda row: -row[0])
         finalists = [
-            (appraiser.verdict(outlook, bearings.front, True), placing, outlook)
+            (appraiser.verdict(outlook, positioning.front, True), placing, outlook)
             for _, placing, outlook in ranked[:_FINALISTS]
         ]
         verdict, _, outlook = max(finalists, key=lambda row: row[0].worth + row[1])
         track = outlook.track
         track.turn(verdict.heading)
         loads = loads_after_sighting(self.rules, unit, view, self._saw_aero_on)
-        reason = post.why if post else _reason(verdict, bearings, track.at)
+        reason = post.why if post else _reason(verdict, positioning, track.at)
         return Order(unit.id, tuple(track.legs), loads=loads, reason=reason)
 
     def _post_of(self, unit: Unit, view: View) -> Post | None:
@@ -88,10 +91,10 @@ class Veteran(Bot):
         if any(contact.altitude and not contact.age for contact in view.contacts):
             self._saw_aero_on = view.turn
         if view.phase is Phase.MOTION:
-            self._foes = self._known.foes(view)
+            self._enemies = self._known.enemies(view)
             self._search.update(view)
         else:
-            self._shots = share_out(self.rules, view, self._known, self._judgment)
+            self._shots = share_out(self.rules, view, self._known, self._tuning)
 
     def _fly(self, unit: Unit, view: View) -> Order:
         live = nearest_first(unit, [contact for contact in view.contacts if not contact.age])
@@ -100,10 +103,46 @@ class Veteran(Bot):
         return self._pilot.plan(unit, view, target, unfit)
 
 
-def _reason(verdict: Verdict, bearings: Bearings, at: Point) -> str:
+def _reason(verdict: Verdict, positioning: Positioning, at: Point) -> str:
     if verdict.target:
         return f"lining up on {verdict.target}, risking {verdict.danger:.0f}"
-    if bearings.foe is None:
+    if positioning.enemy is None:
         return "searching with the team"
-    name = bearings.foe.contact.id
-    return f"closing on {name}" if bearings.is_nearer(at) else f"keeping clear of {name}"
+    name = positioning.enemy.contact.id
+    return f"closing on {name}" if positioning.is_nearer(at) else f"keeping clear of {name}"
+
+
+def _moves(
+    ground: Ground, unit: Unit, front: int, route: list[Cell] | None, fighting: bool
+) -> list[Track]:
+    """`front` is the heading toward the enemy or the goal. `route` leads there."""
+    found = [Track(ground, unit)]
+    if route:
+        found.append(Track(ground, unit))
+        drive_route(found[-1], route, front if fighting else None)
+    for way in range(_WAYS):
+        heading = (front + way * 360 // _WAYS) % 360
+        found.append(_straight(ground, unit, heading, front, unit.mobility * 2, False))
+        if fighting and abs(swing(front, heading)) >= 120:
+            found.append(_straight(ground, unit, heading, front, unit.mobility, True))
+        elif way % 3 == 0 and unit.mobility > 2 * RANGE:
+            found.append(_straight(ground, unit, heading, front, unit.mobility // 2, False))
+    if found[0].packs:
+        leap = ground.rules.motion.jump * RANGE
+        for way in range(0, 360, 45) if fighting else (0,):
+            for length in (leap, leap * 5 // 8):
+                track = Track(ground, unit)
+                if track.jump(front + way, length):
+                    found.append(track)
+    return found
+
+
+def _straight(
+    ground: Ground, unit: Unit, heading: int, front: int, length: int, reverse: bool
+) -> Track:
+    track, nose = Track(ground, unit), (heading + 180 * reverse) % 360
+    keep = turn_cost(ground, 0, max(0, abs(swing(nose, front)) - _SLACK))
+    if turn_cost(ground, unit.heading, nose) + keep < unit.mobility:
+        track.turn(nose)
+        track.drive(length, reverse=reverse, keep=keep)
+    return track

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from brg_auto.targeting import hit_chance, within_reach
-from brg_auto.tuning import Judgment
-from brg_auto.veteran.intelligence import Intelligence
+from brg_auto.tactics.targeting import hit_chance, within_reach
+from brg_auto.tuning import VeteranTuning
+from brg_auto.veteran.enemies import Enemies
 from brg_engine.gunnery import can_fire, guns, line_to
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import POINT_DEFENSE, Rules
@@ -57,15 +57,15 @@ class _Ledger:
 
 
 def share_out(
-    rules: Rules, view: View, known: Intelligence, judgment: Judgment
+    rules: Rules, view: View, known: Enemies, tuning: VeteranTuning
 ) -> dict[str, list[Shot]]:
     """Each unit's shots. Every enemy in reach is tried as the focus, and the best plan is kept."""
-    squad = [gun for unit in view.units for gun in _guns(rules, unit, view, judgment)]
+    squad = [gun for unit in view.units for gun in _guns(rules, unit, view, tuning)]
     names = list(dict.fromkeys(option.target for gun in squad for option in gun.options))
     contacts = {contact.id: contact for contact in view.contacts}
     armor = {n: seen.armor if (seen := contacts[n].sighting) else _UNKNOWN_ARMOR for n in names}
     prizes = {
-        n: 20 + known.armory.of(known.models[n]).peak if n in known.models else 50 for n in names
+        n: 20 + known.firepower.of(known.models[n]).peak if n in known.models else 50 for n in names
     }
     names.sort(key=lambda name: sum(armor[name]))
     best: dict[str, list[Shot]] = {}
@@ -96,7 +96,7 @@ def _plan(squad: list[_Gun], focus: str, ledger: _Ledger) -> tuple[float, dict[s
     return total, plan
 
 
-def _guns(rules: Rules, unit: Unit, view: View, judgment: Judgment) -> list[_Gun]:
+def _guns(rules: Rules, unit: Unit, view: View, tuning: VeteranTuning) -> list[_Gun]:
     """Those with a shot worth taking."""
     fresh = [contact for contact in view.contacts if contact.age <= 1]
     lines = [(c, line_to(unit, c)) for c in within_reach(rules, unit, fresh)[:_MOST_TARGETS]]
@@ -111,7 +111,7 @@ def _guns(rules: Rules, unit: Unit, view: View, judgment: Judgment) -> list[_Gun
             chance = hit_chance(rules, unit, mount, line) * _gets_there(
                 rules, weapon.is_missile, contact
             )
-            if chance > (judgment.least_chance if scarce else 0):
+            if chance > (tuning.least_chance if scarce else 0):
                 options.append(_Option(contact.id, line.facing or 0, chance / 100))
         if options:
             found.append(_Gun(unit, index, weapon.damage, weapon.energy, options))

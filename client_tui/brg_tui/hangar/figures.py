@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from rich.text import Text
 
-from brg_auto.targeting import hit_chance, main_weapon
+from brg_auto.tactics.targeting import hit_chance, main_weapon
 from brg_engine.designs import bays_used, decimal, hull_of, new_unit, thick_points
 from brg_engine.geometry import RANGE
 from brg_engine.power import after_firing, rated

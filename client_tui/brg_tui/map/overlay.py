@@ -1,7 +1,7 @@
 """Commander's waypoint network, drawn for the replay viewer."""
 
 from brg_auto.commander.plan import Plan
-from brg_auto.tuning import Doctrine
+from brg_auto.tuning import CommanderTuning
 from brg_engine.geometry import Cell, cell_of
 from brg_engine.ground import Ground
 from brg_engine.types.views import Briefing, View
@@ -13,7 +13,7 @@ def network_marks(ground: Ground, briefing: Briefing, view: View) -> dict[Cell, 
     """Each waypoint shows its priority in hundredths. An important one's is above its place."""
     if view.board is None:
         return {}
-    plan = Plan(ground, briefing, view, Doctrine())
+    plan = Plan(ground, briefing, view, CommanderTuning())
     network, picture = plan.network, Picture(ground, None, None)
     for here, links in enumerate(network.links):
         for there in links:

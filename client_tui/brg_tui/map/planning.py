@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from brg_auto.targeting import expected_damage
+from brg_auto.tactics.targeting import expected_damage
 from brg_engine.geometry import RANGE, Cell, cell_of
 from brg_engine.gunnery import line_to
 from brg_engine.types.events import Destroyed, Stop

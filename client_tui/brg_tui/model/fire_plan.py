@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from brg_auto.targeting import expected_damage, softness, volley
+from brg_auto.tactics.targeting import expected_damage, softness, volley
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.gunnery import guns, line_to, why_not
 from brg_engine.power import after_firing

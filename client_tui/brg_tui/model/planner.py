@@ -6,7 +6,7 @@ from math import dist
 
 from msgspec import structs
 
-from brg_auto.targeting import nearest_first
+from brg_auto.tactics.targeting import nearest_first
 from brg_engine.driving import Track
 from brg_engine.geometry import Cell, Point, cell_of, center_of, distance
 from brg_engine.ground import Ground

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_auto.targeting import nearest_first
+from brg_auto.tactics.targeting import nearest_first
 from brg_engine.geometry import RANGE, distance
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_auto.targeting import nearest_first
+from brg_auto.tactics.targeting import nearest_first
 from brg_engine.gunnery import line_to
 from brg_tui.colors import BAD, FAINT
 from brg_tui.model.fire_plan import FirePlan

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from rich.text import Text
 
-from brg_auto.targeting import main_weapon, nearest_first
+from brg_auto.tactics.targeting import main_weapon, nearest_first
 from brg_engine.geometry import RANGE, distance
 from brg_engine.gunnery import can_fire, facing_struck, line_to, odds, why_not
 from brg_engine.sight import can_see

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from brg_auto.targeting import expected_damage, main_weapon, nearest_first, softness
-from brg_auto.tuning import Tuning
-from brg_auto.vantage import in_order
+from brg_auto.tactics.targeting import expected_damage, main_weapon, nearest_first, softness
+from brg_auto.tactics.viewpoint import in_order
+from brg_auto.tuning import AutoTuning
 from brg_engine.designs import new_unit
 from brg_engine.flight import Flight, flown, fly, sharpest_turn, speed_limits
 from brg_engine.geometry import RANGE, Point, bearing, center_of, distance, swing
@@ -25,7 +25,7 @@ _MOST_THREATS = 5
 
 
 class Pilot:
-    def __init__(self, ground: Ground, tuning: Tuning) -> None:
+    def __init__(self, ground: Ground, tuning: AutoTuning) -> None:
         self.ground = ground
         self.rules = ground.rules
         self.tuning = tuning

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import pow
 from typing import Final
 
-from brg_auto.tuning import Doctrine
+from brg_auto.tuning import CommanderTuning
 from brg_engine.geometry import RANGE, Point, center_of, distance
 from brg_engine.modes import MODES
 from brg_engine.sites import HELD, MOST_HAULERS
@@ -24,7 +24,7 @@ _SHOOTING_RANGE: Final = 7 * RANGE
 
 
 @dataclass
-class Lure:
+class Job:
     at: Point
     radius: int
     priority: float
@@ -37,50 +37,52 @@ class Lure:
 class Survey:
     """One team's reading of a board."""
 
-    def __init__(self, briefing: Briefing, view: View, board: Board, doctrine: Doctrine) -> None:
+    def __init__(
+        self, briefing: Briefing, view: View, board: Board, tuning: CommanderTuning
+    ) -> None:
         self._team = briefing.team
         self._scoring = MODES[briefing.mode].needs
         self._objectives = briefing.map.objectives
         self._view = view
         self._board = board
-        self._doctrine = doctrine
+        self._tuning = tuning
         self._enemies = [c.at for c in view.contacts if c.age <= 2 and not c.altitude]
         self._fuel = {score.team: score.points for score in board.scores}
 
-    def lures(self) -> list[Lure]:
-        board, doctrine = self._board, self._doctrine
+    def jobs(self) -> list[Job]:
+        board, tuning = self._board, self._tuning
         found = [self._marker(goal) for goal in board.goals]
         if self._team != ATTACKERS and 0 < board.objective < len(self._objectives):
             for marker in self._objectives[
                 board.objective
             ].markers:  # for those cut off from the line
                 at = center_of((marker.x, marker.y))
-                found.append(Lure(at, 3 * RANGE, _RESERVE, _EVERYONE, "manning the next line"))
+                found.append(Job(at, 3 * RANGE, _RESERVE, _EVERYONE, "manning the next line"))
         marked = [goal.at for goal in board.goals]
         for site in board.sites:
-            if site.at not in marked and (lure := self._site(site)):
-                found.append(lure)
+            if site.at not in marked and (job := self._site(site)):
+                found.append(job)
         for unit in self._view.allies:
             if unit.design.role is Role.TURRET:
-                found.append(Lure(unit.at, 3 * RANGE, doctrine.guard / 2, 1, "guarding a turret"))
+                found.append(Job(unit.at, 3 * RANGE, tuning.guard / 2, 1, "guarding a turret"))
         for at in board.pings:
-            found.append(Lure(at, 2 * RANGE, URGENT, 3, "answering a ping", is_open=True))
+            found.append(Job(at, 2 * RANGE, URGENT, 3, "answering a ping", is_open=True))
         return found
 
-    def _marker(self, goal: Goal) -> Lure:
+    def _marker(self, goal: Goal) -> Job:
         """Defenders use the attackers' list: the current objective is the line to hold."""
         site = next((site for site in self._board.sites if site.at == goal.at), None)
         radius = site.radius if site and goal.task is not Task.DESTROY else _SHOOTING_RANGE
         if self._team != ATTACKERS:
             why = "retaking the objective" if goal.done else "defending the objective"
             lost = goal.done and goal.task is Task.DESTROY
-            return self._lure(goal.at, radius, 0.0 if lost else UNHELD, why)
+            return self._job(goal.at, radius, 0.0 if lost else UNHELD, why)
         if goal.done:
             priority = 0.0 if goal.task is Task.DESTROY else max(_KEPT, self._held(goal.at))
-            return self._lure(goal.at, radius, priority, "keeping the objective")
-        return self._lure(goal.at, radius, self._unheld(goal.at), f"on the objective: {goal.task}")
+            return self._job(goal.at, radius, priority, "keeping the objective")
+        return self._job(goal.at, radius, self._unheld(goal.at), f"on the objective: {goal.task}")
 
-    def _site(self, site: Site) -> Lure | None:
+    def _site(self, site: Site) -> Job | None:
         name, ours = site.name or site.kind.value, site.team == self._team
         if site.kind in HELD and not site.locked:
             priority = self._held(site.at) if ours else self._unheld(site.at)
@@ -88,20 +90,20 @@ class Survey:
                 site.kind is Kind.PANEL and self._is_fueled(self._team)
             ):
                 priority *= _ASIDE
-            lure = self._lure(
+            job = self._job(
                 site.at, site.radius, priority, f"{'holding' if ours else 'taking'} {name}"
             )
-            lure.is_open = not (ours or self._threats(site.at))
-            return lure
+            job.is_open = not (ours or self._threats(site.at))
+            return job
         if site.kind is Kind.CRATE:
-            return Lure(site.at, site.radius, self._doctrine.crates, 1, "fetching a crate", True)
+            return Job(site.at, site.radius, self._tuning.crates, 1, "fetching a crate", True)
         if site.kind not in self._scoring:
             return None
         if site.kind is Kind.STATUE:
             return self._statue(site)
         return self._rocket(site) if site.kind is Kind.ROCKET else None
 
-    def _statue(self, statue: Site) -> Lure:
+    def _statue(self, statue: Site) -> Job:
         """One that is gone from where it was last seen is on its way to an enemy's home."""
         ours = [unit.at for unit in (*self._view.units, *self._view.allies)]
         if statue.age and any(distance(at, statue.at) <= 2 * statue.radius for at in ours):
@@ -110,37 +112,37 @@ class Survey:
             ]
             if homes:
                 home = min(homes, key=lambda at: distance(at, statue.at))
-                return self._lure(home, statue.radius, UNHELD, "hunting a statue")
+                return self._job(home, statue.radius, UNHELD, "hunting a statue")
         hauling = statue.team == self._team
-        lure = self._lure(
+        job = self._job(
             statue.at, RANGE, UNHELD, "hauling a statue" if hauling else "going for a statue"
         )
-        lure.wanted += MOST_HAULERS
-        return lure
+        job.wanted += MOST_HAULERS
+        return job
 
-    def _rocket(self, rocket: Site) -> Lure | None:
+    def _rocket(self, rocket: Site) -> Job | None:
         """A rocket matters from a few turns before it is full."""
         if rocket.team is None or not self._is_fueled(rocket.team):
             return None
         if rocket.team == self._team:
             why = "guarding the rocket" if rocket.countdown else "boarding the rocket"
-            return Lure(rocket.at, rocket.radius, URGENT, _EVERYONE, why)
+            return Job(rocket.at, rocket.radius, URGENT, _EVERYONE, why)
         priority = URGENT if not self._is_fueled(self._team) else _ASIDE
-        return Lure(rocket.at, rocket.radius, priority, _EVERYONE, "stopping their rocket")
+        return Job(rocket.at, rocket.radius, priority, _EVERYONE, "stopping their rocket")
 
     def _is_fueled(self, team: int) -> bool:
         panels = sum([site.kind is Kind.PANEL and site.team == team for site in self._board.sites])
         return self._fuel[team] + 3 * panels >= self._board.target
 
-    def _lure(self, at: Point, radius: int, priority: float, why: str) -> Lure:
-        wanted = self._doctrine.group + self._doctrine.odds * self._threats(at)
-        return Lure(at, radius, priority, wanted, why)
+    def _job(self, at: Point, radius: int, priority: float, why: str) -> Job:
+        wanted = self._tuning.group + self._tuning.odds * self._threats(at)
+        return Job(at, radius, priority, wanted, why)
 
     def _held(self, at: Point) -> float:
-        return _THREATENED if self._threats(at) else self._doctrine.guard
+        return _THREATENED if self._threats(at) else self._tuning.guard
 
     def _unheld(self, at: Point) -> float:
-        return UNHELD * pow(self._doctrine.wariness, self._threats(at))
+        return UNHELD * pow(self._tuning.wariness, self._threats(at))
 
     def _threats(self, at: Point) -> int:
-        return sum([distance(at, enemy) <= self._doctrine.alarm * RANGE for enemy in self._enemies])
+        return sum([distance(at, enemy) <= self._tuning.alarm * RANGE for enemy in self._enemies])

@@ -2,10 +2,14 @@
 
 import json
 import os
+import shlex
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -19,6 +23,7 @@ from brg_engine.text import is_printable
 from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.views import Briefing, View
 
+EXEC = "exec:"
 TIMEOUT = "BRG_BOT_TIMEOUT"  # seconds for each answer
 DEFAULT_TIMEOUT = 2.0
 
@@ -36,7 +41,7 @@ class Fault(Exception):
 
 
 @dataclass
-class Source:
+class Program:
     """One user's bot, over all the matches that this process plays with it."""
 
     name: str
@@ -55,10 +60,10 @@ class Source:
             print(f"brg: {self.name}, {where}: {text}", file=sys.stderr, flush=True)
 
 
-class Guest:
-    def __init__(self, source: Source, briefing: Briefing) -> None:
+class UserBot:
+    def __init__(self, program: Program, briefing: Briefing) -> None:
         self.most_seconds = float("inf")  # what the match's clock allows
-        self._source = source
+        self._program = program
         self._briefing = briefing
         self._timeout = float(os.environ.get(TIMEOUT) or DEFAULT_TIMEOUT)
         self._pipe: Pipe | None = None
@@ -67,7 +72,7 @@ class Guest:
         self._has_answered = False
         self._asking = False
         self._closed = False
-        self._given_up = source.lost_matches >= _MOST_LOST_MATCHES
+        self._given_up = program.lost_matches >= _MOST_LOST_MATCHES
 
     def decide(self, view: View) -> Orders:
         if self._given_up:
@@ -79,7 +84,7 @@ class Guest:
             if self._closed:  # by another thread, which is no fault of the bot's
                 return HOLD
             summary, _, detail = str(fault).partition("\n")
-            self._source.report(where, f"it {summary}, so it holds\n{detail}".rstrip())
+            self._program.report(where, f"it {summary}, so it holds\n{detail}".rstrip())
             self._note_failure(where)
             return HOLD
         self._in_a_row = 0
@@ -88,35 +93,35 @@ class Guest:
     def close(self) -> None:
         """Waits for the bot's process to exit, so that what it wrote is there for the next."""
         pipe, self._pipe, self._closed = self._pipe, None, True
-        source = self._source
+        program = self._program
         if not self._given_up:
-            source.lost_matches = 0
+            program.lost_matches = 0
         if pipe is None:
             return
         if self._asking:  # the match was interrupted
             pipe.close()
-        elif not self._leaves(pipe, PARTING if source.lingers or self._given_up else _LEAVING):
-            source.lingers = True
-            source.report("after the match", "it did not exit, so it was ended")
+        elif not self._leaves(pipe, PARTING if program.lingers or self._given_up else _LEAVING):
+            program.lingers = True
+            program.report("after the match", "it did not exit, so it was ended")
 
     def _leaves(self, pipe: Pipe, seconds: float) -> bool:
-        if not self._source.reusable:
+        if not self._program.reusable:
             return pipe.close(seconds)
         try:
             pipe.ask(b"", seconds)
         except (Stalled, Ended):
             return pipe.close(0)
-        self._source.idle.append(pipe)
+        self._program.idle.append(pipe)
         return True
 
     def _ask(self, view: View) -> bytes:
         """A child's first view of a match comes with the briefing."""
-        line, seconds, source = msgspec.json.encode(view), self._timeout, self._source
+        line, seconds, program = msgspec.json.encode(view), self._timeout, self._program
         pipe, self._asking = self._pipe, True
         try:
             if pipe is None:
                 seconds *= _STARTING
-                pipe = self._pipe = source.idle.pop() if source.idle else source.start()
+                pipe = self._pipe = program.idle.pop() if program.idle else program.start()
                 line = line[:-1] + b',"briefing":' + msgspec.json.encode(self._briefing) + b"}"
             else:
                 pipe.discard_lines(0)
@@ -164,10 +169,10 @@ class Guest:
         self._in_a_row += 1
         if self._in_a_row >= _MOST_IN_A_ROW or self._restarts >= _MOST_RESTARTS:
             self._given_up = True
-            self._source.lost_matches += self._restarts >= _MOST_RESTARTS
-            for_good = self._source.lost_matches >= _MOST_LOST_MATCHES
+            self._program.lost_matches += self._restarts >= _MOST_RESTARTS
+            for_good = self._program.lost_matches >= _MOST_LOST_MATCHES
             extent = "from now on" if for_good else "for this match"
-            self._source.report(where, f"it keeps failing, and is given up on {extent}")
+            self._program.report(where, f"it keeps failing, and is given up on {extent}")
 
 
 def _refuse_unknown_keys(given: Any, read: object) -> None:
@@ -183,3 +188,41 @@ def _refuse_unknown_keys(given: Any, read: object) -> None:
             elif key != read.__struct_config__.tag_field:
                 hint = suggest(key[:40], fields)
                 raise msgspec.ValidationError(f"unknown key {key!r:.40}; {hint}")
+
+
+@cache
+def program_bot(command: str) -> Callable[[Briefing], UserBot]:
+    """A new process for each match. The command is split as a shell would, but none runs it."""
+    words = command_words(command, sys.platform)
+    return partial(UserBot, Program(command.strip(), partial(Pipe, words), reusable=False))
+
+
+def command_words(command: str, platform: str) -> list[str]:
+    """With the program's whole path, since Windows by itself finds `npx.exe` but not `npx.cmd`."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if platform == "win32":  # where a backslash or an apostrophe is part of a path
+        lexer.escape, lexer.quotes = "", '"'
+    try:
+        words = list(lexer)
+    except ValueError as error:
+        raise InputError(f"cannot read the command {command!r:.80}: {error}") from None
+    if not words:
+        raise InputError("exec: needs a command after it, as in 'exec:node bot.js'")
+    if "\0" in command or (program := shutil.which(words[0])) is None:
+        raise InputError(
+            f"there is no program called {words[0]!r:.80}; check the PATH, or give a path"
+        )
+    return [program, *words[1:]]
+
+
+@cache
+def script_bot(
+    name: str, entry: Path, platform: str = sys.platform
+) -> Callable[[Briefing], UserBot]:
+    """`entry` is absolute. Windows cannot fork, and macOS's own libraries crash after one."""
+    fork = platform == "linux"
+    command = [sys.executable, "-P", "-m", "brg_auto.outside.runner", str(entry)]
+    return partial(
+        UserBot, Program(name, partial(Pipe, command + ["--fork"] * fork), reusable=fork)
+    )

@@ -21,7 +21,7 @@ class _Destination(tuple[int, int]):
 
 
 def foreseen(start: Unit, moved: Unit) -> Unit:
-    """`moved`, marked so that a Lookout can tell it from a unit of a view."""
+    """`moved`, marked so that a SightForecast can tell it from a unit of a view."""
     at = _Destination(moved.at)
     at.start = _start_of(start) or start
     return replace(moved, at=at)
@@ -32,7 +32,7 @@ def _start_of(unit: Unit) -> Unit | None:
     return at.start if isinstance(at, _Destination) else None
 
 
-class Lookout:
+class SightForecast:
     def __init__(self, ground: Ground) -> None:
         self._ground = ground
         self._view: View | None = None

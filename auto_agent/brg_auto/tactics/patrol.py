@@ -2,9 +2,9 @@
 
 from random import Random
 
-from brg_auto.routes import drive_route, routes_to
-from brg_auto.steering import Steering
-from brg_auto.tuning import Tuning
+from brg_auto.tactics.routes import drive_route, routes_to
+from brg_auto.tactics.steering import Steering
+from brg_auto.tuning import AutoTuning
 from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, Point, cell_of, center_of, distance
 from brg_engine.ground import Ground
@@ -15,7 +15,7 @@ from brg_engine.types.views import View
 class Patrol:
     """One unit's rounds: the middle of the field, then the last sighting, then random points."""
 
-    def __init__(self, ground: Ground, tuning: Tuning, rng: Random) -> None:
+    def __init__(self, ground: Ground, tuning: AutoTuning, rng: Random) -> None:
         self.ground = ground
         self.tuning = tuning
         self.rng = rng
@@ -60,7 +60,7 @@ class Patrol:
         return ground.middle
 
 
-def is_safe(view: View, point: Point, tuning: Tuning) -> bool:
+def is_safe(view: View, point: Point, tuning: AutoTuning) -> bool:
     """Whether a point will still be well inside the closing field next turn."""
     field = view.field
     if field is None:

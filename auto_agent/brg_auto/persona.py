@@ -1,12 +1,14 @@
-"""Carries out a persona's chosen action: a move, and then the fire that goes with it."""
+"""Personas: each turn a unit scores six actions by its character, and carries out the best."""
 
-from brg_auto import maneuvers
+from dataclasses import dataclass
+from enum import StrEnum
+from random import Random
+
 from brg_auto.auto import Auto, Stage
-from brg_auto.persona.urges import Action, Situation, choose, scores
-from brg_auto.pilot import without_stalling
-from brg_auto.steering import Steering
-from brg_auto.targeting import firing_at, main_weapon, volley, within_reach
-from brg_auto.tuning import Character
+from brg_auto.tactics.pilot import without_stalling
+from brg_auto.tactics.steering import Steering, circles, close_on, run_from
+from brg_auto.tactics.targeting import firing_at, main_weapon, volley, within_reach
+from brg_auto.tuning import PersonaTuning
 from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.gunnery import can_fire, guns, sees
@@ -15,16 +17,87 @@ from brg_engine.types.rules import Delivery
 from brg_engine.types.units import FRONT, REAR, Unit
 from brg_engine.types.views import Briefing, Contact, View
 
+NOISE = 10
+WHIM = 40  # one choice in this many gives way to a linked action
 _POINT_BLANK = 3  # ranges
 _STIRRING = RANGE // 2  # a change of range that counts as coming or going
+
+
+class Action(StrEnum):
+    ATTACK = "attack"
+    ADVANCE = "advance"
+    RETREAT = "retreat"
+    HEAVY = "heavy fire"
+    LIGHT = "light fire"
+    PAUSE = "pause"
+
+
+LINKED = {
+    Action.ATTACK: (Action.ADVANCE, Action.HEAVY, Action.LIGHT),
+    Action.ADVANCE: (Action.ATTACK, Action.HEAVY, Action.LIGHT, Action.PAUSE),
+    Action.RETREAT: (Action.HEAVY, Action.LIGHT, Action.PAUSE),
+    Action.HEAVY: (Action.LIGHT, Action.ADVANCE, Action.RETREAT),
+    Action.LIGHT: (Action.HEAVY, Action.ADVANCE, Action.RETREAT),
+    Action.PAUSE: (Action.ADVANCE, Action.RETREAT, Action.LIGHT),
+}
+
+
+@dataclass(frozen=True)
+class Situation:
+    health: float
+    heavy_left: float  # of its ammunition, or for an energy weapon its energy
+    light_left: float
+    approach: int  # 1 if the target is coming nearer, -1 if it is making off, and else 0
+    adjacent: bool  # within one move of point-blank range
+    heavy_reaches: bool
+    light_reaches: bool
+
+
+def attack_score(health: float, bravery: int, skill: int) -> float:
+    vigor = 10 if health >= 80 else 2 if health >= 40 else -20
+    return 0.9 * bravery + vigor + 0.2 * (skill - 60)
+
+
+def scores(tuning: PersonaTuning, now: Situation) -> dict[Action, float]:
+    """An action that is out of the question has no score."""
+    attack = attack_score(now.health, tuning.bravery, tuning.close_skill)
+    retreat = 0.6 * (100 - tuning.bravery) + 0.55 * (100 - now.health) + 8 * now.approach
+    advance = 10 + 0.5 * tuning.bravery + 0.15 * now.health - 10 * now.approach
+    if not (now.heavy_reaches or now.light_reaches):
+        advance += 35  # nothing else would do the enemy any harm
+
+    def shooting(skill: int, left: float) -> float:
+        keep_it_off = 0.1 * (100 - now.health) + 5 * abs(now.approach)
+        return 0.45 * skill + 0.3 * left + keep_it_off
+
+    found = {Action.ADVANCE: advance, Action.RETREAT: retreat, Action.PAUSE: (attack + retreat) / 2}
+    if now.adjacent:
+        found[Action.ATTACK] = attack
+    if now.heavy_reaches:
+        found[Action.HEAVY] = shooting(tuning.heavy_skill, now.heavy_left) + 0.4 * (
+            tuning.wastefulness - 40
+        )
+    if now.light_reaches:
+        found[Action.LIGHT] = (
+            shooting(tuning.light_skill, now.light_left) + 5 + 0.1 * tuning.wastefulness
+        )
+    return found
+
+
+def choose(scored: dict[Action, float], rng: Random) -> Action:
+    noisy = {action: score + rng.uniform(-NOISE, NOISE) for action, score in scored.items()}
+    action = max(noisy, key=lambda action: noisy[action])
+    if rng.randrange(WHIM) == 0:
+        return rng.choice([other for other in LINKED[action] if other in scored])
+    return action
 
 
 class Persona(Auto):
     """Takes its patrol and its driving from Auto. Its target is always the closest enemy."""
 
-    def __init__(self, briefing: Briefing, tuning: Character | None = None) -> None:
+    def __init__(self, briefing: Briefing, tuning: PersonaTuning | None = None) -> None:
         super().__init__(briefing, Stage.COMMS)
-        self.character = tuning or Character()
+        self._persona_tuning = tuning or PersonaTuning()
         self.actions: dict[str, Action] = {}  # this turn's, by unit
         self._last_seen: dict[tuple[str, str], Point] = {}
 
@@ -47,7 +120,7 @@ class Persona(Auto):
             heavy_reaches=self._reaches(unit, heavy, target),
             light_reaches=self._reaches(unit, light, target),
         )
-        action = self.actions[unit.id] = choose(scores(self.character, situation), self.rng)
+        action = self.actions[unit.id] = choose(scores(self._persona_tuning, situation), self.rng)
         return self._move(
             unit, target, action, heavy if action is Action.HEAVY else light
         ), f"{action}: {target.id}"
@@ -67,17 +140,15 @@ class Persona(Auto):
         sides = REAR if action is Action.RETREAT else FRONT
         steering = Steering(self._ground, unit, target.at, self._best_angle(unit, sides))
         if action is Action.RETREAT:
-            return maneuvers.run(steering, target.at)
+            return run_from(steering, target.at)
         if action is Action.PAUSE:
             return steering.straight(unit.heading, 0)
         if action is Action.ADVANCE:
-            return maneuvers.close(steering, target.at, _POINT_BLANK * RANGE)
+            return close_on(steering, target.at, _POINT_BLANK * RANGE)
         weapon = self.rules.weapons[unit.mounts[mounts[0]].weapon]
         attacking = action is Action.ATTACK
         wanted = max(_POINT_BLANK, weapon.min_range + 1) if attacking else weapon.battle_range
-        return maneuvers.circles(steering, target.at, wanted * RANGE, 0, self.rng, jump=attacking)[
-            0
-        ]
+        return circles(steering, target.at, wanted * RANGE, 0, self.rng, jump=attacking)[0]
 
     def _arms(self, unit: Unit) -> tuple[list[int], list[int]]:
         """The mounts for heavy fire, and for light: half of those, and any lesser weapons."""

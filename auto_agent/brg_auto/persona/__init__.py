@@ -1,1 +1,0 @@
-"""Bots with personalities, after Black Eagle's "Simulated Artificial Intelligence" (1993)."""

@@ -1,0 +1,1 @@
+"""What bots, and the client's previews, are made of: driving, routes, flying and aiming."""
