@@ -1,31 +1,37 @@
-"""Auto, as Neil Kirby's 1991 paper grows it: each stage adds one behavior to the one before."""
+"""Auto, as Neil Kirby's 1991 article grows it: each stage adds one behavior to the one before.
+
+`_ladder` tells that story, and `Auto` plays any rung of it. Below them, each stage has a section.
+A new behavior is a function in a section of its own, a `Stage`, and a line of the ladder.
+"""
 
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
-from typing import Final
+from functools import cache
 
 from mypy_extensions import mypyc_attr
 
 from brg_auto.bot import Bot
-from brg_auto.tactics.patrol import Patrol, is_safe, to_middle
+from brg_auto.tactics.patrol import Patrol, is_safe, stay_inside
 from brg_auto.tactics.pilot import without_stalling
-from brg_auto.tactics.steering import Steering, back_up, circles, close_on, run_from
+from brg_auto.tactics.steering import Move, Steering, back_up, circles, close_on, run_from
 from brg_auto.tactics.targeting import (
     firing_at,
     hit_chance,
     loads_after_sighting,
     main_weapon,
-    nearest_first,
+    nearest,
+    seen_by,
     within_reach,
 )
 from brg_auto.tuning import AutoTuning
 from brg_engine.driving import Track
-from brg_engine.geometry import RANGE, bearing, distance, squared
+from brg_engine.geometry import RANGE, bearing, distance
 from brg_engine.gunnery import can_fire, guns, line_to, sees, why_not
 from brg_engine.power import jump_packs
-from brg_engine.types.lines import Line
 from brg_engine.types.orders import Order, Shot
-from brg_engine.types.rules import Delivery
+from brg_engine.types.rules import Delivery, Weapon
 from brg_engine.types.units import FRONT, REAR, Facing, Mount, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, View
 
@@ -43,15 +49,35 @@ class Stage(IntEnum):
 
 
 FINISHED = max(Stage)
-# As plain numbers, since an enum's members are slow to look up and to compare.
-_FACING: Final[int] = Stage.FACING.value
-_FLEE: Final[int] = Stage.FLEE.value
-_RANGE: Final[int] = Stage.RANGE.value
-_CIRCLES: Final[int] = Stage.CIRCLES.value
-_COMMS: Final[int] = Stage.COMMS.value
-_TEAM: Final[int] = Stage.TEAM.value
-_JUMPS: Final[int] = Stage.JUMPS.value
-_ANTIAIR: Final[int] = Stage.ANTIAIR.value
+
+
+@cache
+def _ladder() -> "dict[Stage, _Behaviors]":
+    original = _Behaviors(known=_own_eyes, target=_closest, maneuver=_close_in, aim=_nearest_shot)
+    facing = replace(original, angle=_show_strongest_armor)
+    flee = replace(facing, why_unfit=_assess_self)
+    ranged = replace(flee, maneuver=_hold_battle_range)
+    circling = replace(ranged, maneuver=_cross_circles)
+    comms = replace(circling, known=_team_eyes, maneuver=_hunt_unseen)
+    team = replace(comms, target=_move_on_team_target, aim=_fire_on_team_target)
+    jumps = replace(team, may_jump=_has_spare_pack)
+    antiair = replace(jumps, target=_move_on_aeros, aim=_fire_on_aeros, loads=_load_missiles)
+    rungs = original, facing, flee, ranged, circling, comms, team, jumps, antiair
+    return dict(zip(Stage, rungs, strict=True))
+
+
+@dataclass(frozen=True)
+class _Behaviors:
+    """The questions that a unit asks itself, and how one stage answers each."""
+
+    known: Callable[["Auto", Unit], list[Contact]]  # which enemies does it know of?
+    target: Callable[["Auto", Unit, list[Contact]], Contact | None]  # which does it move on?
+    maneuver: Callable[["Auto", Steering, Contact, Weapon, bool], Move]  # and how?
+    aim: Callable[["Auto", Unit, Mount, list[Contact]], Contact | None]  # which does it fire at?
+    angle: Callable[["Auto", Unit, tuple[Facing, Facing, Facing]], int] = lambda *_: 0
+    why_unfit: Callable[["Auto", Unit], str | None] = lambda *_: None
+    may_jump: Callable[["Auto", Unit, View], bool] = lambda *_: False
+    loads: Callable[["Auto", Unit, View], tuple[str, ...] | None] = lambda *_: None
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -62,25 +88,25 @@ class Auto(Bot):
         self, briefing: Briefing, stage: Stage = FINISHED, tuning: AutoTuning | None = None
     ) -> None:
         super().__init__(briefing)
-        self._stage: int = stage.value
-        self._tuning = tuning or AutoTuning()
-        self._pilot.tuning = self._tuning
+        self._by_stage = _ladder()[stage]
+        self._tuning = self._pilot.tuning = tuning or AutoTuning()
         self._saw_aero_on = 0  # the turn
         self._surveyed: View | None = None
         self._live: list[Contact] = []
         self._aeros: list[Contact] = []
+        self._tanks: list[Contact] = []
         self._team_target: Contact | None = None
         self._patrols: defaultdict[str, Patrol] = defaultdict(
             lambda: Patrol(self._ground, self._tuning, self.rng)
         )
 
     def plan_motion(self, unit: Unit, view: View) -> Order:
-        target = self._pick_target(unit, view)
-        unfit = self._why_unfit(unit)
+        known = self._known_enemies(unit, view)
+        target, unfit = self._by_stage.target(self, unit, known), self._why_unfit(unit)
         if unit.run:
             return self._pilot.plan(unit, view, target, unfit)
         if unfit:
-            track, reason = self._flee(unit, view, unfit)
+            track, reason = _flee(self, unit, known, unfit)
         elif target:
             track, reason = self._engage(unit, view, target)
         else:
@@ -88,193 +114,230 @@ class Auto(Bot):
         if target and not target.altitude:
             self._patrols[unit.id].note_sighting(unit, target.at)
         if not is_safe(view, track.at, self._tuning):
-            track, reason = self._stay_inside(unit, view, target), "staying inside the field"
-        return Order(unit.id, tuple(track.legs), (), self._pick_loads(unit, view), reason)
+            angle = self._by_stage.angle(self, unit, FRONT)
+            face = bearing(unit.at, target.at) - angle if target else None
+            track, reason = stay_inside(self._ground, unit, view, face, self._tuning)
+        return Order(unit.id, tuple(track.legs), (), self._by_stage.loads(self, unit, view), reason)
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
+        """A unit that flees saves its energy for running."""
         rules, known = self.rules, within_reach(self.rules, unit, self._known_enemies(unit, view))
         if not known:
             return Order(unit.id)
-        spare_energy = self._uses_energy(unit) and self._why_unfit(unit) is not None
-        energy, shots = 0 if spare_energy else unit.energy, []
-        kind, needs = "", 0  # of the weapon that `target` was picked for
-        target: Contact | None = None
+        saving = _uses_energy(self, unit) and self._why_unfit(unit) is not None
+        energy, shots = 0 if saving else unit.energy, []
+        kind, target = "", None  # the weapon that was last aimed, and at what
         for index, mount in guns(rules, unit).items():
-            if can_fire(rules, mount):
+            needs = rules.weapons[mount.weapon].energy
+            if needs <= energy and can_fire(rules, mount):
                 if mount.weapon != kind:
-                    kind, target = mount.weapon, self._pick_mark(unit, mount, known)
-                    needs = rules.weapons[kind].energy
-                if target is not None and needs <= energy:
+                    kind, target = mount.weapon, self._by_stage.aim(self, unit, mount, known)
+                if target is not None:
                     shots.append(Shot(index, target.id))
                     energy -= needs
         fired = without_stalling(rules, unit, tuple(shots))
-        return Order(unit.id, (), fired, None, firing_at(fired) or "saving energy" * spare_energy)
-
-    def _pick_mark(self, unit: Unit, mount: Mount, known: list[Contact]) -> Contact | None:
-        """An Aero or the team target if the shot is worth taking, and else the nearest it can."""
-        for contact in self._preferred_for_fire(known):
-            if self._is_effective(unit, mount, line_to(unit, contact)):
-                return contact
-        for contact in known:
-            if why_not(self.rules, unit, mount, line_to(unit, contact)) is None:
-                return contact
-        return None
-
-    def _survey(self, view: View) -> None:
-        """Notes what every unit of the squad will ask of this view."""
-        if view is not self._surveyed:
-            self._surveyed = view
-            self._live = [contact for contact in view.contacts if not contact.age]
-            self._aeros = [contact for contact in self._live if contact.altitude]
-            self._team_target = (
-                next((c for c in self._live if c.id == view.team_target), None)
-                if self._stage >= _TEAM
-                else None
-            )
-            if self._aeros and view.phase is Phase.MOTION:
-                self._saw_aero_on = view.turn
+        return Order(unit.id, (), fired, None, firing_at(fired) or "saving energy" * saving)
 
     def _known_enemies(self, unit: Unit, view: View) -> list[Contact]:
-        self._survey(view)
-        if self._stage >= _COMMS:
-            return self._live
-        return [contact for contact in self._live if sees(unit, contact)]
-
-    def _pick_target(self, unit: Unit, view: View) -> Contact | None:
-        known = self._known_enemies(unit, view)
-        if self._stage >= _ANTIAIR and (aeros := self._aeros):
-            weapon = main_weapon(self.rules, unit)
-            long_range = weapon and weapon.battle_range >= self._tuning.long_range
-            if long_range and (seen := [aero for aero in aeros if sees(unit, aero)]):
-                return self._closest(unit, seen)
-            on_ground = [contact for contact in known if not contact.altitude]
-            known = on_ground or (aeros if unit.design.flies else [])
-        if self._team_target and (known is self._live or self._team_target in known):
-            return self._team_target
-        return self._closest(unit, known)
-
-    def _preferred_for_fire(self, known: list[Contact]) -> list[Contact]:
-        first = [c for c in known if c.altitude] if self._aeros and self._stage >= _ANTIAIR else []
-        if self._team_target is not None:
-            first.append(self._team_target)
-        return first
-
-    def _is_effective(self, unit: Unit, mount: Mount, line: Line) -> bool:
-        """A long-range weapon takes any shot at an Aero."""
-        chance, tuning = hit_chance(self.rules, unit, mount, line), self._tuning
-        if (
-            line.airborne
-            and self._stage >= _ANTIAIR
-            and self.rules.weapons[mount.weapon].battle_range >= tuning.long_range
-        ):
-            return chance > 0
-        return chance >= max(1, tuning.effective_chance)
-
-    def _pick_loads(self, unit: Unit, view: View) -> tuple[str, ...] | None:
-        if self._stage < _ANTIAIR:
-            return None
-        return loads_after_sighting(self.rules, unit, view, self._saw_aero_on)
-
-    def _closest(self, unit: Unit, enemies: list[Contact]) -> Contact | None:
-        """Teammates' coordinates count only when the unit sees nothing itself."""
-        seen = [contact for contact in enemies if sees(unit, contact)]
-        return nearest_first(unit, seen or enemies)[0] if enemies else None
+        """A new view is first sorted into what every unit of the squad will ask of it."""
+        if view is not self._surveyed:
+            self._surveyed, self._team_target = view, None
+            self._live, self._aeros, self._tanks = [], [], []
+            for contact in view.contacts:
+                if not contact.age:
+                    self._live.append(contact)
+                    (self._aeros if contact.altitude else self._tanks).append(contact)
+                    if contact.id == view.team_target:
+                        self._team_target = contact
+            if self._aeros and view.phase is Phase.MOTION:
+                self._saw_aero_on = view.turn
+        return self._by_stage.known(self, unit)
 
     def _why_unfit(self, unit: Unit) -> str | None:
-        """Damage is a reason to flee only while there is repair left to flee for."""
-        if self._stage < _FLEE:
-            return None
-        weapons = whole_weapons = 0
-        armed = False
-        for mount in unit.mounts:
-            weapon = self.rules.weapons[mount.weapon]
-            weapons, whole_weapons = weapons + mount.points, whole_weapons + weapon.points
-            armed = armed or can_fire(self.rules, mount)
-        if weapons and not armed:
-            return "out of ammunition"
-        if not unit.repair_stock:
-            return None
-        new, armor, low = unit.design, unit.armor, self._tuning.low_armor
-        if armor[0] < low and all(armor[side] < min(low, new.armor[side]) for side in FRONT):
-            return "front armor gone"
-        if 2 * unit.chassis <= new.chassis:
-            return "chassis half gone"
-        if 2 * unit.control <= new.control:
-            return "control half gone"
-        if 2 * unit.life_support <= new.life_support:
-            return "life support half gone"
-        if 2 * unit.reactor <= new.reactor:
-            return "reactor half gone"
-        if new.battery and 2 * unit.battery <= new.battery:
-            return "battery half gone"
-        if whole_weapons and 2 * weapons <= whole_weapons:
-            return "weapons half gone"
-        if points := unit.hardpoints:
-            whole = self.rules.fire.hardpoint_points * len(points)
-            if 2 * sum([point.points for point in points]) <= whole:
-                return "hardpoints half gone"
-        return None
+        return self._by_stage.why_unfit(self, unit)
 
-    def _uses_energy(self, unit: Unit) -> bool:
-        weapons = self.rules.weapons
-        return any(weapons[name].energy for name in unit.design.weapons)
-
-    def _flee(self, unit: Unit, view: View, unfit: str) -> tuple[Track, str]:
-        enemy = self._closest(unit, self._known_enemies(unit, view))
-        if enemy is None:
-            return Track(self._ground, unit), f"{unfit}: hiding until resupply"
-        steering = Steering(self._ground, unit, enemy.at, self._best_angle(unit, REAR))
-        return run_from(steering, enemy.at), f"{unfit}: running from {enemy.id}"
-
-    def _engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
-        steering = self._steering(unit, self._faced(unit, target))
-        weapon = main_weapon(self.rules, unit)
-        if self._stage < _RANGE or weapon is None:
+    def _engage(self, unit: Unit, view: View, target: Contact) -> Move:
+        steering, weapon = self._steering(unit, target), main_weapon(self.rules, unit)
+        if weapon is None:
             return close_on(steering, target.at), f"closing on {target.id}"
-        battle_range = weapon.battle_range * RANGE
-        jump = self._may_attack_jump(unit, view)
-        if not sees(unit, target) and weapon.delivery is not Delivery.INDIRECT:
-            return close_on(steering, target.at, jump=jump), f"hunting {target.id}"
-        if self._stage >= _CIRCLES:
-            room = min(battle_range, self._tuning.elbow_room * RANGE)
-            track, doing = circles(steering, target.at, battle_range, room, self.rng, jump=jump)
-            return track, f"{doing} {target.id}"
-        if distance(unit.at, target.at) < battle_range:
-            return back_up(steering, target.at, battle_range), f"backing from {target.id}"
-        return close_on(steering, target.at, battle_range), f"closing on {target.id}"
+        jump = self._by_stage.may_jump(self, unit, view)
+        return self._by_stage.maneuver(self, steering, target, weapon, jump)
 
-    def _faced(self, unit: Unit, target: Contact) -> Contact:
+    def _steering(self, unit: Unit, target: Contact) -> Steering:
         """It moves on the target, but its armor is for the closest enemy that it sees."""
-        faced, least = target, -1
-        for contact in [] if target.altitude else self._live:
-            if not contact.altitude and sees(unit, contact):
-                apart = squared(unit.at, contact.at)
-                if least < 0 or apart < least:
-                    faced, least = contact, apart
-        return faced
+        faced = target if target.altitude else nearest(unit, seen_by(unit, self._tanks)) or target
+        return Steering(self._ground, unit, faced.at, self._by_stage.angle(self, unit, FRONT))
 
-    def _steering(self, unit: Unit, faced: Contact) -> Steering:
-        return Steering(self._ground, unit, faced.at, self._best_angle(unit, FRONT))
 
-    def _best_angle(self, unit: Unit, sides: tuple[Facing, Facing, Facing]) -> int:
-        """How far off the nose to keep the enemy, so that it faces the strongest of these sides."""
-        if self._stage < _FACING:
-            return 0
-        middle, right, left = [unit.armor[side] for side in sides]
-        angle = 0
-        if right > middle or left > middle:
-            angle = self._tuning.side_angle if right >= left else -self._tuning.side_angle
-        return angle if sides == FRONT else 180 - angle
+# Original: close on the nearest enemy in sight, and fire at the nearest that can be hit.
 
-    def _may_attack_jump(self, unit: Unit, view: View) -> bool:
-        soon = view.resupply_turn - view.turn < self._tuning.jump_window
-        return self._stage >= _JUMPS and soon and jump_packs(unit) > 0
 
-    def _stay_inside(self, unit: Unit, view: View, target: Contact | None) -> Track:
-        """Keeps facing the enemy on the way in if there is time to, and otherwise hurries."""
-        if target:
-            face = bearing(unit.at, target.at) - self._best_angle(unit, FRONT)
-            track = to_middle(self._ground, unit, face)
-            if is_safe(view, track.at, self._tuning):
-                return track
-        return to_middle(self._ground, unit)
+def _own_eyes(bot: Auto, unit: Unit) -> list[Contact]:
+    return seen_by(unit, bot._live)
+
+
+def _closest(bot: Auto, unit: Unit, known: list[Contact]) -> Contact | None:
+    """One that it sees itself comes before any that it has only been told of."""
+    return nearest(unit, seen_by(unit, known) or known)
+
+
+def _close_in(bot: Auto, steering: Steering, target: Contact, weapon: Weapon, jump: bool) -> Move:
+    return close_on(steering, target.at), f"closing on {target.id}"
+
+
+def _nearest_shot(bot: Auto, unit: Unit, mount: Mount, known: list[Contact]) -> Contact | None:
+    for contact in known:
+        if why_not(bot.rules, unit, mount, line_to(unit, contact)) is None:
+            return contact
+    return None
+
+
+# Facing: spread the damage, or the front plate falls while those beside it are whole.
+
+
+def _show_strongest_armor(bot: Auto, unit: Unit, sides: tuple[Facing, Facing, Facing]) -> int:
+    """How far off the nose to keep the enemy, so that it faces the strongest of these sides."""
+    armor, angle = unit.armor, 0
+    middle, right, left = armor[sides[0]], armor[sides[1]], armor[sides[2]]
+    if right > middle or left > middle:
+        angle = bot._tuning.side_angle if right >= left else -bot._tuning.side_angle
+    return angle if sides == FRONT else 180 - angle
+
+
+# Flee: a unit that is unfit for battle runs, rear armor first, until it is resupplied.
+
+
+def _assess_self(bot: Auto, unit: Unit) -> str | None:
+    """Damage is a reason to flee only while there is repair left to flee for."""
+    rules, weapons, whole_weapons, armed = bot.rules, 0, 0, False
+    for mount in unit.mounts:
+        weapons += mount.points
+        whole_weapons += rules.weapons[mount.weapon].points
+        armed = armed or can_fire(rules, mount)
+    if weapons and not armed:
+        return "out of ammunition"
+    if not unit.repair_stock:
+        return None
+    new, armor, low = unit.design, unit.armor, bot._tuning.low_armor
+    if armor[0] < low and all(armor[side] < min(low, new.armor[side]) for side in FRONT):
+        return "front armor gone"
+    hardpoints = 0
+    for point in unit.hardpoints:
+        hardpoints += point.points
+    for part, left, whole in (
+        ("chassis", unit.chassis, new.chassis),
+        ("control", unit.control, new.control),
+        ("life support", unit.life_support, new.life_support),
+        ("reactor", unit.reactor, new.reactor),
+        ("battery", unit.battery, new.battery),
+        ("weapons", weapons, whole_weapons),
+        ("hardpoints", hardpoints, rules.fire.hardpoint_points * len(unit.hardpoints)),
+    ):
+        if 2 * left <= whole and whole:
+            return f"{part} half gone"
+    return None
+
+
+def _flee(bot: Auto, unit: Unit, known: list[Contact], unfit: str) -> Move:
+    enemy = _closest(bot, unit, known)
+    if enemy is None:
+        return Track(bot._ground, unit), f"{unfit}: hiding until resupply"
+    steering = Steering(bot._ground, unit, enemy.at, bot._by_stage.angle(bot, unit, REAR))
+    return run_from(steering, enemy.at), f"{unfit}: running from {enemy.id}"
+
+
+def _uses_energy(bot: Auto, unit: Unit) -> bool:
+    for name in unit.design.weapons:  # noqa: SIM110 (a generator is slower, and this is hot)
+        if bot.rules.weapons[name].energy:
+            return True
+    return False
+
+
+# Range: close only as far as the main weapon's battle range, and back up when inside it.
+
+
+def _hold_battle_range(
+    bot: Auto, steering: Steering, target: Contact, weapon: Weapon, jump: bool
+) -> Move:
+    battle_range = weapon.battle_range * RANGE
+    if distance(steering.unit.at, target.at) < battle_range:
+        return back_up(steering, target.at, battle_range), f"backing from {target.id}"
+    return close_on(steering, target.at, battle_range), f"closing on {target.id}"
+
+
+# Circles, the first milestone: move to where the mobility circle meets the battle-range circle.
+
+
+def _cross_circles(
+    bot: Auto, steering: Steering, target: Contact, weapon: Weapon, jump: bool
+) -> Move:
+    battle_range = weapon.battle_range * RANGE
+    room = min(battle_range, bot._tuning.elbow_room * RANGE)
+    track, doing = circles(steering, target.at, battle_range, room, bot.rng, jump=jump)
+    return track, f"{doing} {target.id}"
+
+
+# Comms: teammates pass on coordinates. Mortars fire at them, and the rest go to look.
+
+
+def _team_eyes(bot: Auto, unit: Unit) -> list[Contact]:
+    return bot._live
+
+
+def _hunt_unseen(
+    bot: Auto, steering: Steering, target: Contact, weapon: Weapon, jump: bool
+) -> Move:
+    if sees(steering.unit, target) or weapon.delivery is Delivery.INDIRECT:
+        return _cross_circles(bot, steering, target, weapon, jump)
+    return close_on(steering, target.at, jump=jump), f"hunting {target.id}"
+
+
+# Team, the second milestone: all go after the enemy that has taken the most fire.
+
+
+def _move_on_team_target(bot: Auto, unit: Unit, known: list[Contact]) -> Contact | None:
+    if bot._team_target and (known is bot._live or bot._team_target in known):
+        return bot._team_target
+    return _closest(bot, unit, known)
+
+
+def _fire_on_team_target(
+    bot: Auto, unit: Unit, mount: Mount, known: list[Contact]
+) -> Contact | None:
+    target, least = bot._team_target, bot._tuning.effective_chance or 1
+    if target and hit_chance(bot.rules, unit, mount, line_to(unit, target)) >= least:
+        return target
+    return _nearest_shot(bot, unit, mount, known)
+
+
+# Jumps: a pack that resupply is about to replace may as well be spent on the attack.
+
+
+def _has_spare_pack(bot: Auto, unit: Unit, view: View) -> bool:
+    return view.resupply_turn - view.turn < bot._tuning.jump_window and jump_packs(unit) > 0
+
+
+# Antiair: long-range weapons put Aeros first. The rest fire at one only given a good shot.
+
+
+def _move_on_aeros(bot: Auto, unit: Unit, known: list[Contact]) -> Contact | None:
+    if aeros := bot._aeros:
+        weapon, seen = main_weapon(bot.rules, unit), seen_by(unit, aeros)
+        if seen and weapon and weapon.battle_range >= bot._tuning.long_range:
+            return nearest(unit, seen)
+        known = bot._tanks or (aeros if unit.design.flies else [])
+    return _move_on_team_target(bot, unit, known)
+
+
+def _fire_on_aeros(bot: Auto, unit: Unit, mount: Mount, known: list[Contact]) -> Contact | None:
+    if bot._aeros:
+        long_range = bot.rules.weapons[mount.weapon].battle_range >= bot._tuning.long_range
+        least = 1 if long_range else bot._tuning.effective_chance or 1
+        for aero in known:
+            if aero.altitude and hit_chance(bot.rules, unit, mount, line_to(unit, aero)) >= least:
+                return aero
+    return _fire_on_team_target(bot, unit, mount, known)
+
+
+def _load_missiles(bot: Auto, unit: Unit, view: View) -> tuple[str, ...] | None:
+    return loads_after_sighting(bot.rules, unit, view, bot._saw_aero_on)

@@ -6,7 +6,7 @@ from random import Random
 
 from brg_auto.auto import Auto, Stage
 from brg_auto.tactics.pilot import without_stalling
-from brg_auto.tactics.steering import Steering, circles, close_on, run_from
+from brg_auto.tactics.steering import Move, Steering, circles, close_on, run_from
 from brg_auto.tactics.targeting import firing_at, main_weapon, volley, within_reach
 from brg_auto.tuning import PersonaTuning
 from brg_engine.driving import Track
@@ -109,7 +109,7 @@ class Persona(Auto):
         """Whether to run from damage is for its character to say."""
         return None if main_weapon(self.rules, unit) else "nothing to fire"
 
-    def _engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
+    def _engage(self, unit: Unit, view: View, target: Contact) -> Move:
         heavy, light = self._arms(unit)
         situation = Situation(
             health=_health(unit),
@@ -138,7 +138,7 @@ class Persona(Auto):
 
     def _move(self, unit: Unit, target: Contact, action: Action, mounts: list[int]) -> Track:
         sides = REAR if action is Action.RETREAT else FRONT
-        steering = Steering(self._ground, unit, target.at, self._best_angle(unit, sides))
+        steering = Steering(self._ground, unit, target.at, self._by_stage.angle(self, unit, sides))
         if action is Action.RETREAT:
             return run_from(steering, target.at)
         if action is Action.PAUSE:

@@ -171,7 +171,9 @@ def test_every_stage_gives_only_legal_orders_each_with_a_reason_to_move(stage):
 
 def test_bots_are_found_by_name_in_any_case():
     briefing = Match(setup_for(0), 0).briefing(0)
-    stages = [find_bot(name)(briefing)._stage for name in ("AUTO", "Auto:Range", "easy")]
-    assert stages == [Stage.ANTIAIR, Stage.RANGE, Stage.FACING]
+    stages = {"AUTO": Stage.ANTIAIR, "Auto:Range": Stage.RANGE, "easy": Stage.FACING}
+    for name, stage in stages.items():
+        found = find_bot(name)(briefing)._by_stage
+        assert [s for s in Stage if Auto(briefing, s)._by_stage == found] == [stage]
     with pytest.raises(InputError, match="did you mean auto:circles"):
         find_bot("auto:circle")

@@ -8,10 +8,10 @@ from mypy_extensions import mypyc_attr
 from brg_auto.auto import Auto
 from brg_auto.fields.forces import Body, Surroundings
 from brg_auto.fields.genes import decode
+from brg_auto.tactics.steering import Move
 from brg_auto.tactics.targeting import main_weapon
 from brg_auto.tuning import Genome, UnitType
 from brg_engine.designs import new_unit
-from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, distance, swing
 from brg_engine.types.events import Fired
 from brg_engine.types.rules import Rules
@@ -36,7 +36,7 @@ class Fields(Auto):
         """Whether a tank runs is for its fields to say."""
         return super()._why_unfit(unit) if unit.run else None
 
-    def _engage(self, unit: Unit, view: View, target: Contact) -> tuple[Track, str]:
+    def _engage(self, unit: Unit, view: View, target: Contact) -> Move:
         if view is not self._felt:
             self._feel(view)
         surroundings = self._surroundings[self._kind(unit.id, unit.design)]
@@ -44,7 +44,7 @@ class Fields(Auto):
         heading = round(degrees(atan2(right, -down)))
         # A force of 1 or more is full speed. The length allows for roads.
         length = round(min(1.0, hypot(right, down)) * 1.25 * unit.mobility)
-        steering = self._steering(unit, self._faced(unit, target))
+        steering = self._steering(unit, target)
         track = steering.toward(heading, length)
         if abs(swing(unit.heading, heading)) > 90:
             backward = steering.straight(heading, length, reverse=True)
@@ -60,8 +60,7 @@ class Fields(Auto):
             if isinstance(event, Fired) and event.attacker:
                 self._fired_on[event.attacker] = view.turn
         friends = [self._friend(unit) for unit in (*view.units, *view.allies) if not unit.run]
-        on_ground = [contact for contact in self._live if not contact.altitude]
-        enemies = [self._enemy(contact, view.turn) for contact in on_ground or self._live]
+        enemies = [self._enemy(contact, view.turn) for contact in self._tanks or self._live]
         self._surroundings = [Surroundings(own, friends, enemies) for own in self._instincts]
 
     def _friend(self, unit: Unit) -> Body:

@@ -191,7 +191,7 @@ def _refuse_unknown_keys(given: Any, read: object) -> None:
 
 
 @cache
-def program_bot(command: str) -> Callable[[Briefing], UserBot]:
+def program_bot(command: str) -> partial[UserBot]:
     """A new process for each match. The command is split as a shell would, but none runs it."""
     words = command_words(command, sys.platform)
     return partial(UserBot, Program(command.strip(), partial(Pipe, words), reusable=False))
@@ -217,9 +217,7 @@ def command_words(command: str, platform: str) -> list[str]:
 
 
 @cache
-def script_bot(
-    name: str, entry: Path, platform: str = sys.platform
-) -> Callable[[Briefing], UserBot]:
+def script_bot(name: str, entry: Path, platform: str = sys.platform) -> partial[UserBot]:
     """`entry` is absolute. Windows cannot fork, and macOS's own libraries crash after one."""
     fork = platform == "linux"
     command = [sys.executable, "-P", "-m", "brg_auto.outside.runner", str(entry)]

@@ -3,7 +3,7 @@
 from random import Random
 
 from brg_auto.tactics.routes import drive_route, routes_to
-from brg_auto.tactics.steering import Steering
+from brg_auto.tactics.steering import Move, Steering
 from brg_auto.tuning import AutoTuning
 from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, Point, cell_of, center_of, distance
@@ -26,32 +26,27 @@ class Patrol:
     def note_sighting(self, unit: Unit, at: Point) -> None:
         self._head_for(unit, at, "going to the last sighting")
 
-    def move(self, unit: Unit, view: View) -> tuple[Track, str]:
+    def move(self, unit: Unit, view: View) -> Move:
         self.patience -= 1
-        if self._is_done(unit, view, self.goal):
+        if self._is_done(unit, view):
             self._head_for(unit, self._next_point(unit, view), "patrolling")
         if self.goal == self.ground.middle:
-            return to_middle(self.ground, unit), self.reason
+            return _to_middle(self.ground, unit), self.reason
         return Steering(self.ground, unit, None).to(self.goal), self.reason
 
     def _head_for(self, unit: Unit, goal: Point, reason: str) -> None:
         self.goal, self.reason = goal, reason
         self.patience = 3 + 3 * distance(unit.at, goal) // (2 * max(unit.mobility, RANGE))
 
-    def _is_done(self, unit: Unit, view: View, goal: Point) -> bool:
-        if distance(unit.at, goal) < self.tuning.arrival * RANGE:
-            return True
-        return goal != self.ground.middle and (
-            self.patience <= 0 or not is_safe(view, goal, self.tuning)
-        )
+    def _is_done(self, unit: Unit, view: View) -> bool:
+        arrived = distance(unit.at, self.goal) < self.tuning.arrival * RANGE
+        hopeless = self.patience <= 0 or not is_safe(view, self.goal, self.tuning)
+        return arrived or (hopeless and self.goal != self.ground.middle)
 
     def _next_point(self, unit: Unit, view: View) -> Point:
         """A random point, or the middle again for a unit that has strayed far from it."""
-        ground = self.ground
-        if (
-            ground.is_connected
-            and distance(unit.at, ground.middle) > 4 * self.tuning.arrival * RANGE
-        ):
+        ground, far = self.ground, 4 * self.tuning.arrival * RANGE
+        if distance(unit.at, ground.middle) > far and ground.is_connected:
             return ground.middle
         for _ in range(20):
             point = center_of((self.rng.randrange(ground.width), self.rng.randrange(ground.height)))
@@ -69,7 +64,17 @@ def is_safe(view: View, point: Point, tuning: AutoTuning) -> bool:
     return distance(point, field.center) <= field.next_radius - margin
 
 
-def to_middle(ground: Ground, unit: Unit, face: int | None = None) -> Track:
+def stay_inside(
+    ground: Ground, unit: Unit, view: View, face: int | None, tuning: AutoTuning
+) -> Move:
+    """Keeps to that heading on the way in if there is time to, and otherwise hurries."""
+    track = _to_middle(ground, unit, face)
+    if face is not None and not is_safe(view, track.at, tuning):
+        track = _to_middle(ground, unit)
+    return track, "staying inside the field"
+
+
+def _to_middle(ground: Ground, unit: Unit, face: int | None = None) -> Track:
     route = routes_to(ground, cell_of(ground.middle)).route(cell_of(unit.at))
     if route is None:
         return Steering(ground, unit, None).to(ground.middle)

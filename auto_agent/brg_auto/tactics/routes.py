@@ -36,6 +36,7 @@ class RoutesTo:
         self._ways = ways_in(ground)
         self._costs = [_UNREACHED] * len(ground.costs)  # final for those below the frontier's least
         self._frontier: list[int] = []  # each a cost and an index, packed into one number
+        self._steps: dict[Cell, Cell] = {}  # the next cell, from each that a route has passed
         if ground.cost_at(goal):
             self._costs[self._index(goal)] = 0
             self._frontier.append(self._index(goal))
@@ -62,7 +63,7 @@ class RoutesTo:
         cells: list[Cell] = []
         here = start
         while here != self._goal and len(cells) < most:
-            here = self._next(here)
+            here = self._steps.get(here) or self._next(here)
             cells.append(here)
         return cells
 
@@ -74,7 +75,7 @@ class RoutesTo:
             dx, dy = cell[0] - here[0], cell[1] - here[1]
             cost = _step_cost(self._ground, here, cell) + self._costs[self._index(cell)]
             ranks.append((cost, -dx * to_x - dy * to_y, dx * to_y - dy * to_x, cell))
-        return min(ranks)[-1]
+        return self._steps.setdefault(here, min(ranks)[-1])
 
     def _index(self, cell: Cell) -> int:
         return cell[1] * self._ground.width + cell[0]
@@ -104,14 +105,8 @@ def _step_cost(ground: Ground, start: Cell, end: Cell) -> int:
     return length * ground.cost_at(end) // 100 + ground.climb_cost(start, end)
 
 
-@lru_cache(maxsize=16)
-def ways_in(ground: Ground) -> WaysIn:
-    return WaysIn(ground)
-
-
-@lru_cache(maxsize=64)
-def routes_to(ground: Ground, goal: Cell) -> RoutesTo:
-    return RoutesTo(ground, goal)
+ways_in = lru_cache(maxsize=16)(WaysIn)
+routes_to = lru_cache(maxsize=64)(RoutesTo)
 
 
 def study(ground: Ground) -> None:

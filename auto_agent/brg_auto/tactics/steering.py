@@ -12,7 +12,10 @@ from brg_engine.ground import Ground
 from brg_engine.types.events import Stop
 from brg_engine.types.units import Unit
 
+Move = tuple[Track, str]  # and its reason, for the replay
+
 _SIDESTEPS = (30, 60, 90, 120)
+_BLOCKED = Stop.BLOCKED  # an enum's members are slow to look up
 
 
 class Steering:
@@ -26,17 +29,20 @@ class Steering:
 
     def straight(self, heading: int, length: int, *, reverse: bool = False, jump: int = 0) -> Track:
         """Goes `length` toward `heading`, the first `jump` of it through the air."""
-        track = Track(self.ground, self.unit)
+        ground, enemy, track = self.ground, self.enemy, Track(self.ground, self.unit)
         if jump:
             length -= track.jump(heading, jump)
         nose = (heading + 180) % 360 if reverse else heading % 360
         if length >= RANGE // 8:
-            keep = self._last_turn(advance(track.at, heading, min(length, track.mobility)), nose)
-            if turn_cost(self.ground, track.heading, nose) + keep < track.mobility:
+            keep = 0  # for the last turn
+            if enemy is not None:
+                end = advance(track.at, heading, min(length, track.mobility))
+                keep = turn_cost(ground, nose, bearing(end, enemy) - self.angle)
+            if turn_cost(ground, track.heading, nose) + keep < track.mobility:
                 track.turn(nose)
                 track.drive(length, reverse=reverse, keep=keep)
-        if self.enemy is not None and self.enemy != track.at:
-            track.turn(bearing(track.at, self.enemy) - self.angle)
+        if enemy is not None and enemy != track.at:
+            track.turn(bearing(track.at, enemy) - self.angle)
         return track
 
     def toward(self, heading: int, length: int) -> Track:
@@ -59,17 +65,12 @@ class Steering:
     def to(self, goal: Point) -> Track:
         return self.toward(bearing(self.unit.at, goal), distance(self.unit.at, goal))
 
-    def _last_turn(self, end: Point, nose: int) -> int:
-        if self.enemy is None:
-            return 0
-        return turn_cost(self.ground, nose, bearing(end, self.enemy) - self.angle)
-
     def _progress(self, track: Track) -> int:
         return distance(self.unit.at, track.at)
 
     def _is_stuck(self, track: Track, length: int) -> bool:
-        enough = min(length, self.unit.mobility) // 2
-        return track.stop is Stop.BLOCKED and self._progress(track) < enough
+        mobility = self.unit.mobility
+        return track.stop is _BLOCKED and self._progress(track) < min(length, mobility) // 2
 
 
 def close_on(steering: Steering, enemy: Point, stop_at: int = 0, *, jump: bool = False) -> Track:
@@ -98,15 +99,15 @@ def back_up(steering: Steering, enemy: Point, battle_range: int) -> Track:
 
 def open_range(steering: Steering, enemy: Point, battle_range: int) -> Track:
     """Backs up, or turns, runs and turns again: whichever gets farther."""
-    short_by = battle_range - distance(steering.unit.at, enemy)
-    about_face = steering.straight(bearing(enemy, steering.unit.at), short_by)
-    options = (back_up(steering, enemy, battle_range), about_face)
-    return max(options, key=lambda track: distance(track.at, enemy))
+    at = steering.unit.at
+    away, short_by = bearing(enemy, at), battle_range - distance(at, enemy)
+    ahead, back = steering.straight(away, short_by), steering.straight(away, short_by, reverse=True)
+    return ahead if distance(ahead.at, enemy) > distance(back.at, enemy) else back
 
 
 def circles(
     steering: Steering, enemy: Point, battle_range: int, room: int, rng: Random, *, jump: bool
-) -> tuple[Track, str]:
+) -> Move:
     """Sets where the unit can go, its mobility circle, against where it wants to be."""
     unit = steering.unit
     apart = distance(unit.at, enemy)

@@ -6,7 +6,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Point, squared
-from brg_engine.gunnery import guns, line_to, odds, sees, why_not
+from brg_engine.gunnery import guns, line_to, odds, why_not
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Delivery, Rules, Weapon
@@ -17,10 +17,22 @@ _UNSEEN_MOTION: Final = 2 * RANGE  # a guess at how far a relayed contact moved
 _INDIRECT: Final = Delivery.INDIRECT
 
 
+def seen_by(unit: Unit, contacts: list[Contact]) -> list[Contact]:
+    name = unit.id
+    return [contact for contact in contacts if contact.sighting and name in contact.sighting.by]
+
+
+def nearest(unit: Unit, contacts: list[Contact]) -> Contact | None:
+    (x, y), found, least = unit.at, None, 0
+    for contact in contacts:  # asked of every pair of enemies, so `squared` is written out
+        dx, dy = contact.at[0] - x, contact.at[1] - y
+        if dx * dx + dy * dy < least or found is None:
+            found, least = contact, dx * dx + dy * dy
+    return found
+
+
 def nearest_first(unit: Unit, contacts: Iterable[Contact]) -> list[Contact]:
-    at, listed = unit.at, list(contacts)
-    ranks = sorted([squared(at, listed[n].at) * 1024 + n for n in range(len(listed))])
-    return [listed[rank % 1024] for rank in ranks]
+    return sorted(contacts, key=lambda contact: squared(unit.at, contact.at))
 
 
 def main_weapon(rules: Rules, unit: Unit) -> Weapon | None:
@@ -43,13 +55,14 @@ def within_reach(rules: Rules, unit: Unit, contacts: list[Contact]) -> list[Cont
         weapon = rules.weapons[mount.weapon]
         reach = weapon.max_range if weapon.max_range > reach else reach
         lobs = lobs or weapon.delivery is _INDIRECT
-    at, most, near = unit.at, (reach * RANGE + 1) * (reach * RANGE + 1), []
-    for contact in contacts:
-        if (squared(at, contact.at) < most or contact.altitude or unit.run) and (
-            lobs or sees(unit, contact)
-        ):
-            near.append(contact)
-    return nearest_first(unit, near) if len(near) > 1 else near
+    (x, y), most = unit.at, (reach * RANGE + 1) * (reach * RANGE + 1)
+    ranks: list[tuple[int, int, Contact]] = []
+    for contact in contacts if lobs else seen_by(unit, contacts):
+        dx, dy = contact.at[0] - x, contact.at[1] - y
+        if dx * dx + dy * dy < most or contact.altitude or unit.run:
+            ranks.append((dx * dx + dy * dy, len(ranks), contact))
+    ranks.sort()
+    return [rank[2] for rank in ranks]
 
 
 def hit_chance(rules: Rules, unit: Unit, mount: Mount, line: Line) -> int:
@@ -93,12 +106,7 @@ def volley(
 
 def firing_at(shots: Sequence[Shot]) -> str:
     """A reason for the replay."""
-    if not shots:
-        return ""
-    first = shots[0].target
-    if all(shot.target == first for shot in shots):
-        return f"firing at {first}"
-    return f"firing at {', '.join(sorted({str(shot.target) for shot in shots}))}"
+    return f"firing at {', '.join(sorted({str(shot.target) for shot in shots}))}" if shots else ""
 
 
 def loads_after_sighting(
