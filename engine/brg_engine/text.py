@@ -19,6 +19,11 @@ def is_printable(text: str) -> bool:
     )
 
 
+def printable(text: str, filler: str = " ") -> str:
+    """With the filler in place of each character that is not."""
+    return text if text.isprintable() else "".join(c if is_printable(c) else filler for c in text)
+
+
 def columns(text: str) -> int:
     return sum(
         0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1

@@ -90,6 +90,11 @@ def read_document(path: Path) -> Document:
     return Document(path, text, table, doubt)
 
 
+def unmistakable(text: str) -> str:
+    """With a byte order mark, in the rare case that its UTF-8 would be taken for something else."""
+    return text if _decode(text.encode(), Path()) == (text, "") else f"\ufeff{text}"
+
+
 def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:

@@ -1,18 +1,26 @@
-"""The map file: two grids of characters, the starts, and any features."""
+"""Reads and writes the map file: two grids of characters, the starts, and any features."""
 
-from collections import Counter
-from collections.abc import Collection
-from string import digits
+from itertools import chain
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+import tomli_w
+from msgspec import Meta, Struct, to_builtins
+from msgspec.structs import asdict
 
-from brg_engine.types.bounds import MAX_MAP_SIDE, MAX_TEAMS, MIN_MAP_SIDE, Count, Name
-from brg_engine.types.features import MAX_FEATURES, MAX_OBJECTIVES, Kind, Objective, Placing
-from brg_engine.types.maps import Map, Start, Terrain
-from brg_maps.document import FORMAT, Document
-from brg_maps.map_features import checked_features, features_as_table, unfit
-from brg_maps.schema import fit
+from brg_engine.text import printable, slug
+from brg_engine.types.bounds import MAX_TEAMS, Count, Name
+from brg_engine.types.features import (
+    MAX_FEATURES,
+    MAX_OBJECTIVES,
+    Feature,
+    Kind,
+    Objective,
+    Placing,
+)
+from brg_engine.types.maps import Map, Start
+from brg_maps.document import FORMAT, Document, unmistakable
+from brg_maps.map_checks import Problem, grid_problems, placing_problems
+from brg_maps.schema import Misfit, fit, fit_table
 
 Placings = Annotated[tuple[Placing, ...], Meta(max_length=MAX_FEATURES)]
 
@@ -39,75 +47,75 @@ class MapFile(Struct, frozen=True):
 
 
 def parse_map(document: Document) -> Map:
+    """Raises InputError for the first problem."""
     file = fit(document, MapFile)
-    terrain = _grid(document, "terrain", file.terrain, list(Terrain))
-    width = len(terrain[0]) if terrain else 0
-    if not all(MIN_MAP_SIDE <= side <= MAX_MAP_SIDE for side in (width, len(terrain))):
-        raise document.error(
-            f"the terrain is {width} by {len(terrain)}; "
-            f"each side must be {MIN_MAP_SIDE} to {MAX_MAP_SIDE} cells",
-            document.line_of("terrain"),
-        )
-    height = _grid(document, "height", file.height, digits) or ("0" * width,) * len(terrain)
-    if (len(height[0]), len(height)) != (width, len(terrain)):
-        raise document.error(
-            f"the height is {len(height[0])} by {len(height)}; "
-            f"make it {width} by {len(terrain)}, like the terrain",
-            document.line_of("height"),
-        )
-    _check_starts(document, file.start, terrain)
+    terrain, height = (tuple(_rows(grid).values()) for grid in (file.terrain, file.height))
+    features = tuple(Feature(kind=kind, **asdict(p)) for kind in Kind for p in getattr(file, kind))
+    placings = placing_problems(terrain, file.start, features, file.objective)
+    if problem := next(chain(grid_problems(terrain, height), placings), None):
+        raise document.error(problem.message, _line_of(problem, document, file))
+    height = height or ("0" * len(terrain[0]),) * len(terrain)
     starts = tuple(sorted(file.start, key=lambda start: start.team))
-    placed = {kind: getattr(file, kind) for kind in Kind}
-    features = checked_features(document, placed, file.objective, terrain)
     return Map(file.name, terrain, height, starts, file.aeros, features, file.objective)
 
 
+def map_problems(battle_map: Map) -> list[Problem]:
+    """What would stop its file from opening. Of bad names and numbers, only the first is told."""
+    terrain, starts = battle_map.terrain, battle_map.starts
+    found = list(grid_problems(terrain, battle_map.height))
+    found += placing_problems(terrain, starts, battle_map.features, battle_map.objectives)
+    try:
+        fit_table(_file_table(battle_map), MapFile)
+    except Misfit as misfit:
+        key, is_nested = misfit.trail[0], len(misfit.trail) > 1
+        found.append(Problem(str(misfit), key, misfit.trail.count(key) if is_nested else 0))
+    return found
+
+
+def map_file_text(battle_map: Map, about: str = "") -> str:
+    """To be saved as UTF-8. It reads back with its starts by team, and its features by kind."""
+    head = {"format": FORMAT, "name": battle_map.name, "about": printable(about)}
+    table = {key: value for key, value in (head | _file_table(battle_map)).items() if value}
+    return unmistakable(tomli_w.dumps(table, multiline_strings=True))
+
+
 def map_as_table(battle_map: Map) -> dict[str, Any]:
-    """The map under its file's keys, with each grid as a list of rows."""
-    return {
-        "format": FORMAT,
-        "name": battle_map.name,
-        "terrain": battle_map.terrain,
-        "height": battle_map.height,
-        "aeros": battle_map.aeros,
-        "start": battle_map.starts,
-    } | features_as_table(battle_map)
+    """The map under its file's keys, with each grid as a list of rows and no empty kinds."""
+    table: dict[str, Any] = {"format": FORMAT, "name": battle_map.name}
+    table |= {"terrain": battle_map.terrain, "height": battle_map.height}
+    table |= {"aeros": battle_map.aeros, "start": battle_map.starts}
+    for feature in to_builtins(battle_map.features):
+        table.setdefault(feature.pop("kind"), []).append(feature)
+    return table | ({"objective": battle_map.objectives} if battle_map.objectives else {})
 
 
-def _grid(document: Document, key: str, text: str, allowed: Collection[str]) -> tuple[str, ...]:
-    """Blank lines, and space around a row, are not part of the grid."""
-    numbered = [
-        (n, line.strip().upper()) for n, line in enumerate(text.split("\n")) if line.strip()
-    ]
-    widths = Counter(len(row) for _, row in numbered)
-    for y, (offset, row) in enumerate(numbered):
-        usual = widths.most_common(1)[0][0]
-        if wrong := set(row).difference(allowed):
-            x = min(map(row.index, wrong))
-            problem = f"has {row[x]!r} at x = {x}; use one of {' '.join(allowed)}"
-        elif len(row) != usual:
-            fix = f"add {usual - len(row)}" if len(row) < usual else f"remove {len(row) - usual}"
-            problem = f"has {len(row)} cells where the others have {usual}; {fix}"
-        else:
-            continue
-        line = _first_line(document, key) + offset
-        raise document.error(f"{key} row {y + 1} (y = {y}) {problem}", line)
-    return tuple(row for _, row in numbered)
+def _file_table(battle_map: Map) -> dict[str, Any]:
+    """The grids are text, and follow the short keys. An objective calls a gate by its own name."""
+    table: dict[str, Any] = to_builtins(map_as_table(battle_map))
+    del table["format"]
+    for grid in ("terrain", "height"):
+        table[grid] = "".join(f"{row}\n" for row in table.pop(grid))
+    gates = {slug(gate.name): gate.name for gate in battle_map.features if gate.kind is Kind.GATE}
+    for objective in table.get("objective", ()):
+        if opens := objective.pop("opens"):
+            objective["opens"] = [gates.get(name, name) for name in opens]
+    return table
 
 
-def _first_line(document: Document, key: str) -> int:
-    """TOML drops a line break that comes straight after the opening quotes."""
+def _rows(grid: str) -> dict[int, str]:
+    """By their lines in the text. Blank lines, and space around a row, are not part of the grid."""
+    return {n: line.strip().upper() for n, line in enumerate(grid.split("\n")) if line.strip()}
+
+
+def _line_of(problem: Problem, document: Document, file: MapFile) -> int | None:
+    _, key, number, _ = problem
+    if not number:
+        return document.line_of(key)
+    if key == "start":
+        return document.line_of(*[key] * number)
+    if key not in ("terrain", "height"):
+        return document.table_line(key, number)
     line = document.line_of(key) or 1
-    return line + document.text.split("\n")[line - 1].endswith(("'''", '"""'))
-
-
-def _check_starts(document: Document, starts: tuple[Start, ...], terrain: tuple[str, ...]) -> None:
-    if len(starts) < 2:
-        raise document.error("a map needs two or more starts; add [[start]] with team, x, y", None)
-    for index, start in enumerate(starts):
-        if any(start.team == earlier.team for earlier in starts[:index]):
-            problem = "is given twice; each team has one"
-        elif not (problem := unfit(start.x, start.y, terrain) or ""):
-            continue
-        line = document.line_of(*["start"] * (index + 1))
-        raise document.error(f"team {start.team}'s start ({start.x}, {start.y}) {problem}", line)
+    # TOML drops a line break that comes straight after the opening quotes.
+    line += document.text.split("\n")[line - 1].endswith(("'''", '"""'))
+    return line + list(_rows(getattr(file, key)))[number - 1]

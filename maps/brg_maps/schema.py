@@ -18,7 +18,7 @@ T = TypeVar("T")
 Trail = tuple[str, ...]  # the keys that lead to a value
 
 
-class _Misfit(Exception):
+class Misfit(Exception):
     def __init__(self, trail: Trail, message: str) -> None:
         super().__init__(message)
         self.trail = trail
@@ -30,13 +30,18 @@ def fit(document: Document, record: type[T]) -> T:
     A field or a table that the file leaves out takes the record's default, if there is one.
     """
     try:
-        fitted = msgspec.convert(_fit(document.table, inspect.type_info(record), ()), record)
-    except _Misfit as misfit:
+        fitted = msgspec.convert(fit_table(document.table, record), record)
+    except Misfit as misfit:
         raise document.error(str(misfit), document.line_of(*misfit.trail)) from None
     except msgspec.ValidationError as error:
         raise document.error(str(error), None) from None
     document.voice_doubt()
     return fitted
+
+
+def fit_table(table: dict[str, object], record: type) -> object:
+    """The table as msgspec would have it spelled. Raises Misfit."""
+    return _fit(table, inspect.type_info(record), ())
 
 
 def likeliest(document: Document, records: Iterable[type[Struct]]) -> type[Struct]:
@@ -74,13 +79,13 @@ def _fit(value: object, kind: inspect.Type, trail: Trail, scale: int = 1) -> obj
         case inspect.EnumType():
             word, known = slug(_text(value, trail)), [member.value for member in kind.cls]
             if word not in known:
-                raise _Misfit(trail, f"unknown {trail[-1]} {word!r}; {suggest(word, known)}")
+                raise Misfit(trail, f"unknown {trail[-1]} {word!r}; {suggest(word, known)}")
             return word
         case inspect.StrType() if _field_name(trail[-1]) == "name":
             try:
                 return check_name(_text(value, trail))
             except InputError as error:
-                raise _Misfit(trail, str(error)) from None
+                raise Misfit(trail, str(error)) from None
     return _text(value, trail)
 
 
@@ -91,20 +96,20 @@ def _fit_record(table: dict[str, object], kind: inspect.StructType, trail: Trail
     for key, value in table.items():
         name = _field_name(key)
         if name not in fields:
-            raise _Misfit((*trail, key), f"unknown key {key!r:.40}; {suggest(name[:40], fields)}")
+            raise Misfit((*trail, key), f"unknown key {key!r:.40}; {suggest(name[:40], fields)}")
         fitted[name] = _fit(value, fields[name].type, (*trail, key))
     for name, field in fields.items():
         if field.required and name not in fitted:
-            raise _Misfit(trail, f"{_label((*trail, name))} is missing; add it")
+            raise Misfit(trail, f"{_label((*trail, name))} is missing; add it")
     return fitted
 
 
 def _fit_list(value: object, kind: inspect.VarTupleType, trail: Trail) -> object:
-    items = value if isinstance(value, list) else [value]
+    items = value if isinstance(value, list | tuple) else [value]
     if kind.max_length is not None and len(items) > kind.max_length:
-        raise _Misfit(trail, f"{_label(trail)} takes at most {kind.max_length}, not {len(items)}")
+        raise Misfit(trail, f"{_label(trail)} takes at most {kind.max_length}, not {len(items)}")
     if len(items) < (kind.min_length or 0):
-        raise _Misfit(trail, f"{_label(trail)} is empty; add one")
+        raise Misfit(trail, f"{_label(trail)} is empty; add one")
     # The nth of several tables is found in the file by the nth mention of their key.
     fitted = [
         _fit(item, kind.item_type, trail + trail[-1:] * (n if isinstance(item, dict) else 0))
@@ -115,16 +120,13 @@ def _fit_list(value: object, kind: inspect.VarTupleType, trail: Trail) -> object
 
 def _fit_number(value: object, kind: inspect.IntType, trail: Trail, scale: int) -> int:
     least, most = Decimal(kind.ge or 0) / scale, Decimal(kind.le or 0) / scale
-    try:
+    with suppress(InvalidOperation):
         number = Decimal(value) if type(value) in (int, str, Decimal) else None  # type: ignore[arg-type]
         if number is not None and least <= number <= most and number * scale % 1 == 0:
             return int(number * scale)
-    except InvalidOperation:
-        pass
     wanted = "a whole number" if scale == 1 else "a number with up to three decimals"
-    shown = value if isinstance(value, Decimal) else repr(value)
-    raise _Misfit(
-        trail, f"{_label(trail)} must be {wanted} from {least} to {most}, not {shown!s:.40}"
+    raise Misfit(
+        trail, f"{_label(trail)} must be {wanted} from {least} to {most}, not {_shown(value)}"
     )
 
 
@@ -133,7 +135,7 @@ def _fit_fraction(value: object, kind: inspect.FloatType, trail: Trail) -> float
     with suppress(ValueError, OverflowError):
         if type(value) in (int, str, Decimal) and least <= (number := float(str(value))) <= most:
             return number
-    raise _Misfit(
+    raise Misfit(
         trail, f"{_label(trail)} must be a number from {least:g} to {most:g}, not {value!s:.40}"
     )
 
@@ -141,20 +143,19 @@ def _fit_fraction(value: object, kind: inspect.FloatType, trail: Trail) -> float
 def _fit_switch(value: object, trail: Trail) -> bool:
     """Also takes yes and no, on and off, and 1 and 0."""
     if (state := ConfigParser.BOOLEAN_STATES.get(str(value).strip().lower())) is None:
-        shown = value if isinstance(value, Decimal) else repr(value)
-        raise _Misfit(trail, f"{_label(trail)} must be true or false, not {shown!s:.40}")
+        raise Misfit(trail, f"{_label(trail)} must be true or false, not {_shown(value)}")
     return state
 
 
 def _table(value: object, trail: Trail) -> dict[str, object]:
     if not isinstance(value, dict):
-        raise _Misfit(trail, f"{_label(trail)} must be a table, as in {{ key = value }}")
+        raise Misfit(trail, f"{_label(trail)} must be a table, as in {{ key = value }}")
     return value
 
 
 def _text(value: object, trail: Trail) -> str:
     if not isinstance(value, str):
-        raise _Misfit(trail, f"{_label(trail)} must be text in quotes")
+        raise Misfit(trail, f"{_label(trail)} must be text in quotes")
     return value
 
 
@@ -162,10 +163,14 @@ def _refuse_repeats(keys: Iterable[str], trail: Trail) -> None:
     seen = set()
     for key in keys:
         if not is_printable(key):
-            raise _Misfit(trail, f"the key {key!r:.40} has an unprintable character; remove it")
+            raise Misfit(trail, f"the key {key!r:.40} has an unprintable character; remove it")
         if slug(key) in seen:
-            raise _Misfit((*trail, key, key), f"{key!r:.40} is given twice; remove one")
+            raise Misfit((*trail, key, key), f"{key!r:.40} is given twice; remove one")
         seen.add(slug(key))
+
+
+def _shown(value: object) -> str:
+    return (str(value) if isinstance(value, Decimal) else repr(value))[:40]
 
 
 def _label(trail: Trail) -> str:
