@@ -94,7 +94,7 @@ class Auto(Bot):
         self._surveyed: View | None = None
         self._live: list[Contact] = []
         self._aeros: list[Contact] = []
-        self._tanks: list[Contact] = []
+        self._live_tanks: list[Contact] = []
         self._team_target: Contact | None = None
         self._patrols: defaultdict[str, Patrol] = defaultdict(
             lambda: Patrol(self._ground, self._tuning, self.rng)
@@ -142,11 +142,11 @@ class Auto(Bot):
         """A new view is first sorted into what every unit of the squad will ask of it."""
         if view is not self._surveyed:
             self._surveyed, self._team_target = view, None
-            self._live, self._aeros, self._tanks = [], [], []
+            self._live, self._aeros, self._live_tanks = [], [], []
             for contact in view.contacts:
                 if not contact.age:
                     self._live.append(contact)
-                    (self._aeros if contact.altitude else self._tanks).append(contact)
+                    (self._aeros if contact.altitude else self._live_tanks).append(contact)
                     if contact.id == view.team_target:
                         self._team_target = contact
             if self._aeros and view.phase is Phase.MOTION:
@@ -165,7 +165,9 @@ class Auto(Bot):
 
     def _steering(self, unit: Unit, target: Contact) -> Steering:
         """It moves on the target, but its armor is for the closest enemy that it sees."""
-        faced = target if target.altitude else nearest(unit, seen_by(unit, self._tanks)) or target
+        faced = (
+            target if target.altitude else nearest(unit, seen_by(unit, self._live_tanks)) or target
+        )
         return Steering(self._ground, unit, faced.at, self._by_stage.angle(self, unit, FRONT))
 
 
@@ -325,7 +327,7 @@ def _move_on_aeros(bot: Auto, unit: Unit, known: list[Contact]) -> Contact | Non
         weapon, seen = main_weapon(bot.rules, unit), seen_by(unit, aeros)
         if seen and weapon and weapon.battle_range >= bot._tuning.long_range:
             return nearest(unit, seen)
-        known = bot._tanks or (aeros if unit.design.flies else [])
+        known = bot._live_tanks or (aeros if unit.design.flies else [])
     return _move_on_team_target(bot, unit, known)
 
 

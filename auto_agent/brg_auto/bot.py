@@ -12,13 +12,13 @@ from brg_auto.tactics.forecast import SightForecast, foreseen
 from brg_auto.tactics.pilot import Pilot, without_stalling
 from brg_auto.tactics.routes import drive_route, routes_to, study
 from brg_auto.tactics.steering import Steering
-from brg_auto.tactics.targeting import hit_chance
+from brg_auto.tactics.targeting import hit_chance, volley
 from brg_auto.tuning import AutoTuning
 from brg_engine.driving import Track, follow
 from brg_engine.flight import flown, fly
 from brg_engine.geometry import Point, bearing, cell_of, distance
 from brg_engine.ground import ground_of
-from brg_engine.gunnery import guns, why_not
+from brg_engine.gunnery import guns
 from brg_engine.power import energy_after_move
 from brg_engine.sight import can_see
 from brg_engine.sites import behind_gates
@@ -113,16 +113,9 @@ class Bot:
     def shots_at(self, unit: Unit, targets: Iterable[Contact | AnyPlace]) -> tuple[Shot, ...]:
         """Each weapon fires at the first of the targets that it can. The result is always legal."""
         unit, aims = placed(unit), [_aim(target) for target in targets]
-        lines = [self._sight_forecast.line(unit, aim) for aim in aims]
-        shots, energy = [], unit.energy
-        for index, gun in guns(self.rules, unit).items():
-            needs = self.rules.weapons[gun.weapon].energy
-            for aim, line in zip(aims, lines, strict=True):
-                if needs <= energy and why_not(self.rules, unit, gun, line) is None:
-                    shots.append(Shot(index, aim.id if isinstance(aim, Contact) else aim))
-                    energy -= needs
-                    break
-        return without_stalling(self.rules, unit, tuple(shots))
+        wishes = [(mount, aims) for mount in guns(self.rules, unit)]
+        shots = volley(self.rules, unit, wishes, self._sight_forecast.line)
+        return without_stalling(self.rules, unit, shots)
 
 
 def show(bot: object, view: View) -> None:

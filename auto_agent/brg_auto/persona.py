@@ -7,14 +7,14 @@ from random import Random
 from brg_auto.auto import Auto, Stage
 from brg_auto.tactics.pilot import without_stalling
 from brg_auto.tactics.steering import Move, Steering, circles, close_on, run_from
-from brg_auto.tactics.targeting import firing_at, main_weapon, volley, within_reach
+from brg_auto.tactics.targeting import firing_at, front_armor, main_weapon, volley, within_reach
 from brg_auto.tuning import PersonaTuning
 from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.gunnery import can_fire, guns, sees
 from brg_engine.types.orders import Order
 from brg_engine.types.rules import Delivery
-from brg_engine.types.units import FRONT, REAR, Unit
+from brg_engine.types.units import FRONT, REAR, Design, Unit
 from brg_engine.types.views import Briefing, Contact, View
 
 NOISE = 10
@@ -53,14 +53,10 @@ class Situation:
     light_reaches: bool
 
 
-def attack_score(health: float, bravery: int, skill: int) -> float:
-    vigor = 10 if health >= 80 else 2 if health >= 40 else -20
-    return 0.9 * bravery + vigor + 0.2 * (skill - 60)
-
-
 def scores(tuning: PersonaTuning, now: Situation) -> dict[Action, float]:
     """An action that is out of the question has no score."""
-    attack = attack_score(now.health, tuning.bravery, tuning.close_skill)
+    vigor = 10 if now.health >= 80 else 2 if now.health >= 40 else -20
+    attack = 0.9 * tuning.bravery + vigor + 0.2 * (tuning.close_skill - 60)
     retreat = 0.6 * (100 - tuning.bravery) + 0.55 * (100 - now.health) + 8 * now.approach
     advance = 10 + 0.5 * tuning.bravery + 0.15 * now.health - 10 * now.approach
     if not (now.heavy_reaches or now.light_reaches):
@@ -74,13 +70,11 @@ def scores(tuning: PersonaTuning, now: Situation) -> dict[Action, float]:
     if now.adjacent:
         found[Action.ATTACK] = attack
     if now.heavy_reaches:
-        found[Action.HEAVY] = shooting(tuning.heavy_skill, now.heavy_left) + 0.4 * (
-            tuning.wastefulness - 40
-        )
+        lavish = 0.4 * (tuning.wastefulness - 40)
+        found[Action.HEAVY] = shooting(tuning.heavy_skill, now.heavy_left) + lavish
     if now.light_reaches:
-        found[Action.LIGHT] = (
-            shooting(tuning.light_skill, now.light_left) + 5 + 0.1 * tuning.wastefulness
-        )
+        lavish = 0.1 * tuning.wastefulness
+        found[Action.LIGHT] = shooting(tuning.light_skill, now.light_left) + 5 + lavish
     return found
 
 
@@ -121,9 +115,8 @@ class Persona(Auto):
             light_reaches=self._reaches(unit, light, target),
         )
         action = self.actions[unit.id] = choose(scores(self._persona_tuning, situation), self.rng)
-        return self._move(
-            unit, target, action, heavy if action is Action.HEAVY else light
-        ), f"{action}: {target.id}"
+        mounts = heavy if action is Action.HEAVY else light
+        return self._move(unit, target, action, mounts), f"{action}: {target.id}"
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
         """Only an attack or heavy fire spends the scarce weapon, and a retreat fires nothing."""
@@ -180,11 +173,9 @@ class Persona(Auto):
 
 def _health(unit: Unit) -> float:
     """Its front armor and its vitals, which are what it will die for want of."""
-    new = unit.design
-    left = sum([unit.armor[side] for side in FRONT]) + 2 * (
-        unit.chassis + unit.control + unit.life_support
-    )
-    whole = sum([new.armor[side] for side in FRONT]) + 2 * (
-        new.chassis + new.control + new.life_support
+    states: tuple[Unit | Design, ...] = unit, unit.design
+    left, whole = (
+        front_armor(state.armor) + 2 * (state.chassis + state.control + state.life_support)
+        for state in states
     )
     return 100 * left / whole

@@ -17,7 +17,7 @@ from brg_auto.tuning import CommanderTuning
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError, suggest
 from brg_engine.modes import MODES
-from brg_engine.text import NAME_COLUMNS, columns, is_printable
+from brg_engine.text import NAME_COLUMNS, columns, printable
 from brg_engine.types.gauntlet import HIVE
 from brg_engine.types.views import Briefing
 from brg_maps.catalog import STOCK, is_reserved, stock_files
@@ -77,15 +77,12 @@ def _from_stock_file(name: str, briefing: Briefing) -> Decider:
     return maker_of(file)(briefing)
 
 
-def _stock_bot(key: str) -> BotMaker | None:
-    return partial(_at_level, key) if key in DIFFICULTIES else stock_bots().get(key)
-
-
 def find_bot(name: str) -> BotMaker:
     """Raises InputError. It runs none of a user's code: the bot that it makes does, in a child."""
     name = name.strip()
     key = name.lower()
-    if not _is_folder(name) and (maker := _stock_bot(key.removeprefix(STOCK))):
+    stock = stock_bots() | {level: partial(_at_level, level) for level in DIFFICULTIES}
+    if not _is_folder(name) and (maker := stock.get(key.removeprefix(STOCK))):
         return maker
     if key.startswith(EXEC):
         return program_bot(name[len(EXEC) :])
@@ -97,7 +94,7 @@ def find_bot(name: str) -> BotMaker:
         return script_bot(name, entry.absolute())
     if key.endswith(".toml"):
         return maker_of(parse_bot_file(read_document(path)))
-    hint = suggest(key[:60], [*stock_bots(), *DIFFICULTIES])
+    hint = suggest(key[:60], stock)
     if path.suffix or len(path.parts) > 1:
         hint = "a bot's file ends in .py or .toml; run any other program as exec:COMMAND"
     elif found := [end for end in (".py", ".toml") if os.path.isfile(name + end)]:  # noqa: PTH113
@@ -107,7 +104,7 @@ def find_bot(name: str) -> BotMaker:
 
 @cache
 def _warn_once(warning: str) -> None:
-    print("brg:", "".join(c if is_printable(c) else "?" for c in warning), file=sys.stderr)
+    print("brg:", printable(warning, "?"), file=sys.stderr)
 
 
 def portable(name: str) -> str:
@@ -127,7 +124,7 @@ def short_name(name: str) -> str:
         name = _path(name).resolve().name
     elif _is_file(name):
         name = Path(name).stem
-    name = "".join(c for c in name if is_printable(c))[:NAME_COLUMNS]
+    name = printable(name, "")[:NAME_COLUMNS]
     while columns(name) > NAME_COLUMNS - 4:  # room for a number
         name = name[:-1]
     return name.strip() or "bot"

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from brg_engine.errors import InputError
 from brg_engine.geometry import Point
-from brg_engine.text import is_printable
+from brg_engine.text import printable
 from brg_engine.types.bounds import MAX_REASON
 from brg_engine.types.orders import Leg
 from brg_engine.types.units import Unit
@@ -60,8 +60,7 @@ def whole_leg(leg: Leg) -> Leg:
 def as_table(given: Any, name: str = "an order") -> Any:
     """Orders, or any part of them, as JSON's types with whole numbers. Raises InputError."""
     if name == "reason":
-        text = "" if given is None else str(given)[:MAX_REASON]
-        return text if is_printable(text) else "".join(c if is_printable(c) else " " for c in text)
+        return "" if given is None else printable(str(given)[:MAX_REASON])
     if given is None or isinstance(given, bool):
         return given
     if isinstance(given, str):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from brg_auto.fields.genes import gene_count
+from brg_auto.fields.forces import gene_count
 from brg_engine.types.bounds import Count, Percent
 
 MAX_TYPES = 10
@@ -88,7 +88,7 @@ class UnitType(Struct, frozen=True):
 
 
 class Genome(Struct, frozen=True):
-    """Fields'. `fields/genes.py` lays the genes out."""
+    """Fields'. `fields/forces.py` lays the genes out."""
 
     types: Annotated[tuple[UnitType, ...], Meta(min_length=1, max_length=MAX_TYPES)]
     genes: tuple[Annotated[float, Meta(ge=0, le=1)], ...]

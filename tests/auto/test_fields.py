@@ -5,8 +5,7 @@ import pytest
 
 from brg_auto.bot_file import BotFile, bot_file_text, parse_bot_file
 from brg_auto.fields.bot import Fields, type_of
-from brg_auto.fields.forces import Body, weakest_spot
-from brg_auto.fields.genes import Influence, decode, gene_count
+from brg_auto.fields.forces import Body, Influence, decode, gene_count, weakest_spot
 from brg_auto.registry import find_bot
 from brg_auto.tuning import Genome
 from brg_engine.driving import follow

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
 from brg_auto.commander.plan import Plan
-from brg_auto.tactics.viewpoint import from_start
+from brg_auto.tactics.targeting import front_armor
 from brg_auto.tuning import CommanderTuning
 from brg_auto.veteran.appraisal import Post
 from brg_auto.veteran.bot import Veteran
@@ -14,10 +14,9 @@ from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.modes import MODES
 from brg_engine.sites import is_within
 from brg_engine.types.board import Board
-from brg_engine.types.features import Kind
 from brg_engine.types.orders import Order, Orders, Rally
 from brg_engine.types.rules import Rules
-from brg_engine.types.units import FRONT, Item, Role, Unit
+from brg_engine.types.units import Item, Role, Unit
 from brg_engine.types.views import Briefing, Phase, View
 
 _IDLE: Final = 0.5  # a group whose priority is under this has nothing to hurry to
@@ -29,9 +28,10 @@ _LAST_CALL: Final = 6 * RANGE  # a carrier waits for a unit that is this near
 class Commander(Veteran):
     """With no objectives to play, it is Veteran."""
 
+    _tuning: CommanderTuning
+
     def __init__(self, briefing: Briefing, tuning: CommanderTuning | None = None) -> None:
-        self._commander_tuning = tuning or CommanderTuning()
-        super().__init__(briefing, self._commander_tuning)
+        super().__init__(briefing, tuning or CommanderTuning())
         self._planned: View | None = None
         self._plan: Plan | None = None
         self._wanders: dict[int, Point | None] = {}  # this turn, by the job that a group is at
@@ -40,26 +40,19 @@ class Commander(Veteran):
     def decide(self, view: View) -> Orders:
         orders = super().decide(view)
         plan = self._plan_for(view) if view.phase is Phase.MOTION else None
-        return (
-            replace(orders, rallies=self._rallies(plan, view.board))
-            if plan and view.board
-            else orders
-        )
+        return replace(orders, rallies=self._rallies(plan)) if plan else orders
 
     def _plan_for(self, view: View) -> Plan | None:
         if view is not self._planned and view.board and MODES[self.briefing.mode].has_objectives:
             self.mind_gates(view)
             self._planned, self._wanders = view, {}
-            self._plan = Plan(self._ground, self.briefing, view, self._commander_tuning, self._plan)
+            self._plan = Plan(self._ground, self.briefing, view, self._tuning, self._plan)
         return self._plan
 
     def _post_of(self, unit: Unit, view: View) -> Post | None:
         plan = self._plan_for(view)
-        if (
-            unit.rally
-            and unit.rally not in self._rallied
-            and view.turn - unit.entered <= _RALLY_TURNS
-        ):
+        is_new = view.turn - unit.entered <= _RALLY_TURNS
+        if is_new and unit.rally and unit.rally not in self._rallied:
             return Post(unit.rally, 2 * RANGE, "following the rally order")
         stop = plan.next_stop(unit) if plan else None
         if plan is None or stop is None:
@@ -71,11 +64,7 @@ class Commander(Veteran):
         is_idle = job.priority < _IDLE and distance(unit.at, job.at) <= job.radius
         if is_idle and (elsewhere := self._wander(plan, task)):
             return Post(elsewhere, RANGE, "patrolling")
-        urgency = (
-            self._commander_tuning.anchor
-            if plan.is_anchor(unit)
-            else self._commander_tuning.support
-        )
+        urgency = self._tuning.anchor if plan.is_anchor(unit) else self._tuning.support
         return Post(job.at, job.radius, job.why, urgency)
 
     def plan_motion(self, unit: Unit, view: View) -> Order:
@@ -99,7 +88,7 @@ class Commander(Veteran):
             network = plan.network
             here = network.points.index(plan.jobs[task].at)
             near = [n for n in network.links[here] if (here, n) not in network.crossings]
-            goes = near and self.rng.random() < self._commander_tuning.wander
+            goes = near and self.rng.random() < self._tuning.wander
             self._wanders[task] = network.points[self.rng.choice(near)] if goes else None
         return self._wanders[task]
 
@@ -111,19 +100,15 @@ class Commander(Veteran):
             distance(unit.at, ferry.at) <= _LAST_CALL and plan.next_stop(unit) == ferry.at
             for unit in (*view.units, *view.allies)
         )
-        waits = (
-            coming and is_within(ferry, carrier.at) and ferry.crew < self.rules.objectives.berths
-        )
-        if ferry.crew and ferry.to and not waits:
-            return Order(
-                carrier.id, self.legs_to(carrier, ferry.to), reason=f"ferrying {ferry.crew}"
-            )
+        is_boarding = is_within(ferry, carrier.at) and ferry.crew < self.rules.objectives.berths
+        if ferry.crew and ferry.to and not (coming and is_boarding):
+            legs = self.legs_to(carrier, ferry.to)
+            return Order(carrier.id, legs, reason=f"ferrying {ferry.crew}")
         return Order(carrier.id, self.legs_to(carrier, ferry.at), reason="to the pick-up")
 
-    def _rallies(self, plan: Plan, board: Board) -> tuple[Rally, ...]:
+    def _rallies(self, plan: Plan) -> tuple[Rally, ...]:
         """New units are sent where they are needed most, unless a person has given an order."""
-        spawns = [s for s in board.sites if s.kind is Kind.SPAWN and s.team == self.briefing.team]
-        spawns.sort(key=lambda spawn: from_start(self._ground, self.briefing.team, spawn.at))
+        spawns = plan.spawns
         needs = [
             (job.priority * min(3.0, job.wanted - sent + 2), job.at)
             for job, sent in zip(plan.jobs, plan.sent, strict=True)
@@ -144,10 +129,8 @@ class Commander(Veteran):
 def _use_on_the_move(unit: Unit, *, at_post: bool) -> bool:
     """A repair once the front is half gone, and a turret where the unit is to stay."""
     if unit.item is Item.REPAIR:
-        left, full = (
-            sum([armor[side] for side in FRONT]) for armor in (unit.armor, unit.design.armor)
-        )
-        return 2 * left < full or unit.reactor < unit.design.reactor
+        new = unit.design
+        return 2 * front_armor(unit.armor) < front_armor(new.armor) or unit.reactor < new.reactor
     return unit.item is Item.TURRET and at_post
 
 
@@ -155,9 +138,7 @@ def _strike_mark(rules: Rules, unit: Unit, view: View) -> Point | None:
     """Where the most enemies would be hit, and no ally."""
     if unit.item is not Item.STRIKE:
         return None
-    radius, reach = (
-        n * RANGE for n in (rules.objectives.strike_radius, rules.objectives.strike_range)
-    )
+    radius, reach = rules.objectives.strike_radius * RANGE, rules.objectives.strike_range * RANGE
     enemies = [contact.at for contact in view.contacts if not (contact.age or contact.altitude)]
     friends = [friend.at for friend in (*view.units, *view.allies)]
     marks = [

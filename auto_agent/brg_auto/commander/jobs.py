@@ -53,9 +53,7 @@ class Survey:
         board, tuning = self._board, self._tuning
         found = [self._marker(goal) for goal in board.goals]
         if self._team != ATTACKERS and 0 < board.objective < len(self._objectives):
-            for marker in self._objectives[
-                board.objective
-            ].markers:  # for those cut off from the line
+            for marker in self._objectives[board.objective].markers:  # for those who are cut off
                 at = center_of((marker.x, marker.y))
                 found.append(Job(at, 3 * RANGE, _RESERVE, _EVERYONE, "manning the next line"))
         marked = [goal.at for goal in board.goals]
@@ -86,13 +84,11 @@ class Survey:
         name, ours = site.name or site.kind.value, site.team == self._team
         if site.kind in HELD and not site.locked:
             priority = self._held(site.at) if ours else self._unheld(site.at)
-            if site.kind not in self._scoring or (
-                site.kind is Kind.PANEL and self._is_fueled(self._team)
-            ):
+            is_spare = site.kind is Kind.PANEL and self._is_fueled(self._team)
+            if is_spare or site.kind not in self._scoring:
                 priority *= _ASIDE
-            job = self._job(
-                site.at, site.radius, priority, f"{'holding' if ours else 'taking'} {name}"
-            )
+            why = f"holding {name}" if ours else f"taking {name}"
+            job = self._job(site.at, site.radius, priority, why)
             job.is_open = not (ours or self._threats(site.at))
             return job
         if site.kind is Kind.CRATE:
@@ -106,17 +102,12 @@ class Survey:
     def _statue(self, statue: Site) -> Job:
         """One that is gone from where it was last seen is on its way to an enemy's home."""
         ours = [unit.at for unit in (*self._view.units, *self._view.allies)]
-        if statue.age and any(distance(at, statue.at) <= 2 * statue.radius for at in ours):
-            homes = [
-                s.at for s in self._board.sites if s.kind is Kind.HOME and s.team != self._team
-            ]
-            if homes:
-                home = min(homes, key=lambda at: distance(at, statue.at))
-                return self._job(home, statue.radius, UNHELD, "hunting a statue")
-        hauling = statue.team == self._team
-        job = self._job(
-            statue.at, RANGE, UNHELD, "hauling a statue" if hauling else "going for a statue"
-        )
+        homes = [s.at for s in self._board.sites if s.kind is Kind.HOME and s.team != self._team]
+        if homes and statue.age and any(distance(u, statue.at) <= 2 * statue.radius for u in ours):
+            home = min(homes, key=lambda at: distance(at, statue.at))
+            return self._job(home, statue.radius, UNHELD, "hunting a statue")
+        why = "hauling a statue" if statue.team == self._team else "going for a statue"
+        job = self._job(statue.at, RANGE, UNHELD, why)
         job.wanted += MOST_HAULERS
         return job
 

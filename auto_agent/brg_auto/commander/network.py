@@ -13,33 +13,42 @@ FAR: Final = 2**30
 _SPACING: Final = 6  # cells between the waypoints that only connect
 _FERRY_WAIT: Final = 10 * RANGE  # a crossing counts as this much longer than it is
 
+Ferry = tuple[Point, Point]  # its pick-up and its drop-off
+
 
 class Network:
     """The first waypoints are the places that it was given. Those are the important ones."""
 
-    def __init__(self, ground: Ground, team: int, places: tuple[Point, ...]) -> None:
-        self.ground = ground
+    def __init__(
+        self, ground: Ground, team: int, places: tuple[Point, ...], ferries: tuple[Ferry, ...]
+    ) -> None:
+        places = tuple(dict.fromkeys([*places, *[end for ferry in ferries for end in ferry]]))
         self.important = len(places)
         self.points = [*places, *in_order(ground, team, _connectors(ground, places))]
         self.links: list[dict[int, int]] = [{} for _ in self.points]  # the length of each
         self.crossings: set[tuple[int, int]] = set()  # the links that are by ferry
         self._nearest: dict[Cell, int] = {}
         self._ways: dict[int, list[int]] = {}
+        self._link_over(ground)
+        for pick_up, drop_off in ferries:
+            start, end = self.points.index(pick_up), self.points.index(drop_off)
+            self.links[start][end] = distance(pick_up, drop_off) + _FERRY_WAIT
+            self.crossings.add((start, end))
 
-    def link_over_ground(self) -> None:
+    def _link_over(self, ground: Ground) -> None:
         """Each cell goes to the nearest waypoint by road. Two whose cells touch are linked."""
         nearest, queue = self._nearest, deque[Cell]()
         for index, point in enumerate(self.points):
             cell = cell_of(point)
             if cell in nearest:
                 self._link(index, nearest[cell], 0)
-            elif self.ground.cost_at(cell):
+            elif ground.cost_at(cell):
                 nearest[cell] = index
                 queue.append(cell)
         while queue:
             cell = queue.popleft()
             here = nearest[cell]
-            for other in self.ground.neighbors(cell):
+            for other in ground.neighbors(cell):
                 there = nearest.get(other)
                 if there is None:
                     nearest[other] = here
@@ -48,11 +57,6 @@ class Network:
                     border = center_of(cell)
                     way = distance(self.points[here], border) + distance(border, self.points[there])
                     self._link(here, there, way)
-
-    def link_by_ferry(self, pick_up: Point, drop_off: Point) -> None:
-        start, end = self.points.index(pick_up), self.points.index(drop_off)
-        self.links[start][end] = distance(pick_up, drop_off) + _FERRY_WAIT
-        self.crossings.add((start, end))
 
     def waypoint_of(self, at: Point) -> int:
         found = self._nearest.get(cell_of(at))
@@ -80,16 +84,7 @@ class Network:
         self.links[one][other] = self.links[other][one] = length
 
 
-@lru_cache(maxsize=8)
-def network_of(
-    ground: Ground, team: int, places: tuple[Point, ...], ferries: tuple[tuple[Point, Point], ...]
-) -> Network:
-    ends = [end for ferry in ferries for end in ferry]
-    network = Network(ground, team, tuple(dict.fromkeys([*places, *ends])))
-    network.link_over_ground()
-    for pick_up, drop_off in ferries:
-        network.link_by_ferry(pick_up, drop_off)
-    return network
+network_of = lru_cache(maxsize=8)(Network)
 
 
 def _connectors(ground: Ground, places: tuple[Point, ...]) -> list[Point]:

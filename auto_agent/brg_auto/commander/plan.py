@@ -30,15 +30,13 @@ class Plan:
         assert board
         self._tuning = tuning
         self._errands = {unit: last.jobs[n].at for unit, n in last.tasks.items()} if last else {}
-        self.jobs: list[Job] = [
-            job for job in Survey(briefing, view, board, tuning).jobs() if job.priority
-        ]
+        jobs = Survey(briefing, view, board, tuning).jobs()
+        self.jobs: list[Job] = [job for job in jobs if job.priority]
         self.jobs.sort(key=lambda job: from_start(ground, briefing.team, job.at))
-        ferries = [
-            (site.at, site.to)
-            for site in board.sites
-            if site.kind is Kind.FERRY and site.team == briefing.team and site.to is not None
-        ]
+        ours = [site for site in board.sites if site.team == briefing.team]
+        self.spawns = [site for site in ours if site.kind is Kind.SPAWN]
+        self.spawns.sort(key=lambda spawn: from_start(ground, briefing.team, spawn.at))
+        ferries = [(s.at, s.to) for s in ours if s.kind is Kind.FERRY and s.to is not None]
         places = tuple([job.at for job in self.jobs])
         self.network = network_of(ground, briefing.team, places, tuple(ferries))
         self._goals = [self.network.points.index(job.at) for job in self.jobs]
@@ -49,16 +47,9 @@ class Plan:
 
     def priorities(self) -> list[float]:
         """Each waypoint's own or, if that is more, what spreads to it from its neighbors."""
+        jobs = range(len(self.jobs))
         return [
-            max(
-                [
-                    0.0,
-                    *[
-                        self._spread(n, self._way(n, here), _USUAL_PACE)
-                        for n in range(len(self.jobs))
-                    ],
-                ]
-            )
+            max([self._spread(n, self._way(n, here), _USUAL_PACE) for n in jobs], default=0.0)
             for here in range(len(self.network.points))
         ]
 

@@ -26,12 +26,11 @@ class Walker(Veteran):
     def _objectives(self, board: Board) -> list[tuple[Point, int]]:
         team, radii = self.briefing.team, {site.at: site.radius for site in board.sites}
         if board.goals:
-            goals = [
-                g
-                for g in board.goals
-                if not g.done or (team != ATTACKERS and g.task is not Task.DESTROY)
+            defends = team != ATTACKERS
+            left = [
+                g for g in board.goals if not g.done or (defends and g.task is not Task.DESTROY)
             ]
-            return [(goal.at, radii.get(goal.at, 7 * RANGE)) for goal in goals]
+            return [(goal.at, radii.get(goal.at, 7 * RANGE)) for goal in left]
         sites = [site for site in board.sites if site.kind in MODES[self.briefing.mode].needs]
         rockets = [site for site in sites if site.crew or site.countdown]
         held = [site for site in sites if site.kind in HELD and not site.locked]

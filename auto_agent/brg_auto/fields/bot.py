@@ -6,8 +6,7 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from brg_auto.auto import Auto
-from brg_auto.fields.forces import Body, Surroundings
-from brg_auto.fields.genes import decode
+from brg_auto.fields.forces import Body, Surroundings, decode
 from brg_auto.tactics.steering import Move
 from brg_auto.tactics.targeting import main_weapon
 from brg_auto.tuning import Genome, UnitType
@@ -60,7 +59,7 @@ class Fields(Auto):
             if isinstance(event, Fired) and event.attacker:
                 self._fired_on[event.attacker] = view.turn
         friends = [self._friend(unit) for unit in (*view.units, *view.allies) if not unit.run]
-        enemies = [self._enemy(contact, view.turn) for contact in self._tanks or self._live]
+        enemies = [self._enemy(contact, view.turn) for contact in self._live_tanks or self._live]
         self._surroundings = [Surroundings(own, friends, enemies) for own in self._instincts]
 
     def _friend(self, unit: Unit) -> Body:

@@ -31,9 +31,8 @@ _CANDIDATES = 6  # for each newcomer
 
 def fitness(record: Record) -> tuple[float, float]:
     """Kills of the player, then mean survival. Both are by the drone, so difficulties compare."""
-    return (
-        (record.harm / record.drones, record.survival / record.drones) if record.drones else (-1, 0)
-    )
+    drones = record.drones
+    return (record.harm / drones, record.survival / drones) if drones else (-1, 0)
 
 
 def with_outings(waves: Sequence[Wave], outings: Sequence[Record]) -> tuple[Wave, ...]:
@@ -74,11 +73,9 @@ def next_generation(
         *(replace(wave, origin=Origin.DOMINANT, parents=(wave.id,)) for wave in order[:3]),
         *(mutant(parent) for parent in (first, first, second)),
         Wave(next(serials), Origin.CROSSBREED, (first.id, other.id), genome=cross),
-        *(
-            Wave(next(serials), Origin.NEW, genome=screened_at_random(rng, screen))
-            for _ in range(3)
-        ),
     ]
+    for _ in range(3):
+        waves.append(Wave(next(serials), Origin.NEW, genome=screened_at_random(rng, screen)))
     rng.shuffle(waves)
     row = tuple(replace(wave, genome=None) for wave in order)
     ancestry = (*gauntlet.ancestry, row)[-MAX_ANCESTRY:]

@@ -95,7 +95,7 @@ def check_script(path: Path) -> list[str]:
 
 
 def _parts(module: Module) -> list[Meaning]:
-    """The class that `loader` would pick and all its bases, or else the plan functions."""
+    """The class that `runner` would pick and all its bases, or else the plan functions."""
     bots = [found for found in module.names.values() if _is_bot(found)]
     own = [bot for bot in bots if isinstance(bot, Definition) and bot.path == module.path]
     if not own and (plans := [module.names[name] for name in PLANS if name in module.names]):
@@ -143,19 +143,15 @@ def _assigned(*trees: ast.AST) -> set[str]:
     return {name for name in METHODS if name in names}
 
 
-def meant(name: str, *, method: bool) -> str | None:
-    tables = (_SPELLINGS, _SHORT) if method else (_SPELLINGS,)
-    plans = {word: plan for table in tables for plan, words in table.items() for word in words}
-    near = get_close_matches(name.lower().replace("_", ""), plans, 1, 0.78)
-    return plans[near[0]] if near else None
-
-
 def misspellings(names: Iterable[str], written: Collection[str], *, method: bool) -> list[str]:
     """A remark on each name that is close to a plan which the author has not `written`."""
+    tables = (_SPELLINGS, _SHORT) if method else (_SPELLINGS,)
+    plans = {word: plan for table in tables for plan, words in table.items() for word in words}
     return [
-        f"{name} is never called; did you mean {plan}?"
+        f"{name} is never called; did you mean {plans[near]}?"
         for name in names
-        if (plan := meant(name, method=method)) and plan not in written
+        for near in get_close_matches(name.lower().replace("_", ""), plans, 1, 0.78)
+        if plans[near] not in written
     ]
 
 

@@ -11,7 +11,7 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
-from typing import IO, Any
+from typing import Any
 
 PARTING = 0.5  # seconds in which to leave, after each request to
 
@@ -40,26 +40,17 @@ def kill(leader: int) -> None:
             os.killpg(leader, signal.SIGKILL)
 
 
-def watch(leader: int) -> None:
-    _tell(leader)
-
-
-def forget(leader: int) -> None:
-    _tell(-leader)
+def tell_warden(leader: int, *, alive: bool) -> None:
+    with suppress(OSError):  # the match goes on, even if the warden has been killed
+        if orders := _warden().stdin:
+            orders.write(b"%d\n" % (leader if alive else -leader))
 
 
 def dismiss_warden() -> None:
     if _warden.cache_info().currsize:
-        warden = _warden()
-        _warden.cache_clear()
-        _orders_to(warden).close()
         with suppress(subprocess.TimeoutExpired):
-            warden.wait(PARTING)
-
-
-def _tell(number: int) -> None:
-    with suppress(OSError):  # the match goes on, even if the warden has been killed
-        _orders_to(_warden()).write(b"%d\n" % number)
+            _warden().communicate(timeout=PARTING)  # which closes its input
+        _warden.cache_clear()
 
 
 @cache
@@ -72,11 +63,6 @@ def _warden() -> subprocess.Popen[bytes]:
         stderr=subprocess.DEVNULL,
         **own_group(sys.platform),
     )
-
-
-def _orders_to(warden: subprocess.Popen[bytes]) -> IO[bytes]:
-    assert warden.stdin is not None
-    return warden.stdin
 
 
 def _keep_watch() -> None:

@@ -16,12 +16,8 @@ MAX_LINE = 2**20  # bytes
 _BACKLOG = 16  # lines; a child that prints more than this unasked is left waiting
 
 
-class Stalled(Exception):
-    pass
-
-
-class Ended(Exception):
-    pass
+class Fault(Exception):
+    """Its message completes "the bot ...", and may go on with a traceback."""
 
 
 class Pipe:
@@ -42,24 +38,21 @@ class Pipe:
                 **groups.own_group(sys.platform),
             )
             _open.add(self)
-            groups.watch(self._process.pid)
+            groups.tell_warden(self._process.pid, alive=True)
         for work in (self._write, self._read):
             threading.Thread(target=work, daemon=True).start()
 
     def ask(self, line: bytes, seconds: float) -> bytes:
+        """Raises Fault, or Empty if the time runs out."""
         self._questions.put(line + b"\n")
-        try:
-            answer = self._answers.get(timeout=seconds)
-        except Empty:
-            raise Stalled from None
-        if not answer:
-            if self._closed:  # by another thread, which may be ending this whole process
-                with starting:
-                    raise Ended("was stopped")
-            if self._exits_within(groups.PARTING):
-                raise Ended(f"exited with status {self._process.returncode}")
-            raise Ended("closed its output")
-        return answer
+        if answer := self._answers.get(timeout=seconds):
+            return answer
+        if self._closed:  # by another thread, which may be ending this whole process
+            with starting:
+                raise Fault("was stopped")
+        if self._exits_within(groups.PARTING):
+            raise Fault(f"exited with status {self._process.returncode}")
+        raise Fault("closed its output")
 
     def discard_lines(self, seconds: float) -> None:
         """Drops what was printed out of turn, so that it is not taken for the next answer."""
@@ -88,7 +81,7 @@ class Pipe:
             groups.kill(self._process.pid)
             self._process.kill()
             self._process.wait()
-            groups.forget(self._process.pid)
+            groups.tell_warden(self._process.pid, alive=False)
             _open.discard(self)
             return left
 

@@ -10,16 +10,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
 import msgspec
 
 from brg_auto.outside.groups import PARTING
-from brg_auto.outside.pipe import Ended, Pipe, Stalled
+from brg_auto.outside.pipe import Fault, Pipe
 from brg_auto.rounding import as_table
 from brg_engine.errors import IllegalOrder, InputError, suggest
 from brg_engine.legality import check_orders
-from brg_engine.text import is_printable
+from brg_engine.text import printable
 from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.views import Briefing, View
 
@@ -34,10 +35,6 @@ _MOST_IN_A_ROW = 10  # failures of any kind
 _MOST_LOST_MATCHES = 2  # given up in a row for stalls and exits, before no more are tried
 _MOST_REPORTS = 10
 _STRAGGLERS = 0.05  # seconds to wait for more lines after one that made no sense
-
-
-class Fault(Exception):
-    """Its message completes "the bot ...", and may go on with a traceback."""
 
 
 @dataclass
@@ -56,7 +53,7 @@ class Program:
         """Each fault is told once, or a thousand games would bury the first."""
         self.told[what] += 1
         if self.told[what] == 1 and len(self.told) <= _MOST_REPORTS:
-            text = "".join(c if c == "\n" or is_printable(c) else "?" for c in what)
+            text = "\n".join(printable(line, "?") for line in what.split("\n"))
             print(f"brg: {self.name}, {where}: {text}", file=sys.stderr, flush=True)
 
 
@@ -109,7 +106,7 @@ class UserBot:
             return pipe.close(seconds)
         try:
             pipe.ask(b"", seconds)
-        except (Stalled, Ended):
+        except (Empty, Fault):
             return pipe.close(0)
         self._program.idle.append(pipe)
         return True
@@ -126,10 +123,10 @@ class UserBot:
             else:
                 pipe.discard_lines(0)
             answer = pipe.ask(line, min(seconds, self.most_seconds))
-        except Stalled:
+        except Empty:
             waited = min(seconds, self.most_seconds)
             problem = f"gave no answer in {waited:.3g} s (does it flush each line?)"
-        except Ended as error:
+        except Fault as error:
             problem = str(error)
         except OSError as error:
             problem = f"could not be started ({error.strerror})"
@@ -210,9 +207,8 @@ def command_words(command: str, platform: str) -> list[str]:
     if not words:
         raise InputError("exec: needs a command after it, as in 'exec:node bot.js'")
     if "\0" in command or (program := shutil.which(words[0])) is None:
-        raise InputError(
-            f"there is no program called {words[0]!r:.80}; check the PATH, or give a path"
-        )
+        fix = "check the PATH, or give a path"
+        raise InputError(f"there is no program called {words[0]!r:.80}; {fix}")
     return [program, *words[1:]]
 
 

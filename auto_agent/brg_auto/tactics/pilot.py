@@ -105,10 +105,8 @@ class Pilot:
 
     def _sweep(self, team: int, turn: int) -> Point:
         """The middle first, and then each start in turn, from the farthest."""
-        starts = in_order(
-            self.ground, team, [center_of((s.x, s.y)) for s in self.ground.map.starts]
-        )
-        places = [self.ground.middle, *reversed(starts)]
+        starts = [center_of((start.x, start.y)) for start in self.ground.map.starts]
+        places = [self.ground.middle, *reversed(in_order(self.ground, team, starts))]
         return places[turn // 3 % len(places)]
 
 
@@ -126,9 +124,8 @@ def exposure(rules: Rules, enemy: Contact, unit: Unit) -> float:
     """The damage to expect from an enemy's design, were it whole and facing the right way."""
     if enemy.sighting is None:
         return 0
-    return expected_damage(
-        rules, new_unit(rules, enemy.sighting.design), line_from(rules, enemy, unit)
-    )
+    whole = new_unit(rules, enemy.sighting.design)
+    return expected_damage(rules, whole, line_from(rules, enemy, unit))
 
 
 def without_stalling(rules: Rules, unit: Unit, shots: tuple[Shot, ...]) -> tuple[Shot, ...]:

@@ -148,10 +148,8 @@ def _is_clear(ground: Ground, start: Point, points: Sequence[Point]) -> bool:
     heading, length = bearing(start, points[-1]), distance(start, points[-1])
     cell = cell_of(start)
     for covered in range(RANGE // 4, length + 1, RANGE // 4):
-        entered = cell_of(off_the_line(start, advance(start, heading, covered)))
-        if entered != cell and not (
-            ground.can_step(cell, entered) and ground.cost_at(entered) <= worst
-        ):
+        into = cell_of(off_the_line(start, advance(start, heading, covered)))
+        if into != cell and (ground.cost_at(into) > worst or not ground.can_step(cell, into)):
             return False
-        cell = entered
+        cell = into
     return True

@@ -1,6 +1,6 @@
 """Choosing what to shoot at, and with what."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from brg_engine.gunnery import guns, line_to, odds, why_not
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Delivery, Rules, Weapon
-from brg_engine.types.units import Mount, Unit
+from brg_engine.types.units import FRONT, Mount, Unit
 from brg_engine.types.views import Contact, View
 
 _UNSEEN_MOTION: Final = 2 * RANGE  # a guess at how far a relayed contact moved
@@ -83,20 +83,19 @@ def expected_damage(rules: Rules, unit: Unit, line: Line) -> float:
 
 
 def volley(
-    rules: Rules, unit: Unit, preferences: Iterable[tuple[int, Sequence[Contact | Point]]]
+    rules: Rules,
+    unit: Unit,
+    preferences: Iterable[tuple[int, Sequence[Contact | Point]]],
+    line_of: Callable[[Unit, Contact | Point], Line] = line_to,
 ) -> tuple[Shot, ...]:
     """Each listed mount fires at the first of its targets that it can, while the energy lasts."""
     shots, mounts, energy = [], guns(rules, unit), unit.energy
-    aimed_at: Contact | Point | None = None
-    line: Line | None = None
-    for index, targets in preferences:
+    lines: dict[int, Line] = {}  # by the `id` of a target, since hashing a contact is slow
+    for index, targets in list(preferences):  # which keeps each target, and so its `id`, alive
         mount = mounts[index]
         needs = rules.weapons[mount.weapon].energy
-        if needs > energy:
-            continue
-        for target in targets:
-            if line is None or target is not aimed_at:
-                aimed_at, line = target, line_to(unit, target)
+        for target in targets if needs <= energy else ():
+            line = lines[id(target)] = lines.get(id(target)) or line_of(unit, target)
             if why_not(rules, unit, mount, line) is None:
                 shots.append(Shot(index, target.id if isinstance(target, Contact) else target))
                 energy -= needs
@@ -119,6 +118,10 @@ def loads_after_sighting(
     if missiles and saw_aero_on > view.turn - rules.resupply.every:
         return (missiles[0],) * len(unit.hardpoints)
     return unit.design.hardpoints
+
+
+def front_armor(armor: tuple[int, ...]) -> int:
+    return sum([armor[side] for side in FRONT])
 
 
 def softness(contact: Contact, line: Line) -> float:

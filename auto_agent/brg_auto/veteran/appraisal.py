@@ -16,6 +16,8 @@ _CLOSE: Final = 9 * RANGE  # beyond which two units cannot meet in a move
 _MOMENTS: Final = 8
 _ARC_MARGIN: Final = 12  # degrees kept in hand, since the enemy's place is a guess
 
+_Chance = tuple[int, float, float, int]  # bearing, worth, worth outside the arc, which enemy
+
 
 @dataclass
 class Post:
@@ -44,9 +46,7 @@ class Outlook:
 
     track: Track
     threats: list[tuple[int, float]]  # the bearing and the damage of each
-    chances: list[
-        tuple[int, float, float, int]
-    ]  # bearing, worth, worth outside the arc, which enemy
+    chances: list[_Chance]
     later: float  # next turn's danger
 
 
@@ -78,16 +78,15 @@ class Appraiser:
         threats, chances, later = [], [], 0.0
         for index, enemy in enumerate(self._enemies):
             weight, share = enemy.weight / len(enemy.places), self._shares[index]
+            origin = enemy.contact.at
             for guess in enemy.places:
-                at, place = self._halted(track, enemy.contact.at, guess)
+                at, place = self._halted(track, origin, guess)
                 apart, moved = distance(at, place) / RANGE, distance(start, at) / RANGE
                 near = apart < enemy.firepower.reach or apart < guns.reach
                 in_sight = near and can_see(self._ground, at, place)
                 if damage := enemy.firepower.at(apart, moved, in_sight):
                     threats.append((bearing(at, place), damage * weight * share))
-                dodged = (
-                    enemy.moved if place == guess else distance(enemy.contact.at, place) / RANGE
-                )
+                dodged = enemy.moved if place == guess else distance(origin, place) / RANGE
                 if (damage := guns.at(apart, dodged, in_sight)) and not enemy.contact.age:
                     gain = weight * self._appetite(enemy, place, at, damage)
                     blind = guns.at(apart, dodged, False) * gain if guns.lobs else 0.0
@@ -104,10 +103,8 @@ class Appraiser:
             for moment in range(1, _MOMENTS + 1):
                 at = between(start, track.at, moment, _MOMENTS)
                 if squared(at, between(origin, guess, moment, _MOMENTS)) < gap * gap:
-                    last = moment - 1
-                    return between(start, track.at, last, _MOMENTS), between(
-                        origin, guess, last, _MOMENTS
-                    )
+                    at = between(start, track.at, moment - 1, _MOMENTS)
+                    return at, between(origin, guess, moment - 1, _MOMENTS)
         return track.at, guess
 
     def verdict(self, outlook: Outlook, front: int, thorough: bool) -> Verdict:
@@ -170,7 +167,7 @@ class Appraiser:
         return self._tuning.stray_share + (1 - self._tuning.stray_share) / (1 + 2 * rivals)
 
 
-def _axis(chances: list[tuple[int, float, float, int]]) -> int:
+def _axis(chances: list[_Chance]) -> int:
     """The mean bearing of the best target's likely places."""
     best, _, _, enemy = max(chances, key=lambda chance: chance[1])
     swings = [swing(best, toward) for toward, _, _, index in chances if index == enemy]

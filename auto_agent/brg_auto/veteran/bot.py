@@ -33,7 +33,7 @@ class Veteran(Bot):
         self._known = Enemies(self._ground, self._tuning)
         self._search = Search(self._ground, briefing.team)
         self._studied: View | None = None
-        self._enemies: list[Enemy] = []
+        self._expected: list[Enemy] = []
         self._shots: dict[str, list[Shot]] = {}
         self._saw_aero_on = 0
 
@@ -42,18 +42,14 @@ class Veteran(Bot):
         if unit.run:
             return self._fly(unit, view)
         tuning, ground = self._tuning, self._ground
-        enemies = sorted(self._enemies, key=lambda enemy: distance(unit.at, enemy.contact.at))[
-            :_MOST_ENEMIES
-        ]
-        team = (*view.units, *view.allies)
-        friends = [u for u in team if u.id != unit.id and u.is_tank]
+        enemies = sorted(self._expected, key=lambda enemy: distance(unit.at, enemy.contact.at))
+        del enemies[_MOST_ENEMIES:]
+        friends = [u for u in (*view.units, *view.allies) if u.id != unit.id and u.is_tank]
         patience = 1 / (1 + tuning.boldness * (view.turn - self._known.last_fired))
-        guns, post = self._known.firepower.of(unit), self._post_of(unit, view)
+        guns, post = self._known.firepower(unit), self._post_of(unit, view)
         situation = Situation(ground, unit, guns, enemies, friends, tuning, patience)
-        appraiser, positioning = (
-            Appraiser(situation),
-            Positioning(situation, view, self._search.goal, post),
-        )
+        appraiser = Appraiser(situation)
+        positioning = Positioning(situation, view, self._search.goal, post)
 
         ranked: list[tuple[float, float, Outlook]] = []
         for track in _moves(ground, unit, positioning.front, positioning.route, bool(enemies)):
@@ -91,7 +87,7 @@ class Veteran(Bot):
         if any(contact.altitude and not contact.age for contact in view.contacts):
             self._saw_aero_on = view.turn
         if view.phase is Phase.MOTION:
-            self._enemies = self._known.enemies(view)
+            self._expected = self._known.expected(view)
             self._search.update(view)
         else:
             self._shots = share_out(self.rules, view, self._known, self._tuning)

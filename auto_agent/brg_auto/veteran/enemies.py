@@ -1,5 +1,6 @@
 """What Veteran makes of its views: who the enemies are, what they can do, and where they go."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from brg_engine.designs import new_unit
 from brg_engine.geometry import RANGE, Point, advance, bearing, distance
 from brg_engine.ground import Ground
 from brg_engine.gunnery import can_fire, odds
+from brg_engine.labels import is_friend
 from brg_engine.types.events import Fired
 from brg_engine.types.lines import Line
 from brg_engine.types.rules import Delivery, Rules
@@ -35,15 +37,13 @@ class Firepower:
         self.lobs = False
         for name in dict.fromkeys(weapons):
             weapon = rules.weapons[name]
-            lobs = weapon.delivery is Delivery.INDIRECT
+            lobs, salvo = weapon.delivery is Delivery.INDIRECT, weapon.damage * weapons.count(name)
             self.reach, self.lobs = max(self.reach, weapon.max_range), self.lobs or lobs
             for apart in range(weapon.min_range, weapon.max_range):
                 for moved in range(most + 2):
                     length, evaded = apart * RANGE + RANGE // 2, min(moved, most) * RANGE
                     line = Line((0, 0), (0, 0), length, 0, None, evaded, False, True)
-                    damage = (
-                        weapon.damage * weapons.count(name) * odds(rules, unit, weapon, line).chance
-                    )
+                    damage = salvo * odds(rules, unit, weapon, line).chance
                     (self._lobbed if lobs else self._direct)[apart][moved] += damage / 100
         self.peak = max(self.at(apart, 1.5, True) for apart in range(_FARTHEST))
 
@@ -59,21 +59,6 @@ class Firepower:
         if self.lobs:
             damage += self._lobbed[row][whole] * (1 - part) + self._lobbed[row][whole + 1] * part
         return damage
-
-
-class FirepowerTables:
-    """Keeps the tables that one match needs."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self._tables: dict[tuple[str, ...], Firepower] = {}
-
-    def of(self, unit: Unit) -> Firepower:
-        """Counting only what can still fire."""
-        weapons = tuple([m.weapon for m in unit.mounts if can_fire(self._rules, m)])
-        if weapons not in self._tables:
-            self._tables[weapons] = Firepower(self._rules, unit, weapons)
-        return self._tables[weapons]
 
 
 @dataclass
@@ -94,11 +79,19 @@ class Enemies:
     def __init__(self, ground: Ground, tuning: VeteranTuning) -> None:
         self._ground = ground
         self._tuning = tuning
-        self.firepower = FirepowerTables(ground.rules)
+        self._tables: dict[tuple[str, ...], Firepower] = {}  # by the weapons
         self.models: dict[str, Unit] = {}  # each contact's design, as new
         self._armor: dict[str, tuple[int, ...]] = {}  # as last seen
-        self._absorbed: dict[str, int] = {}  # by each of ours
+        self._absorbed: Counter[str] = Counter()  # by each of ours
         self.last_fired = 0  # the turn
+
+    def firepower(self, unit: Unit) -> Firepower:
+        """Counting only what can still fire."""
+        rules = self._ground.rules
+        weapons = tuple([mount.weapon for mount in unit.mounts if can_fire(rules, mount)])
+        if weapons not in self._tables:
+            self._tables[weapons] = Firepower(rules, unit, weapons)
+        return self._tables[weapons]
 
     def observe(self, view: View) -> None:
         for contact in view.contacts:
@@ -108,22 +101,15 @@ class Enemies:
                     self.models[contact.id] = new_unit(self._ground.rules, seen.design)
         for event in view.events:
             if isinstance(event, Fired) and event.target:
-                if event.target.isdigit():
-                    self._absorbed[event.target] = (
-                        self._absorbed.get(event.target, 0) + event.damage
-                    )
+                if is_friend(event.target):
+                    self._absorbed[event.target] += event.damage
                 elif event.damage:
                     self.last_fired = view.turn
 
-    def enemies(self, view: View) -> list[Enemy]:
+    def expected(self, view: View) -> list[Enemy]:
         ours = [unit for unit in (*view.units, *view.allies) if not unit.run]
-        if not ours:
-            return []
-        return [
-            self._enemy(contact, ours)
-            for contact in view.contacts
-            if not contact.altitude and contact.age <= _OLDEST
-        ]
+        on_ground = [c for c in view.contacts if not c.altitude and c.age <= _OLDEST]
+        return [self._enemy(contact, ours) for contact in on_ground] if ours else []
 
     def _enemy(self, contact: Contact, ours: list[Unit]) -> Enemy:
         """One that has only been relayed is taken for the like of one of ours."""
@@ -131,13 +117,13 @@ class Enemies:
         model = self.models.get(contact.id) or new_unit(rules, ours[0].design)
         weapon = main_weapon(rules, model)
         # The rules make the most hurt of ours their team target.
-        target = max(ours, key=lambda u: (self._absorbed.get(u.id, 0), -distance(u.at, contact.at)))
+        target = max(ours, key=lambda u: (self._absorbed[u.id], -distance(u.at, contact.at)))
         reach = round(model.mobility * self._tuning.lead * (0.8 if weapon and weapon.energy else 1))
         wanted = weapon.battle_range * RANGE if weapon else 0
         places = self._next_places(contact.at, target.at, reach, wanted)
         return Enemy(
             contact,
-            self.firepower.of(model),
+            self.firepower(model),
             self._armor.get(contact.id, model.armor),
             model.mobility / RANGE,
             target,

@@ -7,7 +7,7 @@ from brg_auto.tuning import VeteranTuning
 from brg_auto.veteran.enemies import Enemies
 from brg_engine.gunnery import can_fire, guns, line_to
 from brg_engine.types.orders import Shot
-from brg_engine.types.rules import POINT_DEFENSE, Rules
+from brg_engine.types.rules import POINT_DEFENSE, Rules, Weapon
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact, View
 
@@ -64,9 +64,8 @@ def share_out(
     names = list(dict.fromkeys(option.target for gun in squad for option in gun.options))
     contacts = {contact.id: contact for contact in view.contacts}
     armor = {n: seen.armor if (seen := contacts[n].sighting) else _UNKNOWN_ARMOR for n in names}
-    prizes = {
-        n: 20 + known.firepower.of(known.models[n]).peak if n in known.models else 50 for n in names
-    }
+    models = known.models
+    prizes = {n: 20 + known.firepower(models[n]).peak if n in models else 50 for n in names}
     names.sort(key=lambda name: sum(armor[name]))
     best: dict[str, list[Shot]] = {}
     most = 0.0
@@ -108,9 +107,7 @@ def _guns(rules: Rules, unit: Unit, view: View, tuning: VeteranTuning) -> list[_
         scarce = weapon.energy > 0 or mount.rounds <= view.resupply_turn - view.turn
         options = []
         for contact, line in lines:
-            chance = hit_chance(rules, unit, mount, line) * _gets_there(
-                rules, weapon.is_missile, contact
-            )
+            chance = hit_chance(rules, unit, mount, line) * _gets_there(rules, weapon, contact)
             if chance > (tuning.least_chance if scarce else 0):
                 options.append(_Option(contact.id, line.facing or 0, chance / 100))
         if options:
@@ -118,8 +115,8 @@ def _guns(rules: Rules, unit: Unit, view: View, tuning: VeteranTuning) -> list[_
     return found
 
 
-def _gets_there(rules: Rules, missile: bool, contact: Contact) -> float:
+def _gets_there(rules: Rules, weapon: Weapon, contact: Contact) -> float:
     if contact.age:
         return 0.3  # that it has stayed where it was lost
-    guarded = missile and contact.sighting and POINT_DEFENSE in contact.sighting.design.systems
-    return 1 - rules.fire.point_defense / 100 if guarded else 1.0
+    guarded = contact.sighting and POINT_DEFENSE in contact.sighting.design.systems
+    return 1 - rules.fire.point_defense / 100 if weapon.is_missile and guarded else 1.0

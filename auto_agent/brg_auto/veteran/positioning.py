@@ -1,7 +1,7 @@
 """Where a unit should be heading, apart from this turn's shots: by the map, and with its team."""
 
 from brg_auto.tactics.routes import routes_to
-from brg_auto.tactics.targeting import main_weapon
+from brg_auto.tactics.targeting import front_armor, main_weapon
 from brg_auto.tactics.viewpoint import in_order, start_of
 from brg_auto.veteran.appraisal import Post, Situation
 from brg_auto.veteran.enemies import Enemy
@@ -64,9 +64,8 @@ class Positioning:
         if field := view.field:
             way = routes_to(self._ground, cell_of(field.center)).cost(cell_of(at)) or 0
             outside = (distance(at, field.center) + way) / 2 - field.next_radius
-            worth -= _BURN * max(
-                0.0, outside / RANGE + min(_FIELD_MARGIN, field.next_radius / RANGE / 4)
-            )
+            margin = min(_FIELD_MARGIN, field.next_radius / RANGE / 4)
+            worth -= _BURN * max(0.0, outside / RANGE + margin)
         return worth
 
     def _absence(self, post: Post, at: Point) -> float:
@@ -91,8 +90,7 @@ class Positioning:
 
     def _effort(self, enemy: Enemy) -> float:
         """Nearness counts most, and then worn armor."""
-        front = enemy.armor[0] + enemy.armor[1] + enemy.armor[5]
-        return distance(self._unit.at, enemy.contact.at) / RANGE + front / 40
+        return distance(self._unit.at, enemy.contact.at) / RANGE + front_armor(enemy.armor) / 40
 
     def _landmark(self, goal: Cell) -> Cell:
         """A cell beside the goal on a coarse grid about the middle, so that routes are reused."""
@@ -108,11 +106,8 @@ class Search:
         self._ground = ground
         starts = [center_of((s.x, s.y)) for s in ground.map.starts if s.team != team]
         left, top = ground.width // 4, ground.height // 4
-        corners = [
-            center_of((x, y))
-            for x in (left, ground.width - 1 - left)
-            for y in (top, ground.height - 1 - top)
-        ]
+        xs, ys = (left, ground.width - 1 - left), (top, ground.height - 1 - top)
+        corners = [center_of((x, y)) for x in xs for y in ys]
         near, side, other_side, far = in_order(ground, team, corners)
         home = cell_of(start_of(ground, team))
         land = ground.mainland if home in ground.mainland else ground.region(home)
@@ -129,11 +124,10 @@ class Search:
     def update(self, view: View) -> None:
         ours = [unit.at for unit in (*view.units, *view.allies) if not unit.run]
         fresh = [c for c in view.contacts if c.age <= 1 and not c.altitude]
+        arrived = any(distance(at, self.goal) < _ARRIVAL for at in ours)
         if fresh and ours:
             self.goal = min(fresh, key=lambda contact: distance(contact.at, ours[0])).at
             self._since = view.turn
-        elif view.turn - self._since > _PATIENCE or any(
-            distance(at, self.goal) < _ARRIVAL for at in ours
-        ):
+        elif arrived or view.turn - self._since > _PATIENCE:
             self._visits += 1
             self.goal, self._since = self._rounds[self._visits % len(self._rounds)], view.turn

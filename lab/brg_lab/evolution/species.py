@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from brg_auto.bot_file import BotFile, untuned
 from brg_auto.fields.bot import type_of
-from brg_auto.fields.genes import gene_count
+from brg_auto.fields.forces import gene_count
 from brg_auto.registry import DIFFICULTIES, stock_file
 from brg_auto.tuning import MAX_TYPES, Genome
 from brg_engine.errors import InputError
