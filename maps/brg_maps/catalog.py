@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from brg_engine.errors import InputError, suggest
-from brg_engine.text import is_printable, slug
+from brg_engine.text import printable, slug
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint, Design
@@ -76,8 +76,7 @@ def about_map(name: str) -> str:
     """Its line for menus."""
     if is_random(name):
         return "a new, fair map each time"
-    about = fit(_find("map", name), MapFile).about
-    return "".join(c if is_printable(c) else " " for c in about[:200])
+    return printable(fit(_find("map", name), MapFile).about[:200], " ")
 
 
 def load_blueprint(name: str) -> Blueprint:

@@ -6,7 +6,7 @@ from brg_engine.designs import DesignError, build
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import CORE, Blueprint, Design, Plating
-from brg_maps.document import FORMAT, Document
+from brg_maps.document import FORMAT, Document, unmistakable
 from brg_maps.schema import fit
 
 
@@ -23,7 +23,7 @@ def parse_design(document: Document, rules: Rules, budget: int) -> Design:
 
 def design_file(blueprint: Blueprint) -> bytes:
     table = {key: value for key, value in to_builtins(blueprint).items() if value is not None}
-    return toml.encode({"format": FORMAT} | table)
+    return unmistakable(toml.encode({"format": FORMAT} | table).decode()).encode()
 
 
 def design_as_table(design: Design, rules: Rules) -> dict[str, object]:

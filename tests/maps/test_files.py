@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from brg_engine.errors import InputError, InputWarning
-from brg_maps.catalog import load_design, load_map, load_rules, stock_names
+from brg_maps.catalog import load_blueprint, load_design, load_map, load_rules, stock_names
+from brg_maps.design_file import design_file
 from brg_maps.shelf import Shelf
 from tests.support.scenario import RULES
 
@@ -217,3 +219,10 @@ def test_the_design_in_the_docs_is_legal(tmp_path):
     page = (SAMPLES.parents[2] / "docs" / "files.md").read_text()
     (tmp_path / "mine.toml").write_text(re.findall(r"```toml\n(.*?)```", page, re.S)[0])
     assert load_design(str(tmp_path / "mine.toml"), load_rules(), 1000).name == "Skirmisher"
+
+
+@pytest.mark.parametrize("name", ["Лучник", "ŔàŨ¿ĄİŅ¬Ũ", "梲扅鋘惆蚔蔴碻騞傧", "¢ĦűŻ¿ÊđŲ½"])
+def test_a_design_that_the_game_saves_reads_back_whatever_its_name(tmp_path, name):
+    blueprint = replace(load_blueprint("archer"), name=name)
+    (tmp_path / "mine.toml").write_bytes(design_file(blueprint))
+    assert load_blueprint(str(tmp_path / "mine.toml")) == blueprint
