@@ -1,5 +1,7 @@
 """Faults of the network and of peers."""
 
+from brg_engine.errors import InputError
+
 
 class Malformed(Exception):
     """A peer sent something that is not a valid message."""
@@ -19,3 +21,19 @@ class Unwelcome(LinkError):
 
 class Forbidden(LinkError):
     """The broker refuses a subscription."""
+
+
+class Refusal(Exception):
+    """The server's no: a `problem` for any reader, and perhaps a `remedy` for the command line."""
+
+    def __init__(self, problem: str, remedy: str = "", code: str = "") -> None:
+        super().__init__(f"{problem}; {remedy}" if remedy else problem)
+        self.problem, self.remedy, self.code = problem, remedy, code
+
+
+class InputRefused(Refusal, InputError):
+    """A name, password, team or design will not do."""
+
+
+class PlaceRefused(Refusal, LinkError):
+    """The table is full or gone, or this client was removed from it."""

@@ -199,11 +199,26 @@ class Fault(StrEnum):
     REMOVED = "removed"  # by the creator, or by the team that was asked
 
 
+class Code(StrEnum):
+    """What exactly was refused, where a client can do something about it."""
+
+    PASSWORD = "password"  # it is missing or wrong
+    BEGUN = "begun"  # the match can only be watched
+
+
+# How the reason for each code ends. Clients of release 0.1.0 know a password's refusal by this.
+REMEDIES: dict[str, str] = {
+    Code.PASSWORD: "pass --password",
+    Code.BEGUN: "add --watch to watch it",
+}
+
+
 class Refused(Struct, frozen=True, tag="refused"):
     fault: Fault
     reason: Reason
     order: tuple[Positive, Phase, Number] | None = None  # the order refused, if it was one
     ousted: bool = False  # a later client has the token, so this one must stop
+    code: str = ""  # a Code, or one that only a later release knows
 
 
 Down = Welcome | Listing | Roster | Start | Status | Update | Talk | Done | Chunk | Refused

@@ -7,18 +7,18 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from brg_engine.errors import InputError
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import View
 from brg_protocol.address import Address
 from brg_protocol.client.seat import News, SeatClient
 from brg_protocol.commands import Action
-from brg_protocol.errors import LinkError
+from brg_protocol.errors import InputRefused, LinkError, PlaceRefused
 from brg_protocol.link import Link
-from brg_protocol.messages import Fault, Hello, Refused, Sit
+from brg_protocol.messages import REMEDIES, Code, Fault, Hello, Refused, Sit
 
 PATIENCE = 300.0  # seconds without the server before a session gives up
 _RETRY = 0.25
+_FINAL = (Fault.INVALID, Fault.FULL, Fault.GONE, Fault.REMOVED)
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,20 @@ class Outage:
     reason: str
 
 
-def as_error(news: News | Outage) -> InputError | LinkError | None:
+def as_error(news: News | Outage) -> InputRefused | PlaceRefused | None:
     """The error for a refusal that leaves the client with no place at any table."""
-    if isinstance(news, Refused) and news.fault is Fault.INVALID:
-        return InputError(news.reason)
-    if isinstance(news, Refused) and news.fault in (Fault.FULL, Fault.GONE, Fault.REMOVED):
-        return LinkError(news.reason)
-    return None
+    if not isinstance(news, Refused) or news.fault not in _FINAL:
+        return None
+    code = news.code or _code_from_release_0_1_0(news.reason)
+    remedy = REMEDIES.get(code, "")
+    problem = news.reason.removesuffix(f"; {remedy}")
+    kind = InputRefused if news.fault is Fault.INVALID else PlaceRefused
+    return kind(problem, remedy if problem != news.reason else "", code)
+
+
+def _code_from_release_0_1_0(reason: str) -> str:
+    """Its servers send no code, so their refusal of a password is known by its last word."""
+    return Code.PASSWORD if reason.endswith("--password") else ""
 
 
 class Session:

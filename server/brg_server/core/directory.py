@@ -8,7 +8,7 @@ import msgspec
 
 from brg_engine.errors import InputError
 from brg_engine.types.gauntlet import HIVE
-from brg_protocol.messages import Down, Fault, Hello, Listing, Refused, Sit
+from brg_protocol.messages import REMEDIES, Code, Down, Fault, Hello, Listing, Refused, Sit
 from brg_server.core import lobby
 from brg_server.core.nursery import Nursery
 from brg_server.core.outputs import Batch, MatchFailed, StoredMatch, TableCleared
@@ -18,8 +18,8 @@ from brg_server.core.table import Member, Stored, Table, new_remark
 
 
 class TurnedAway(Exception):
-    def __init__(self, fault: Fault, reason: str) -> None:
-        self.refusal = Refused(fault, reason)
+    def __init__(self, fault: Fault, reason: str, code: str = "") -> None:
+        self.refusal = Refused(fault, reason, code=code)
 
 
 class Directory:
@@ -169,9 +169,11 @@ class Directory:
             _check_not_barred(room, hello.token)
             if room.is_over or room.table.member_with(hello.token):
                 raise TurnedAway(Fault.GONE, "that match is over")
+            if room.host and not request.watch:
+                reason = f"that match has begun; {REMEDIES[Code.BEGUN]}"
+                raise TurnedAway(Fault.FULL, reason, Code.BEGUN)
             if not (request.watch or lobby.has_room(room.table)):
-                state = "has begun; add --watch to watch it" if room.host else "is full"
-                raise TurnedAway(Fault.FULL, f"that match {state}")
+                raise TurnedAway(Fault.FULL, "that match is full")
             return room
         if request.match:
             raise TurnedAway(Fault.GONE, f"there is no match {request.match} here")

@@ -13,7 +13,19 @@ from brg_engine.text import check_name
 from brg_protocol import topics
 from brg_protocol.channel import KEY_BYTES, NO_CHANNEL, Channel, Direction, Forged
 from brg_protocol.errors import Malformed
-from brg_protocol.messages import Browse, Down, Fault, Hello, Refused, Sit, Up, Update, Welcome
+from brg_protocol.messages import (
+    REMEDIES,
+    Browse,
+    Code,
+    Down,
+    Fault,
+    Hello,
+    Refused,
+    Sit,
+    Up,
+    Update,
+    Welcome,
+)
 from brg_protocol.topics import Packet
 from brg_server.core.outputs import Batch
 from brg_server.core.settings import MAX_CONNECTIONS
@@ -144,10 +156,12 @@ class Gate:
 
     def _greet(self, connection: _Connection, hello: Hello) -> None:
         if connection.hello is None:
+            if self._password and not compare_digest(hello.password, self._password):
+                problem = "the password is wrong" if hello.password else "it needs a password"
+                reason = f"the server refused: {problem}; {REMEDIES[Code.PASSWORD]}"
+                self._reply(connection, Refused(Fault.INVALID, reason, code=Code.PASSWORD))
+                return
             try:
-                if self._password and not compare_digest(hello.password, self._password):
-                    problem = "the password is wrong" if hello.password else "it needs a password"
-                    raise InputError(f"the server refused: {problem}; pass --password")
                 name = check_name(hello.name)
             except InputError as error:
                 self._reply(connection, Refused(Fault.INVALID, str(error)))
