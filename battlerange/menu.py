@@ -4,7 +4,6 @@ from functools import partial
 
 from battlerange import arguments
 from battlerange.client import require_terminal, run_app, run_client, trusted_server
-from battlerange.invitation import invitation
 from battlerange.local_server import local_server
 from battlerange.skirmish import start_solo
 from battlerange.solo import continue_solo, last_played, saved_games
@@ -15,11 +14,11 @@ from brg_lab.practice import Practice
 from brg_maps.catalog import load_blueprint
 from brg_protocol.address import DEFAULT_PORT, Address
 from brg_protocol.client.known_servers import KeyChanged
-from brg_protocol.discovery import EVERYWHERE, browsing
+from brg_protocol.discovery import EVERYWHERE, browsing, invitation
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Sit
 from brg_protocol.storage import home
-from brg_server.ports import listen
+from brg_server.bus.ports import listen
 from brg_tui.launchers import Launchers
 from brg_tui.menu import choices
 from brg_tui.menu.app import MenuApp

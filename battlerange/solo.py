@@ -19,7 +19,7 @@ from brg_protocol.address import Address
 from brg_protocol.messages import Sit
 from brg_protocol.replay import SUFFIX
 from brg_protocol.storage import home, read_record, using_home, write_record
-from brg_server import gene_pool
+from brg_server.storage import gene_pool
 
 FORMAT = 1
 KEPT = 10  # unfinished games; older ones leave only their replays

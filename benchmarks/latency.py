@@ -21,16 +21,16 @@ from benchmarks.rig import Rig
 from brg_auto.auto import Auto
 from brg_engine.types.orders import HOLD
 from brg_engine.types.views import Phase
-from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.client.finder import find_server
 from brg_protocol.client.seat import SeatClient
-from brg_protocol.link import NO_DELAY
 from brg_protocol.loop import run_loop
 from brg_protocol.messages import Hello, Sit, Submit
-from brg_protocol.topics import Packet
+from brg_protocol.transport import topics
+from brg_protocol.transport.link import NO_DELAY
+from brg_protocol.transport.topics import Packet
 from brg_server.core.outputs import OrderSealed, PhaseResolved, Sealed
-from brg_server.journal import Journal
+from brg_server.storage.journal import Journal
 from tests.support.brokers import Mosquitto
 
 SEATS = 16

@@ -22,9 +22,9 @@ from brg_protocol.client.tokens import held_token
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Hello
 from brg_protocol.replay import read_replay
-from brg_server.data import load_key
-from brg_server.gene_pool import GenePool
-from brg_server.journal import Journal
+from brg_server.storage.data import load_key
+from brg_server.storage.gene_pool import GenePool
+from brg_server.storage.journal import Journal
 from brg_tui.preferences import load_preferences
 from tests.maps.test_files import SAMPLES
 from tests.support.bus import Bus

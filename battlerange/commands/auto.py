@@ -18,9 +18,6 @@ from brg_engine.types.bounds import MAX_SEATS
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
 
-# How a server tells a child of its own which seats to play, and how to reach the broker.
-TICKETS, BROKER = "BRG_TICKETS", "BRG_CHILD_BROKER"
-
 
 def auto(
     address: options.AddressArgument,
@@ -42,17 +39,22 @@ def auto(
     from brg_protocol.client.finder import find_server
     from brg_protocol.client.known_servers import check_key
     from brg_protocol.client.session import Session
-    from brg_protocol.client.tokens import held_token, password_bytes
+    from brg_protocol.client.tokens import (
+        BROKER_VARIABLE,
+        TICKETS_VARIABLE,
+        held_token,
+        password_bytes,
+    )
     from brg_protocol.loop import run_loop
     from brg_protocol.messages import Hello, Sit
 
-    where = Address.parse(os.environ.get(BROKER, address) if child else address)
+    where = Address.parse(os.environ.get(BROKER_VARIABLE, address) if child else address)
     maker, designs, wanted = (
         usual_bot if bot is None else find_bot(bot),
         arguments.blueprints(design),
         arguments.match_id(match),
     )
-    tickets = [bytes.fromhex(ticket) for ticket in os.environ.get(TICKETS, "").split() if child]
+    tickets = [bytes.fromhex(t) for t in os.environ.get(TICKETS_VARIABLE, "").split() if child]
     count = len(tickets) or count
     names = [
         _default_name(bot or "auto", n, count) if name is None else check_name(name)

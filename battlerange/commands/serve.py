@@ -9,13 +9,15 @@ from typing import Annotated
 from typer import Exit, Option
 
 from battlerange import arguments, options
-from brg_auto.registry import find_bot, portable
+from brg_auto.registry import find_bot, portable, short_name
 from brg_engine.errors import InputError
+from brg_engine.modes import MODES
 from brg_engine.text import check_name
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS, MAX_UNITS
 from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import DEFAULT_BUDGET, choose_map, load_rules
+from brg_maps.generator import RANDOM
 from brg_protocol.address import DEFAULT_PORT, Address
 from brg_protocol.storage import home
 
@@ -81,28 +83,38 @@ def serve(
     """Run a dedicated server. It takes up any match that it was stopped in."""
     from battlerange.hosting import Host
     from brg_protocol.client.tokens import password_bytes
+    from brg_protocol.commands import Options
     from brg_protocol.loop import run_loop
-    from brg_server.core.settings import Settings
-    from brg_server.gene_pool import NAME
+    from brg_server.bus.endpoint import Endpoint
+    from brg_server.core.settings import HouseBot, Settings, usual_teams
+    from brg_server.storage.catalog import load_catalog
+    from brg_server.storage.gene_pool import NAME
 
     if math.isnan(clock + grace + abandon):
         raise InputError("--clock, --grace and --abandon take a number of seconds")
     if 0 < grace < 2:
         raise InputError("--grace must be 0 or at least 2, since heartbeats come once a second")
+    ruleset = load_rules(rules)
+    own = choose_map(arguments.map_for(map, mode), max(2, teams or seats))
+    if MODES[mode].open_teams(teams or 0) > seats:
+        raise InputError(f"{teams} teams need at least as many --seats, not {seats}")
+    entries = (entry.strip() for entry in bots.split(","))
     settings = Settings(
-        rules=load_rules(rules),
-        map=choose_map(arguments.map_for(map, mode), max(2, teams or seats)),
-        budget=budget,
+        load_catalog(ruleset, own),
+        Options(
+            map=own.name if own else RANDOM,
+            seats=seats,
+            teams=teams or usual_teams(mode, seats),
+            units=units,
+            budget=budget,
+            clock=round(clock * 1000),
+            reveal=reveal,
+            mode=mode,
+            difficulty=difficulty or Difficulty.EASY,
+        ),
         name=check_name(name),
-        mode=mode,
-        difficulty=difficulty or Difficulty.EASY,
-        seats=seats,
-        teams=teams,
-        units=units,
         seed=seed,
-        clock=clock,
-        reveal=reveal,
-        bots=_house_bots(bots),
+        bots=tuple(HouseBot(*_house_bot(entry)) for entry in entries if entry),
         grace=grace,
         abandon=abandon,
         password=password_bytes(password),
@@ -112,22 +124,19 @@ def serve(
     outside = _broker(broker, broker_password_file) if broker else None
     public = Address.parse(advertise) if advertise else None
     folder = data or home() / "server"
-    host = Host(
-        settings, folder, gene_pool or folder / NAME, bind, port, outside, public, json, child
-    )
-    run_loop(host.run())
+    host = Host(settings, Endpoint(bind, port, outside, public), json)
+    run_loop(host.run(folder, gene_pool or folder / NAME, child=child))
     if host.has_failed:
         raise Exit(1)
 
 
-def _house_bots(text: str) -> tuple[tuple[int, str], ...]:
-    seats = []
-    for entry in filter(None, (entry.strip() for entry in text.split(","))):
-        if not (found := re.fullmatch(r"([1-8])\s*:\s*(.+)", entry)):
-            raise InputError(f"{entry!r:.40} in --bots is not TEAM:BOT, as in 2:easy")
-        find_bot(found[2])
-        seats.append((int(found[1]), portable(found[2])))
-    return tuple(seats)
+def _house_bot(entry: str) -> tuple[int, str, str]:
+    """Its team, its bot and its name."""
+    if not (found := re.fullmatch(r"([1-8])\s*:\s*(.+)", entry)):
+        raise InputError(f"{entry!r:.40} in --bots is not TEAM:BOT, as in 2:easy")
+    find_bot(found[2])
+    bot = portable(found[2])
+    return int(found[1]), bot, f"{short_name(bot).capitalize()} bot"
 
 
 def _broker(url: str, password_file: Path | None) -> Address:

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from textual.screen import Screen
 
 from brg_engine.errors import InputError
-from brg_protocol.client.download import ReplayFile
-from brg_protocol.client.seat import News
+from brg_protocol.client.seat import News, ReplayFile
 from brg_protocol.client.session import Outage, Session, as_error
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Listing, Refused, Remark, Roster, Sit, Start, Status, Update

@@ -8,9 +8,9 @@ from nacl.exceptions import CryptoError
 from nacl.signing import SigningKey, VerifyKey
 
 from brg_engine.types.bounds import Count, Name
-from brg_protocol import codec
-from brg_protocol.channel import KEY_BYTES
 from brg_protocol.errors import Malformed
+from brg_protocol.transport import codec
+from brg_protocol.transport.channel import KEY_BYTES
 
 Key = Annotated[bytes, Meta(min_length=KEY_BYTES, max_length=KEY_BYTES)]
 

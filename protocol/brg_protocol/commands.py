@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from brg_engine.modes import MODES
 from brg_engine.types.bounds import MAX_BUDGET, MAX_SEATS, MAX_TEAMS, MAX_UNITS, Name, Place, Team
 from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
@@ -30,7 +31,7 @@ class Options(Struct, frozen=True):
     @property
     def open_teams(self) -> int:
         """Those that a player can join."""
-        return 1 if self.mode is Mode.GAUNTLET else self.teams
+        return MODES[self.mode].open_teams(self.teams)
 
 
 class Choose(Struct, frozen=True, tag="choose"):

@@ -10,6 +10,7 @@ from brg_engine.types.orders import Orders
 from brg_engine.types.views import Briefing, Phase, View
 from brg_protocol.commands import MAX_CHAT, Action, Blueprints, MemberId, Options
 
+TOKEN_BYTES = 16
 MAX_PASSWORD = 256  # bytes
 MAX_REPLAY = 64 * 2**20  # bytes, as compressed
 CHUNK = 120 * 1024
@@ -26,7 +27,7 @@ class Hello(Struct, frozen=True, tag="hello"):
     """Opens a channel. A seat belongs to the token, which the client makes up and keeps."""
 
     name: Annotated[str, Meta(max_length=1024)]
-    token: Annotated[bytes, Meta(min_length=16, max_length=16)]
+    token: Annotated[bytes, Meta(min_length=TOKEN_BYTES, max_length=TOKEN_BYTES)]
     password: Annotated[bytes, Meta(max_length=MAX_PASSWORD)] = b""
     bot: bool = False
     instance: Annotated[bytes, Meta(max_length=16)] = b""  # random; one client's on every dial

@@ -5,11 +5,10 @@ import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from brg_protocol.topics import Packet
+from brg_protocol.transport.topics import Packet
 from brg_server.core.outputs import Batch, Report
 from brg_server.core.server import Server
-from brg_server.damage import Damaged
-from brg_server.journal import Journal, StorageError
+from brg_server.storage.journal import Damaged, Journal, StorageError
 
 _RETRY = 1.0  # seconds
 

@@ -5,36 +5,29 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from brg_engine.errors import InputError
-from brg_engine.types.views import Result
-from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.errors import Forbidden, LinkError
-from brg_protocol.link import Link
 from brg_protocol.replay import pack_replay
 from brg_protocol.storage import write_atomically
-from brg_server import notices
-from brg_server.core.outputs import (
-    BotsWanted,
-    MatchFailed,
-    MatchStarted,
-    ReplayDue,
-    Report,
-    TurnResolved,
-)
+from brg_protocol.transport import topics
+from brg_protocol.transport.link import Link
+from brg_server.bus.endpoint import Endpoint
+from brg_server.bus.probe import find_obstacle
+from brg_server.core import notices
+from brg_server.core.outputs import BotsWanted, MatchFailed, MatchRecord, Notice, Report
 from brg_server.core.server import Server
 from brg_server.core.settings import Settings
-from brg_server.data import DataFolder, open_data
+from brg_server.core.table import State
 from brg_server.dispatcher import Dispatcher
-from brg_server.gene_pool import GenePool
-from brg_server.probe import find_obstacle
-from brg_server.recording import make_replay
+from brg_server.storage.data import DataFolder, make_replay, open_data
+from brg_server.storage.gene_pool import GenePool
 
-Notify = Callable[[notices.Notice], None]
+Notify = Callable[[Notice], None]
 Launcher = Callable[[Address, str, BotsWanted], None]  # given the broker and the server's id
 
 _LAST_WORDS = 2.0  # seconds for the players of a failed match to dial in and be told
@@ -42,76 +35,71 @@ _LAST_WORDS = 2.0  # seconds for the players of a failed match to dial in and be
 
 async def serve(
     settings: Settings,
-    broker: AbstractAsyncContextManager[Address],
+    endpoint: Endpoint,
     folder: Path,
+    pool: GenePool,
     notify: Notify,
     launch: Launcher,
-    pool: GenePool,
     stop: asyncio.Event,
-    *,
-    is_embedded: bool = False,
 ) -> None:
-    """Serves until `stop` is set or, with `settings.once`, until the match is over.
-
-    The embedded broker's access list is known, so no time is spent on trying it.
-    """
-    async with broker as address:
+    """Serves until `stop` is set or, with `settings.once`, until the match is over."""
+    async with endpoint.open() as address:
         with open_data(folder) as data:
-            await _Shell(settings, address, data, notify, launch, pool, is_embedded).run(stop)
+            pool.read()
+            server = Server(settings, data.key, _stamp, pool.generation)
+            await _Shell(server, endpoint, Link(address), data, pool, notify, launch).run(stop)
 
 
+def _stamp() -> str:
+    return f"{datetime.now():%Y%m%d-%H%M%S}"
+
+
+@dataclass
 class _Shell:
-    def __init__(
-        self,
-        settings: Settings,
-        address: Address,
-        data: DataFolder,
-        notify: Notify,
-        launch: Launcher,
-        pool: GenePool,
-        is_embedded: bool,
-    ) -> None:
-        self.server = Server(settings, data.key, lambda: f"{datetime.now():%Y%m%d-%H%M%S}")
-        self.link = Link(address)
-        self.data = data
-        self.notify = notify
-        self.launch = launch
-        self.pool = pool
-        self.is_embedded = is_embedded
-        self.server.directory.nursery.gauntlet = pool.read()
+    server: Server
+    endpoint: Endpoint
+    link: Link
+    data: DataFolder
+    pool: GenePool
+    notify: Notify
+    launch: Launcher
+
+    def __post_init__(self) -> None:
         self.dispatcher = Dispatcher(
-            self.server, data.journal, self.act_on, self.complain, self.link.wake
+            self.server, self.data.journal, self.act_on, self.complain, self.link.wake
         )
         self.replay_thread = ThreadPoolExecutor(1, "replays")
-        self.saving: set[asyncio.Task[None]] = set()
+        self.filing: set[asyncio.Task[None]] = set()
         self.connections = 0
-        self.connected = asyncio.Event()
-        self.held: list[notices.Notice] | None = []  # until `Listening`, which comes first
+        self.connected, self.listening = asyncio.Event(), asyncio.Event()
+        self.held: list[Notice] | None = []  # until `Listening`, which comes first
 
     async def run(self, stop: asyncio.Event) -> None:
-        directory = self.server.directory
         self.resume()
         running = asyncio.create_task(self.stay_connected())
         checking = asyncio.create_task(self.check_reach())
+        advertising = asyncio.create_task(self.be_found())
         try:
             while not (
                 stop.is_set() or running.done() or checking.done() or self.dispatcher.damage
             ):
                 await asyncio.sleep(0.05)
-                if directory.is_done:
-                    await asyncio.sleep(_LAST_WORDS if directory.has_set_aside else 0)
+                if self.server.is_done:
+                    await asyncio.sleep(_LAST_WORDS if self.server.set_aside else 0)
                     break
         finally:
             checking.cancel()
+            advertising.cancel()
             self.server.close()
             self.link.wake()
             await asyncio.sleep(0.1)  # for the last words to be stored and sent
             self.link.stop()
             await asyncio.wait([running, checking])
             await self.dispatcher.drain(time.monotonic())
-            await asyncio.gather(*self.saving)
+            await asyncio.gather(*self.filing)
             await self.dispatcher.drain(time.monotonic())
             self.release_notices()
+            await asyncio.gather(advertising, return_exceptions=True)
         await running
         if not checking.cancelled():
             await checking
@@ -119,19 +107,18 @@ class _Shell:
             raise self.dispatcher.damage
 
     def resume(self) -> None:
-        directory = self.server.directory
         for match in self.data.journal.matches():
             try:
-                directory.resume(self.data.journal.load(match), time.monotonic())
+                self.server.resume(self.data.journal.load(match), time.monotonic())
             except InputError as error:  # this one must not keep --once from hosting for ever
-                directory.shelve(match)
+                self.server.shelve(match)
                 self.tell(notices.SetAside(match))
                 path = self.data.journal.path
                 self.complain(
                     f"match {match} stays in the journal, and is not resumed: {error} ({path})"
                 )
             except Exception as error:
-                directory.set_aside(match, error)
+                self.server.fail(match, error)
 
     async def stay_connected(self) -> None:
         """A broker that was never reached is an error. One that goes away is waited for."""
@@ -154,35 +141,46 @@ class _Shell:
         self.connected.set()
 
     async def check_reach(self) -> None:
-        """Tries each new connection's broker, which may have come back with another ACL."""
+        """Tries each new connection's broker, unless it is embedded: its ACL may have changed."""
         broker = self.link.address
         while await self.connected.wait():
             self.connected.clear()
-            found = None if self.is_embedded else await find_obstacle(self.server, broker)
+            found = await find_obstacle(self.server, broker) if self.endpoint.broker else None
             if self.connected.is_set():
                 continue  # the broker dropped out meanwhile, so that showed nothing
             if found and found.is_certain and self.held is not None:
                 raise LinkError(found.message)
             if found:
                 self.complain(found.message)
-                while not (self.server.has_clients or self.connected.is_set()):
+                while not (self.server.gate.has_clients or self.connected.is_set()):
                     await asyncio.sleep(0.05)
             if self.held is not None and not self.connected.is_set():
                 self.say_listening()
 
     def say_listening(self) -> None:
         self.notify(notices.Listening(self.link.address.port, self.server.id))
-        for room in self.server.rooms.values():
-            if room.host and not room.is_over:
-                self.notify(notices.Resumed(room.table.id, room.host.match.turn))
+        for table in self.server.tables.values():
+            if table.state is State.RUNNING:
+                self.notify(notices.Resumed(table.id, table.play.match.turn))
         self.release_notices()
+        self.listening.set()
+
+    async def be_found(self) -> None:
+        await self.listening.wait()
+        name, port = self.server.settings.name, self.link.address.port
+        try:
+            await self.endpoint.be_found(name, self.server.id, port)
+        except OSError as error:
+            self.complain(
+                f"players must type the address, since discovery failed: {error.strerror}"
+            )
 
     def release_notices(self) -> None:
         held, self.held = self.held or [], None
         for notice in held:
             self.notify(notice)
 
-    def tell(self, notice: notices.Notice) -> None:
+    def tell(self, notice: Notice) -> None:
         if self.held is None:
             self.notify(notice)
         else:
@@ -193,54 +191,47 @@ class _Shell:
 
     def act_on(self, report: Report) -> None:
         match report:
-            case MatchStarted():
-                self.tell(notices.Started(*report))
-            case TurnResolved():
-                self.tell(notices.Turned(*report))
+            case Notice():
+                self.tell(report)
             case MatchFailed():
                 self.report_failure(report.match, "is set aside", report.error)
             case BotsWanted() if not self.link.stopped.is_set():
                 self.launch(self.link.address, self.server.id, report)
-            case ReplayDue():
+            case MatchRecord():
                 task = asyncio.create_task(self.file_match(report))
-                self.saving.add(task)
-                task.add_done_callback(self.saving.discard)
+                self.filing.add(task)
+                task.add_done_callback(self.filing.discard)
 
-    async def file_match(self, due: ReplayDue) -> None:
-        """A match stays in the journal, for the next start, until all of this has worked."""
-        packed, path = await self.save_replay(due)
-        bred = await self.breed(due, due.result) if due.result and due.setup.gauntlet else True
-        is_news = self.server.replay_made(due.match, packed, saved=bred and path is not None)
-        turns = (len(due.history) + 1) // 2
-        if due.result is None:
-            self.tell(notices.Unfinished(due.match, turns, path, due.match in self.server.rooms))
+    async def file_match(self, record: MatchRecord) -> None:
+        """Feeds all that outlasts a match. It stays in the journal until all of this has worked."""
+        match, result = record.match, record.result
+        packed, path = await self.save_replay(record)
+        saved = path is not None
+        try:
+            await asyncio.to_thread(self.pool.breed, record)
+        except Exception as error:  # and the same generation is played again
+            self.report_failure(match, "cannot update the gene pool", error)
+            saved = False
+        is_news = self.server.filed(record, packed, saved=saved)
+        if result is None:
+            self.tell(notices.Unfinished(match, record.turns, path, not record.is_abandoned))
         elif is_news:
-            self.tell(notices.Finished(due.match, due.result.winner, turns, path))
+            self.tell(notices.Finished(match, result.winner, record.turns, path))
 
-    async def save_replay(self, due: ReplayDue) -> tuple[bytes, str | None]:
+    async def save_replay(self, record: MatchRecord) -> tuple[bytes, str | None]:
         """The replay if it could be made, and its path if it could be saved."""
         run, thread = asyncio.get_running_loop().run_in_executor, self.replay_thread
-        path, packed = self.data.replay_path(due.name), b""
+        path, packed = self.data.replay_path(record.name), b""
         try:
-            packed = await run(thread, pack_replay, await run(thread, make_replay, due))
+            packed = await run(thread, pack_replay, await run(thread, make_replay, record))
             await run(thread, write_atomically, path, packed)
         except OSError as error:
             self.complain(f"cannot save {path}: {error.strerror}")
         except Exception as error:
-            self.report_failure(due.match, "has no replay", error)
+            self.report_failure(record.match, "has no replay", error)
         else:
             return packed, str(path)
         return packed, None
-
-    async def breed(self, due: ReplayDue, result: Result) -> bool:
-        """If the pool cannot be updated, the same generation is played again."""
-        try:
-            bred = await asyncio.to_thread(self.pool.breed, due.match, due.setup, due.seed, result)
-        except Exception as error:
-            self.report_failure(due.match, "cannot update the gene pool", error)
-            return False
-        self.server.directory.nursery.gauntlet = bred
-        return True
 
     def report_failure(self, match: str, outcome: str, error: Exception) -> None:
         cause = str(error)

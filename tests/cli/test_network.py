@@ -9,13 +9,13 @@ import msgpack
 import pytest
 
 from brg_lab.verify import first_difference
-from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.client.finder import find_server
 from brg_protocol.client.session import Session
 from brg_protocol.messages import Sit
 from brg_protocol.replay import read_replay
-from brg_server.notices import Finished
+from brg_protocol.transport import topics
+from brg_server.core.notices import Finished
 from tests.support.bus import new_hello
 from tests.support.client import piloted
 from tests.support.effort import usually

@@ -9,10 +9,10 @@ from contextlib import asynccontextmanager, closing
 import psutil
 import pytest
 
-from brg_protocol import link
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
-from brg_protocol.topics import Packet
+from brg_protocol.transport import link
+from brg_protocol.transport.topics import Packet
 from tests.support.live import until
 
 ACCEPT, REFUSE = b"\x20\x02\x00\x00", b"\x20\x02\x00\x05"

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from brg_protocol.interfaces import Interface, candidates, lan_first, reachable
+from brg_protocol.discovery import Interface, candidates, lan_first, reachable
 
 
 def machine(**adapters):

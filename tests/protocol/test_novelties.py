@@ -9,9 +9,9 @@ from brg_engine.types.events import Cause, Destroyed, Moved
 from brg_engine.types.orders import HOLD
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import load_map
-from brg_protocol import codec
 from brg_protocol.errors import Malformed
 from brg_protocol.messages import Down, Fault, Refused, Submit, Update
+from brg_protocol.transport import codec
 from tests.support.bus import seated
 
 

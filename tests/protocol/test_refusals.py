@@ -1,10 +1,10 @@
 import pytest
 
 from brg_engine.errors import InputError
-from brg_protocol import codec
 from brg_protocol.client.session import as_error
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Code, Down, Fault, Refused
+from brg_protocol.transport import codec
 from tests.support.bus import Bus, seated
 
 

@@ -7,11 +7,11 @@ from nacl.signing import SigningKey
 
 from brg_engine.types.orders import HOLD, Forward, Order, Orders, Shot, Turn
 from brg_engine.types.views import Phase
-from brg_protocol import codec
 from brg_protocol.announcement import Announcement, sign, verify
-from brg_protocol.channel import _HEADER, MAX_BODY, NO_CHANNEL, Channel, Direction, Forged
 from brg_protocol.errors import Malformed, Unknown
 from brg_protocol.messages import Leave, Submit, Up
+from brg_protocol.transport import codec
+from brg_protocol.transport.channel import _HEADER, MAX_BODY, NO_CHANNEL, Channel, Direction, Forged
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from brg_engine.errors import InputError
 from brg_engine.types.orders import HOLD
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint
-from brg_protocol import topics
 from brg_protocol.messages import Fault, Pulse, Roster
-from brg_protocol.topics import Packet
+from brg_protocol.transport import topics
+from brg_protocol.transport.topics import Packet
 from brg_server.core.gate import BURST
 from tests.support.bus import Bus, seated, settings
 from tests.support.scenario import field, wall
@@ -76,7 +76,7 @@ def test_the_order_of_arrival_does_not_change_the_match():
         bus = Bus(seats=4, teams=2)
         for name, design in arrivals:
             bus.join(name, design=design)
-        return bus.host.match.setup
+        return bus.table.play.match.setup
 
     arrivals = [("Twin", "raider"), ("Twin", "mortar"), ("Red", "gunner"), ("Blue", None)]
     assert setup(*arrivals) == setup(*reversed(arrivals))
@@ -112,7 +112,7 @@ def test_replaying_a_clients_packets_evicts_nobody_and_changes_nothing():
     blue.submit(blue.view, HOLD)
     bus.run()
     assert red.view.phase is Phase.FIRE
-    assert len(bus.server.rooms) == 1
+    assert len(bus.server.tables) == 1
 
 
 def test_a_flood_is_cut_off_with_one_warning_and_the_match_goes_on():

@@ -7,10 +7,9 @@ import aiomqtt
 import psutil
 import pytest
 
-from brg_protocol import topics
-from brg_protocol.channel import MAX_PACKET
-from brg_server import guard
-from brg_server.broker import embedded_broker
+from brg_protocol.transport import topics
+from brg_protocol.transport.channel import MAX_PACKET
+from brg_server.bus.broker import MAX_UNSENT, embedded_broker
 from tests.support.live import PATIENCE, mqtt
 
 SERVER = "0" * 16
@@ -132,7 +131,7 @@ async def test_a_client_that_does_not_read_is_dropped(privileged, public):
     writer.write(bytes([0x82, len(topic) + 5, 0, 1, 0, len(topic)]) + topic + b"\0")
     await reader.readexactly(5)
     writer.transport.pause_reading()
-    sent = 10 * guard.MAX_UNSENT
+    sent = 10 * MAX_UNSENT
     async with mqtt(privileged) as server:
         await server.subscribe("done")
         for _ in range(sent // 2**17):

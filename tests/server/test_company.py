@@ -95,7 +95,7 @@ def test_a_spectator_can_neither_order_nor_tip_off_a_player():
     bus.run(1.5)
     assert ("Guest", "behind you") in other.talk
     assert all(name is None for name, _ in red.talk)
-    assert not bus.host._sealed
+    assert not bus.table.play.sealed
     assert bus.play_out().result == guest.view.result
 
 

@@ -14,9 +14,9 @@ from brg_engine.types.orders import HOLD
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import load_map, load_rules
 from brg_protocol.messages import Fault, Refused, Update
+from brg_server.core.notices import Finished, SetAside, Trouble, Unfinished
 from brg_server.core.outputs import MatchFailed
-from brg_server.journal import Journal
-from brg_server.notices import Finished, SetAside, Trouble, Unfinished
+from brg_server.storage.journal import Journal
 from tests.support import processes
 from tests.support.bus import Bus, seated
 from tests.support.live import live_server, next_of
@@ -46,7 +46,7 @@ def test_a_match_that_fails_is_set_aside_and_goes_on_once_the_fault_is_gone(step
     bus = Bus(clock=5, bots=((2, "easy"),))
     bus.expects_faults = True
     red = bus.join("Red")
-    failing, bot = bus.host, bus.stand_ins[0]
+    failing, bot = bus.table.play, bus.stand_ins[0]
     blue = bus.join("Blue")
     setattr(failing.match, step, fail)
     for seat in () if by_the_clock else (red, bot):
@@ -95,7 +95,7 @@ async def test_a_match_that_cannot_resume_is_reported_and_the_server_serves(tmp_
     assert match in stored_in(tmp_path)
 
 
-@pytest.mark.parametrize("step", ["shell.make_replay", "gene_pool.GenePool.breed"])
+@pytest.mark.parametrize("step", ["shell.make_replay", "storage.gene_pool.GenePool.breed"])
 async def test_a_match_that_cannot_be_filed_has_its_result_and_is_filed_at_the_next_start(
     tmp_path, monkeypatch, step
 ):

@@ -14,7 +14,8 @@ from brg_lab.game import play
 from brg_lab.verify import first_difference
 from brg_maps.catalog import load_map
 from brg_protocol.commands import Begin, Configure
-from brg_server.gene_pool import GenePool
+from brg_server.core.outputs import MatchRecord
+from brg_server.storage.gene_pool import GenePool
 from tests.support.bus import Bus
 from tests.support.scenario import RULES, design
 
@@ -28,9 +29,14 @@ def test_matches_share_a_pool_and_each_counts_once(tmp_path):
     pool = GenePool(tmp_path / "pool.json", lambda setup, rng: lambda candidates: candidates[0])
     result = play(SETUP, 1, [Auto, Hive]).result
     assert pool.read() is None
-    second = pool.breed("first", SETUP, 1, result)
-    assert pool.breed("first", SETUP, 1, result) == pool.read() == second
-    later = pool.breed("beside it", SETUP, 2, result)
+
+    def breed(match, seed):
+        pool.breed(MatchRecord(match, match, SETUP, seed, (), result))
+        return pool.generation(seed)
+
+    second = breed("first", 1)
+    assert breed("first", 1) == pool.read() == second
+    later = breed("beside it", 2)
     assert later.generation == second.generation == 2
     for was, now in zip(second.waves, later.waves, strict=True):
         assert now.record == (
@@ -55,7 +61,7 @@ def test_two_people_choose_the_gauntlet_in_the_lobby_and_it_survives_a_restart()
         ("Red", 1),
         ("The hive", 2),
     ]
-    assert bus.host.match.setup.gauntlet.drones == 6
+    assert bus.table.play.match.setup.gauntlet.drones == 6
     bus.run(1)
     bus.hold_until(3)
     bus.restart()

@@ -17,11 +17,12 @@ from brg_engine.types.orders import HOLD, Forward, Jump, Order, Orders, Shot
 from brg_engine.types.views import Phase
 from brg_lab.verify import first_difference
 from brg_maps.catalog import load_blueprint
-from brg_protocol import codec, commands, messages, topics
-from brg_protocol.channel import MAX_PACKET
+from brg_protocol import commands, messages
 from brg_protocol.errors import Malformed
 from brg_protocol.replay import read_replay
-from brg_protocol.topics import Packet
+from brg_protocol.transport import codec, topics
+from brg_protocol.transport.channel import MAX_PACKET
+from brg_protocol.transport.topics import Packet
 from brg_server.core.settings import MAX_CONNECTIONS
 from brg_tui.map.planning import planning_picture
 from brg_tui.model.reel import Reel
@@ -113,7 +114,7 @@ def test_a_handshake_that_is_cut_altered_repeated_or_shuffled_seats_nobody(rng):
         topic = rng.choice([packet.topic, topics.up(bus.server.id, f"c{rng.randrange(3)}")])
         bus.deliver(Packet(topic, bytes(payload)))
     bus.hold_until(2)
-    assert (len(bus.server.rooms), len(red.roster.players), red.refusals, blue.refusals) == (
+    assert (len(bus.server.tables), len(red.roster.players), red.refusals, blue.refusals) == (
         1,
         2,
         [],
@@ -185,9 +186,9 @@ def test_strangers_who_say_hello_and_no_more_are_capped_and_forgotten():
         stranger = Seat(bus.server.id, new_hello("Stranger"), None)
         stranger.receive(announcement, bus.now)
         bus.server.receive(stranger.dialer.knock(), bus.now)
-    assert len(bus.server._gate._connections) == MAX_CONNECTIONS
+    assert len(bus.server.gate._connections) == MAX_CONNECTIONS
     bus.run(7)
-    assert len(bus.server._gate._connections) == 2
+    assert len(bus.server.gate._connections) == 2
     assert not red.refusals
 
 

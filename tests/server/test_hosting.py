@@ -6,11 +6,11 @@ from brg_auto.auto import Auto
 from brg_engine.types.orders import HOLD, Order, Orders, Shot
 from brg_engine.types.views import Phase
 from brg_lab.game import play
-from brg_protocol.client.download import ReplayFile
+from brg_protocol.client.seat import ReplayFile
 from brg_protocol.messages import Fault, Fetch, Sit, Status, Submit, Update
 from brg_protocol.replay import pack_replay
-from brg_server.core import room
 from brg_server.core.gate import BURST
+from brg_server.core.states import finished
 from tests.support.bus import Bus, new_hello, seated
 from tests.support.scenario import forward
 
@@ -36,13 +36,13 @@ def test_an_order_that_arrives_twice_counts_once():
     order = Submit(red.start.match, 1, Phase.MOTION, 1, AHEAD)
     bus.send(red, order)
     bus.send(red, order)
-    assert bus.host.match.phase is Phase.MOTION
+    assert bus.table.play.match.phase is Phase.MOTION
     assert [status.revision for status in red.heard(Status)[-2:]] == [1, 1]
     blue.submit(blue.view, HOLD)
     bus.run()
     bus.send(red, order)
     assert not red.refusals
-    assert [orders[0] for orders in bus.host.history] == [AHEAD]
+    assert [orders[0] for orders in bus.table.play.history] == [AHEAD]
 
 
 def test_an_order_can_be_changed_until_the_phase_resolves_and_an_old_revision_cannot_undo_it():
@@ -54,7 +54,7 @@ def test_an_order_can_be_changed_until_the_phase_resolves_and_an_old_revision_ca
     bus.send(red, Submit(red.start.match, 1, Phase.MOTION, 1, HOLD))
     blue.submit(blue.view, HOLD)
     bus.run()
-    assert bus.host.history[0][0] == AHEAD
+    assert bus.table.play.history[0][0] == AHEAD
 
 
 def test_an_illegal_order_is_refused_and_the_seat_is_still_awaited():
@@ -73,10 +73,10 @@ def test_the_clock_resolves_a_phase_on_time_without_a_seat_that_never_answers():
     left = red.heard(Status)[-1]
     assert left.awaited == (1,) and left.milliseconds <= 2000
     bus.run(0.6)
-    assert bus.host.match.phase is Phase.MOTION
+    assert bus.table.play.match.phase is Phase.MOTION
     bus.run(0.5)
     assert blue.view.phase is Phase.FIRE
-    assert bus.host.history[0] == {0: AHEAD}
+    assert bus.table.play.history[0] == {0: AHEAD}
 
 
 def test_in_the_fire_phase_only_teammates_are_named_as_awaited():
@@ -118,12 +118,12 @@ def test_a_seat_that_reconnects_keeps_its_seat_and_its_order():
     red.redial()
     blue.submit(blue.view, HOLD)
     bus.run(0.5)
-    assert bus.host.history[0][0] == AHEAD
+    assert bus.table.play.history[0][0] == AHEAD
     assert red.view.phase is Phase.FIRE
 
 
 def test_players_get_the_replay_in_chunks_and_bots_do_not(monkeypatch):
-    monkeypatch.setattr(room, "CHUNK", 1000)
+    monkeypatch.setattr(finished, "CHUNK", 1000)
     bus, rng = Bus(), Random(5)
     red, bot = bus.join("Red"), bus.join(hello=new_hello("Bot", bot=True))
     bus.copies = lambda packet: rng.choice([0, 1, 1, 1, 2])
@@ -134,7 +134,7 @@ def test_players_get_the_replay_in_chunks_and_bots_do_not(monkeypatch):
     assert not bot.heard(ReplayFile)
     red.leave()
     bus.run(2)
-    assert not bus.server.rooms and not bus.journal.matches()
+    assert not bus.server.tables and not bus.journal.matches()
 
 
 def test_the_replay_is_not_to_be_had_before_the_end():
@@ -163,6 +163,6 @@ def test_a_server_for_one_match_is_done_when_all_have_the_result_or_soon_after(t
         handle = blue._handle
         blue._handle = lambda m: None if isinstance(m, Update) and m.view.result else handle(m)
     bus.play_out()
-    assert bus.server.directory.is_done == told
+    assert bus.server.is_done == told
     bus.run(4)
-    assert bus.server.directory.is_done
+    assert bus.server.is_done

@@ -11,7 +11,7 @@ from battlerange.local_server import local_server
 from brg_engine.errors import InputError
 from brg_protocol.errors import LinkError
 from brg_server.core.outputs import TableSaved
-from brg_server.journal import Journal
+from brg_server.storage.journal import Journal
 from tests.support.bus import seated
 from tests.support.live import live_server, until
 

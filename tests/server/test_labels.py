@@ -36,7 +36,7 @@ def test_spectators_agree_on_labels_whenever_they_join_and_across_a_restart(mode
     for number in range(seats):
         bus.join(f"Player {number}")
     watchers = [(team, bus.join("Early", team, watch=True)) for team in (None, 1)]
-    while bus.host.match.turn < (16 if mode is Mode.GAUNTLET else 3):
+    while bus.table.play.match.turn < (16 if mode is Mode.GAUNTLET else 3):
         for seat in bus.seats:
             seat.play()
         bus.run(0.1)

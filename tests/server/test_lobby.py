@@ -27,7 +27,7 @@ def test_the_creator_sets_up_the_match_and_starts_it(lobby):
     assert blue.start is None
     assert bus.ask(red, Begin()) is None
     bus.run(0.2)
-    setup = bus.host.match.setup
+    setup = bus.table.play.match.setup
     assert (setup.map.name, blue.roster.options.clock) == ("Market Town", 20_000)
     assert [(seat.name, seat.team) for seat in setup.seats] == [
         *(("Blue", 1), ("Red", 1), ("Easy bot", 2), ("Hard bot", 2))
@@ -83,7 +83,7 @@ def test_when_the_creator_leaves_the_next_person_takes_over_and_an_empty_lobby_i
     assert blue.roster.creator == blue.roster.you
     blue.leave()
     bus.run(0.2)
-    assert not bus.server.rooms and not bus.journal.matches()
+    assert not bus.server.tables and not bus.journal.matches()
 
 
 def test_a_command_that_arrives_twice_is_carried_out_once(lobby):

@@ -17,13 +17,13 @@ def test_a_mode_is_chosen_in_the_lobby_outlives_the_server_and_verifies(mode):
     bus = Bus(rules=BRIEF, units=2)
     red = bus.join("Red", create=True)
     assert bus.ask(red, configure(red, mode=mode), AddBot("hard"), Begin()) is None
-    while bus.host.match.turn < 8:
+    while bus.table.play.match.turn < 8:
         for seat in bus.seats:
             seat.play()
         bus.run(0.1)
     board = red.view.board
     bus.restart()
-    assert bus.host.match.view(0).board == board
+    assert bus.table.play.match.view(0).board == board
     replay = bus.play_out()
     assert (replay.setup.mode, red.view.result) == (mode, replay.result)
     assert first_difference(replay) is None

@@ -5,7 +5,7 @@ import pytest
 from battlerange import menu
 from brg_protocol import discovery
 from brg_protocol.errors import LinkError
-from brg_server.ports import listen
+from brg_server.bus.ports import listen
 
 LAN, EVERY_INTERFACE = "127.0.0.2", "127.0.0.3"
 

@@ -4,8 +4,8 @@ import pytest
 
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
-from brg_server.broker import embedded_broker
-from brg_server.notices import Listening, Trouble
+from brg_server.bus.broker import embedded_broker
+from brg_server.core.notices import Listening, Trouble
 from tests.support.brokers import START
 from tests.support.live import live_server, until
 
@@ -20,7 +20,7 @@ DEAF = ACL.replace("topic read battlerange/announce", "")
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr("brg_server.probe._KNOCK_EVERY", 0.02)
+    monkeypatch.setattr("brg_server.bus.probe._KNOCK_EVERY", 0.02)
 
 
 @pytest.mark.parametrize(

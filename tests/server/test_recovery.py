@@ -13,7 +13,8 @@ from brg_lab.verify import first_difference
 from brg_maps.catalog import load_blueprint, load_map
 from brg_protocol.commands import AddBot, Answer, Begin, Choose
 from brg_protocol.messages import Fault, Presence, Status, Submit
-from brg_server.core.outputs import BotsWanted, TurnResolved
+from brg_server.core.notices import Turned
+from brg_server.core.outputs import BotsWanted
 from tests.support.bus import Bus, seated, settings
 from tests.support.scenario import field, forward
 
@@ -33,7 +34,7 @@ def test_a_bot_takes_a_dropped_players_seat_and_hands_it_back():
     bus.run(2)
     (bot,) = bus.stand_ins
     assert presences(blue) == [Presence.STAND_IN, Presence.HERE]
-    assert bot.view.units == bus.host.match.view(0).units
+    assert bot.view.units == bus.table.play.match.view(0).units
     bus.hold_until(5, bot, blue)
 
     back = bus.join(hello=red.hello)
@@ -43,7 +44,7 @@ def test_a_bot_takes_a_dropped_players_seat_and_hands_it_back():
     bus.send(bot, Submit(bot.start.match, 5, Phase.MOTION, 9, AHEAD))
     assert bot.refusals[-1][0] is Fault.GONE
     bus.hold_until(6, back, blue)
-    assert (bus.host.history[8][0], bot.view.turn) == (HOLD, 5)
+    assert (bus.table.play.history[8][0], bot.view.turn) == (HOLD, 5)
     assert [text for _, text in blue.talk] == [
         *("Player 0 has dropped out", "A bot is playing for Player 0", "Player 0 is back")
     ]
@@ -68,9 +69,9 @@ def test_a_match_that_everyone_leaves_waits_and_is_then_cleared_away_with_its_re
     bus.hold_until(3)
     red.muted = blue.muted = True
     bus.run(60)
-    assert (bus.host.match.turn, bus.stand_ins) == (3, [])
+    assert (bus.table.play.match.turn, bus.stand_ins) == (3, [])
     bus.run(10)
-    assert not bus.server.rooms and not bus.journal.matches()
+    assert not bus.server.tables and not bus.journal.matches()
     (replay,) = bus.replays
     assert (replay.result, replay.turns, first_difference(replay)) == (None, 2, None)
 
@@ -100,7 +101,7 @@ def test_an_acknowledged_order_outlives_the_server():
     bus.restart()
     blue.submit(blue.view, HOLD)
     bus.run(3)
-    assert bus.host.history == [{0: AHEAD, 1: HOLD}]
+    assert bus.table.play.history == [{0: AHEAD, 1: HOLD}]
 
 
 def test_a_match_comes_out_the_same_however_often_the_server_restarts():
@@ -113,7 +114,7 @@ def test_a_match_comes_out_the_same_however_often_the_server_restarts():
             bus.restart()
     replay = bus.replays[0]
     assert replay.frames == play(replay.setup, 1, [Auto, Auto], record=True).replay.frames
-    turns = [report.turn for report in bus.reports if isinstance(report, TurnResolved)]
+    turns = [report.turn for report in bus.reports if isinstance(report, Turned)]
     assert turns == list(range(1, replay.turns + 1))
 
 
@@ -162,7 +163,7 @@ def test_an_owners_order_replaces_the_bots_in_the_same_phase(restart):
     bus.run(1)
     red.submit(red.view, AHEAD)
     bus.run(1)
-    assert bus.host.history == [{0: AHEAD, 1: HOLD}]
+    assert bus.table.play.history == [{0: AHEAD, 1: HOLD}]
 
 
 def test_a_bot_does_not_replace_its_owners_acknowledged_order():
@@ -175,7 +176,7 @@ def test_a_bot_does_not_replace_its_owners_acknowledged_order():
     bus.run()
     blue.submit(blue.view, HOLD)
     bus.run()
-    assert bus.host.history == [{0: AHEAD, 1: HOLD}]
+    assert bus.table.play.history == [{0: AHEAD, 1: HOLD}]
 
 
 def test_a_player_who_was_away_at_the_end_still_gets_the_result():
@@ -201,7 +202,7 @@ def test_a_deserted_match_does_not_play_on_after_a_restart_and_is_cleared_with_n
     red.muted = blue.muted = True
     bus.restart()
     bus.run(25)
-    assert (bus.replays[0].turns, bus.server.rooms) == (0, {})
+    assert (bus.replays[0].turns, bus.server.tables) == (0, {})
 
 
 def test_a_lobby_whose_map_has_gone_says_so():
@@ -221,7 +222,7 @@ def test_choices_in_a_lobby_that_was_not_stored_are_made_again():
     bus.restart()
     bus.run(5)
     assert [(player.team, player.design) for player in red.roster.players] == [(2, "Raider")]
-    assert red.roster.match in bus.server.rooms
+    assert red.roster.match in bus.server.tables
 
 
 def test_a_reconnection_in_a_quiet_lobby_is_news():

@@ -7,7 +7,7 @@ from brg_protocol.client.dialer import Dialer
 from brg_protocol.client.session import Session
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Fault, Leave, Listing, Presence, Refused, Sit
-from brg_server.notices import Listening
+from brg_server.core.notices import Listening
 from tests.support.bus import Bus, Seat, new_hello, seated
 from tests.support.live import live_server, next_of
 
@@ -102,7 +102,7 @@ def test_one_client_dialing_again_is_no_takeover_even_if_an_old_packet_comes_lat
     for seat in (red, blue):
         seat.submit(seat.view, HOLD)
     bus.run(1)
-    assert (red.refusals, blue.talk, len(bus.host.history)) == ([], [], 1)
+    assert (red.refusals, blue.talk, len(bus.table.play.history)) == ([], [], 1)
 
 
 async def test_a_session_that_is_taken_over_ends_even_in_the_list_of_matches(tmp_path):

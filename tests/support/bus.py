@@ -8,22 +8,37 @@ from nacl.signing import SigningKey
 
 from brg_auto.registry import usual_bot
 from brg_engine.types.orders import HOLD
+from brg_engine.types.setup import Mode
 from brg_maps.catalog import load_blueprint, load_map, load_rules
-from brg_protocol import topics
+from brg_maps.generator import RANDOM
 from brg_protocol.client.seat import SeatClient
+from brg_protocol.commands import Options
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Hello, Refused, Remark, Sit, Update
 from brg_protocol.replay import pack_replay
-from brg_server.core.outputs import BotsWanted, MatchFailed, ReplayDue
+from brg_protocol.transport import topics
+from brg_server.core.outputs import BotsWanted, MatchFailed, MatchRecord
 from brg_server.core.server import Server
-from brg_server.core.settings import Settings
-from brg_server.journal import Journal
-from brg_server.recording import make_replay
+from brg_server.core.settings import HouseBot, Settings, usual_teams
+from brg_server.storage.catalog import load_catalog
+from brg_server.storage.data import make_replay
+from brg_server.storage.gene_pool import NAME, GenePool
+from brg_server.storage.journal import Journal
+
+HILLS = load_map("hills")
 
 
-def settings(**changes):
-    defaults = {"rules": load_rules(), "map": load_map("hills"), "budget": 1000, "seed": 1}
-    return Settings(**defaults | changes)
+def settings(rules=None, map=HILLS, seats=2, teams=None, clock=0, bots=(), **changes):
+    """Takes the fields of Options and of Settings alike, and the clock in seconds."""
+    chosen = {"units": 1, "budget": 1000, "reveal": False, "mode": Mode.ELIMINATION}
+    chosen |= {name: changes.pop(name) for name in Options.__struct_fields__ if name in changes}
+    teams = teams or usual_teams(chosen["mode"], seats)
+    options = Options(
+        map.name if map else RANDOM, seats, teams, clock=round(clock * 1000), **chosen
+    )
+    house = tuple(HouseBot(team, bot, f"{bot.capitalize()} bot") for team, bot in bots)
+    catalog = load_catalog(rules or load_rules(), map)
+    return Settings(catalog, options, bots=house, **{"seed": 1} | changes)
 
 
 def new_hello(name, password="", bot=False):
@@ -82,14 +97,15 @@ class Bus:
         self._folder.cleanup()
 
     @property
-    def host(self):
-        return list(self.server.rooms.values())[-1].host
+    def table(self):
+        return list(self.server.tables.values())[-1]
 
     def restart(self):
         """All that the server knows is lost but its journal, and its bots die with it."""
-        self.server = Server(self._settings, self._key, lambda: "20260101-000000")
+        pool = GenePool(Path(self._folder.name) / NAME, None)
+        self.server = Server(self._settings, self._key, lambda: "20260101-000000", pool.generation)
         for match in self.journal.matches():
-            self.server.directory.resume(self.journal.load(match), self.now)
+            self.server.resume(self.journal.load(match), self.now)
         for bot in self.stand_ins:
             bot.muted = True
 
@@ -110,7 +126,7 @@ class Bus:
         return seat.refusals[-1][1] if len(seat.refusals) > before else None
 
     def hold_until(self, turn, *seats):
-        while self.host.match.turn < turn:
+        while self.table.play.match.turn < turn:
             for seat in seats or self.seats:
                 if seat.view and seat.view.units:
                     seat.submit(seat.view, HOLD)
@@ -165,9 +181,9 @@ class Bus:
         self.reports.append(report)
         if isinstance(report, MatchFailed) and not self.expects_faults:
             raise report.error
-        if isinstance(report, ReplayDue):
+        if isinstance(report, MatchRecord):
             self.replays.append(make_replay(report))
-            self.server.replay_made(report.match, pack_replay(self.replays[-1]), saved=True)
+            self.server.filed(report, pack_replay(self.replays[-1]), saved=True)
         elif isinstance(report, BotsWanted) and self.launches_bots:
             for ticket in report.tickets:
                 bot = Seat(self.server.id, Hello("Bot", ticket, bot=True), Sit(match=report.match))

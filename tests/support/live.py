@@ -13,11 +13,12 @@ from brg_maps.catalog import load_blueprint
 from brg_protocol.address import Address
 from brg_protocol.client.session import Session
 from brg_protocol.messages import Hello, Sit
-from brg_protocol.topics import new_client_id
-from brg_server.broker import embedded_broker
-from brg_server.gene_pool import NAME, GenePool
-from brg_server.notices import Listening
+from brg_protocol.transport.topics import new_client_id
+from brg_server.bus.broker import embedded_broker
+from brg_server.bus.endpoint import Endpoint
+from brg_server.core.notices import Listening
 from brg_server.shell import serve
+from brg_server.storage.gene_pool import NAME, GenePool
 from tests.support.bus import new_hello, settings
 
 PATIENCE = 30
@@ -85,11 +86,11 @@ async def live_server(folder, broker=None, **changes):
         task = asyncio.create_task(
             serve(
                 settings(**changes),
-                nullcontext(address),
+                Endpoint("127.0.0.1", 0, address),
                 folder,
+                GenePool(folder / NAME, screen_for),
                 live.notices.append,
                 live.launch,
-                GenePool(folder / NAME, screen_for),
                 stop,
             )
         )

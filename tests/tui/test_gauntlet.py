@@ -3,7 +3,7 @@ from msgspec.structs import replace
 from brg_engine.types.gauntlet import Origin, Wave
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import load_map, load_rules
-from brg_server.gene_pool import NAME, GenePool
+from brg_server.storage.gene_pool import NAME, GenePool
 from brg_tui.screens.genealogy import family_tree
 from tests.support.client import piloted
 from tests.support.live import live_server

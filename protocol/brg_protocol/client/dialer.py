@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from nacl.public import PrivateKey
 
-from brg_protocol import topics
 from brg_protocol.announcement import verify
-from brg_protocol.channel import NO_CHANNEL, Channel, Direction, Forged
 from brg_protocol.errors import Unknown
 from brg_protocol.messages import Down, Hello, Up, Welcome
-from brg_protocol.topics import Packet
+from brg_protocol.transport import topics
+from brg_protocol.transport.channel import NO_CHANNEL, Channel, Direction, Forged
+from brg_protocol.transport.topics import Packet
 
 
 class Dialer:

@@ -1,12 +1,12 @@
 """Finds the server behind an address."""
 
 from brg_engine.errors import InputError
-from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.announcement import Announcement, verify
 from brg_protocol.errors import Forbidden, LinkError
-from brg_protocol.link import Link
-from brg_protocol.topics import Packet
+from brg_protocol.transport import topics
+from brg_protocol.transport.link import Link
+from brg_protocol.transport.topics import Packet
 
 _PATIENCE = 3.0  # seconds to wait for any answer
 _STRAGGLERS = 0.2  # and for more, after the first

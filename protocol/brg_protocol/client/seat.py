@@ -4,6 +4,7 @@ import math
 import secrets
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from msgspec.structs import asdict, replace
 
@@ -11,15 +12,21 @@ from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase, View
 from brg_protocol import messages as wire
 from brg_protocol.client.dialer import Dialer
-from brg_protocol.client.download import Download, ReplayFile
 from brg_protocol.commands import Action, Choose
 from brg_protocol.errors import LinkError, Malformed
 from brg_protocol.messages import Fault, Refused
-from brg_protocol.topics import Packet
+from brg_protocol.transport.topics import Packet
 
 HEARTBEAT = 1.0  # seconds
 RESEND = 0.25
 SILENCE = 6.0  # after which the connection is taken for dead
+
+
+@dataclass(frozen=True)
+class ReplayFile:
+    name: str
+    data: bytes
+
 
 News = (
     wire.Listing
@@ -62,7 +69,7 @@ class SeatClient:
         self._unacknowledged: wire.Submit | None = None
         self._commands: deque[wire.Command] = deque()
         self._lines: deque[int] = deque([0], maxlen=256)
-        self._download: Download | None = None
+        self._download: bytearray | None = None  # the replay so far, while it is on its way
         self._last_pending: list[wire.Up] = []
         self._due = -math.inf
 
@@ -141,15 +148,15 @@ class SeatClient:
         pending: list[wire.Up] = [self._unacknowledged] if self._unacknowledged else []
         if self._commands:
             pending.append(self._commands[0])
-        if self._download and not self._download.is_done:
-            pending.append(self._download.request())
+        if self.start and self._download is not None:
+            pending.append(wire.Fetch(self.start.match, len(self._download)))
         return pending
 
     def _heartbeat(self) -> wire.Up | None:
         """Silent while the replay is on its way: a pulse then would say that all has arrived."""
         if self.request is None:
             return wire.Browse()
-        if self.roster is None or (self._download and not self._download.is_done):
+        if self.roster is None or self._download is not None:
             return None
         turn, phase = (self.view.turn, self.view.phase) if self.view else (0, Phase.MOTION)
         return wire.Pulse(self.roster.match, turn, phase, self.roster.version, self._lines[-1])
@@ -175,10 +182,8 @@ class SeatClient:
                     self._tell(line)
             case wire.Done() if self._commands and self._commands[0].id == message.id:
                 self._handle_done(self._commands.popleft().action, message.refusal)
-            case wire.Chunk() if self._download and self._download.wants(message):
-                self._due = self._pulsed = -math.inf
-                if file := self._download.add(message):
-                    self._tell(file)
+            case wire.Chunk() if self._is_ours(message.match):
+                self._handle_chunk(message)
             case Refused():
                 self._handle_refusal(message)
 
@@ -208,9 +213,18 @@ class SeatClient:
             self.view, self._unacknowledged = update.view, None
             self._revision = update.status.revision
             if update.view.result:
-                self._download = None if self._hello.bot else Download(update.status.match)
+                self._download = None if self._hello.bot else bytearray()
                 self._due = self._pulsed = -math.inf
             self._tell(update)
+
+    def _handle_chunk(self, chunk: wire.Chunk) -> None:
+        if (data := self._download) is not None and chunk.offset == len(data):
+            self._due = self._pulsed = -math.inf
+            data += chunk.data
+            if len(data) >= chunk.size or not chunk.data:
+                self._download = None
+            if data and len(data) == chunk.size:
+                self._tell(ReplayFile(chunk.name, bytes(data)))
 
     def _handle_refusal(self, refusal: Refused) -> None:
         sent, self.is_ousted = self._unacknowledged, refusal.ousted

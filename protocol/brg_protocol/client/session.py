@@ -13,8 +13,8 @@ from brg_protocol.address import Address
 from brg_protocol.client.seat import News, SeatClient
 from brg_protocol.commands import Action
 from brg_protocol.errors import InputRefused, LinkError, PlaceRefused
-from brg_protocol.link import Link
 from brg_protocol.messages import REMEDIES, Code, Fault, Hello, Refused, Sit
+from brg_protocol.transport.link import Link
 
 PATIENCE = 300.0  # seconds without the server before a session gives up
 _RETRY = 0.25

@@ -10,11 +10,13 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from brg_engine.errors import InputError
-from brg_protocol.messages import MAX_PASSWORD
+from brg_protocol.messages import MAX_PASSWORD, TOKEN_BYTES
 from brg_protocol.storage import home, read_record, using_home, write_record
 
 FORMAT = 1
-TOKEN_BYTES = 16
+
+# How a server tells a bot that it starts which seats to play, and how to reach the broker.
+TICKETS_VARIABLE, BROKER_VARIABLE = "BRG_TICKETS", "BRG_CHILD_BROKER"
 
 
 class _Secret(Struct):

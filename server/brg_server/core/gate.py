@@ -10,8 +10,6 @@ from nacl.public import PrivateKey
 
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
-from brg_protocol import topics
-from brg_protocol.channel import KEY_BYTES, NO_CHANNEL, Channel, Direction, Forged
 from brg_protocol.errors import Malformed
 from brg_protocol.messages import (
     REMEDIES,
@@ -26,7 +24,9 @@ from brg_protocol.messages import (
     Update,
     Welcome,
 )
-from brg_protocol.topics import Packet
+from brg_protocol.transport import topics
+from brg_protocol.transport.channel import KEY_BYTES, NO_CHANNEL, Channel, Direction, Forged
+from brg_protocol.transport.topics import Packet
 from brg_server.core.outputs import Batch
 from brg_server.core.settings import MAX_CONNECTIONS
 

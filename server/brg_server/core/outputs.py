@@ -9,7 +9,7 @@ from brg_engine.types.orders import Orders
 from brg_engine.types.setup import Setup
 from brg_engine.types.views import Result
 from brg_protocol.messages import Submit
-from brg_protocol.topics import Packet
+from brg_protocol.transport.topics import Packet
 
 
 class Sealed(Struct, frozen=True):
@@ -58,25 +58,24 @@ class StoredMatch(NamedTuple):
     hashes: list[str]
 
 
-class MatchStarted(NamedTuple):
-    match: str
-    names: tuple[str, ...]
+class Notice(Struct, frozen=True, tag_field="event"):
+    """Something for the operator to be told. `notices` has the kinds."""
 
 
-class TurnResolved(NamedTuple):
-    match: str
-    turn: int
-
-
-class ReplayDue(NamedTuple):
-    """A match that has ended or is being left. Its replay is made by playing these orders again."""
+class MatchRecord(NamedTuple):
+    """A match that has ended or is being left. All that outlasts it is made from this."""
 
     match: str
-    name: str
+    name: str  # of its replay
     setup: Setup
     seed: int
     history: tuple[dict[int, Orders], ...]
     result: Result | None
+    is_abandoned: bool = False  # if not, and it has no result, it resumes at the next start
+
+    @property
+    def turns(self) -> int:
+        return (len(self.history) + 1) // 2
 
 
 class MatchFailed(NamedTuple):
@@ -94,7 +93,7 @@ class BotsWanted(NamedTuple):
     tickets: tuple[bytes, ...]
 
 
-Report = MatchStarted | TurnResolved | ReplayDue | MatchFailed | BotsWanted
+Report = Notice | MatchRecord | MatchFailed | BotsWanted
 
 
 @dataclass

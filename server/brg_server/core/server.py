@@ -1,18 +1,26 @@
 """The whole server, without I/O: opens each packet, passes it to its table, and keeps time."""
 
 import math
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
+import msgspec
 from nacl.signing import SigningKey
 
-from brg_protocol import topics
+from brg_engine.errors import InputError
+from brg_engine.types.gauntlet import Gauntlet
 from brg_protocol.announcement import Announcement, server_id, sign
-from brg_protocol.messages import Browse, Fault, Hello, Leave, Refused, Sit
-from brg_protocol.topics import Packet
-from brg_server.core.directory import Directory, TurnedAway
+from brg_protocol.messages import Browse, Command, Fault, Hello, Leave, Listing, Refused, Sit, Up
+from brg_protocol.transport import topics
+from brg_protocol.transport.topics import Packet
+from brg_server.core import seating, views
 from brg_server.core.gate import Gate
-from brg_server.core.outputs import Batch, ReplayDue
+from brg_server.core.outputs import Batch, MatchFailed, MatchRecord, StoredMatch, TableCleared
+from brg_server.core.seating import TurnedAway, set_aside_reason
 from brg_server.core.settings import Settings
+from brg_server.core.states import finished, machine
+from brg_server.core.table import Member, Shared, State, Table, TableRecord, new_remark
 
 _ANNOUNCE_EVERY = 1.0  # seconds
 _ANNOUNCE_AT_MOST_EVERY = 0.05
@@ -21,26 +29,29 @@ _DEAF = 2.0  # a longer gap between ticks means that the server, not its clients
 
 
 class Server:
-    def __init__(self, settings: Settings, key: SigningKey, stamp: Callable[[], str]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        key: SigningKey,
+        stamp: Callable[[], str],
+        waves: Callable[[int], Gauntlet],
+    ) -> None:
         self.id = server_id(bytes(key.verify_key))
+        self.settings = settings
         self.paused: str | None = None  # why, while records cannot be stored
-        self.password = settings.password
         self._out = Batch()
-        self._gate = Gate(self.id, settings.password, self._out)
-        self.directory = Directory(settings, self._out, self._gate.send, stamp)
-        self.rooms = self.directory.rooms
-        keys = bytes(key.verify_key), bytes(self._gate.key.public_key)
+        self.gate = Gate(self.id, settings.password, self._out)
+        self._shared = Shared(settings, self._out, self.gate.send, stamp, waves)
+        self.tables, self.set_aside = self._shared.tables, self._shared.set_aside
+        keys = bytes(key.verify_key), bytes(self.gate.key.public_key)
         self._announcement = sign(Announcement(settings.name, (topics.VERSION,), *keys), key)
         self._announced = -math.inf
         self._ticked: float | None = None
         self._asked = False
 
     @property
-    def has_clients(self) -> bool:
-        return self._gate.has_clients
-
-    def has_greeted(self, client_id: str) -> bool:
-        return self._gate.has_greeted(client_id)
+    def is_done(self) -> bool:
+        return self.settings.once and self._shared.matches_begun > 0 and not self.tables
 
     def subscriptions(self) -> list[str]:
         return [topics.WHO, topics.up(self.id, "+")]
@@ -48,76 +59,164 @@ class Server:
     def receive(self, packet: Packet, now: float) -> None:
         if packet.topic == topics.WHO:
             self._asked = True
-            return
-        if not (admitted := self._gate.admit(packet, now)):
-            return
-        hello, message = admitted
-        token = hello.token
-        try:
-            if self.paused:
-                raise TurnedAway(Fault.STORAGE, self.paused)
-            self._make_up_lost_time(now)
-            if isinstance(message, Sit):
-                self.directory.sit(hello, message, now)
-            elif isinstance(message, Browse | Leave):
-                self.directory.stand_up(token, now)
-                if isinstance(message, Browse):
-                    self._gate.send(token, self.directory.listing(token))
-            elif not isinstance(message, Hello):
-                room, member = self.directory.find(message.match, token)
-                with self.directory.guarding(room):
-                    room.handle(member, token, message, now)
-        except TurnedAway as turned:
-            self._gate.send(token, turned.refusal)
+        elif admitted := self.gate.admit(packet, now):
+            hello, message = admitted
+            try:
+                if self.paused:
+                    raise TurnedAway(Fault.STORAGE, self.paused)
+                self._set_time(now)
+                self._route(hello, message)
+            except TurnedAway as turned:
+                self.gate.send(hello.token, turned.refusal)
 
     def poll(self, now: float) -> Batch:
         """Lets time pass, and hands over everything since the last call."""
         if not self.paused and (self._ticked is None or now - self._ticked >= _TICK_EVERY):
-            self._make_up_lost_time(now)
+            self._set_time(now)
             self._ticked = now
-            for room in list(self.rooms.values()):
-                with self.directory.guarding(room):
-                    if not room.tick(now):
-                        self.directory.clear(room)
+            for table in list(self.tables.values()):
+                with self._guarding(table):
+                    if not machine.tick(table):
+                        self._clear(table)
         if now - self._announced >= (_ANNOUNCE_AT_MOST_EVERY if self._asked else _ANNOUNCE_EVERY):
             self._announced, self._asked = now, False
             self._out.packets.append(Packet(topics.ANNOUNCE, self._announcement))
-            self._gate.expire(now)
-        for report in self._out.reports:
-            if isinstance(report, ReplayDue) and report.setup.gauntlet:
-                self.directory.nursery.breeding.add(report.match)
+            self.gate.expire(now)
         return self._out.take()
 
-    def replay_made(self, match: str, replay: bytes, *, saved: bool) -> bool:
-        """Offers a finished match's replay to its players. False if it was reported before.
+    def resume(self, stored: StoredMatch, now: float) -> None:
+        """Raises InputError if the match cannot be taken up again."""
+        self._shared.now = now
+        try:
+            record = msgspec.json.decode(stored.table, type=TableRecord)
+        except msgspec.MsgspecError as error:
+            raise InputError(f"its records are damaged ({error})") from None
+        table = seating.lay_table(self._shared, stored.match, record)
+        machine.resume(table, stored)
+        self.tables[table.id] = table
+        self._shared.matches_begun += table.begun and not table.record.reported
+
+    def filed(self, record: MatchRecord, replay: bytes, *, saved: bool) -> bool:
+        """Takes the outcome of filing a match. False if its result was reported before.
 
         `replay` is empty if it could not be made. A match that is not `saved` stays in the journal.
         """
-        self.directory.clear_if_abandoned(match, saved=saved)
-        self.directory.nursery.breeding.discard(match)
-        room = self.rooms.get(match)
-        if room is None or room.host is None or not room.is_over:
-            return True
-        room.host.replay = replay
-        if not saved:
-            room.table.announce("The server could not file this match, and keeps it to try again")
-        reported, room.table.stored.reported = room.table.stored.reported, True
-        room.table.stored.saved = saved
-        room.table.save()
-        return not reported
+        self._shared.unfiled.pop(record.match, None)
+        if record.is_abandoned and saved:
+            self._out.records.append(TableCleared(record.match))
+        if (table := self.tables.get(record.match)) and table.state is State.FINISHED:
+            return finished.filed(table, replay, saved=saved)
+        return True
+
+    def fail(self, match: str, error: Exception) -> None:
+        """The match stays in the journal. A server for one match hosts no other."""
+        self.shelve(match)
+        self._shared.matches_begun += self.settings.once
+        self._out.reports.append(MatchFailed(match, error))
+
+    def shelve(self, match: str) -> None:
+        """Whoever asks for this match from now on is told that it is set aside."""
+        record = self._shared.recent.get(match)
+        tokens = {member.token for member in record.members} if record else set()
+        seating.remember(self.set_aside, match, tokens)
 
     def close(self) -> None:
         """Matches in play stay stored for the next start. Each leaves its replay so far."""
-        for room in self.rooms.values():
-            if room.host and not room.is_over:
-                self._out.reports.append(room.host.replay_due())
-                room.table.announce("The server is stopping. The match goes on when it is back")
-            elif room.host is None and room.table.stored.automatic:
-                for member in room.table.stored.members:
-                    room.table.tell(member, Refused(Fault.REMOVED, "the server was shut down"))
+        for table in self.tables.values():
+            if table.state is State.RUNNING:
+                table.file_match()
+                table.announce("The server is stopping. The match goes on when it is back")
+            elif table.state is State.LOBBY and table.record.automatic:
+                for member in table.members:
+                    table.tell(member, Refused(Fault.REMOVED, "the server was shut down"))
 
-    def _make_up_lost_time(self, now: float) -> None:
+    def _set_time(self, now: float) -> None:
+        self._shared.now = now
         if self._ticked is not None and now - self._ticked > _DEAF:
-            for room in self.rooms.values():
-                room.excuse(now - self._ticked)
+            for table in self.tables.values():
+                table.extend_deadlines(now - self._ticked)
             self._ticked = now
+
+    def _route(self, hello: Hello, message: Up) -> None:
+        token = hello.token
+        if isinstance(message, Sit):
+            self._sit(hello, message)
+        elif isinstance(message, Browse | Leave):
+            for table, member in self._places_of(token):
+                if token == member.token:
+                    with self._guarding(table):
+                        machine.handle(table, member, Leave())
+            if isinstance(message, Browse):
+                listed = (t for t in self.tables.values() if t.state is not State.FINISHED)
+                matches = tuple(table.info(token) for table in listed)
+                self.gate.send(token, Listing(matches, can_create=not self.settings.fixed))
+        elif not isinstance(message, Hello):
+            table, member = seating.find_place(self._shared, message.match, token)
+            with self._guarding(table):
+                table.hear(member, token)
+                if isinstance(message, Command):
+                    machine.obey(table, member, token, message)
+                else:
+                    machine.handle(table, member, message)
+
+    def _places_of(self, token: bytes) -> list[tuple[Table, Member]]:
+        return [(t, member) for t in self.tables.values() if (member := t.member_with(token))]
+
+    def _sit(self, hello: Hello, request: Sit) -> None:
+        held = self._places_of(hello.token)
+        for table, member in held:
+            has_seen_all = member.left or table.sessions[member.id].has_result
+            is_wanted = request.match in (None, table.id) and request.after != table.id
+            if is_wanted and not (table.state is State.FINISHED and has_seen_all):
+                with self._guarding(table):
+                    table.hear(member, hello.token)
+                    views.greet(table, member)
+                return
+        table = seating.find_table(self._shared, hello.token, request)
+        with self._guarding(table):
+            self._enter(table, hello, request)
+        for table, member in held:
+            with self._guarding(table):
+                if table.state is State.FINISHED:
+                    table.announce(f"{member.name} is waiting for a rematch")
+                if table.state is State.LOBBY:
+                    machine.handle(table, member, Leave())
+                elif member.token:  # the seat is a bot's from now on
+                    member.left, member.token = True, secrets.token_bytes(len(member.token))
+                    table.save()
+
+    def _enter(self, table: Table, hello: Hello, request: Sit) -> None:
+        member = Member(table.record.next_id, hello.name, hello.token, "" if hello.bot else None)
+        try:
+            machine.handle(table, member, request)
+        except InputError as error:
+            raise TurnedAway(Fault.INVALID, str(error)) from None
+        self.tables[table.id] = table
+        for match, tokens in self.set_aside.items():
+            if hello.token in tokens and member.id in table.sessions:
+                tokens.remove(hello.token)
+                table.post(new_remark(None, f"Earlier, {set_aside_reason(match)}"), [member])
+
+    def _clear(self, table: Table) -> None:
+        """A match that has not been filed stays in the journal, and the next start takes it up."""
+        del self.tables[table.id]
+        if table.state is State.RUNNING:
+            table.file_match(is_abandoned=True)
+            for member in table.players:
+                table.dismiss_bot(member, "the match was abandoned")
+        elif table.record.saved if table.begun else not table.record.automatic:
+            self._out.records.append(TableCleared(table.id))
+
+    @contextmanager
+    def _guarding(self, table: Table) -> Iterator[None]:
+        """A fault inside sets this table's match aside, and spares the others."""
+        try:
+            yield
+        except TurnedAway:
+            raise
+        except Exception as error:
+            self.tables.pop(table.id, None)
+            self.fail(table.id, error)
+            for member in table.members:
+                for token in filter(None, (member.token, table.sessions[member.id].ticket)):
+                    self.gate.send(token, Refused(Fault.REMOVED, set_aside_reason(table.id)))

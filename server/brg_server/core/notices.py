@@ -1,10 +1,6 @@
 """What a server tells its operator."""
 
-from msgspec import Struct
-
-
-class Notice(Struct, frozen=True, tag_field="event"):
-    pass
+from brg_server.core.outputs import Notice
 
 
 class Listening(Notice, frozen=True, tag="listening"):
@@ -50,3 +46,19 @@ class SetAside(Notice, frozen=True, tag="set_aside"):
 class Trouble(Notice, frozen=True, tag="error"):
     message: str
     match: str | None = None  # one that has failed, and stays in the journal
+
+
+def in_words(notice: Notice) -> str | None:
+    """The line for the log, if the notice is a step in a match's life."""
+    match notice:
+        case Started(match, names):
+            return f"Match {match}: {', '.join(names)}"
+        case Resumed(match, turn):
+            return f"Match {match}: resumed at turn {turn}"
+        case Finished(match, winner, turns, replay):
+            outcome = "a draw" if winner is None else f"won by team {winner}"
+            return f"Match {match}: {outcome} on turn {turns}: {replay}"
+        case Unfinished(match, _, replay, resumes):
+            fate = "saved for the next start" if resumes else "abandoned"
+            return f"Match {match}: {fate}. Replay so far: {replay}"
+    return None

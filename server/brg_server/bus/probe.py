@@ -5,14 +5,13 @@ import secrets
 from contextlib import suppress
 from typing import NamedTuple
 
-from brg_protocol import topics
 from brg_protocol.address import Address
 from brg_protocol.client.dialer import Dialer
-from brg_protocol.client.tokens import TOKEN_BYTES
 from brg_protocol.errors import Forbidden, LinkError, Unwelcome
-from brg_protocol.link import Link
-from brg_protocol.messages import Hello
-from brg_protocol.topics import Packet
+from brg_protocol.messages import TOKEN_BYTES, Hello
+from brg_protocol.transport import topics
+from brg_protocol.transport.link import Link
+from brg_protocol.transport.topics import Packet
 from brg_server.core.server import Server
 
 _KNOCK_EVERY = 0.25  # seconds
@@ -41,7 +40,9 @@ async def find_obstacle(server: Server, broker: Address) -> Obstacle | None:
 
 async def _dial(server: Server, address: Address) -> str | None:
     link = Link(address)
-    dialer = Dialer(server.id, Hello("Probe", secrets.token_bytes(TOKEN_BYTES), server.password))
+    dialer = Dialer(
+        server.id, Hello("Probe", secrets.token_bytes(TOKEN_BYTES), server.settings.password)
+    )
     probe = _Probe(link, dialer)
     try:
         await link.run(probe, dialer.client_id)
@@ -51,7 +52,7 @@ async def _dial(server: Server, address: Address) -> str | None:
         return None
     if dialer.stage == 0:
         problem, topic = "nobody can hear this server", topics.ANNOUNCE
-    elif server.has_greeted(dialer.client_id):
+    elif server.gate.has_greeted(dialer.client_id):
         problem, topic = "nobody can hear this server", topics.down(server.id, "+")
     else:
         problem, topic = "this server can hear nobody", topics.up(server.id, "+")

@@ -11,10 +11,12 @@ from msgspec import Meta, Struct
 from nacl.signing import SigningKey
 
 from brg_engine.errors import InputError
+from brg_engine.match import Match
 from brg_protocol.errors import LinkError
-from brg_protocol.replay import SUFFIX
+from brg_protocol.replay import SUFFIX, Replay
 from brg_protocol.storage import read_record, write_record
-from brg_server.journal import Journal
+from brg_server.core.outputs import MatchRecord
+from brg_server.storage.journal import Journal
 
 FORMAT = 1
 
@@ -59,3 +61,12 @@ def load_key(folder: Path) -> SigningKey:
         identity = _Identity(FORMAT, bytes(SigningKey.generate()).hex())
         write_record(path, identity, private=True)
     return SigningKey(bytes.fromhex(identity.signing_key))
+
+
+def make_replay(record: MatchRecord) -> Replay:
+    """A match keeps only its orders while it runs, which spares every phase the cost of this."""
+    match = Match(record.setup, record.seed)
+    replay = Replay.begin(record.setup, record.seed, match.scene())
+    for orders in record.history:
+        replay.add(match.record(orders), match.result)
+    return replay

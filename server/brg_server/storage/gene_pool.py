@@ -9,13 +9,13 @@ from filelock import FileLock
 from msgspec import Struct
 from msgspec.structs import replace
 
-from brg_auto.hive.breeding import SIZE, Screen, next_generation, with_outings
+from brg_auto.hive.breeding import SIZE, Screen, first_generation, next_generation, with_outings
 from brg_engine.errors import InputError
 from brg_engine.seeds import derive
 from brg_engine.types.gauntlet import Gauntlet, Record
 from brg_engine.types.setup import Setup
-from brg_engine.types.views import Result
 from brg_protocol.storage import read_record, write_record
+from brg_server.core.outputs import MatchRecord
 
 FORMAT = 1
 NAME = "gene_pool.json"
@@ -31,37 +31,46 @@ class _File(Struct):
     counted: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass
 class GenePool:
     path: Path
     screen_for: ScreenFor
+    _next: Gauntlet | None = None
 
     def read(self) -> Gauntlet | None:
         """Raises InputError. None until a generation has been played."""
         stored = _read(self.path)
-        return stored.gauntlet if stored else None
+        self._next = stored.gauntlet if stored else None
+        return self._next
 
-    def breed(self, match: str, setup: Setup, seed: int, result: Result) -> Gauntlet:
+    def generation(self, seed: int) -> Gauntlet:
+        """The one to play, as last read or bred, or else a random first. It opens no file."""
+        self._next = self._next or first_generation(Random(derive(seed, "waves")))
+        return self._next
+
+    def breed(self, record: MatchRecord) -> None:
         """The first match to end a generation breeds the next. A later one adds to its history."""
-        played = setup.gauntlet
-        assert played
+        played, result = record.setup.gauntlet, record.result
+        if not (played and result):
+            return
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_suffix(".lock")):
             pool = _read(self.path) or _File(FORMAT, played, [])
-            if match in pool.counted:
-                return pool.gauntlet
-            rows = zip(played.waves, result.waves, strict=True)
-            outings = {(wave.id, wave.genome): outing for wave, outing in rows}
-            current, known = pool.gauntlet, [(w.id, w.genome) for w in pool.gauntlet.waves]
-            added = [outings.get(wave, Record()) for wave in known]
-            if set(known) == outings.keys():
-                rng = Random(derive(seed, "breeding"))
-                current = next_generation(current, added, rng, self.screen_for(setup, rng))
-            else:
-                current = replace(current, waves=with_outings(current.waves, added))
-            counted = [*pool.counted[1 - _REMEMBERED :], match]
-            write_record(self.path, _File(FORMAT, current, counted))
-            return current
+            current = pool.gauntlet
+            if record.match not in pool.counted:
+                rows = zip(played.waves, result.waves, strict=True)
+                outings = {(wave.id, wave.genome): outing for wave, outing in rows}
+                known = [(wave.id, wave.genome) for wave in current.waves]
+                added = [outings.get(wave, Record()) for wave in known]
+                if set(known) == outings.keys():
+                    rng = Random(derive(record.seed, "breeding"))
+                    screen = self.screen_for(record.setup, rng)
+                    current = next_generation(current, added, rng, screen)
+                else:
+                    current = replace(current, waves=with_outings(current.waves, added))
+                counted = [*pool.counted[1 - _REMEMBERED :], record.match]
+                write_record(self.path, _File(FORMAT, current, counted))
+            self._next = current
 
 
 def _read(path: Path) -> _File | None:

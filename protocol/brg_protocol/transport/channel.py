@@ -16,8 +16,8 @@ from msgspec import Struct
 from nacl.exceptions import CryptoError
 from nacl.public import Box, PrivateKey, PublicKey
 
-from brg_protocol import codec
 from brg_protocol.errors import Malformed
+from brg_protocol.transport import codec
 
 MAX_PACKET = 256 * 1024
 MAX_BODY = 4 * 2**20  # decompressed

@@ -1,4 +1,8 @@
-"""Connects a peer that does no I/O of its own to an MQTT broker."""
+"""Connects a peer that does no I/O of its own to an MQTT broker.
+
+Every use of aiomqtt's and paho's private members is in `Client`, and
+tests/protocol/test_aiomqtt.py fails if one of them changes.
+"""
 
 import asyncio
 import logging
@@ -7,15 +11,14 @@ import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
 import aiomqtt
 from aiomqtt.exceptions import MqttConnectError
 
 from brg_protocol.address import Address
 from brg_protocol.errors import Forbidden, LinkError, Unwelcome
-from brg_protocol.mqtt import Client
-from brg_protocol.topics import Packet
+from brg_protocol.transport.topics import Packet
 
 NO_DELAY = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]  # or each phase takes 40 ms more
 
@@ -120,3 +123,34 @@ class Link:
         async for message in client.messages:
             peer.receive(Packet(message.topic.value, bytes(message.payload)), time.monotonic())
             self.wake()
+
+
+class Client(aiomqtt.Client):
+    """Good for one connection. However that ends, `hang_up` must be awaited to free its socket."""
+
+    _has_hung_up = False
+
+    async def hang_up(self) -> None:
+        """aiomqtt keeps its socket and a task when connecting or disconnecting fails."""
+        self._has_hung_up = True
+        await asyncio.sleep(0)  # a socket that has just opened is watched first
+        self._client._sock_close()
+        if self._misc_task:
+            await asyncio.wait([self._misc_task])
+        if self._disconnected.done() and not self._disconnected.cancelled():
+            self._disconnected.exception()  # or asyncio would print it as never retrieved
+
+    def _client_connect(self) -> None:
+        """Runs in a thread, which goes on dialing after its caller is cancelled."""
+        super()._client_connect()
+        if self._has_hung_up:
+            self._loop.call_soon_threadsafe(self._client._sock_close)
+
+    def _on_socket_register_write(self, client: Any, userdata: Any, sock: Any) -> None:
+        """aiomqtt's own may watch a socket that has closed since, which ends a loop on Windows."""
+
+        def watch() -> None:
+            if client.socket() is sock:
+                self._loop.add_writer(sock.fileno(), client.loop_write)
+
+        self._loop.call_soon_threadsafe(watch)

@@ -1,0 +1,1 @@
+"""How a message travels: encoded, sealed, and published on a topic of an MQTT broker."""

@@ -1,0 +1,1 @@
+"""How a server is reached: its broker, its port, and its place on the LAN."""

@@ -1,0 +1,1 @@
+"""What a table does in each of its three states. `machine` has them all in one table."""
