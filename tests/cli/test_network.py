@@ -122,7 +122,8 @@ def test_a_server_whose_key_has_changed_is_not_trusted_until_named(tmp_path):
         assert brg("auto", address, "--count", 2).returncode == 0
     port = address.split(":")[1]
     with serving(*brief(tmp_path), "--data", tmp_path / "a", port=port):
-        assert brg("auto", address, "--count", 2).returncode == 0
+        # Under the first names, a bot whose leaving was not yet stored would get its old result.
+        assert brg("auto", address, "--count", 2, "--name", "Again").returncode == 0
     with serving(*brief(tmp_path), "--data", tmp_path / "b", port=port):
         warning = one_line_error(brg("auto", address, "--count", 2), status=1)
         assert "changed its key" in warning
