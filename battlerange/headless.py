@@ -14,8 +14,8 @@ from brg_engine.modes import MODES
 from brg_engine.types.scenario import Scenario
 from brg_engine.types.setup import Mode
 from brg_lab.series import Game, Series, play_all, two_sides
-from brg_maps.catalog import choose_map, load_design, load_rules
-from brg_maps.scenarios import check_pool, stock_designs
+from brg_maps.catalog import choose_map, load_design, load_rules, stock_designs
+from brg_maps.scenarios import check_pool
 from brg_maps.shelf import file_stem
 from brg_protocol.replay import SUFFIX, Replay, write_replay
 

@@ -23,8 +23,8 @@ from brg_lab.contest import contest, stock_maps
 from brg_lab.game import play
 from brg_lab.summary import summarize
 from brg_lab.workers import workers
-from brg_maps.catalog import about_map, load_map, load_rules, stock_names
-from brg_maps.scenarios import dealt, stock_designs
+from brg_maps.catalog import about_map, load_map, load_rules, stock_designs, stock_names
+from brg_maps.scenarios import dealt
 
 T = TypeVar("T")
 

@@ -13,8 +13,8 @@ from brg_engine.referee.turn import resolve
 from brg_engine.types.scenario import Scenario
 from brg_engine.types.setup import Mode
 from brg_lab.series import two_sides
-from brg_maps.catalog import DEFAULT_BUDGET, load_map, load_rules
-from brg_maps.scenarios import setup_for, stock_designs
+from brg_maps.catalog import DEFAULT_BUDGET, load_map, load_rules, stock_designs
+from brg_maps.scenarios import setup_for
 
 GAMES = 3
 

@@ -11,8 +11,8 @@ from brg_engine.seeds import game_seed
 from brg_engine.types.scenario import Scenario, Side, squad
 from brg_lab.game import play
 from brg_lab.workers import workers
-from brg_maps.catalog import DEFAULT_BUDGET, choose_map, load_rules
-from brg_maps.scenarios import setup_for, stock_designs
+from brg_maps.catalog import DEFAULT_BUDGET, choose_map, load_rules, stock_designs
+from brg_maps.scenarios import setup_for
 
 SEED = 20270104  # never used while tuning
 MAPS = ("atoll", "crossroads", "random")

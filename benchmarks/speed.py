@@ -25,8 +25,7 @@ def ours(units: int) -> dict[str, object]:
     from brg_engine import geometry
     from brg_engine.types.scenario import Scenario
     from brg_lab.series import Series, play_series, two_sides
-    from brg_maps.catalog import load_map, load_rules
-    from brg_maps.scenarios import stock_designs
+    from brg_maps.catalog import load_map, load_rules, stock_designs
 
     def between(*bots: str) -> Scenario:
         rules, sides = load_rules(), two_sides(bots, units)

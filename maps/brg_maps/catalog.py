@@ -7,9 +7,11 @@ user's file, which may have had the name first. `stock:NAME` means the stock fil
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from brg_engine.designs import DesignError, build
 from brg_engine.errors import InputError, suggest
 from brg_engine.text import printable, slug
 from brg_engine.types.maps import Map
@@ -85,6 +87,15 @@ def load_blueprint(name: str) -> Blueprint:
 
 def load_design(name: str, rules: Rules, budget: int) -> Design:
     return parse_design(_find("design", name), rules, budget)
+
+
+def stock_designs(rules: Rules, budget: int) -> tuple[Design, ...]:
+    """The stock designs that are legal under these rules and this budget."""
+    designs = []
+    for name in stock_names("design"):
+        with suppress(DesignError):
+            designs.append(build(load_blueprint(STOCK + name), rules, budget))
+    return tuple(designs)
 
 
 def load_rules(name: str | None = None) -> Rules:

@@ -2,19 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 
-from brg_engine.designs import DesignError, build
 from brg_engine.drones import gauntlet_setup
 from brg_engine.errors import InputError
 from brg_engine.modes import MODES
 from brg_engine.seeds import derive
 from brg_engine.types.gauntlet import Gauntlet
-from brg_engine.types.rules import Rules
 from brg_engine.types.scenario import Scenario
 from brg_engine.types.setup import Placement, Seat, Setup
 from brg_engine.types.units import Design
-from brg_maps.catalog import STOCK, load_blueprint, stock_names
 from brg_maps.generator import map_for_match
 
 
@@ -55,12 +51,3 @@ def dealt(pool: Sequence[Design], seed: int, slot: int, aeros: int = 0) -> Desig
 def check_pool(pool: Sequence[Design]) -> None:
     if not pool:
         raise InputError("no stock design fits these rules and this budget; name a design")
-
-
-def stock_designs(rules: Rules, budget: int) -> tuple[Design, ...]:
-    """The stock designs that are legal under these rules and this budget."""
-    designs = []
-    for name in stock_names("design"):
-        with suppress(DesignError):
-            designs.append(build(load_blueprint(STOCK + name), rules, budget))
-    return tuple(designs)

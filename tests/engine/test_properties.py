@@ -15,8 +15,8 @@ from brg_engine.types.orders import Fly, Forward, Jump, Order, Orders, Reverse, 
 from brg_engine.types.setup import Seat, Setup
 from brg_engine.types.views import Phase, View
 from brg_lab.game import play
-from brg_maps.catalog import load_map, load_rules, stock_names
-from brg_maps.scenarios import dealt, stock_designs
+from brg_maps.catalog import load_map, load_rules, stock_designs, stock_names
+from brg_maps.scenarios import dealt
 from tests.support.effort import examples
 
 RULES = load_rules()

@@ -15,7 +15,7 @@ from brg_engine.designs import decimal
 from brg_engine.types.bounds import MAX_BUDGET
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
-from brg_maps.scenarios import stock_designs
+from brg_maps.catalog import stock_designs
 from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.key_bar import KeyBar
 from brg_tui.launchers import Launchers

@@ -14,8 +14,7 @@ from brg_engine.seeds import SEED_BITS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design
 from brg_lab.evolution.starts import trainers
-from brg_maps.catalog import DEFAULT_BUDGET, load_rules
-from brg_maps.scenarios import stock_designs
+from brg_maps.catalog import DEFAULT_BUDGET, load_rules, stock_designs
 from brg_protocol.storage import read_record, write_record
 
 FORMAT = 1

@@ -7,9 +7,8 @@ from brg_engine.modes import MODES
 from brg_engine.types.bounds import MAX_BUDGET
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
-from brg_maps.catalog import STOCK, load_map, stock_files
+from brg_maps.catalog import STOCK, load_map, stock_designs, stock_files
 from brg_maps.generator import RANDOM
-from brg_maps.scenarios import stock_designs
 from brg_server.core.settings import Catalog
 
 
