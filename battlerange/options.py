@@ -6,9 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from battlerange.arguments import (
-    find,
-)
+from battlerange.arguments import find
 from brg_auto.outside.user_bot import TIMEOUT
 from brg_engine.errors import InputError
 from brg_engine.seeds import SEED_BITS

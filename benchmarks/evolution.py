@@ -6,6 +6,7 @@ DIR, so it can be stopped and started again. The first run's opponent serves for
 
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -17,11 +18,14 @@ from brg_auto.registry import find_bot
 from brg_engine.geometry import RANGE, distance
 from brg_engine.seeds import derive
 from brg_engine.types.events import Fired
+from brg_engine.types.rules import Rules
+from brg_engine.types.setup import Setup
+from brg_engine.types.units import Design
 from brg_engine.types.views import Phase
 from brg_lab.evolution import checkpoint
 from brg_lab.evolution.fitness import front_of, hypervolume, score_of
 from brg_lab.evolution.run import Run
-from brg_lab.evolution.starts import trainers, training_starts, unseen_start
+from brg_lab.evolution.starts import Scatter, skirmish, trainers, training_starts
 from brg_lab.game import play
 from brg_lab.summary import wilson_interval
 from brg_lab.workers import workers
@@ -31,6 +35,17 @@ RANDOM_GENOMES = 3750
 UNSEEN = 50
 AGAINST_AUTO = 400  # starts
 CHAMPIONS = ("attack", "balanced", "evasive")
+
+
+def unseen_start(rules: Rules, designs: Sequence[Design], seed: int) -> Setup:
+    """Five to ten of each design a side, laid out in one of the same ways."""
+    rng = Random(seed)
+    roster = [design for design in designs for _ in range(rng.randint(5, 10))]
+    scatter = Scatter(rng, len(roster))
+    layout = (
+        scatter.surrounded() if rng.random() < 0.4 else scatter.facing_clumps(rng.randint(10, 24))
+    )
+    return skirmish(rules, roster, layout[:: rng.choice((1, -1))])
 
 
 def evolve(folder: Path, seed: int) -> checkpoint.Checkpoint:

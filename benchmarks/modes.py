@@ -45,7 +45,7 @@ def network_times() -> None:
     ground, times = Ground(largest, RULES), []
     for cell in list(ground.mainland)[::100]:
         started = time.perf_counter()
-        network = network_of(ground, (center_of(cell), ground.middle), ())
+        network = network_of(ground, 1, (center_of(cell), ground.middle), ())
         network.ways_to(0)
         times.append(1000 * (time.perf_counter() - started))
     print(f"{largest.name}, {len(network.points)} waypoints: the first build takes", end=" ")

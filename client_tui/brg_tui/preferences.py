@@ -10,8 +10,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from brg_engine.errors import InputError
-from brg_engine.formats import NewerFormat
+from brg_engine.errors import InputError, NewerFormat
 from brg_engine.text import check_name
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import DEFAULT_MAP

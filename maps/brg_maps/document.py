@@ -11,8 +11,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from brg_engine.errors import InputError, InputWarning
-from brg_engine.formats import check_format
+from brg_engine.errors import InputError, InputWarning, check_format
 from brg_engine.text import slug
 
 FORMAT = 1

@@ -10,8 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
-from brg_engine.errors import InputError
-from brg_engine.formats import check_format
+from brg_engine.errors import InputError, check_format
 from brg_engine.text import is_printable
 from brg_engine.types.records import Frame, Scene
 from brg_engine.types.setup import Setup, StoredSetup, fits

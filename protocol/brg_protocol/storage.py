@@ -11,8 +11,7 @@ from typing import TypeVar
 import msgspec
 from platformdirs import user_data_path
 
-from brg_engine.errors import InputError
-from brg_engine.formats import check_format
+from brg_engine.errors import InputError, check_format
 from brg_engine.types.scenario import Scenario
 from brg_protocol.errors import LinkError
 

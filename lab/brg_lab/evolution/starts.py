@@ -36,7 +36,7 @@ def trainers(rules: Rules) -> tuple[Design, ...]:
 
 def training_starts(rules: Rules, roster: Sequence[Design], seed: int) -> list[Setup]:
     """Clump against clump, each side surrounded in turn, and a close start from both sides."""
-    scatter = _Scatter(Random(seed), len(roster))
+    scatter = Scatter(Random(seed), len(roster))
     close = scatter.facing_clumps(10)
     layouts = [
         scatter.facing_clumps(24),
@@ -45,21 +45,10 @@ def training_starts(rules: Rules, roster: Sequence[Design], seed: int) -> list[S
         close,
         close[::-1],
     ]
-    return [_setup(rules, roster, layout) for layout in layouts]
+    return [skirmish(rules, roster, layout) for layout in layouts]
 
 
-def unseen_start(rules: Rules, designs: Sequence[Design], seed: int) -> Setup:
-    """Five to ten of each design a side, laid out in one of the same ways."""
-    rng = Random(seed)
-    roster = [design for design in designs for _ in range(rng.randint(5, 10))]
-    scatter = _Scatter(rng, len(roster))
-    layout = (
-        scatter.surrounded() if rng.random() < 0.4 else scatter.facing_clumps(rng.randint(10, 24))
-    )
-    return _setup(rules, roster, layout[:: rng.choice((1, -1))])
-
-
-class _Scatter:
+class Scatter:
     def __init__(self, rng: Random, count: int) -> None:
         self._rng = rng
         self._count = count
@@ -86,7 +75,7 @@ class _Scatter:
         return cells
 
 
-def _setup(rules: Rules, roster: Sequence[Design], layout: list[list[Cell]]) -> Setup:
+def skirmish(rules: Rules, roster: Sequence[Design], layout: list[list[Cell]]) -> Setup:
     sides = tuple(
         Side(name, team, tuple(Piece(at, design=d) for d, at in zip(roster, cells, strict=True)))
         for name, team, cells in zip(("Evolved", "Opponent"), (1, 2), layout, strict=True)

@@ -11,8 +11,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from brg_engine.errors import InputError
-from brg_engine.formats import check_format
+from brg_engine.errors import InputError, check_format
 from brg_engine.types.setup import StoredSetup
 from brg_server.core.outputs import (
     MatchBegun,
