@@ -40,9 +40,9 @@ def player_name(name: str | None) -> str:
     """The one given, or else the one chosen in the menu, or else the login name."""
     if name is not None:
         return check_name(name)
-    from brg_tui.preferences import load_preferences
+    from brg_tui.profile.preferences import Profile
 
-    return load_preferences().name or login_name()
+    return Profile(home()).preferences.name or login_name()
 
 
 def login_name() -> str:

@@ -1,12 +1,13 @@
-"""Runs the terminal client."""
+"""Runs the terminal client, and connects it to a server."""
 
 import asyncio
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from battlerange.output import has_terminal
 from battlerange.terminal import guarded_terminal
@@ -16,14 +17,16 @@ from brg_protocol.client.finder import find_server
 from brg_protocol.client.known_servers import check_key
 from brg_protocol.client.session import Session
 from brg_protocol.client.tokens import held_token, password_bytes
-from brg_protocol.errors import LinkError
 from brg_protocol.loop import run_loop
 from brg_protocol.messages import Hello, Sit
+from brg_protocol.storage import home
+from brg_tui.model.games import Connecting, Connection
+from brg_tui.profile.preferences import Profile
 
-if TYPE_CHECKING:
-    from brg_tui.base import GameApp
+if TYPE_CHECKING:  # Textual is imported late, so that a server can be starting meanwhile
+    from textual.screen import Screen
 
-T = TypeVar("T")
+    from brg_tui.app import GameApp
 
 _SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _GRACE = 5  # seconds from a signal to the end of the process
@@ -41,8 +44,8 @@ def require_terminal() -> None:
 
 
 @contextmanager
-def _leaving_on_signals(app: "GameApp[T]") -> Iterator[None]:
-    """A signal closes the app. Between apps, it has its usual effect.
+def _leaving_on_signals(app: "GameApp") -> Iterator[None]:
+    """A signal closes the app. Before the app opens, it has its usual effect.
 
     If closing hangs, the process ends anyway: its children restore the terminal and save the game.
     """
@@ -66,69 +69,63 @@ def _leaving_on_signals(app: "GameApp[T]") -> Iterator[None]:
                 signal.signal(number, handler)
 
 
-async def show(app: "GameApp[T]") -> T | None:
+async def _show(profile: Profile, first: "Callable[[], Screen[Any]]") -> None:
+    from brg_tui.app import GameApp
+
+    require_terminal()
+    app = GameApp(profile, first)
     with _leaving_on_signals(app), guarded_terminal():
-        result = await app.run_async()
+        error = await app.run_async()
     if app.return_code:
         raise SystemExit(app.return_code)
-    return result
+    if error and not app.interrupted:
+        raise error
 
 
-def run_app(app: "GameApp[T]") -> T | None:
-    require_terminal()
-    result = run_loop(show(app), textual=True)
-    if app.interrupted:
-        raise SystemExit(0)
-    return result
+def run_client(profile: Profile, first: "Callable[[], Screen[Any]]") -> None:
+    run_loop(_show(profile, first), textual=True)
 
 
-def trusted_server(address: Address, wanted: str | None, *, vouch: bool = True) -> str:
-    """The id of the server at this address, if its key is the one remembered."""
-    found = run_loop(find_server(address, wanted))
-    require_terminal()
-    check_key(address, found, vouched=vouch and wanted == found.id)
-    return found.id
+def run_game(connecting: Connecting) -> None:
+    """The client opens only once it is connected, so a game that cannot start gets one line."""
+    profile = Profile(home())
+
+    async def play() -> None:
+        async with connecting as connection:
+            from brg_tui.visit.screen import VisitScreen
+
+            await _show(profile, partial(VisitScreen, nullcontext(connection)))
+
+    run_loop(play(), textual=True)
 
 
-def run_client(
-    address: Address,
-    server: str,
-    name: str,
-    sit: Sit,
-    *,
-    password: str = "",
-    browse: bool = False,
-    solo: bool = False,
-    invitation: str = "",
-    failure: Callable[[], str | None] = lambda: None,
-) -> bool:
-    """Plays until the player leaves. Returns whether that was by Ctrl-C or a signal.
-
-    With `browse`, the list of matches comes first, and `sit` only gives the player's choices.
-    A host, who has an `invitation`, also comes back to the list, so as not to stop the server.
-    `failure` is asked now and then for a reason to give up.
-    """
-    from brg_tui.app import ClientApp
-
-    async def play(session: Session) -> ClientApp:
-        async with session:
-            await session.answered()
-            app = ClientApp(
-                session, sit, browse=browse or bool(invitation), solo=solo, invitation=invitation
-            )
-            watching = asyncio.create_task(watch(app))
-            error = await show(app)
-            watching.cancel()
-        if error and not app.interrupted:
-            raise error
-        return app
-
-    async def watch(app: ClientApp) -> None:
-        while (reason := failure()) is None:
-            await asyncio.sleep(0.25)
-        await app.give_up(LinkError(reason))
-
+@asynccontextmanager
+async def connected(
+    address: Address, server: str, name: str, sit: Sit, password: str = "", *, browse: bool = False
+) -> AsyncIterator[Session]:
+    """With `browse`, the list of matches comes first, and `sit` only gives the player's choices."""
     with held_token(server, name, "spectator" if sit.watch else "player") as token:
         hello = Hello(name, token, password_bytes(password))
-        session = Session(address, server, hello, None if browse else sit)
-        return run_loop(play(session), textual=True).interrupted
+        async with Session(address, server, hello, None if browse else sit) as session:
+            await session.answered()
+            yield session
+
+
+@asynccontextmanager
+async def joined(
+    address: Address,
+    wanted: str | None,
+    name: str,
+    sit: Sit,
+    password: str,
+    *,
+    vouch: bool,
+    browse: bool,
+) -> AsyncIterator[Connection]:
+    """With `vouch`, a changed key is accepted if `wanted` is its id."""
+    found = await find_server(address, wanted)
+    if not browse:  # or else the menu is open already
+        require_terminal()
+    check_key(address, found, vouched=vouch and wanted == found.id)
+    async with connected(address, found.id, name, sit, password, browse=browse) as session:
+        yield Connection(session, sit, browse)

@@ -1,103 +1,89 @@
-"""The menu's loop: show it, do what was chosen, and come back."""
+"""Opens the menu, and starts the games that are chosen in it."""
 
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from battlerange import arguments
-from battlerange.client import require_terminal, run_app, run_client, trusted_server
+from msgspec.structs import replace
+
+from battlerange import arguments, solo
+from battlerange.client import connected, joined, require_terminal, run_client
 from battlerange.local_server import local_server
-from battlerange.skirmish import start_solo
-from battlerange.solo import continue_solo, last_played, saved_games
-from brg_engine.errors import InputError
-from brg_engine.types.setup import Mode
-from brg_lab.contest import trial
-from brg_lab.practice import Practice
+from battlerange.output import say
 from brg_maps.catalog import load_blueprint
 from brg_protocol.address import DEFAULT_PORT, Address
-from brg_protocol.client.known_servers import KeyChanged
+from brg_protocol.commands import Options
 from brg_protocol.discovery import EVERYWHERE, browsing, invitation
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Sit
 from brg_protocol.storage import home
 from brg_server.bus.ports import listen
-from brg_tui.launchers import Launchers
-from brg_tui.menu import choices
-from brg_tui.menu.app import MenuApp
-from brg_tui.preferences import Preferences, load_preferences
-
-LAUNCHERS = Launchers(Practice, trial)
+from brg_tui.menu.screen import MenuScreen
+from brg_tui.model.games import Connecting, Connection
+from brg_tui.profile.preferences import Preferences, Profile
 
 
-def run_menu(bind: str, opening: choices.Opening | None = None) -> None:
+def run_menu(bind: str, opening: Callable[[MenuScreen], object] | None = None) -> None:
     require_terminal()
-    setback: choices.Setback | None = None
-    while True:
-        preferences = load_preferences()  # a battle may have changed them
-        preferences.name = preferences.name or arguments.login_name()
-        saved = saved_games()
-        titles = [f"{last_played(folder):%a %H:%M} {game.title}" for folder, game in saved]
-        choice = run_app(
-            MenuApp(preferences, LAUNCHERS, titles, partial(browsing, bind), setback, opening)
-        )
-        if choice is None:
-            return
-        setback = opening = None
-        try:
-            if isinstance(choice, choices.Continue):
-                interrupted = continue_solo(*saved[choice.game])
-            else:
-                interrupted = _act(choice, preferences, bind)
-        except (InputError, LinkError) as error:
-            new_key = error.server if isinstance(error, KeyChanged) else None
-            interrupted, setback = False, choices.Setback(choice, str(error), new_key)
-        if interrupted:
-            return
+    profile = Profile(home())
+    profile.preferences.name = profile.preferences.name or arguments.login_name()
+    games = MenuGames(profile.preferences, bind)
+    try:
+        run_client(profile, partial(MenuScreen, games, opening))
+    finally:
+        with suppress(OSError):  # the terminal may have gone
+            for line in games.told:
+                say(line)
 
 
-def _act(
-    choice: choices.Play | choices.Host | choices.Join, wanted: Preferences, bind: str
-) -> bool:
-    if isinstance(choice, choices.Play):
-        battle_map, rules = (
-            arguments.find("map", wanted.map),
-            arguments.find("ruleset", wanted.rules),
-        )
-        return start_solo(
-            wanted.name,
-            wanted.design,
-            wanted.difficulty,
-            battle_map if choice.mode is Mode.ELIMINATION else None,
-            choice.mode,
-            rules=rules,
-            budget=choice.budget,
-        )
-    blueprints = (load_blueprint(arguments.find("design", wanted.design)),)
-    if isinstance(choice, choices.Host):
-        return _host(choice, wanted, Sit(None, blueprints, create=True), bind)
-    address = Address.parse(choice.address)
-    server = trusted_server(address, choice.server, vouch=choice.trusted)
-    return run_client(
-        address, server, wanted.name, Sit(None, blueprints), password=choice.password, browse=True
-    )
+class MenuGames:
+    """The client's `Games`."""
 
+    def __init__(self, preferences: Preferences, bind: str) -> None:
+        self.told: list[str] = []  # for the terminal, once the client has given it back
+        self.browse = partial(browsing, bind)
+        self._wanted = preferences
+        self._bind = bind
 
-def _host(choice: choices.Host, wanted: Preferences, sit: Sit, bind: str) -> bool:
-    """The server ends with the host's client, and takes its matches up again the next time."""
-    flags = {"bind": bind, "port": _free_port(bind), "name": wanted.name, "map": wanted.map}
-    flags |= {"rules": wanted.rules, "mode": wanted.mode}
-    if wanted.mode is not Mode.ELIMINATION:
-        del flags["map"]
-    given = [*(f"--{flag}={value}" for flag, value in flags.items()), "--seats=8", "--teams=2"]
-    with local_server(home() / "hosted", given, choice.password) as server:
-        return run_client(
-            Address("127.0.0.1" if bind in EVERYWHERE else bind, server.port),
-            server.id,
-            wanted.name,
-            sit,
-            password=choice.password,
-            invitation=invitation(Address(bind, server.port))
-            + " --password …" * bool(choice.password),
-            failure=server.children.failure,
-        )
+    @asynccontextmanager
+    async def play(self, options: Options) -> AsyncIterator[Connection]:
+        wanted, allies = self._wanted, (options.seats - 1) // 2
+        battle_map = arguments.find("map", options.map)
+        rules = arguments.find("ruleset", wanted.rules)
+        difficulty = solo.difficulty_against(wanted.difficulty)
+        options = replace(options, map=battle_map, difficulty=difficulty)
+        game = solo.set_up(wanted.name, wanted.design, options, allies, wanted.difficulty, rules)
+        async with solo.started(*game, self.told.append) as connection:
+            yield connection
+
+    def saved(self) -> list[tuple[str, Connecting]]:
+        return [
+            (f"{when:%a %H:%M} {game.title}", solo.continued(folder, game, self.told.append))
+            for when, folder, game in solo.saved_games()
+        ]
+
+    @asynccontextmanager
+    async def host(self, options: Options, password: str) -> AsyncIterator[Connection]:
+        """The server ends with the host's visit, and takes its matches up again the next time."""
+        bind, name, sit = self._bind, self._wanted.name, self._sit(create=True)
+        others = {"bind": bind, "port": _free_port(bind), "name": name, "rules": self._wanted.rules}
+        async with local_server(home() / "hosted", options, password, **others) as server:
+            address = Address("127.0.0.1" if bind in EVERYWHERE else bind, server.port)
+            line = invitation(Address(bind, server.port)) + " --password …" * bool(password)
+            async with connected(address, server.id, name, sit, password) as session:
+                yield Connection(session, sit, True, False, line, server.children.failure)
+
+    @asynccontextmanager
+    async def join(
+        self, address: str, password: str, server: str | None, trusted: bool
+    ) -> AsyncIterator[Connection]:
+        place = (Address.parse(address), server, self._wanted.name, self._sit(create=False))
+        async with joined(*place, password, vouch=trusted, browse=True) as connection:
+            yield connection
+
+    def _sit(self, *, create: bool) -> Sit:
+        design = load_blueprint(arguments.find("design", self._wanted.design))
+        return Sit(None, (design,), create=create)
 
 
 def _free_port(bind: str) -> int:

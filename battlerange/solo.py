@@ -2,39 +2,45 @@
 
 import shutil
 import tempfile
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
-from msgspec import Struct
+from msgspec import Struct, convert
+from msgspec.structs import asdict, replace
 
-from battlerange.client import run_client
+from battlerange import arguments
+from battlerange.client import connected
 from battlerange.local_server import local_server
-from battlerange.output import say
+from brg_auto.registry import DIFFICULTIES, find_bot, portable
 from brg_engine.errors import InputError
+from brg_engine.modes import MODES
+from brg_engine.types.bounds import MAX_SEATS, Team
+from brg_engine.types.gauntlet import Difficulty
+from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint
+from brg_maps.catalog import choose_map, is_random, load_blueprint, load_design, load_rules, locate
+from brg_maps.generator import RANDOM
 from brg_protocol.address import Address
+from brg_protocol.commands import Options
+from brg_protocol.errors import LinkError
 from brg_protocol.messages import Sit
 from brg_protocol.replay import SUFFIX
 from brg_protocol.storage import home, read_record, using_home, write_record
 from brg_server.storage import gene_pool
+from brg_tui.model.games import Connection
 
-FORMAT = 1
+FORMAT = 2
 KEPT = 10  # unfinished games; older ones leave only their replays
 
-_FILES = ("map", "rules")
 _LOOPBACK = "127.0.0.1"
-_FLAGS = (
-    f"--bind={_LOOPBACK}",
-    "--port=0",
-    "--teams=2",
-    "--clock=0",
-    "--grace=0",
-    "--abandon=0",
-    "--fixed",
-)
+_LOCK_SECONDS = 0.5  # another menu holds a game's lock for a moment, to list it
+
+Files = dict[str, Path]  # the `rules` and, unless it is generated, the `map`
+Tell = Callable[[str], None]  # gets the lines that say what became of a game
 
 
 class SoloGame(Struct):
@@ -42,69 +48,126 @@ class SoloGame(Struct):
     title: str
     player: str
     design: Blueprint
-    flags: tuple[str, ...]  # for its server
+    options: Options  # a copy of a map in the game's folder outranks the one named here
+    bots: tuple[tuple[Team, str], ...]
+    seed: int | None = None
 
 
-def play_solo(
-    title: str, player: str, design: Blueprint, flags: Sequence[str], files: dict[str, Path]
-) -> bool:
-    """Returns whether it was left by Ctrl-C or a signal. The map and the rules are copied."""
+def set_up(
+    player: str,
+    design: str,
+    options: Options,
+    allies: int,
+    bot: str | None,
+    rules: str | None,
+    seed: int | None = None,
+) -> tuple[SoloGame, Files]:
+    """Raises InputError. The server would find these mistakes too, but would leave a folder."""
+    mode = MODES[options.mode]
+    find_bot(bot := bot or mode.bot)
+    if "," in (bot := portable(bot)):
+        raise InputError("--bot cannot have a comma in it here; move the file, or wrap the command")
+    chosen, design = choose_map(options.map), arguments.find("design", design)
+    mode.check(chosen)
+    built = load_design(design, load_rules(rules), options.budget)
+    if mode.waves and built.flies:
+        raise InputError("the Gauntlet is for ground units; choose a design that is not an Aero")
+    if options.seats > MAX_SEATS:
+        raise InputError(f"a match holds at most {MAX_SEATS} seats; lower --allies or --enemies")
+    files = {"rules": locate("ruleset", rules or "standard")}
+    if not is_random(options.map):
+        files["map"] = locate("map", options.map)
+    options = replace(options, map=chosen.name if chosen else RANDOM)
+    title = f"{built.name}, {chosen.name if chosen else 'a random map'}"
+    bots = ((1, bot),) * allies + ((2, bot),) * (options.seats - 1 - allies)
+    return SoloGame(FORMAT, title, player, load_blueprint(design), options, bots, seed), files
+
+
+def difficulty_against(bot: str | None) -> Difficulty:
+    """The Gauntlet's, when none is asked for: the level that the bot's name is, if it is one."""
+    level = (bot or "").strip().lower()
+    return Difficulty(level) if level in DIFFICULTIES else Difficulty.EASY
+
+
+@asynccontextmanager
+async def started(game: SoloGame, files: Files, tell: Tell) -> AsyncIterator[Connection]:
+    """The files are copied, so that the game can go on whatever becomes of them."""
     games = home() / "solo"
     with using_home():
         games.mkdir(parents=True, exist_ok=True)
-        for old, _ in saved_games()[KEPT - 1 :]:
+        for _, old, _ in saved_games()[KEPT - 1 :]:
             _clear(old)
         folder = Path(tempfile.mkdtemp(prefix="", dir=games))
     try:
         with using_home():
-            for flag, path in files.items():
-                shutil.copyfile(path, folder / f"{flag}.toml")
-        return continue_solo(folder, SoloGame(FORMAT, title, player, design, tuple(flags)))
+            for kind, path in files.items():
+                shutil.copyfile(path, folder / f"{kind}.toml")
+        async with continued(folder, game, tell) as connection:
+            yield connection
     finally:
         if not any(folder.glob("*.sqlite")):  # its server never started, so there is no game
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def continue_solo(folder: Path, game: SoloGame) -> bool:
+@asynccontextmanager
+async def continued(folder: Path, game: SoloGame, tell: Tell) -> AsyncIterator[Connection]:
     """After an error the folder is kept, since it may hold a game."""
-    copies = (folder / f"{flag}.toml" for flag in _FILES)
-    files = [f"--{path.stem}={path}" for path in copies if path.exists()]
-    files.append(f"--gene-pool={home() / gene_pool.NAME}")
-    with ExitStack() as held:
+    copies = (folder / "map.toml", folder / "rules.toml")
+    others: dict[str, Any] = {path.stem: path for path in copies if path.exists()}
+    others |= {"bind": _LOOPBACK, "port": 0, "grace": 0, "abandon": 0, "fixed": True}
+    others |= {"bots": ",".join(f"{team}:{bot}" for team, bot in game.bots), "seed": game.seed}
+    others |= {"gene_pool": home() / gene_pool.NAME}
+    async with AsyncExitStack() as held:
         with using_home():
-            held.enter_context(FileLock(folder / "playing"))
+            try:
+                held.enter_context(FileLock(folder / "playing", timeout=_LOCK_SECONDS))
+            except Timeout:
+                raise LinkError("that game is being played in another window") from None
             write_record(folder / "game.json", game)
-        with local_server(folder, (*_FLAGS, *files, *game.flags)) as server:
-            address, sit = Address(_LOOPBACK, server.port), Sit(1, (game.design,))
-            failure = server.children.failure
-            interrupted = run_client(
-                address, server.id, game.player, sit, solo=True, failure=failure
-            )
+        server = await held.enter_async_context(local_server(folder, game.options, **others))
+        address, sit = Address(_LOOPBACK, server.port), Sit(1, (game.design,))
+        async with connected(address, server.id, game.player, sit) as session:
+            yield Connection(session, sit, solo=True, failure=server.children.failure)
     if server.is_settled:
         for replay in _clear(folder):
-            say(f"Replay: {replay}")
+            tell(f"Replay: {replay}")
     else:  # its replay so far stays in the folder, since it would show where the enemy is
-        say("The game is saved. To go on with it, run `brg` and choose Continue.")
-    return interrupted
+        tell("The game is saved. To go on with it, run `brg` and choose Continue.")
 
 
-def last_played(folder: Path) -> datetime:
-    return datetime.fromtimestamp((folder / "game.json").stat().st_mtime)
-
-
-def saved_games() -> list[tuple[Path, SoloGame]]:
-    """Those that were left unfinished and that nobody is playing, the latest first."""
+def saved_games() -> list[tuple[datetime, Path, SoloGame]]:
+    """Those that were left unfinished and that nobody is playing, the latest played first."""
     found = []
     for path in home().glob("solo/*/game.json"):
-        with (
-            suppress(Timeout, InputError, OSError),
-            FileLock(path.parent / "playing", blocking=False),
-        ):
-            if game := read_record(path, SoloGame, FORMAT, "delete its folder"):
-                found.append((last_played(path.parent), path.parent, game))
-    return [
-        (folder, game) for _, folder, game in sorted(found, key=lambda row: row[0], reverse=True)
-    ]
+        lock = FileLock(path.parent / "playing", blocking=False)
+        with suppress(Timeout, InputError, ValueError, OSError), lock:
+            if game := _read(path):
+                found.append((datetime.fromtimestamp(path.stat().st_mtime), path.parent, game))
+    return sorted(found, key=lambda row: row[0], reverse=True)
+
+
+class _Format1(Struct):
+    format: int
+    title: str
+    player: str
+    design: Blueprint
+    flags: tuple[str, ...] = ()  # of `brg serve`, each as `--name=value`
+
+
+def _read(path: Path) -> SoloGame | None:
+    """Raises InputError or ValueError for a damaged game."""
+    old = read_record(path, _Format1, FORMAT, "delete its folder")
+    if old is None or old.format > 1:
+        return read_record(path, SoloGame, FORMAT, "delete its folder")
+    flags = dict(flag.removeprefix("--").split("=", 1) for flag in old.flags)
+    usual = {"map": MODES[Mode(flags.get("mode", ""))].map, "teams": 2, "units": 1, "clock": 0}
+    fields = {
+        "format": FORMAT,
+        "options": usual | {"reveal": False} | flags,
+        "bots": [bot.split(":", 1) for bot in flags.get("bots", "").split(",") if bot],
+        "seed": flags.get("seed"),
+    }
+    return convert(asdict(old) | fields, SoloGame, strict=False)
 
 
 @using_home()

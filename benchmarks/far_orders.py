@@ -16,17 +16,18 @@ from brg_engine.types.scenario import Scenario, Side, squad
 from brg_lab.practice import Practice
 from brg_maps.canvas import Canvas
 from brg_maps.catalog import load_design, load_rules
-from brg_tui.base import GameApp
+from brg_protocol.storage import home
+from brg_tui.app import GameApp
+from brg_tui.battle.screen import BattleScreen
 from brg_tui.model.battle import Battle
-from brg_tui.model.company import Company
-from brg_tui.screens.battle import BattleScreen
+from brg_tui.profile.preferences import Profile
 
 KEYS = ("right", "right", "down", "right", "up") * 3
 
 
-class TimedGroup(Timed, GameApp[None]):
+class TimedGroup(Timed, GameApp):
     def __init__(self, group: int, cells: int) -> None:
-        super().__init__()
+        super().__init__(Profile(home()), lambda: BattleScreen(self.battle))
         rules, canvas = load_rules(), Canvas(127, 127, 1)
         for x in range(-100, 0, 20):
             canvas.patch((x, x % 7), 4, Terrain.WOODS)
@@ -34,15 +35,11 @@ class TimedGroup(Timed, GameApp[None]):
         lancer = load_design("lancer", rules, 1000)
         seats = (Side("x", 1, squad((lancer,), 64)), Side("y", 2, squad((lancer,), 1), "idle"))
         match = Practice(Scenario(rules, canvas.finish("Wide", (-118, 0), (120, 120)), seats), 1)
-        alone = Company(lambda _: None, solo=True)
-        self.battle = Battle(match.start, match.update(), lambda *_: None, alone, self.preferences)
+        self.battle = Battle(match.start, match.update())
         routes_to.cache_clear()
         planner, (x, y) = self.battle.planner, self.battle.planner.cursor
         planner.toggle_group(list(planner.plans)[:group])
         planner.point_at((x + cells, y))
-
-    def on_mount(self) -> None:
-        self.push_screen(BattleScreen(self.battle))
 
 
 async def main() -> None:
@@ -61,6 +58,6 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"BRG_HOME": home, "COLORTERM": "truecolor"}
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ |= {"BRG_HOME": folder, "COLORTERM": "truecolor"}
         asyncio.run(main())

@@ -30,13 +30,14 @@ from brg_engine.types.scenario import Scenario, Side, squad
 from brg_engine.types.views import Phase
 from brg_lab.practice import Practice
 from brg_maps.catalog import load_design, load_map, load_rules
-from brg_tui.base import GameApp
-from brg_tui.map.cells import look_of
-from brg_tui.map.palette import TRUE_COLOR
+from brg_protocol.storage import home
+from brg_tui.app import GameApp
+from brg_tui.battle.screen import BattleScreen
+from brg_tui.look.palette import TRUE_COLOR
 from brg_tui.map.picture import Picture
+from brg_tui.map.rows import look_of
 from brg_tui.model.battle import Battle
-from brg_tui.model.company import Company
-from brg_tui.screens.battle import BattleScreen
+from brg_tui.profile.preferences import Profile
 
 SIZE = (140, 42)
 KEYS = 200
@@ -53,9 +54,9 @@ class Timed(App[None]):
         super()._display(screen, renderable)
 
 
-class TimedBattle(Timed, GameApp[None]):
+class TimedBattle(Timed, GameApp):
     def __init__(self, design: str) -> None:
-        super().__init__()
+        super().__init__(Profile(home()), lambda: BattleScreen(self._battle))
         rules = load_rules()
         sides = ((1, [design]), (1, ["gunner", "mortar"]), (2, ["raider", "lancer", "archer"]))
         squads = [(team, tuple(load_design(d, rules, 1000) for d in ds)) for team, ds in sides]
@@ -67,11 +68,7 @@ class TimedBattle(Timed, GameApp[None]):
         bot = Auto(match.start.briefing)
         while (view := match.update().view).phase is Phase.FIRE or not view.contacts:
             match.resolve(bot.decide(view))
-        alone = Company(lambda _: None, solo=True)
-        self._battle = Battle(match.start, match.update(), lambda *_: None, alone, self.preferences)
-
-    def on_mount(self) -> None:
-        self.push_screen(BattleScreen(self._battle))
+        self._battle = Battle(match.start, match.update())
 
 
 class TimedStatic(Timed):
@@ -134,6 +131,6 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"BRG_HOME": home, "COLORTERM": "truecolor"}
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ |= {"BRG_HOME": folder, "COLORTERM": "truecolor"}
         asyncio.run(main())

@@ -1,5 +1,6 @@
 """Files that were written in each format version must open in every later release."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,6 +10,7 @@ import pytest
 from battlerange.solo import saved_games
 from brg_auto.bot_file import parse_bot_file
 from brg_engine.errors import InputError
+from brg_engine.types.gauntlet import Difficulty
 from brg_lab.evolution import checkpoint
 from brg_lab.evolution.run import Run
 from brg_lab.verify import first_difference
@@ -19,15 +21,16 @@ from brg_protocol.address import Address
 from brg_protocol.announcement import Announcement
 from brg_protocol.client.known_servers import check_key
 from brg_protocol.client.tokens import held_token
+from brg_protocol.commands import Options
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Hello
 from brg_protocol.replay import read_replay
 from brg_server.storage.data import load_key
 from brg_server.storage.gene_pool import GenePool
 from brg_server.storage.journal import Journal
-from brg_tui.preferences import load_preferences
 from tests.maps.test_files import SAMPLES
 from tests.support.bus import Bus
+from tests.support.client import preferences
 
 
 def test_format_1_maps_designs_and_rulesets_open():
@@ -85,9 +88,51 @@ def test_a_format_1_journal_resumes_for_the_holder_of_a_format_1_secret(home):
 
 def test_format_1_settings_and_saved_games_open(home):
     shutil.copytree(SAMPLES, home)
-    ((_, game),) = saved_games()
+    ((*_, game),) = saved_games()
     assert (game.player, game.design.name) == ("Red", "Raider")
-    assert (load_preferences().name, load_preferences().map) == ("Red", "river")
+    assert (preferences().name, preferences().map) == ("Red", "river")
+
+
+@pytest.mark.parametrize(
+    ("sample", "options", "bots", "seed"),
+    [
+        ("v1", Options("hills", 2, 2, 1, 1000, 0, False), ((2, "easy"),), None),
+        (
+            "v1/saved",
+            Options("hills", 4, 2, 1, 1000, 0, False, difficulty=Difficulty.NORMAL),
+            ((2, "normal"),) * 3,
+            15,
+        ),
+        (
+            "v2",
+            Options("Random 7", 3, 2, 2, 1250, 0, False, difficulty=Difficulty.HARD),
+            ((1, "hard"), (2, "hard")),
+            5,
+        ),
+    ],
+)
+def test_a_saved_game_of_each_format_opens_with_typed_options(home, sample, options, bots, seed):
+    shutil.copytree(SAMPLES.parent / sample / "solo", home / "solo")
+    ((*_, game),) = saved_games()
+    assert (game.format, game.options, game.bots, game.seed) == (2, options, bots, seed)
+
+
+@pytest.mark.parametrize(
+    ("flags", "found"),
+    [
+        ("--seats=1 --bots= --mode=gauntlet --budget=9", [("gauntlet", ())]),
+        (
+            "--seats=2 --bots=2:exec:a=b --mode=elimination --budget=9 --map=random:7",
+            [("random:7", ((2, "exec:a=b"),))],
+        ),
+        ("--seats=many --mode=hill --budget=9", []),
+        ("--seats", []),
+    ],
+)
+def test_the_flags_of_a_format_1_game_are_migrated_unless_they_are_damaged(home, flags, found):
+    path = shutil.copytree(SAMPLES / "solo", home / "solo") / "game" / "game.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"flags": flags.split()}))
+    assert [(game.options.map, game.bots) for *_, game in saved_games()] == found
 
 
 def test_a_newer_journal_is_refused(tmp_path):

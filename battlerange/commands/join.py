@@ -28,7 +28,7 @@ def join(
     json: Annotated[bool, Option("--json", help="List the games as JSON.")] = False,
 ) -> None:
     """Join a server or, with no address, list the games on the LAN."""
-    from battlerange.client import run_client, trusted_server
+    from battlerange.client import joined, run_game
     from brg_protocol.loop import run_loop
     from brg_protocol.messages import Sit
 
@@ -37,7 +37,7 @@ def join(
         return
     where, player = Address.parse(address), arguments.player_name(name)
     sit = Sit(team, arguments.blueprints(design), arguments.match_id(match), watch=watch)
-    run_client(where, trusted_server(where, server), player, sit, password=password)
+    run_game(joined(where, server, player, sit, password, vouch=True, browse=False))
 
 
 async def _listen(bind: str) -> "list[LanGame]":

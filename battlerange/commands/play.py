@@ -5,11 +5,12 @@ from typing import Annotated
 from typer import Option
 
 from battlerange import arguments, options
+from battlerange.output import say
+from brg_engine.modes import MODES
 from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import (
-    DEFAULT_BUDGET,
-)
+from brg_maps.catalog import DEFAULT_BUDGET
+from brg_protocol.commands import Options
 
 
 def play(
@@ -35,19 +36,13 @@ def play(
     seed: options.SeedOption = None,
 ) -> None:
     """Fight a battle against bots, at once."""
-    from battlerange.skirmish import start_solo
+    from battlerange import client, solo
 
-    start_solo(
-        arguments.player_name(name),
-        design,
-        bot,
-        map,
-        mode,
-        allies=allies,
-        enemies=enemies,
-        units=units,
-        difficulty=difficulty,
-        rules=rules,
-        budget=budget,
-        seed=seed,
-    )
+    allies = (0 if MODES[mode].waves else 2) if allies is None else allies
+    seats = 1 + allies + (0 if MODES[mode].waves else enemies)
+    battle_map = arguments.map_for(map, mode)
+    difficulty = difficulty or solo.difficulty_against(bot)
+    chosen = Options(battle_map, seats, 2, units, budget, 0, False, mode, difficulty)
+    game = solo.set_up(arguments.player_name(name), design, chosen, allies, bot, rules, seed)
+    client.require_terminal()
+    client.run_game(solo.started(*game, say))

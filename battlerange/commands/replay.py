@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 from battlerange import options
 from battlerange.output import complain, has_terminal, say, say_json
 from brg_protocol.replay import Replay, read_replay
+from brg_protocol.storage import home
 
 
 def replay(
@@ -33,10 +34,11 @@ def replay(
 
 
 def _watch(loaded: Replay) -> None:
-    from battlerange.client import run_app
-    from brg_tui.viewer import ViewerApp
+    from battlerange.client import run_client
+    from brg_tui.battle.replay import ReplayScreen
+    from brg_tui.profile.preferences import Profile
 
-    run_app(ViewerApp(loaded))
+    run_client(Profile(home()), lambda: ReplayScreen(loaded))
 
 
 def replay_as_table(replay: Replay) -> dict[str, object]:

@@ -13,14 +13,12 @@ def tutorial(
 ) -> None:
     """Learn the game in five short lessons."""
     from battlerange.menu import run_menu
-    from brg_tui.menu.choices import Lessons
 
-    run_menu(bind, Lessons(None if lesson is None else lesson - 1))
+    run_menu(bind, lambda menu: menu.open_tutorial(None if lesson is None else lesson - 1))
 
 
 def hangar(bind: options.BindOption = "0.0.0.0") -> None:
     """Build, save and try designs."""
     from battlerange.menu import run_menu
-    from brg_tui.menu.choices import Hangar
 
-    run_menu(bind, Hangar())
+    run_menu(bind, lambda menu: menu.open_hangar())

@@ -1,175 +1,201 @@
-"""The client: follows a session from the list of matches, through a lobby, to the result."""
+"""The one App. Every part of the game is a screen in it.
 
+It holds the profile and the looks, and judges every key before any screen gets it.
+"""
+
+import asyncio
+import math
+import os
+import sys
+import warnings
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
-from msgspec.structs import replace
+from rich.console import Console
+from textual import events
+from textual.app import App
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.driver import Driver
+from textual.filter import LineFilter, Monochrome, NoColor
+from textual.message import Message
 from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Input
 
-from brg_engine.errors import InputError
-from brg_protocol.client.seat import News, ReplayFile
-from brg_protocol.client.session import Outage, Session, as_error
-from brg_protocol.errors import LinkError
-from brg_protocol.messages import Listing, Refused, Remark, Roster, Sit, Start, Status, Update
-from brg_protocol.replay import SUFFIX
-from brg_protocol.storage import home, write_atomically
-from brg_tui.base import GameApp
-from brg_tui.model.battle import Battle
-from brg_tui.model.company import Company
-from brg_tui.screens.battle import BattleScreen
-from brg_tui.screens.chat import ChatScreen
-from brg_tui.screens.lobby import LobbyScreen
-from brg_tui.screens.matches import MatchesScreen
-from brg_tui.screens.prompt import Confirm
-from brg_tui.viewer import open_replay
-from brg_tui.words import capital
+from brg_engine.errors import InputWarning
+from brg_tui.keyboard.bindings import key_names
+from brg_tui.keyboard.repeats import Repeats
+from brg_tui.keyboard.twins import is_foreign, twin_of
+from brg_tui.look.filters import AsciiOnly, Recolor
+from brg_tui.look.palette import TRUE_COLOR, palette_for
+from brg_tui.profile.commands import ARROWS, is_modifier, key_of
+from brg_tui.profile.preferences import Profile
 
-_NOTE_SECONDS = 15
+_NOTICE_SECONDS = 15
+
+_DECIDING = {"enter", "space", "escape", "q", "y", "r"}
+_STEERING = {*ARROWS, "face_left", "face_right"}
+_LAYOUT_NOTE = "Commands need a Latin or Russian layout."
+_NOTE_SECONDS = 5
 
 
-class ClientApp(GameApp[Exception]):
-    """Exits with the error that ended the session, if one did.
+class GameApp(App[Exception]):
+    """Exits when its first screen is dismissed, with the error that ended that, if one did."""
 
-    With `browse`, leaving a match leads to the server's list, and not out.
-    """
+    TITLE = "Battle Range"
+    CSS_PATH = Path(__file__).parent / "app.tcss"
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS = [Binding("ctrl+c,ctrl+q", "interrupt", show=False, priority=True)]
 
-    def __init__(
-        self,
-        session: Session,
-        sit: Sit,
-        *,
-        browse: bool = False,
-        solo: bool = False,
-        invitation: str = "",
-    ) -> None:
-        super().__init__()
-        self.company = Company(session.command, solo=solo)
-        self.battle: BattleScreen | None = None
-        self.replay: Path | None = None
-        self._session = session
-        self._sit = sit
-        self._browse = browse
-        self._invitation = invitation
-        self._waiting: MatchesScreen | LobbyScreen | None = None
-        self._start: Start | None = None
-        self._has_result = False
-        self._lost: Exception | None = None
+    def __init__(self, profile: Profile, first: Callable[[], Screen[Any]]) -> None:
+        self.profile, self.preferences = profile, profile.preferences
+        self._first = first
+        self.interrupted = False  # it was left by Ctrl-C or a signal, and not through its own keys
+        no_color = bool(os.environ.get("NO_COLOR"))
+        self._colors = None if no_color else Console(force_terminal=True).color_system
+        self._repeats = Repeats()
+        self._pressed_on: object = None  # the screen that got the last key
+        self._deaf_until = self._noted_at = -math.inf
+        self._listening = asyncio.Event()
+        self._listening.set()
+        self._choose_looks()
+        super().__init__(ansi_color=not self.palette.levels)
 
-    async def on_mount(self) -> None:
-        await self._wait_in(MatchesScreen(self._choose) if self._session.is_browsing else None)
-        self.run_worker(self._listen())
+    @property
+    def key_names(self) -> dict[str, str]:
+        return key_names(tuple(self.preferences.keys.items()), self.preferences.ascii)
 
-    async def action_rematch(self) -> None:
-        if self._lost:
-            self.exit(self._lost)
-        elif self._has_result:
-            await self._wait_in(None)
-            self._session.sit_again()
+    def on_load(self) -> None:
+        self.set_keymap(self.preferences.keys)
+        self._usual_warnings, warnings.showwarning = warnings.showwarning, self._show_warning
 
-    async def action_leave(self) -> None:
-        if self._browse and not isinstance(self._waiting, MatchesScreen) and not self._lost:
-            await self._wait_in(MatchesScreen(self._choose))
-            self._session.sit(None)
-        elif (
-            self._invitation and isinstance(self._waiting, MatchesScreen) and self._waiting.matches
-        ):
-            question = (
-                "You are the host, so leaving pauses every match until you host again. Leave?"
-            )
-            self.push_screen(Confirm(question), lambda leave: self.exit() if leave else None)
-        else:
-            self.exit()
+    def on_mount(self) -> None:
+        self.push_screen(self._first(), self.exit)
 
-    def action_watch_replay(self) -> None:
-        if self.replay:
-            open_replay(self, self.replay)
-        else:
-            self.notify("The replay has not arrived.")
+    def on_unmount(self) -> None:
+        warnings.showwarning = self._usual_warnings
 
-    async def give_up(self, error: Exception) -> None:
-        await self._let_typing_end(error)
-        self.exit(error)
+    def _show_warning(self, message: Warning | str, *_: object, **__: object) -> None:
+        if isinstance(message, InputWarning):
+            self.notify(str(message), severity="warning", timeout=_NOTICE_SECONDS, markup=False)
 
-    async def _let_typing_end(self, error: Exception) -> None:
-        """The rest of a line of chat would be commands to whatever came next."""
-        if isinstance(chat := self.screen, ChatScreen):
-            note = f"{capital(str(error))}. Your line cannot be sent; Esc goes on."
-            self.notify(note, severity="error", timeout=_NOTE_SECONDS, markup=False)
-            await chat.closed.wait()
+    def on_ready(self) -> None:
+        if notice := self.preferences.notice:
+            self.notify(notice, severity="warning", timeout=_NOTICE_SECONDS, markup=False)
+            self.profile.change(notice="")
 
-    async def _choose(self, match: str | None, watch: bool, after: str | None) -> None:
-        """No match means a new one, for which the player gives up any seat in `after`."""
-        await self._wait_in(None)
-        self._session.sit(
-            replace(self._sit, match=match, create=match is None, watch=watch, after=after)
+    def change_preferences(self, **fields: object) -> None:
+        """Saves them, and shows every screen as they now say."""
+        self.profile.change(**fields)
+        self._choose_looks()
+        self.ansi_color = not self.palette.levels
+        self.set_keymap(self.preferences.keys)
+        for screen in self.screen_stack:
+            for widget in screen.walk_children(Widget, with_self=True):
+                widget.refresh()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """A palette that the player chose outranks NO_COLOR, so Textual's filter for that goes."""
+        usual = (f for f in super().get_line_filters() if not isinstance(f, Monochrome | NoColor))
+        return [*usual, *self._own_filters]
+
+    def action_interrupt(self) -> None:
+        self.interrupted = True
+        self.exit()
+
+    async def action_visit(self, action: str) -> None:
+        """Leaving and the like are up to the visit, which lies under a lobby or a battle."""
+        for screen in self.screen_stack:
+            if screen.id == "visit":
+                await self.run_action(action, screen)
+
+    def _choose_looks(self) -> None:
+        self.palette = palette_for(self.preferences.palette, self._colors)
+        self._own_filters: list[LineFilter] = []
+        if self.palette is not TRUE_COLOR:
+            self._own_filters.append(Recolor(self.palette))
+        if self.preferences.ascii:
+            self._own_filters.append(AsciiOnly())
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from brg_tui.keyboard.driver import TerminalDriver
+
+        return TerminalDriver
+
+    @asynccontextmanager
+    async def keys_held_back(self) -> AsyncIterator[None]:
+        """Keys wait, in order, until the screens have been rearranged."""
+        self._listening.clear()
+        try:
+            yield
+        finally:
+            self._listening.set()
+
+    def forget_keys(self) -> None:
+        """Those on their way were meant for another screen. Typing and the chat key still count."""
+        self._deaf_until = perf_counter()
+
+    def post_message(self, message: Message) -> bool:
+        if isinstance(message, events.Key) and not message.is_forwarded:
+            if is_modifier(message.key):
+                return False
+            self._repeats.arrive(message)
+        return super().post_message(message)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste):
+            await self._listening.wait()
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if await self._repeats.is_repeat(event, matters=self._acts_once(event)):
+                return
+            await self._listening.wait()
+            self._pressed_on, event = self.screen, self._as_meant(event)
+        if not (isinstance(event, events.Key) and self._is_stale(event)):
+            await super().on_event(event)
+
+    def _acts_once(self, event: events.Key) -> bool:
+        """A held key decides nothing twice, and only an arrow runs on into another screen."""
+        key, character = twin_of(event)
+        if isinstance(self.focused, Input) and character and character.isprintable():
+            return False
+        remapped = self.preferences.keys
+        steering = {key_of(name, remapped) for name in _STEERING}
+        if key in _DECIDING - steering or key == key_of("commit", remapped):
+            return True
+        return key not in ARROWS and self._pressed_on not in (None, self.screen)
+
+    def _as_meant(self, event: events.Key) -> events.Key:
+        """Only its name changes, so an input still gets the character that was typed."""
+        key, character = twin_of(event)
+        is_odd = key != event.key or is_foreign(key)
+        if is_odd and event.key in self.screen.active_bindings:  # the player has bound it as it is
+            key = event.key
+        elif is_foreign(key) and not isinstance(self.focused, Input):
+            self._note_layout(event.time)
+        meant = events.Key(key, character)
+        meant.time = event.time
+        return meant
+
+    def _is_stale(self, event: events.Key) -> bool:
+        return (
+            event.time < self._deaf_until
+            and not isinstance(self.focused, Input)
+            and event.key != key_of("chat", self.preferences.keys)
         )
 
-    async def _listen(self) -> None:
-        try:
-            while True:
-                await self._handle(await self._session.next())
-        except (InputError, LinkError) as error:
-            self._lost = error
-            if not self._has_result:  # a result stays on screen, whatever becomes of the server
-                await self.give_up(error)
+    def _note_layout(self, time: float) -> None:
+        if time - self._noted_at > _NOTE_SECONDS:
+            self._noted_at = time
+            self.notify(_LAYOUT_NOTE, timeout=_NOTE_SECONDS)
 
-    async def _handle(self, news: News | Outage) -> None:
-        error = None if self._has_result else as_error(news)
-        if error and self._browse:
-            await self._let_typing_end(error)
-            await self._wait_in(MatchesScreen(self._choose, str(error)))
-            self._session.sit(None)
-        elif error:
-            raise error
-        elif isinstance(news, ReplayFile):
-            self._keep(news)
-        elif isinstance(news, Start):
-            self._start = news
-        elif isinstance(news, Update) and self._start and not self.battle:
-            battle = Battle(self._start, news, self._session.submit, self.company, self.preferences)
-            screen = BattleScreen(battle)
-            await self._replace_screens(screen)
-            self.battle, self._waiting = screen, None
-        else:
-            self._pass_on(news)
-        self._has_result |= isinstance(news, Update) and news.view.result is not None
 
-    def _pass_on(self, news: News | Outage) -> None:
-        self.company.outage = news.reason if isinstance(news, Outage) else ""
-        if isinstance(news, Roster | Remark):
-            self.company.hear(news)
-        if self.battle:
-            if isinstance(news, Update | Status | Refused):
-                self.battle.battle.hear(news)
-            self.battle.redraw()
-        elif isinstance(self._waiting, LobbyScreen):
-            self._waiting.redraw(news.reason if isinstance(news, Refused) else None)
-        elif self._waiting and isinstance(news, Listing | Outage):
-            self._waiting.show(news)
-
-    def _keep(self, file: ReplayFile) -> None:
-        path = home() / "replays" / f"{file.name}{SUFFIX}"
-        try:
-            write_atomically(path, file.data)
-            self.replay = path
-        except OSError as error:
-            self.notify(f"The replay could not be saved: {error.strerror}", markup=False)
-
-    async def _wait_in(self, matches: MatchesScreen | None) -> None:
-        """Puts away any match, and shows the list of matches or else a lobby."""
-        self.battle, self._start, self._has_result, self.replay = None, None, False, None
-        self.company = Company(self._session.command, solo=self.company.solo)
-        self._waiting = None
-        screen = matches or LobbyScreen(self.company, self._sit.blueprints, self._invitation)
-        await self._replace_screens(screen)
-        self._waiting = screen
-
-    async def _replace_screens(self, screen: Screen[Any]) -> None:
-        """A line of chat that is being typed stays open over the new screen."""
-        with self.keys_held_back():
-            top = self.screen
-            while len(self.screen_stack) > 2:  # the default screen, and the one to replace
-                await self.pop_screen()
-            await (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(screen)
-            if isinstance(top, ChatScreen) and not top.is_sent:
-                await top.copy().open(self)
+def game_of(node: DOMNode) -> GameApp:
+    assert isinstance(node.app, GameApp)
+    return node.app

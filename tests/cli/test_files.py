@@ -8,8 +8,8 @@ import pytest
 from battlerange.windows import with_files_expanded
 from brg_protocol.client.tokens import held_token
 from brg_protocol.errors import LinkError
-from brg_tui.preferences import load_preferences
 from tests.maps.test_files import SAMPLES
+from tests.support.client import preferences
 from tests.support.processes import BRG, Terminal, brg, one_line_error, serving
 
 
@@ -36,7 +36,7 @@ def test_settings_load_however_an_editor_saved_them(home, encoding):
     home.mkdir()
     text = (SAMPLES / "settings.json").read_text().replace("Red", "Zoë").replace("\n", "\r\n")
     (home / "settings.json").write_bytes(text.encode(encoding))
-    assert (load_preferences().name, load_preferences().map) == ("Zoë", "river")
+    assert (preferences().name, preferences().map) == ("Zoë", "river")
 
 
 def test_a_full_disk_is_reported_with_the_folder_and_a_remedy(home, monkeypatch):

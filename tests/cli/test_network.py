@@ -64,7 +64,7 @@ async def test_the_real_client_plays_a_whole_match_with_auto_processes(tmp_path,
             await asyncio.wait_for(player.play_to_the_end(), 3 * PATIENCE)
             result = json.loads((await asyncio.to_thread(server.communicate))[0].splitlines()[-1])
             await player.sees({1: "VICTORY", 2: "DEFEAT", None: "DRAW"}[result["winner"]])
-            assert player.app.replay.read_bytes() == Path(result["replay"]).read_bytes()
+            assert player.visit.replay.read_bytes() == Path(result["replay"]).read_bytes()
         assert [process.wait(PATIENCE) for process in (server, *players)] == [0] * 3
     replay = read_replay(Path(result["replay"]))
     assert replay.setup.seats[0].name == "Red"

@@ -1,3 +1,4 @@
+import re
 import signal
 import termios
 
@@ -112,6 +113,42 @@ def test_a_solo_game_that_was_quit_goes_on_from_the_menu(home):
         terminal.wait_for("Raider")
         terminal.press("\r")
         terminal.wait_until(lambda: "Turn 3" in terminal.text or "Turn 2  FIRE" in terminal.text)
+
+
+def test_the_menu_and_its_battles_share_one_stay_on_the_second_screen():
+    up, down = "\x1b[A", "\x1b[B"
+    solo = [("Turn 1", "q"), ("Leave this battle", "y")]
+    hosted = [("A password", "\r"), ("Friends choose Join", "q"), ("New match", "q")]
+    with Terminal(*BRG, "--bind", "127.0.0.1") as terminal:
+        for start, steps in ((up * 4, solo), ("", solo), (down * 2, hosted)):
+            terminal.wait_for("Seal your orders")
+            terminal.press(f"{start}\r")
+            for awaited, keys in steps:
+                terminal.wait_for(awaited)
+                terminal.press(keys)
+            terminal.wait_until(lambda: re.search("> Continue|You are the host", terminal.text))
+            if "You are the host" in terminal.text:  # the server still lists the empty lobby
+                terminal.press("y")
+            terminal.wait_for("> Continue")
+            assert not any("serve" in process.cmdline() for process in terminal.processes())
+        assert [terminal.output.count(b"\x1b[?1049" + end) for end in (b"h", b"l")] == [1, 0]
+        terminal.press("q")
+        terminal.wait_for("exit status 0")
+        assert terminal.output.rpartition(b"\x1b[?1049l")[2].count(b"The game is saved") == 2
+        assert is_sane(terminal)
+
+
+@pytest.mark.parametrize("moment", ["One moment", "Turn 1"])
+def test_ctrl_c_in_a_game_from_the_menu_leaves_no_process(moment):
+    with Terminal(*BRG, "--bind", "127.0.0.1") as terminal:
+        terminal.wait_for("> Tutorial")
+        terminal.press("\x1b[A" * 4 + "\r")
+        terminal.wait_until(lambda: moment.encode() in terminal.output)
+        processes = terminal.processes()
+        terminal.press("\x03")
+        terminal.wait_for("exit status 0")
+        assert not any(map(is_alive, processes)) and is_sane(terminal)
+        assert b"The game is saved" in terminal.output or moment != "Turn 1"
 
 
 def test_a_host_and_a_guest_go_from_their_menus_to_a_match(monkeypatch, tmp_path):

@@ -7,9 +7,9 @@ import termios
 
 import pytest
 
-from brg_tui.preferences import Preferences
 from tests.cli.test_play import is_sane
 from tests.maps.test_files import SAMPLES
+from tests.support.client import remember
 from tests.support.processes import BRG, Terminal, is_alive
 
 MENU = (*BRG, "--bind", "127.0.0.1")
@@ -17,7 +17,7 @@ LESSON = (*BRG, "tutorial", 1, "--bind", "127.0.0.1")
 
 
 def test_a_lesson_plays_with_stderr_in_a_file_and_through_bytes_that_are_not_utf8(tmp_path):
-    Preferences(animation=0).save()
+    remember(animation=0)
     with Terminal("sh", "-c", 'exec "$@" 2>log', "sh", *LESSON, cwd=tmp_path) as terminal:
         terminal.wait_for("Turn 1")
         terminal.press(b"\xe9")
@@ -43,15 +43,15 @@ def test_with_no_terminal_to_draw_on_one_line_says_so(script, command, reason, t
         assert b"\x1b" not in terminal.output
 
 
-def test_a_signal_between_the_menu_and_a_server_that_does_not_answer_ends_the_client():
+def test_a_signal_while_the_menu_waits_for_a_server_that_does_not_answer_ends_the_client():
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        Preferences(address=f"127.0.0.1:{silent.getsockname()[1]}").save()
+        remember(address=f"127.0.0.1:{silent.getsockname()[1]}")
         silent.settimeout(60)
         with Terminal(*MENU) as terminal:
             for awaited, keys in (("> Tutorial", "\x1b[A\r"), ("Type an", "\r"), ("HOST", "\r")):
                 terminal.wait_for(awaited)
                 terminal.press(keys)
-            terminal.wait_until(lambda: is_sane(terminal))
+            terminal.wait_for("One moment")
             with silent.accept()[0]:
                 terminal.processes()[0].terminate()
                 terminal.wait_for("exit status")

@@ -24,8 +24,8 @@ from brg_protocol.transport import codec, topics
 from brg_protocol.transport.channel import MAX_PACKET
 from brg_protocol.transport.topics import Packet
 from brg_server.core.settings import MAX_CONNECTIONS
-from brg_tui.map.planning import planning_picture
-from brg_tui.model.reel import Reel
+from brg_tui.map.scenes import planning_picture
+from brg_tui.model.replay import ReplayPosition
 from tests.maps.test_files import SAMPLES
 from tests.support import effort
 from tests.support.bus import Bus, Seat, new_hello, seated
@@ -165,7 +165,7 @@ def test_a_mangled_replay_is_refused_or_else_can_be_checked_and_watched(tmp_path
             assert str(error).isprintable()
             continue
         assert first_difference(replay) or replay.result is None  # its frames were cut short
-        reel = Reel(replay)
+        reel = ReplayPosition(replay)
         for team in reel.teams:
             reel.look_through(team)
             reel.seek(rng.randrange(13))

@@ -9,6 +9,7 @@ import pytest
 
 from battlerange.local_server import local_server
 from brg_engine.errors import InputError
+from brg_protocol.commands import Options
 from brg_protocol.errors import LinkError
 from brg_server.core.outputs import TableSaved
 from brg_server.storage.journal import Journal
@@ -94,12 +95,13 @@ def test_a_file_that_is_no_journal_is_left_alone(tmp_path):
             assert is_refused(tmp_path, {NAME: data}, None)
 
 
-def test_a_solo_or_hosted_game_shows_the_line_and_its_way_out_works(stored, tmp_path):
+async def test_a_solo_or_hosted_game_shows_the_line_and_its_way_out_works(stored, tmp_path):
     lay_out(tmp_path, stored[1] | {WAL: zeroed(stored[1][WAL], 9 * PAGE)})
-    flags = ("--bind=127.0.0.1", "--port=0")
+    options = Options("hills", 2, 2, 1, 1000, 0, False)
     line = f"{NAME} is damaged.*move it and any -wal and -shm files"
-    with pytest.raises(LinkError, match=line), local_server(tmp_path, flags):
-        pass
+    with pytest.raises(LinkError, match=line):
+        async with local_server(tmp_path, options, bind="127.0.0.1", port=0):
+            pass
     (tmp_path / "aside").mkdir()
     for name in contents(tmp_path):
         (tmp_path / name).rename(tmp_path / "aside" / name)

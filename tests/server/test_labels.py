@@ -9,7 +9,7 @@ from brg_engine.types.setup import Mode
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_map, load_rules
 from brg_protocol.replay import read_replay
-from brg_tui.model.reel import Reel
+from brg_tui.model.replay import ReplayPosition
 from tests.maps.test_files import SAMPLES
 from tests.support.bus import Bus
 from tests.support.effort import usually
@@ -57,7 +57,7 @@ def test_spectators_agree_on_labels_whenever_they_join_and_across_a_restart(mode
 def test_the_viewer_keeps_labels_through_seeking_and_changes_of_view(finished):
     replay = read_replay(SAMPLES / "gauntlet.brg")
     replay.result = replay.result if finished else None
-    reel, rows = Reel(replay), set()
+    reel, rows = ReplayPosition(replay), set()
     for position in (3, len(replay.frames), len(replay.frames) // 2, 1, len(replay.frames) - 9):
         reel.seek(position)
         reel.reasons()

@@ -1,20 +1,38 @@
 """The real client under Pilot, seated on a real server."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
+from functools import partial
 
-from battlerange.menu import LAUNCHERS
+from battlerange.menu import MenuGames
 from brg_auto.registry import find_bot
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint
 from brg_protocol.messages import Sit
-from brg_tui.app import ClientApp
+from brg_protocol.storage import home
+from brg_tui.app import GameApp
+from brg_tui.battle.replay import ReplayScreen
+from brg_tui.battle.results import ResultsScreen
+from brg_tui.battle.screen import BattleScreen
 from brg_tui.keyboard.driver import KeyParser
-from brg_tui.menu.app import MenuApp
-from brg_tui.preferences import load_preferences
-from brg_tui.screens.results import ResultsScreen
-from brg_tui.tutorial.screens import LessonScreen
+from brg_tui.menu.screen import MenuScreen
+from brg_tui.model.games import Connection
+from brg_tui.profile.preferences import Profile
+from brg_tui.visit.screen import VisitScreen
 from tests.support.live import live_server, until
+
+
+def profile():
+    """As the next run of the client would find it."""
+    return Profile(home())
+
+
+def preferences():
+    return profile().preferences
+
+
+def remember(**settings):
+    profile().change(**settings)
 
 
 class Player:
@@ -23,9 +41,15 @@ class Player:
         self.app = pilot.app
 
     @property
+    def visit(self):
+        return self._open(VisitScreen)
+
+    @property
     def screen(self):
-        lesson = next((s for s in self.app.screen_stack if isinstance(s, LessonScreen)), None)
-        return lesson or getattr(self.app, "battle", None)
+        return self.visit.battle if self.visit else self._open(BattleScreen)
+
+    def _open(self, kind):
+        return next((screen for screen in self.app.screen_stack if isinstance(screen, kind)), None)
 
     @property
     def battle(self):
@@ -102,9 +126,8 @@ class Player:
 @asynccontextmanager
 async def piloted(session, size=(80, 24), **options):
     """Playback is off, since its frames are most of a test's work. `Player.animate` turns it on."""
-    app = ClientApp(
-        session, session._client.request or Sit(None, (load_blueprint("lancer"),)), **options
-    )
+    sit = session._client.request or Sit(None, (load_blueprint("lancer"),))
+    app = GameApp(profile(), partial(VisitScreen, nullcontext(Connection(session, sit, **options))))
     app.preferences.animation = 0
     async with session, app.run_test(size=size) as pilot:
         yield Player(pilot)
@@ -122,14 +145,29 @@ async def duel(folder, design="lancer", enemy="lancer", bot="idle", size=(80, 24
 
 
 @asynccontextmanager
-async def menu(games=(), setback=None, opening=None, size=(80, 24)):
+async def menu(lan=(), opening=None, size=(80, 24)):
     """Discovery is scripted here. `benchmarks/lan.py` runs the real one, in network namespaces."""
 
     @asynccontextmanager
     async def browse(changed):
-        asyncio.get_running_loop().call_soon(changed, list(games))
+        asyncio.get_running_loop().call_soon(changed, list(lan))
         yield
 
-    app = MenuApp(load_preferences(), LAUNCHERS, [], browse, setback, opening)
-    async with app.run_test(size=size) as pilot:
+    own = profile()
+    own.preferences.name = own.preferences.name or "You"
+    games = MenuGames(own.preferences, "127.0.0.1")
+    games.browse = browse
+    async with GameApp(own, partial(MenuScreen, games, opening)).run_test(size=size) as pilot:
         yield Player(pilot)
+
+
+def hangar(**options):
+    return menu(opening=MenuScreen.open_hangar, **options)
+
+
+def in_lesson(index):
+    return menu(opening=lambda screen: screen.open_tutorial(index))
+
+
+def viewer_of(replay):
+    return GameApp(profile(), partial(ReplayScreen, replay))

@@ -13,7 +13,7 @@ from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint
 from brg_protocol.commands import Say
 from brg_protocol.messages import Update
-from brg_tui.map.marks import Ink
+from brg_tui.look.palette import Ink
 from tests.support.client import duel, piloted
 from tests.support.live import live_server, next_of, until
 from tests.support.scenario import RULES, SURE_HITS, blueprint, field, wall
@@ -231,7 +231,7 @@ async def test_a_destroyed_player_watches_and_can_skip_to_the_result_and_a_remat
             assert player.battle.view.turn == 2 < results[0].turns
             await player.play_to_the_end()
             await player.sees("DEFEAT")
-            await until(lambda: player.app.replay)
+            await until(lambda: player.visit.replay)
             await player.press("w")
             await player.sees("everything · playing")
             await player.press("q", "r")
@@ -251,7 +251,7 @@ async def test_names_show_as_typed_on_every_screen(tmp_path, name):
     ):
         await player.sees(f"{name}: waiting for 1 more")
         await player.sees(f"  {name}  {name}, you")
-        player.app.company.command(Say(name))
+        player.visit.players.command(Say(name))
         await player.sees(f"{name}: {name}")
         async with live.session(name, 2, (named,)) as other:
             await player.sees(f"1→ {name[:10]}")

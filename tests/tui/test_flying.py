@@ -4,7 +4,7 @@ from brg_engine.geometry import RANGE, cell_of
 from brg_engine.gunnery import line_to
 from brg_engine.types.events import Fired
 from brg_engine.types.views import Phase
-from brg_tui.map.planning import planning_picture
+from brg_tui.map.scenes import planning_picture
 from tests.support.client import duel
 from tests.support.live import until
 from tests.support.scenario import battle, field, own, unit

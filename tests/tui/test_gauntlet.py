@@ -4,7 +4,7 @@ from brg_engine.types.gauntlet import Origin, Wave
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import load_map, load_rules
 from brg_server.storage.gene_pool import NAME, GenePool
-from brg_tui.screens.genealogy import family_tree
+from brg_tui.battle.gauntlet import family_tree
 from tests.support.client import piloted
 from tests.support.live import live_server
 

@@ -7,12 +7,10 @@ from battlerange import arguments
 from brg_engine.errors import InputError
 from brg_engine.types.units import HullType, Plating
 from brg_maps.catalog import load_blueprint
-from brg_tui.hangar import store
-from brg_tui.hangar.figures import damage_by_range
-from brg_tui.menu.choices import Hangar, Play
-from brg_tui.preferences import load_preferences
+from brg_tui.hangar.design_screen import damage_by_range
+from brg_tui.profile import designs
 from tests.support import scenario
-from tests.support.client import duel, menu
+from tests.support.client import duel, hangar, preferences, profile
 from tests.support.live import until
 
 
@@ -21,7 +19,7 @@ async def rename(player, name):
 
 
 async def test_a_design_is_built_saved_and_fielded_exactly_on_the_budget(tmp_path):
-    async with menu(opening=Hangar()) as player:
+    async with hangar() as player:
         await player.sees("Hangar")
         await player.press("n")
         await player.sees("No weapon")
@@ -37,9 +35,10 @@ async def test_a_design_is_built_saved_and_fielded_exactly_on_the_budget(tmp_pat
         await player.press("s")
         await player.sees("Wasp x[/]                 tank  yours")
         await player.press("p")
-        assert await until(lambda: player.app.return_value) == Play(1000)
+        await player.sees("Turn 1")
+        assert player.visit.players.roster.options.budget == 1000
     (blueprint,) = arguments.blueprints("WASP X[/]")
-    assert arguments.blueprints(load_preferences().design) == (blueprint,)
+    assert arguments.blueprints(preferences().design) == (blueprint,)
     assert (blueprint.reactor, blueprint.weapons) == (63, ("autocannon",))
     async with duel(tmp_path, design=blueprint) as player:
         await player.sees("Wasp x[/]")
@@ -47,7 +46,7 @@ async def test_a_design_is_built_saved_and_fielded_exactly_on_the_budget(tmp_pat
 
 
 async def test_the_figures_follow_each_change_and_an_aero_sheds_what_it_cannot_carry():
-    async with menu(opening=Hangar()) as player:
+    async with hangar() as player:
         await player.sees("Hangar")
         await player.press("c")
         await player.sees("Lancer 2")
@@ -70,9 +69,9 @@ async def test_the_figures_follow_each_change_and_an_aero_sheds_what_it_cannot_c
 
 
 async def test_nothing_is_lost_without_a_yes_and_stock_designs_stay(home):
-    store.save(replace(load_blueprint("raider"), name="Mine"), None)
+    designs.save(profile().shelf, replace(load_blueprint("raider"), name="Mine"), None)
     (home / "designs" / "broken.toml").write_text("format = 1\nname = ")
-    async with menu(opening=Hangar()) as player:
+    async with hangar() as player:
         await player.sees("Mine")
         await player.press("d")
         await player.sees("A stock design cannot be deleted")
@@ -93,8 +92,12 @@ async def test_nothing_is_lost_without_a_yes_and_stock_designs_stay(home):
 
 
 async def test_one_key_tries_a_design_against_the_stock_ones():
-    store.save(replace(load_blueprint("raider"), name="Tin", weapons=(), armor=Plating()), None)
-    async with menu(opening=Hangar()) as player:
+    designs.save(
+        profile().shelf,
+        replace(load_blueprint("raider"), name="Tin", weapons=(), armor=Plating()),
+        None,
+    )
+    async with hangar() as player:
         await player.sees("Tin")
         await player.press("home", "t")
         await until(lambda: re.search(r"Beamer +·+ +0% won", player.text))
@@ -104,12 +107,12 @@ async def test_one_key_tries_a_design_against_the_stock_ones():
 @pytest.mark.parametrize("name", ["../up", "a/b\\c", "CON", ".", "戦車", 'say "hi"', "x[/]", "%2f"])
 def test_any_name_is_saved_inside_the_folder_and_found_again(home, name):
     blueprint = replace(load_blueprint("condor"), name=name, ammunition={"missile": 3}, control=7)
-    saved = store.save(blueprint, None)
+    saved = designs.save(profile().shelf, blueprint, None)
     assert list(home.rglob("*.toml")) == [saved.path] and saved.path.parent == home / "designs"
     assert arguments.blueprints(name) == arguments.blueprints(saved.key) == (blueprint,)
-    assert store.unused_name(name) == f"{name} 2"
+    assert designs.unused_name(profile().shelf, name) == f"{name} 2"
     with pytest.raises(InputError, match="another design"):
-        store.save(blueprint, None)
+        designs.save(profile().shelf, blueprint, None)
 
 
 def test_the_chart_shows_each_weapon_within_its_reach():
@@ -121,10 +124,12 @@ def test_the_chart_shows_each_weapon_within_its_reach():
 
 def test_a_file_keeps_the_name_that_its_author_gave_it_until_the_design_is_renamed(home):
     bird = replace(load_blueprint("hawk"), name="Big Bird")
-    store.save(bird, None).path.rename(home / "designs" / "mine.toml")
-    saved = store.save(replace(bird, reactor=9), store.entries()[0])
+    designs.save(profile().shelf, bird, None).path.rename(home / "designs" / "mine.toml")
+    saved = designs.save(
+        profile().shelf, replace(bird, reactor=9), designs.entries(profile().shelf)[0]
+    )
     assert (saved.key, arguments.blueprints("mine")[0].reactor) == ("mine", 9)
-    store.save(replace(bird, name="Wren"), saved)
+    designs.save(profile().shelf, replace(bird, name="Wren"), saved)
     assert [path.name for path in (home / "designs").iterdir()] == ["wren.toml"]
 
 
@@ -132,5 +137,5 @@ async def test_the_hangar_says_when_a_design_is_not_in_utf_8(home):
     (home / "designs").mkdir(parents=True)
     text = (scenario.HERE / "designs" / "lancer.toml").read_text().replace("Lancer", "Лучник")
     (home / "designs" / "mine.toml").write_bytes(text.encode("cp1251"))
-    async with menu(opening=Hangar()) as player:
+    async with hangar() as player:
         await until(lambda: any("not UTF-8" in note.message for note in player.app._notifications))

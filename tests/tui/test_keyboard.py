@@ -4,15 +4,13 @@ import pytest
 from textual.events import Key, Paste
 
 from brg_engine.geometry import cell_of
+from brg_tui.dialogs.prompt import Confirm
 from brg_tui.keyboard.driver import KeyParser
 from brg_tui.keyboard.repeats import MarkedRepeat, Repeats
 from brg_tui.keyboard.twins import twin_of
-from brg_tui.keys import COMMANDS, key_of
-from brg_tui.menu.choices import Hangar, Lessons
-from brg_tui.preferences import Preferences, load_preferences
-from brg_tui.screens.prompt import Confirm
+from brg_tui.profile.commands import COMMANDS, key_of
 from brg_tui.tutorial.screens import TutorialScreen
-from tests.support.client import menu
+from tests.support.client import hangar, in_lesson, menu, preferences, remember
 from tests.support.live import until
 
 SHIFT, CAPS_LOCK = "\x1b[57441;2u", "\x1b[57358;65u"
@@ -45,7 +43,7 @@ async def test_a_script_that_waits_for_each_effect_may_be_as_quick_as_it_likes()
 
 
 async def test_a_held_key_acts_once_unless_it_steers():
-    Preferences(animation=0, keys={"face_right": "r", "loads": "right_square_bracket"}).save()
+    remember(animation=0, keys={"face_right": "r", "loads": "right_square_bracket"})
     async with menu() as player:
         await player.sees("> Tutorial")
         await player.hold("\r")
@@ -101,7 +99,7 @@ def test_only_keys_come_out_of_the_parser_as_keys():
 
 
 async def test_commands_work_in_capitals_in_russian_and_on_the_keypad_but_text_is_left_alone():
-    async with menu(opening=Hangar()) as player:
+    async with hangar() as player:
         await player.sees("Hangar")
         for sent, shown in (("\x1b[57413u", "1250"), ("C", "Reactor"), ("й", "Copy")):
             player.send(sent)
@@ -109,7 +107,7 @@ async def test_commands_work_in_capitals_in_russian_and_on_the_keypad_but_text_i
         player.send("Й")
         await player.choose("Name", "enter", "ctrl+u")
         player.send(f"{SHIFT}QЙйα\x1b[57413u\r")
-        await until(lambda: load_preferences().name == "QЙйα+")
+        await until(lambda: preferences().name == "QЙйα+")
         assert not player.app._notifications
         player.send("αβ")
         await player.pilot.pause()
@@ -123,20 +121,20 @@ async def test_a_modifier_on_the_way_to_a_key_is_not_taken_for_it():
         await player.choose("Commit", "enter")
         await player.sees("Press the new key")
         player.send(f"{CAPS_LOCK}{SHIFT}\x1b[47;2;63u")
-        keys = await until(lambda: load_preferences().keys)
+        keys = await until(lambda: preferences().keys)
     assert keys == {"commit": "question_mark", "help": "enter"}
 
 
 def test_a_saved_modifier_leaves_no_command_without_a_key():
-    Preferences(keys={"jump": "left_shift", "hold": "j", "zoom": "shift+caps_lock"}).save()
-    keys = load_preferences().keys
+    remember(keys={"jump": "left_shift", "hold": "j", "zoom": "shift+caps_lock"})
+    keys = preferences().keys
     assert [key_of(name, keys) for name in ("jump", "hold", "zoom")] == ["h", "j", "z"]
     assert len({key_of(name, keys) for name in COMMANDS}) == len(COMMANDS)
 
 
 async def test_a_capital_that_was_saved_as_a_key_still_works():
-    Preferences(keys={"log": "Z"}).save()
-    async with menu(opening=Lessons(0)) as player:
+    remember(keys={"log": "Z"})
+    async with in_lesson(0) as player:
         await player.sees("1/4 You are 1.")
         await player.press("Z")
         await player.sees("Nothing has happened yet")

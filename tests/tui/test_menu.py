@@ -1,12 +1,23 @@
+import shutil
+import socket
+
 import pytest
+from filelock import FileLock
 
 from brg_protocol.address import Address
+from brg_protocol.announcement import Announcement
+from brg_protocol.client.known_servers import check_key
 from brg_protocol.discovery import LanGame
-from brg_tui.menu.choices import Join, Setback
-from brg_tui.preferences import load_preferences
+from brg_server.core.notices import Listening
 from tests.maps.test_files import SAMPLES
-from tests.support.client import menu
-from tests.support.live import until
+from tests.support.client import menu, preferences
+from tests.support.live import live_server, until
+
+TALL = (80, 30)  # with room for an error under the menu
+
+
+async def on_the_lan(live, name="Friend"):
+    return LanGame(name, (await live.notice(Listening)).server, live.address)
 
 
 async def test_choices_are_remembered_and_a_bad_name_is_refused():
@@ -16,24 +27,82 @@ async def test_choices_are_remembered_and_a_bad_name_is_refused():
         await player.sees("at most 24 columns")
         await player.press("ctrl+u", *"x[/]", "enter")
         await player.sees("x[/]")
-    remembered = load_preferences()
+    remembered = preferences()
     assert (remembered.name, remembered.design) == ("x[/]", "mortar")
 
 
 @pytest.mark.parametrize("name", ["x[/]", "[@click=app.quit]x"])
-async def test_a_game_on_the_lan_appears_by_itself_and_enter_joins_it(name):
-    async with menu([LanGame(name, "0" * 16, Address("127.0.0.1", 99))]) as player:
+async def test_a_game_on_the_lan_appears_by_itself_and_enter_joins_it(name, tmp_path):
+    async with live_server(tmp_path) as live, menu([await on_the_lan(live, name)]) as player:
         await player.choose("Join", "enter")
-        await player.sees(f"{name}  127.0.0.1:99")
+        await player.sees(f"{name}  {live.address}")
         await player.press("enter")
-        assert await until(lambda: player.app.return_value) == Join("127.0.0.1:99", "", "0" * 16)
+        await player.sees("Matches on this server")
+        await player.press("q")
+        await player.sees("> Tutorial")
 
 
-async def test_a_changed_key_is_trusted_only_on_a_yes():
-    async with menu(setback=Setback(Join("127.0.0.1", ""), "changed", "f" * 16)) as player:
-        await player.sees("impostor")
-        await player.press("y")
-        assert await until(lambda: player.app.return_value) == Join("127.0.0.1", "", "f" * 16, True)
+async def test_a_changed_key_is_trusted_only_on_a_yes(tmp_path):
+    async with live_server(tmp_path) as live, menu([await on_the_lan(live)], size=TALL) as player:
+        check_key(live.address, Announcement("x", (1,), bytes(32), bytes(32)), vouched=False)
+        for answer, shown in (("n", "The server at"), ("y", "Matches on this server")):
+            await player.choose("Join", "enter")
+            await player.sees("Friend")
+            await player.press("enter")
+            await player.sees("Trust it?")
+            await player.press(answer)
+            await until(lambda: "Trust it?" not in player.text)
+            await player.sees(shown)
+
+
+async def test_a_password_is_asked_for_until_it_is_right_or_the_player_gives_up(tmp_path):
+    async with (
+        live_server(tmp_path, password=b"fish") as live,
+        menu([await on_the_lan(live)], size=TALL) as player,
+    ):
+        for keys, shown in (
+            (["escape"], "the password is wrong "),
+            ([*"fish", "enter"], "Matches"),
+        ):
+            await player.choose("Join", "enter")
+            await player.sees("Friend")
+            await player.press("enter")
+            await player.sees("This game needs a password")
+            await player.press("x", "enter")
+            await player.sees("Wrong password. Try again")
+            await player.press(*keys)
+            await player.sees(shown)
+
+
+async def test_a_server_that_cannot_be_reached_gets_a_notice():
+    with socket.socket() as shut:
+        shut.bind(("127.0.0.1", 0))
+        async with menu([LanGame("Friend", "0" * 16, Address(*shut.getsockname()))]) as player:
+            await player.choose("Join", "enter")
+            await player.sees("Friend")
+            await player.press("enter")
+            (note,) = await until(lambda: list(player.app._notifications))
+            assert note.message.startswith("Cannot reach")
+
+
+async def test_the_screen_lives_while_a_server_is_waited_for_and_ctrl_c_ends_the_wait():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        async with menu([LanGame("Friend", "0" * 16, Address(*silent.getsockname()))]) as player:
+            await player.choose("Join", "enter")
+            await player.sees("Friend")
+            await player.press("enter")
+            await player.sees("One moment")
+            await player.press("ctrl+c")
+        assert player.app.interrupted
+
+
+async def test_a_saved_game_that_another_window_has_taken_up_is_left_to_it(home):
+    shutil.copytree(SAMPLES / "saved", home)
+    async with menu(size=TALL) as player:
+        await player.sees("> Continue")
+        with FileLock(next(home.glob("solo/*")) / "playing"):
+            await player.press("enter")
+            await player.sees("being played in another window")
 
 
 async def test_replays_open_from_the_menu(home):

@@ -7,15 +7,14 @@ from brg_engine.geometry import cell_of, distance
 from brg_engine.types.setup import Mode, Seat, Setup
 from brg_lab.game import play
 from brg_maps.catalog import load_design, load_rules
-from brg_tui.viewer import ViewerApp
-from tests.support.client import Player, piloted
+from tests.support.client import Player, piloted, viewer_of
 from tests.support.live import live_server
 from tests.support.scenario import feature, field, placing
 
 RULES = load_rules()
 BRIEF = replace(RULES, objectives=replace(RULES.objectives, turns=6, crate_every=1))
 YARD = placing(
-    feature("zone", (6, 12), name="Yard"), feature("crate", (1, 14)), on=field(size=(44, 16))
+    feature("zone", (6, 12), name="Limits"), feature("crate", (1, 14)), on=field(size=(44, 16))
 )
 
 
@@ -68,7 +67,7 @@ async def test_the_viewer_overlays_the_network():
     seats = tuple(Seat("Bot", team, (load_design("lancer", RULES, 1000),)) for team in (1, 2))
     bots = [find_bot("commander")] * 2
     replay = play(Setup(BRIEF, YARD, seats, Mode.HILL), 1, bots, record=True).replay
-    async with ViewerApp(replay).run_test(size=(80, 24)) as pilot:
+    async with viewer_of(replay).run_test(size=(80, 24)) as pilot:
         viewer = Player(pilot)
         await viewer.press("space", "home")
         await viewer.sees("us 0, them 0")

@@ -9,14 +9,11 @@ from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_map, stock_names
 from brg_protocol.messages import Start, Status, Update
-from brg_tui.map.animation import playback_picture
+from brg_tui.look.palette import PALETTES
 from brg_tui.map.camera import Camera
-from brg_tui.map.palette import PALETTES
-from brg_tui.map.planning import planning_picture
 from brg_tui.map.rows import lay_out
+from brg_tui.map.scenes import planning_picture, playback_picture
 from brg_tui.model.battle import Battle
-from brg_tui.model.company import Company
-from brg_tui.preferences import Preferences
 from tests.support.effort import usually
 from tests.support.scenario import SURE_HITS, battle, field, fire, own, unit, wall
 
@@ -29,13 +26,7 @@ def update(match):
 
 def client_of(match):
     names = tuple(seat.name for seat in match.setup.seats)
-    return Battle(
-        Start("0" * 8, match.briefing(0), names),
-        update(match),
-        lambda *_: None,
-        Company(print),
-        Preferences(),
-    )
+    return Battle(Start("0" * 8, match.briefing(0), names), update(match))
 
 
 def random_cells(name, count):
@@ -85,7 +76,7 @@ def test_an_unseen_mortar_is_on_no_map_and_in_no_log():
     client = client_of(match)
     match.resolve(fire(match, 1, center_of((10, 10))))
     client.hear(update(match))
-    assert [line.text for line in client.log[1]] == [
+    assert [line.text for line in client.history.lines[1]] == [
         "An unseen gun hit you for 21 on the front right."
     ]
     frames = [playback_picture(client, client.playback.clip, step / 20) for step in range(20)]

@@ -8,18 +8,20 @@ from brg_engine.errors import InputError
 from brg_engine.geometry import cell_of
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_rules
-from brg_tui.keys import COMMANDS, key_of, rebound
-from brg_tui.menu.choices import Hangar
-from brg_tui.model.hints import hint_for
-from brg_tui.preferences import Preferences, load_preferences
-from tests.support.client import duel, menu
+from brg_tui.model.hints import Hints
+from brg_tui.profile.commands import COMMANDS, key_of, rebound
+from brg_tui.profile.preferences import Preferences
+from tests.support.client import (
+    duel,
+    hangar,
+    menu,
+    preferences,
+    profile,
+    remember,
+)
 from tests.support.live import until
 from tests.support.scenario import RULES, SURE_HITS, battle, fire, unit
 from tests.tui.test_previews import client_of, update
-
-
-def remember(**settings):
-    Preferences(**settings).save()
 
 
 def color_types(player):
@@ -69,7 +71,7 @@ async def test_a_palette_chosen_in_battle_applies_to_the_whole_screen(tmp_path, 
         await player.press("q")
         await player.sees("Turn 1")
         await until(lambda: color_types(player) - {ColorType.DEFAULT} <= allowed)
-    assert load_preferences().palette == palette
+    assert preferences().palette == palette
 
 
 async def test_no_color_is_heeded_unless_a_palette_was_chosen(monkeypatch):
@@ -86,7 +88,7 @@ async def test_no_color_is_heeded_unless_a_palette_was_chosen(monkeypatch):
 async def test_ascii_mode_draws_nothing_else(tmp_path):
     remember(ascii=True)
     brief = replace(load_rules(), turn_limit=2)
-    async with menu(opening=Hangar(), size=(140, 42)) as player:
+    async with hangar(size=(140, 42)) as player:
         for keys, shown in (("", "Hangar"), ("c", "Reactor"), ("qq", "Tutorial")):
             await player.press(*keys)
             await player.sees(shown)
@@ -107,10 +109,16 @@ async def test_ascii_mode_draws_nothing_else(tmp_path):
 def test_animation_speed(speed, ticks):
     match = battle(unit(1, "lancer", (5, 5)), unit(2, "lancer", (40, 5)))
     client = client_of(match)
-    client.preferences.animation = speed
+    chosen = Preferences(animation=speed)
     match.resolve({})
     client.hear(update(match))
-    assert sum(client.tick(0.101) for _ in range(20)) == ticks
+    assert sum(client.tick(chosen.played_in(0.101)) for _ in range(20)) == ticks
+
+
+def hint_for(view):
+    hints = Hints(profile(), RULES)
+    hints.follow(view)
+    return hints.text
 
 
 def shot_in_the_back():
@@ -121,9 +129,10 @@ def shot_in_the_back():
 
 
 def test_a_mistake_gets_its_hint_twice_and_never_with_hints_off():
-    hints = [hint_for(shot_in_the_back(), RULES, load_preferences()) for _ in range(3)]
+    hints = [hint_for(shot_in_the_back()) for _ in range(3)]
     assert ["thin rear" in hint for hint in hints] == [True, True, False]
-    assert hint_for(shot_in_the_back(), RULES, Preferences(hints=False)) == ""
+    remember(hints=False, hints_seen={})
+    assert hint_for(shot_in_the_back()) == ""
 
 
 @pytest.mark.parametrize(
@@ -136,7 +145,7 @@ def test_a_mistake_gets_its_hint_twice_and_never_with_hints_off():
 )
 def test_a_wasted_fire_phase_gets_a_hint(me, words):
     view = battle(me, unit(2, "lancer", (9, 5)), phase=Phase.FIRE).view(0)
-    hint = hint_for(view, RULES, Preferences())
+    hint = hint_for(view)
     assert words in hint if words else hint == ""
 
 
@@ -151,16 +160,40 @@ async def test_damaged_settings_are_set_aside_and_the_next_screen_says_so(home):
     damage = [b'{"format": 1, "na', b"", b"{}", b'{"format": 1, "ascii": 7}', b"\xff"]
     for content in damage:
         (home / "settings.json").write_bytes(content)
-        assert load_preferences().design == Preferences().design
+        assert preferences().design == Preferences().design
     assert [path.read_bytes() for path in sorted(home.glob("settings.damaged-*"))] == damage
     async with menu() as player:
         (note,) = await until(lambda: list(player.app._notifications))
         assert note.message.endswith("settings.damaged-5.json")
-    assert load_preferences() == Preferences()
+    assert preferences() == Preferences(name="You")
 
 
 def test_newer_settings_are_refused_and_left_alone(home):
-    Preferences(format=2).save()
+    remember(format=2)
     with pytest.raises(InputError, match="upgrade"):
-        load_preferences()
+        preferences()
     assert [path.name for path in home.iterdir()] == ["settings.json"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "phrases"),
+    [
+        ({}, ["reach 90°", "Every tenth turn", "costs double", "8 ranges", "Two turns alone"]),
+        (
+            {
+                "fire": replace(RULES.fire, arc=45),
+                "resupply": replace(RULES.resupply, every=7),
+                "motion": replace(RULES.motion, reverse=3, jump=5),
+                "objectives": replace(RULES.objectives, capture=4),
+            },
+            ["reach 45°", "Every 7 turns", "costs 3 times as much", "5 ranges", "4 turns alone"],
+        ),
+    ],
+)
+async def test_the_help_takes_its_numbers_from_the_rules_of_the_match(tmp_path, changes, phrases):
+    async with duel(tmp_path, rules=replace(load_rules(), **changes), size=(140, 42)) as player:
+        await player.press("?")
+        for phrase in phrases[:-1]:
+            await player.sees(phrase)
+        await player.press("end")
+        await player.sees(phrases[-1])

@@ -5,7 +5,7 @@ import pytest
 from brg_auto.tactics.routes import WaysIn, routes_to
 from brg_engine.geometry import cell_of
 from brg_engine.types.views import Phase
-from brg_tui.map.planning import planning_picture
+from brg_tui.map.scenes import planning_picture
 from tests.support.scenario import battle, design, field, unit, wall
 from tests.tui.test_previews import client_of, update
 
@@ -48,7 +48,7 @@ def test_an_order_to_where_an_enemy_stands_ends_beside_it():
     client.planner.point_at((14, 5))
     drive(match, client, turns=6)
     assert cell_of(client.unit.at) in ((12, 5), (13, 5))
-    assert "in the way" in client.log[match.turn - 1][0].text
+    assert "in the way" in client.history.lines[match.turn - 1][0].text
 
 
 def test_a_friend_is_not_in_the_way():

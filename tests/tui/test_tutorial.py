@@ -4,19 +4,15 @@ import pytest
 
 from brg_engine.geometry import swing
 from brg_engine.types.views import Phase
-from brg_tui.menu.choices import Lessons
-from brg_tui.preferences import load_preferences
 from brg_tui.tutorial.lessons import lessons
 from brg_tui.tutorial.screens import Debrief
-from tests.support.client import menu
+from tests.support.client import in_lesson, menu, preferences, remember
 from tests.support.live import until
 
 
 @pytest.fixture(autouse=True)
 def no_animation():
-    preferences = load_preferences()
-    preferences.animation = 0
-    preferences.save()
+    remember(animation=0)
 
 
 def is_over(player):
@@ -62,7 +58,7 @@ SCRIPTS = {
 @pytest.mark.parametrize("index", range(5), ids=list(SCRIPTS))
 async def test_a_lesson_can_be_finished(index):
     lesson, visited = lessons()[index], []
-    async with menu(opening=Lessons(index)) as player:
+    async with in_lesson(index) as player:
         await player.sees(f"1/{len(lesson.scenario.goals)} ")
         while not is_over(player):
             assert player.battle.view.turn < 30
@@ -72,7 +68,7 @@ async def test_a_lesson_can_be_finished(index):
         await player.press("q")
         await player.sees("✓ done")
     assert visited[-1] == len(lesson.scenario.goals) - 1
-    assert load_preferences().lessons == [lesson.name]
+    assert preferences().lessons == [lesson.name]
 
 
 async def test_a_first_run_offers_the_tutorial_and_a_later_one_offers_a_battle():
@@ -80,15 +76,13 @@ async def test_a_first_run_offers_the_tutorial_and_a_later_one_offers_a_battle()
         await player.sees("> Tutorial      new here?")
         await player.press("enter", "enter")
         await player.sees("1/4 You are 1.")
-    preferences = load_preferences()
-    preferences.has_played = True
-    preferences.save()
+    remember(has_played=True)
     async with menu() as player:
         await player.sees("> Play")
 
 
 async def test_a_lost_lesson_can_be_tried_again():
-    async with menu(opening=Lessons(4)) as player:
+    async with in_lesson(4) as player:
         await player.sees("1/3 ")
         while not is_over(player):
             await turn(player, "shift+down", "shift+down")
@@ -96,4 +90,4 @@ async def test_a_lost_lesson_can_be_tried_again():
         await player.sees("Your unit was lost.")
         await player.press("space")
         await player.sees("Turn 1 ")
-    assert load_preferences().lessons == []
+    assert preferences().lessons == []

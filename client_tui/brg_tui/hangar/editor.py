@@ -15,14 +15,15 @@ from brg_engine.errors import InputError
 from brg_engine.text import check_name
 from brg_engine.types.rules import Price
 from brg_engine.types.units import CORE, Blueprint, HullType
-from brg_tui.colors import FAINT, STRONG, WARN
-from brg_tui.form import Form, Row, cycle
-from brg_tui.hangar import store
-from brg_tui.hangar.bench import Bench, Yard
+from brg_tui.dialogs.prompt import Confirm, Prompt
+from brg_tui.hangar.design_screen import DesignScreen, Limits
 from brg_tui.hangar.draft import Draft
-from brg_tui.key_bar import KeyBar
-from brg_tui.screens.prompt import Confirm, Prompt
-from brg_tui.words import about_part, capital, part
+from brg_tui.look.colors import FAINT, STRONG, WARN
+from brg_tui.model.choices import cycle
+from brg_tui.model.words import about_part, capital, part
+from brg_tui.profile import designs
+from brg_tui.widgets.form import Form, Row
+from brg_tui.widgets.key_bar import KeyBar
 
 _FACINGS = ("front", "front_left", "front_right", "rear_left", "rear_right", "rear")
 _INTERNALS = {
@@ -34,7 +35,7 @@ _INTERNALS = {
 }
 
 
-class Editor(Bench[store.Entry]):
+class Editor(DesignScreen[designs.Entry]):
     """Answers with the design as it was saved, if it was."""
 
     BINDINGS = [
@@ -44,16 +45,16 @@ class Editor(Bench[store.Entry]):
         Binding("q,escape", "leave", "Back", key_display="q"),
     ]
 
-    def __init__(self, yard: Yard, blueprint: Blueprint, old: store.Entry | None) -> None:
-        super().__init__(yard)
-        self._draft = Draft(blueprint, yard.rules)
+    def __init__(self, limits: Limits, blueprint: Blueprint, old: designs.Entry | None) -> None:
+        super().__init__(limits)
+        self._draft = Draft(blueprint, limits.rules)
         self._opened = self._draft.blueprint
         self._old = old
         self._refusal = ""
         self._title = Static(id="title")
         self._forms = [
-            Form(lambda: list(self._body()), "Reactor", 16).add_class("scrolling", "paired"),
-            Form(lambda: list(self._arms()), label=17).add_class("scrolling", "paired"),
+            Form(self._body, "Reactor", 16).add_class("scrolling", "paired"),
+            Form(self._arms, label=17).add_class("scrolling", "paired"),
         ]
 
     def compose(self) -> ComposeResult:
@@ -75,12 +76,12 @@ class Editor(Bench[store.Entry]):
             self._refusal = ""
 
     def action_fill(self) -> None:
-        self._draft.fill_armor(self.yard.budget)
+        self._draft.fill_armor(self.limits.budget)
         self._forms[0].redraw()
 
     def action_save(self) -> None:
         try:
-            self.dismiss(store.save(self._draft.blueprint, self._old))
+            self.dismiss(designs.save(self.shelf, self._draft.blueprint, self._old))
         except InputError as error:
             self.complain(error)
 
@@ -98,7 +99,7 @@ class Editor(Bench[store.Entry]):
             self._forms[0].redraw()
 
     def _body(self) -> Iterator[Row]:
-        draft, rules = self._draft, self.yard.rules
+        draft, rules = self._draft, self.limits.rules
         blueprint, hull = draft.blueprint, hull_of(draft.blueprint.hull, rules)
         yield Row("Name…", activate=self._rename, note="Enter renames it")
         yield self._row(
@@ -119,7 +120,7 @@ class Editor(Bench[store.Entry]):
             yield replace(row, label="Armor: front" if name == "front" else f"  {part(name)}")
 
     def _arms(self) -> Iterator[Row]:
-        draft, rules, blueprint = self._draft, self.yard.rules, self._draft.blueprint
+        draft, rules, blueprint = self._draft, self.limits.rules, self._draft.blueprint
         for name in weapons_for(blueprint.hull, rules):
             weapon, count = rules.weapons[name], blueprint.weapons.count(name)
             note = f"{about_part(name, rules)}; {weapon.bays} bay{'s' * (weapon.bays != 1)}"

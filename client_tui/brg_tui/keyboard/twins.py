@@ -4,15 +4,6 @@ import unicodedata
 
 from textual.events import Key
 
-# Terminals with the kitty protocol report these when they are pressed alone.
-_MODIFIERS = {
-    *(
-        f"{side}_{name}"
-        for side in ("left", "right")
-        for name in ("shift", "control", "alt", "super", "hyper", "meta")
-    ),
-    *("iso_level3_shift", "iso_level5_shift", "caps_lock", "num_lock", "scroll_lock"),
-}
 _KEYPAD = {
     "add": ("plus", "+"),
     "subtract": ("minus", "-"),
@@ -29,10 +20,6 @@ _BY_POSITION = {
     **{"х": "left_square_bracket", "б": "comma", "ю": "full_stop"},
     **{"ж": "semicolon", "э": "apostrophe", "є": "apostrophe", "ё": "grave_accent"},
 }
-
-
-def is_modifier(key: str) -> bool:
-    return key.rpartition("+")[2] in _MODIFIERS
 
 
 def twin_of(event: Key) -> tuple[str, str | None]:

@@ -1,19 +1,83 @@
-"""What is on the map at one moment, before any choice of zoom or color."""
+"""The marks on the map at one moment, and what is lit, before any choice of zoom or color."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
+from math import isqrt
+from typing import NamedTuple
 
 from brg_engine.flight import Run
 from brg_engine.geometry import RANGE, Cell, Point, between, cell_of, center_of, distance
 from brg_engine.ground import Ground
-from brg_engine.types.views import Field
-from brg_tui.map.lighting import lit_from, lit_from_the_air
-from brg_tui.map.marks import (
-    Figure,
-    Ink,
-    Mark,
-)
+from brg_engine.labels import is_friend
+from brg_engine.sight import can_see
+from brg_engine.types.gauntlet import Origin
+from brg_engine.types.maps import Terrain
+from brg_engine.types.units import Design, Role, Unit
+from brg_engine.types.views import Contact, Field, View
+from brg_tui.look.palette import Ink
+from brg_tui.model.words import arrow
+
+
+class Mark(NamedTuple):
+    text: str  # one or two columns; the overview may show only the first
+    ink: Ink
+
+
+DRONE_MARKS = {
+    Origin.DOMINANT: Mark("@", Ink.DOMINANT),
+    Origin.MUTANT: Mark("%", Ink.MUTANT),
+    Origin.CROSSBREED: Mark("&", Ink.CROSSBREED),
+    Origin.NEW: Mark("○", Ink.NEW),
+}
+
+
+class Figure(NamedTuple):
+    name: str
+    at: Point
+    mark: Mark
+
+
+def figures(view: View, selected: str) -> Iterator[Figure]:
+    """Every unit in a view, the most important first."""
+    friends = sorted((*view.units, *view.allies), key=lambda unit: unit.id != selected)
+    marks = [
+        Figure(unit.id, unit.at, unit_mark(unit, selected=unit.id == selected)) for unit in friends
+    ]
+    yield from marks[:1]
+    yield from (Figure(c.id, c.at, contact_mark(c)) for c in view.contacts if not c.age)
+    yield from marks[1:]
+    yield from (Figure(c.id, c.at, contact_mark(c)) for c in view.contacts if c.age)
+
+
+def unit_mark(unit: Unit, *, selected: bool) -> Mark:
+    """One who sees everything is shown the other teams' units too, and those have letters."""
+    if unit.design.drone and not selected:
+        return _drone_mark(unit.id, unit.design.drone)
+    side = Ink.FRIEND if is_friend(unit.id) else Ink.ENEMY
+    text = unit.id + _sign(unit.design, unit.heading)
+    return Mark(text[:2], Ink.SELECTED if selected else side)
+
+
+def contact_mark(contact: Contact) -> Mark:
+    if contact.age:
+        return Mark(f"{contact.id.lower()}?"[:2], Ink.REMEMBERED)
+    if contact.sighting is None:
+        return Mark(f"{contact.id}?"[:2], Ink.RELAYED)
+    if origin := contact.sighting.design.drone:
+        return _drone_mark(contact.id, origin)
+    text = contact.id + _sign(contact.sighting.design, contact.sighting.heading)
+    return Mark(text[:2], Ink.ENEMY)
+
+
+def _sign(design: Design, heading: int) -> str:
+    return "#" if design.role is Role.TURRET else arrow(heading, flies=design.flies)
+
+
+def _drone_mark(label: str, origin: Origin) -> Mark:
+    glyph, ink = DRONE_MARKS[origin]
+    return Mark((label + glyph)[:2], ink)
 
 
 @dataclass
@@ -69,3 +133,33 @@ def is_outside(closing: Field | None, cell: Cell, *, soon: bool = False) -> bool
         return False
     radius = closing.next_radius if soon else closing.radius
     return distance(center_of(cell), closing.center) > radius
+
+
+@lru_cache(maxsize=64)
+def lit_from(ground: Ground, eye: Point) -> frozenset[Cell]:
+    (x, y), reach = cell_of(eye), ground.rules.sight.sensors + 1
+    return frozenset(
+        (column, row)
+        for column in range(max(0, x - reach), min(ground.width, x + reach + 1))
+        for row in range(max(0, y - reach), min(ground.height, y + reach + 1))
+        if can_see(ground, eye, center_of((column, row)))
+    )
+
+
+@lru_cache(maxsize=16)
+def lit_from_the_air(ground: Ground, run: Run) -> frozenset[Cell]:
+    """The ground under the sensors' reach at each moment of the run, row by row."""
+    sight, cells = ground.rules.sight, set[Cell]()
+    for y in range(ground.height):
+        for wooded in (False, True):
+            reach, xs = max(0, sight.sensors - sight.canopy * wooded) * RANGE, set[int]()
+            for at_x, at_y, altitude in run:
+                square = reach**2 - altitude**2 - (center_of((0, y))[1] - at_y) ** 2
+                if square >= 0:
+                    first, last = (at_x - RANGE // 2 + side * isqrt(square) for side in (-1, 1))
+                    xs.update(
+                        range(max(0, -(-first // RANGE)), min(ground.width, last // RANGE + 1))
+                    )
+            row = ground.map.terrain[y]
+            cells.update((x, y) for x in xs if (row[x] == Terrain.WOODS) == wooded)
+    return frozenset(cells)

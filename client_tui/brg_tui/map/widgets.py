@@ -1,6 +1,6 @@
 """The map and the minimap. They repaint only the rows that changed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textual import events
 from textual.geometry import Region
@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from brg_engine.geometry import Cell, cell_of
-from brg_tui.base import game_of
+from brg_tui.app import game_of
 from brg_tui.map.camera import Camera
 from brg_tui.map.picture import Picture
 from brg_tui.map.rows import Row, lay_out, to_strip
@@ -84,21 +84,12 @@ class MapView(_Canvas):
         close = Camera(*self.size, overview=False)
         overview = not close.fits(subjects) if self.overview is None else self.overview
         camera, scale = self.camera, 1
-        while (
-            picture.eye_run
-            and overview
-            and scale < _FARTHEST
-            and not Camera(*self.size, True, scale).fits(subjects)
-        ):
-            scale += 1
-        if (camera.columns, camera.rows, camera.overview, camera.scale) != (
-            *self.size,
-            overview,
-            scale,
-        ):
-            camera = Camera(*self.size, overview, scale).centered(
-                subjects[0] if subjects else (0, 0)
-            )
+        if picture.eye_run and overview:
+            fitting = (s for s in range(1, _FARTHEST) if Camera(*self.size, True, s).fits(subjects))
+            scale = next(fitting, _FARTHEST)
+        wanted = Camera(*self.size, overview, scale)
+        if replace(camera, left=0, top=0) != wanted:
+            camera = wanted.centered(subjects[0] if subjects else (0, 0))
             self._framed = None
         if subjects and subjects != self._framed:
             for cell in subjects[1:]:

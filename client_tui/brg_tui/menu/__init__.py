@@ -1,1 +1,1 @@
-"""The menu. It only asks; whoever runs it carries out the choice."""
+"""The main menu, and its lists."""

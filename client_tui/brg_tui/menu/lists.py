@@ -1,51 +1,34 @@
 """The menu's two lists: games on the LAN, and saved replays."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
 from datetime import datetime
+from pathlib import Path
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
-from textual.widgets import OptionList, Static
+from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from brg_engine.errors import InputError
 from brg_protocol.discovery import LanGame
 from brg_protocol.replay import SUFFIX, read_replay
-from brg_protocol.storage import home
-from brg_tui.colors import BAD, FAINT, STRONG
-from brg_tui.key_bar import KeyBar
-from brg_tui.pick_list import PickList
-from brg_tui.viewer import open_replay
-
-Browse = Callable[[Callable[[list[LanGame]], None]], AbstractAsyncContextManager[None]]
+from brg_tui.battle.replay import open_replay
+from brg_tui.look.colors import BAD, FAINT, STRONG
+from brg_tui.model.games import Games
+from brg_tui.widgets.form import ListScreen
 
 _MOST_REPLAYS = 200
+_BACK = Binding("q,escape", "dismiss", "Back", key_display="q")
 
 
-class _ListScreen(Screen[LanGame | bool]):
-    BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
-
-    def __init__(self, title: str) -> None:
-        super().__init__()
-        self.heading = Static(Text(title, STRONG), id="title")
-        self.options = PickList()
-
-    def compose(self) -> ComposeResult:
-        yield self.heading
-        yield self.options
-        yield KeyBar()
-
-
-class LanScreen(_ListScreen):
+class LanScreen(ListScreen[LanGame | bool]):
     """Answers with a game, or with True if the player would rather type an address."""
 
-    def __init__(self, browse: Browse) -> None:
+    BINDINGS = [_BACK]
+
+    def __init__(self, games: Games) -> None:
         super().__init__("Games on the LAN appear here by themselves.")
-        self._browse = browse
+        self._browse = games.browse
         self._games: dict[str | None, LanGame] = {}
 
     def on_mount(self) -> None:
@@ -73,9 +56,11 @@ class LanScreen(_ListScreen):
         self.options.refill([*found, Option(Text("Type an address…"), id="type")])
 
 
-class ReplaysScreen(_ListScreen):
-    def __init__(self) -> None:
-        saved = sorted(home().glob(f"replays/*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
+class ReplaysScreen(ListScreen[None]):
+    BINDINGS = [_BACK]
+
+    def __init__(self, folder: Path) -> None:
+        saved = sorted(folder.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
         self._paths = saved[:_MOST_REPLAYS]
         super().__init__(
             "Your replays, the latest first." if saved else "No match has left a replay yet."

@@ -1,82 +1,64 @@
-"""One match as the player lives it: views coming in, plans, and orders going out."""
+"""One match as the player lives it: views come in, time passes, and orders go out."""
 
-import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from brg_auto.auto import Auto
 from brg_auto.commander.bot import Commander
-from brg_engine.geometry import Cell, cell_of
+from brg_engine.geometry import Cell
 from brg_engine.ground import ground_of
+from brg_engine.labels import is_friend
 from brg_engine.modes import MODES
 from brg_engine.sites import behind_gates
-from brg_engine.types.events import Fired
-from brg_engine.types.orders import Fly, Orders
-from brg_engine.types.units import Design, Unit
+from brg_engine.types.orders import Orders
+from brg_engine.types.units import Unit
 from brg_engine.types.views import Phase, View
 from brg_protocol.messages import Fault, Refused, Start, Status, Update
-from brg_tui.map.marks import Mark
-from brg_tui.model.company import Company
-from brg_tui.model.fire_plan import FirePlan
-from brg_tui.model.flight_plan import FlightPlan
-from brg_tui.model.hints import hint_for
-from brg_tui.model.motion_plan import Course, MotionPlan
-from brg_tui.model.narration import Line, Narrator, Tone
-from brg_tui.model.planner import Planner
-from brg_tui.model.playback import Clip, Playback, wrecks_in
-from brg_tui.model.standing import why_stuck
-from brg_tui.preferences import Preferences
-from brg_tui.words import capital
+from brg_tui.model.history import History, Line, Tone, last_resolved
+from brg_tui.model.plans.fire import FirePlan
+from brg_tui.model.plans.planner import Planner
+from brg_tui.model.plans.standing import StandingOrders
+from brg_tui.model.playback import Clip, Playback
+from brg_tui.model.players import Players
+from brg_tui.model.words import capital
 
 _LAST_MOMENT = 0.4  # seconds
 
 
 class Battle:
+    """`history` has what happened, `playback` shows it, and `planner` has what is to be done."""
+
     def __init__(
         self,
         start: Start,
         first: Update,
-        submit: Callable[[View, Orders], None],
-        company: Company,
-        preferences: Preferences,
+        submit: Callable[[View, Orders], None] = lambda *_: None,
+        players: Players | None = None,
     ) -> None:
         self.briefing = start.briefing
         self.names = start.names
         self.spectator = start.spectator
-        self.company = company
-        self.preferences = preferences
+        self.players = players or Players(lambda _: None, solo=True)
         self.rules = start.briefing.rules
+        self.has_objectives = MODES[start.briefing.mode].has_objectives
         self.ground = ground_of(start.briefing)
         self.view = first.view
-        self.group: set[str] = set()  # the units of a squad that are being ordered together
-        self.planner = Planner(self.ground, first.view, "", {}, self.group)
+        self.history = History(start.briefing.team)
         self.playback = Playback()
-        self.log: dict[int, list[Line]] = {}
-        self.designs: dict[str, Design] = {}  # of every contact that was ever seen
-        self.wrecks: set[Cell] = set()
+        self.planner = Planner(self.ground, first.view, {}, None)
+        self.adviser = (Commander if self.has_objectives else Auto)(start.briefing)
         self.sealed: Orders | None = None
         self.awaited: tuple[int, ...] = ()
         self.deadline: float | None = None
         self.notice = ""
-        self.hint = ""
         self.is_coached = False  # in a lesson, which gives its own advice
         self.flag: Cell | None = None  # a place that a lesson sends the player to
-        self.overlay: dict[Cell, Mark] = {}  # that the viewer draws on the map
-        self.has_objectives = MODES[start.briefing.mode].has_objectives
-        self._hinted_on = 0
         self._submit = submit
         self._paused = False
-        self.own = {unit.id for unit in first.view.units}
-        self._narrator = Narrator(self.own, self.briefing.team)
-        self._adviser = (Commander if self.has_objectives else Auto)(start.briefing)
         self._unseen: deque[Update] = deque()
-        self._standing: dict[str, Course] = {}
-        self._set_out: dict[str, Unit] = {}  # each unit as it was when its last move was sent
+        self._standing = StandingOrders(end_at_contact=not self.has_objectives)
         self._sealed_goals: dict[str, Cell | None] = {}
-        self._in_contact: set[str] = set()
-        self._loads: dict[str, tuple[str, ...]] = {}
         self._show(first)
 
     @property
@@ -88,7 +70,7 @@ class Battle:
     @property
     def side(self) -> int:
         """The team whose units have numbers."""
-        friends = (unit for unit in (*self.view.units, *self.view.allies) if unit.id.isdigit())
+        friends = (unit for unit in (*self.view.units, *self.view.allies) if is_friend(unit.id))
         return next((unit.team for unit in friends), self.briefing.team)
 
     @property
@@ -108,24 +90,11 @@ class Battle:
 
     @property
     def is_cruising(self) -> bool:
-        """Standing orders run by themselves while every unit has one and all is quiet."""
-        view = self.view
-        return (
-            view.phase is Phase.MOTION
-            and self.sealed is None
-            and bool(view.units)
-            and all(unit.id in self._standing for unit in view.units)
-            and not self._in_contact
-            and not any(unit.rally and unit.entered == view.turn - 1 for unit in view.units)
-            and not any(isinstance(event, Fired) for event in view.events)
-            and (view.field is None or view.field.starts_in > 0)
-        )
+        return self.sealed is None and self._standing.can_run(self.view)
 
     def hear(self, news: Update | Status | Refused) -> None:
-        paused, self._paused = (
-            self._paused,
-            isinstance(news, Refused) and news.fault is Fault.STORAGE,
-        )
+        paused = self._paused
+        self._paused = isinstance(news, Refused) and news.fault is Fault.STORAGE
         if isinstance(news, Refused):
             self.notice = f"{capital(news.reason)}."
             if news.fault in (Fault.ILLEGAL, Fault.MALFORMED):
@@ -143,8 +112,7 @@ class Battle:
         if self._is_last_moment():
             self.commit()
         elif self.playback.clip:
-            speed = self.preferences.animation
-            self.playback.advance(seconds * speed if speed else math.inf)
+            self.playback.advance(seconds)
         elif self._unseen:
             self._advance(self._unseen.popleft())
         elif self.is_cruising:
@@ -157,19 +125,18 @@ class Battle:
         """The player has taken the controls: playback ends, and standing orders wait for Enter."""
         self.notice = ""
         if self.view.phase is Phase.MOTION:
-            self._standing = {}
+            self._standing.courses = {}
         if not self.is_watching:
             self.playback.skip()
 
     def cancel_standing_orders(self) -> None:
-        self._standing = {}
+        self._standing.courses = {}
         if self.view.phase is Phase.MOTION:
-            self.planner = Planner(self.ground, self.view, self.planner.selected, {}, self.group)
+            self.planner = Planner(self.ground, self.view, {}, self.planner)
 
     def commit(self) -> None:
         if self.view.phase is Phase.MOTION:
-            self._standing = self.planner.standing_orders()
-            self._set_out = {unit.id: unit for unit in self.view.units}
+            self._standing.set_out(self.planner.moves.values())
         self.sealed, self._sealed_goals = self.planner.orders, self.planner.goals
         self._submit(self.view, self.sealed)
 
@@ -180,30 +147,10 @@ class Battle:
 
     def rewind(self, updates: Iterable[Update]) -> None:
         """Forgets the match, and reads it again up to the last of these. For a replay."""
-        self.log, self.designs, self.wrecks, self._narrator = {}, {}, set(), Narrator(set(), None)
+        self.history, self.playback = History(None), Playback()
         self._unseen.clear()
-        self.playback = Playback()
         for update in updates:
             self._show(update)
-
-    def propose(self) -> None:
-        """Plans what Auto would do with the selected unit."""
-        if isinstance(plan := self.planner.plan, MotionPlan):
-            order = self._adviser.plan_motion(plan.unit, self.view)
-            self.planner.change(replace(plan.blank(), proposal=order))
-        elif isinstance(plan, FlightPlan):
-            order = self._adviser.plan_motion(plan.unit, self.view)
-            leg = next(leg for leg in order.legs if isinstance(leg, Fly))
-            self.planner.change(replace(plan, leg=leg, reason=order.reason))
-
-    def loads_of(self, unit: Unit) -> tuple[str, ...]:
-        """What its hardpoints are to be fitted with at the next resupply."""
-        return self._loads.get(unit.id) or tuple(point.next_load for point in unit.hardpoints)
-
-    def choose_loads(self, unit: Unit, loads: tuple[str, ...]) -> None:
-        """The choice goes with every motion order from now on, so a missed clock cannot lose it."""
-        self._loads[unit.id] = loads
-        self.planner.touched = True
 
     def _is_last_moment(self) -> bool:
         """A plan that the player has worked on is sent before the clock can throw it away."""
@@ -215,72 +162,37 @@ class Battle:
         before = self.view
         if self.sealed is None and before.units and self.deadline is not None:
             held = "position" if before.phase is Phase.MOTION else "fire"
-            self._write(
-                before.turn, Line(f"Out of time: you held {held}.", Tone.BAD, "out of time")
-            )
+            line = Line(f"Out of time: you held {held}.", Tone.BAD, "out of time")
+            self.history.write(before.turn, line)
         self.playback.add(Clip(before, update.view))
         self._show(update)
 
     def _show(self, update: Update) -> None:
         view = self.view = update.view
         self.sealed, self.notice = None, ""
-        self.own.update(unit.id for unit in view.units)
         self._note(update.status)
-        self.designs |= {c.id: c.sighting.design for c in view.contacts if c.sighting}
-        if view.board and view.phase is Phase.MOTION:  # where units return, wrecks would pile up
-            self.wrecks = set()
-        self.wrecks |= {cell_of(wreck.at) for wreck in wrecks_in(view)}
-        resolved = max(1, view.turn - (view.phase is Phase.MOTION))
-        for line in self._narrator.tell(view):
-            self._write(resolved, line)
-        in_contact = {contact.id for contact in view.contacts if not contact.age}
-        if in_contact - self._in_contact and not self.has_objectives:
-            self._standing = {}
+        self.history.add(view)
+        self._standing.follow(view)
         if view.board:
             self.ground = behind_gates(self.ground, view.board.sites)
-            self._follow_rallies()
-        self._in_contact = in_contact
-        self.planner = Planner(self.ground, view, self.planner.selected, self._standing, self.group)
-        if view.phase is Phase.MOTION:
-            self.planner.loads = self._loads
-            self._end_stuck_orders(resolved)
-        self._offer_hint()
+        self.planner = Planner(self.ground, view, self._standing.courses, self.planner)
+        self._end_stuck_orders()
         if isinstance(plan := self.planner.plan, FirePlan) and not self.planner.has_shot:
             if obstacle := plan.obstacle():
-                self._write(view.turn, Line(f"{obstacle}.", Tone.PLAIN, obstacle))
+                self.history.write(view.turn, Line(f"{obstacle}.", Tone.PLAIN, obstacle))
             self.commit()
 
-    def _follow_rallies(self) -> None:
-        """A unit that returns has its rally order as a standing order, and no older one."""
-        for unit in self.view.units:
-            if self.view.phase is Phase.MOTION and 0 < unit.entered == self.view.turn - 1:
-                self._standing.pop(unit.id, None)
-                self._set_out.pop(unit.id, None)
-                if unit.rally:
-                    self._standing[unit.id] = Course(cell_of(unit.rally), cell_of(unit.rally))
-
-    def _end_stuck_orders(self, turn: int) -> None:
-        planner, set_out, self._set_out = self.planner, self._set_out, {}
-        for unit, plan in planner.moves.items():
-            if reason := why_stuck(plan, set_out.get(unit), self.view):
-                del self._standing[unit]
-                planner.plans[unit] = plan.blank()
+    def _end_stuck_orders(self) -> None:
+        for unit, plan in self.planner.moves.items():
+            if reason := self._standing.end_if_stuck(plan, self.view):
+                self.planner.plans[unit] = plan.blank()
+                self.planner.select(unit)
                 self.notice = f"{unit}'s order to {plan.goal} has ended: {reason}."
-                self._write(turn, Line(self.notice, Tone.BAD, f"{unit}'s order ended"))
-                planner.select(unit)
-
-    def _offer_hint(self) -> None:
-        """A hint stays up through the next move, which is when the player can act on it."""
-        turn = self.view.turn + (self.view.phase is Phase.FIRE)
-        if not self.is_coached and (turn > self._hinted_on or not self.hint):
-            self.hint = hint_for(self.view, self.rules, self.preferences)
-            self._hinted_on = turn
+                line = Line(self.notice, Tone.BAD, f"{unit}'s order ended")
+                self.history.write(last_resolved(self.view), line)
 
     def _note(self, status: Status) -> None:
         if (status.turn, status.phase) == (self.view.turn, self.view.phase):
             self.awaited = status.awaited
             left = status.milliseconds
             self.deadline = None if left is None else time.monotonic() + left / 1000
-
-    def _write(self, turn: int, line: Line) -> None:
-        self.log.setdefault(turn, []).append(line)

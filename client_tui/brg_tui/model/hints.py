@@ -9,7 +9,7 @@ from brg_engine.types.events import Burned, Fired, Moved, Stop
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import FRONT, REAR, Unit
 from brg_engine.types.views import Phase, View
-from brg_tui.preferences import Preferences
+from brg_tui.profile.preferences import Profile
 
 _TIMES = 2
 
@@ -26,17 +26,30 @@ _HINTS = {
 }
 
 
-def hint_for(view: View, rules: Rules, preferences: Preferences) -> str:
-    """The most pressing hint that the player has not yet had enough of. It counts as told."""
-    if not preferences.hints or view.result:
+class Hints:
+    def __init__(self, profile: Profile, rules: Rules) -> None:
+        self.text = ""  # with `{up}` and the like for keys
+        self._profile = profile
+        self._rules = rules
+        self._view: View | None = None
+        self._turn = 0
+
+    def follow(self, view: View) -> None:
+        """A hint stays up through the next move, which is when the player can act on it."""
+        turn = view.turn + (view.phase is Phase.FIRE)
+        if view is not self._view and (turn > self._turn or not self.text):
+            self.text, self._turn = self._choose(view), turn
+        self._view = view
+
+    def _choose(self, view: View) -> str:
+        """The most pressing hint that the player has not yet had enough of. It counts as told."""
+        preferences = self._profile.preferences
+        for unit in view.units if preferences.hints and not view.result else ():
+            for name in _mistakes(unit, view, self._rules):
+                if (told := preferences.hints_seen.get(name, 0)) < _TIMES:
+                    self._profile.change(hints_seen=preferences.hints_seen | {name: told + 1})
+                    return _HINTS[name]
         return ""
-    for unit in view.units:
-        for name in _mistakes(unit, view, rules):
-            if (told := preferences.hints_seen.get(name, 0)) < _TIMES:
-                preferences.hints_seen[name] = told + 1
-                preferences.save()
-                return _HINTS[name].format_map(preferences.key_names)
-    return ""
 
 
 def _mistakes(unit: Unit, view: View, rules: Rules) -> Iterator[str]:

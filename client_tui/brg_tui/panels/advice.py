@@ -1,29 +1,35 @@
-"""Under the map: what the plan would do, and one line of news or of what the cursor is on."""
+"""Under the map: what the plan would do, a line on the news or the cursor's cell, and the log."""
 
 from collections.abc import Iterator
 from itertools import islice
 
 from rich.text import Text
 
-from brg_engine.geometry import RANGE, Cell, Point, cell_of, distance
+from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.modes import MODES
+from brg_engine.sight import in_sight
 from brg_engine.types.board import Board
-from brg_tui.colors import BAD, FAINT, STRONG, WARN
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import Design
+from brg_tui.app import game_of
+from brg_tui.look.colors import BAD, FAINT, STRONG, WARN
+from brg_tui.map.picture import is_outside
 from brg_tui.model.battle import Battle
-from brg_tui.model.fire_plan import FirePlan
-from brg_tui.model.flight_plan import FlightPlan
-from brg_tui.model.motion_plan import MotionPlan
+from brg_tui.model.plans.fire import FirePlan
+from brg_tui.model.plans.flight import FlightPlan
+from brg_tui.model.plans.motion import MotionPlan
+from brg_tui.model.words import armament, ranges, turns
 from brg_tui.panels.fire_advice import fire_advice
 from brg_tui.panels.flight_advice import flight_advice
-from brg_tui.panels.inspection import describe
+from brg_tui.panels.header import about_site
 from brg_tui.panels.motion_advice import motion_advice
 from brg_tui.panels.panel import TONES, Panel
-from brg_tui.words import turns
 
 _PLAN_LINES = 3
 _WELCOME = "{goal}. {help} has the keys."
 _FIRST_WELCOME = "{goal}. {help} has the keys; `brg tutorial` has five short lessons."
 _WATCHING = "{next_unit} follows the next unit. {commit} skips ahead to the latest turn."
+_LOG_TURNS = 5
 
 
 class AdvicePanel(Panel):
@@ -42,11 +48,10 @@ class AdvicePanel(Panel):
         elif place := self.battle.planner.ping:
             yield Text(f"Ping set: allied bots will be called to {cell_of(place)}.", WARN)
         elif len(lines) <= _PLAN_LINES:
-            yield describe(self.battle, self.inspected) if self.inspected else self._news()
+            yield _describe(self.battle, self.inspected) if self.inspected else self._news()
 
     def plan(self) -> Iterator[Text]:
-        battle, plan = self.battle, self.battle.planner.plan
-        keys = battle.preferences.key_names
+        battle, plan, keys = self.battle, self.battle.planner.plan, self.keys
         if battle.view.result and battle.is_coached:
             return
         if battle.view.result:
@@ -54,7 +59,7 @@ class AdvicePanel(Panel):
                 ("The match is over. ", STRONG), f"{keys['commit']} shows the result."
             )
         elif battle.spectator:
-            me = battle.company.me
+            me = battle.players.me
             yield Text(f"Watching {f'team {me.team}' if me and me.team else 'everything'}.", STRONG)
             yield Text(_WATCHING.format_map(keys), FAINT)
         elif battle.is_watching and battle.view.board and battle.view.board.absent:
@@ -75,22 +80,16 @@ class AdvicePanel(Panel):
             yield Text("No shot this turn.", STRONG)
 
     def _news(self) -> Text:
-        log, turn = self.battle.log, self.battle.view.turn
+        battle, log, turn = self.battle, self.battle.history.lines, self.battle.view.turn
         for recent in (turn, turn - 1) if turn > 1 or not self.battle.view.board else ():
             lines = sorted(log.get(recent, ()), key=lambda line: line.tone)  # the line may be cut
             if briefs := [Text(line.brief, TONES[line.tone]) for line in lines if line.brief]:
                 return Text.assemble((f"Turn {recent}: ", FAINT), Text(" · ").join(briefs))
-        if (
-            turn > 1
-            or self.battle.spectator
-            or self.battle.is_coached
-            or self.battle.has_objectives
-        ):
+        if turn > 1 or battle.spectator or battle.is_coached or battle.has_objectives:
             return Text()
-        preferences = self.battle.preferences
-        welcome = _WELCOME if preferences.has_played or self.battle.view.board else _FIRST_WELCOME
-        goal = MODES[self.battle.briefing.mode].goal
-        return Text(welcome.format(goal=goal, **preferences.key_names), FAINT)
+        is_first = not (game_of(self).preferences.has_played or battle.view.board)
+        welcome = _FIRST_WELCOME if is_first else _WELCOME
+        return Text(welcome.format(goal=MODES[battle.briefing.mode].goal, **self.keys), FAINT)
 
 
 def _strike(battle: Battle, mark: Point) -> Text:
@@ -109,8 +108,60 @@ def _strike(battle: Battle, mark: Point) -> Text:
 
 
 def _absence(battle: Battle, board: Board) -> Text:
-    waits = [away.returns_in for away in board.absent if away.unit in battle.own]
+    waits = [away.returns_in for away in board.absent if away.unit in battle.history.own]
     if any(waits):
         soonest = min(filter(None, waits))
         return Text.assemble(("You were destroyed. ", STRONG), f"You return in {turns(soonest)}.")
     return Text.assemble(("You are aboard. ", STRONG), "Watching through your team.")
+
+
+def _describe(battle: Battle, cell: Cell) -> Text:
+    """Who and what is there, and what the ground is like."""
+    view = battle.view
+    notes = list(_terrain_notes(battle, cell)) if battle.ground.holds(cell) else ["open sky"]
+    who = [
+        f"{contact.id} {_outline(battle.history.designs.get(contact.id), battle.rules)}"
+        + (f", altitude {contact.altitude // RANGE}" if contact.altitude else "")
+        for contact in view.contacts
+        if cell_of(contact.at) == cell
+    ] + [
+        f"{friend.id} {friend.design.name} ({battle.names[friend.seat]})"
+        for friend in (*view.units, *view.allies)
+        if cell_of(friend.at) == cell
+    ]
+    sites = view.board.sites if view.board else ()
+    who += [
+        about_site(s, battle.briefing, battle.side)
+        for s in sites
+        if distance(s.at, center_of(cell)) <= s.radius
+    ]
+    return Text.assemble(*(f"{one} · " for one in who), (f"{cell} {', '.join(notes)}", FAINT))
+
+
+def _terrain_notes(battle: Battle, cell: Cell) -> Iterator[str]:
+    ground, unit, place = battle.ground, battle.unit, center_of(cell)
+    yield ground.terrain_at(cell).name.lower()
+    yield f"height {ground.level_at(cell)}"
+    if (cost := ground.cost_at(cell)) != 100:
+        yield f"{cost}% move cost" if cost else "impassable"
+    if unit:
+        yield f"range {ranges(distance(unit.at, place))}"
+        yield "in sight" if in_sight(ground, unit.at, unit.run, place, ()) else "out of sight"
+    if is_outside(battle.view.field, cell):
+        yield "outside the field"
+    if cell in battle.history.wrecks:
+        yield "a wreck"
+
+
+def _outline(design: Design | None, rules: Rules) -> str:
+    return f"{design.name}: {armament(design, rules)}" if design else "unidentified"
+
+
+class LogPanel(Panel):
+    """The latest of the log, where the screen has room for it."""
+
+    def lines(self) -> Iterator[Text]:
+        """Newest turn first, with what concerns the player at the top of it."""
+        for turn, lines in list(reversed(self.battle.history.lines.items()))[:_LOG_TURNS]:
+            for line in sorted(lines, key=lambda line: line.tone):
+                yield Text.assemble((f"{turn:>2} ", FAINT), (line.text, TONES[line.tone]))

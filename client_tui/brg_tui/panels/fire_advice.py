@@ -10,10 +10,10 @@ from brg_engine.gunnery import line_to, odds, why_not
 from brg_engine.types.rules import POINT_DEFENSE
 from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact
-from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
-from brg_tui.model.fire_plan import FirePlan
+from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.model.plans.fire import FirePlan
+from brg_tui.model.words import part, ranges
 from brg_tui.panels.panel import clickable
-from brg_tui.words import part, ranges
 
 _FRONT = (Facing.FRONT_LEFT, Facing.FRONT, Facing.FRONT_RIGHT)
 _REAR = (Facing.REAR_LEFT, Facing.REAR, Facing.REAR_RIGHT)

@@ -11,9 +11,9 @@ from brg_engine.gunnery import guns, line_from, odds, why_not
 from brg_engine.types.events import Stop
 from brg_engine.types.lines import Line
 from brg_engine.types.views import Contact, View
-from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
-from brg_tui.model.flight_plan import FlightPlan
-from brg_tui.words import ranges
+from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.model.plans.flight import FlightPlan
+from brg_tui.model.words import ranges
 
 _MOST_THREATS = 3
 

@@ -1,4 +1,4 @@
-"""The top line: turn, phase, clock, resupply, and who is awaited."""
+"""Above the map: the turn, phase and clock, and what the mode asks for and how that stands."""
 
 import math
 import time
@@ -6,9 +6,13 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_engine.types.views import Phase
-from brg_tui.colors import BAD, FAINT, STRONG, WARN
-from brg_tui.panels.goal import standing
+from brg_engine.modes import MODES
+from brg_engine.sites import HELD, is_within
+from brg_engine.types.board import ATTACKERS, Board, Site
+from brg_engine.types.features import Kind
+from brg_engine.types.views import Briefing, Phase
+from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG, WARN
+from brg_tui.model.words import part, turns
 from brg_tui.panels.panel import Panel
 
 _PHASES = {
@@ -16,6 +20,7 @@ _PHASES = {
     Phase.FIRE: (" FIRE ", "bold #200000 on #ffd23f"),
     Phase.OVER: (" OVER ", "bold #000000 on #cccccc"),
 }
+_SOON = 5  # turns
 
 
 class Header(Panel):
@@ -28,7 +33,7 @@ class Header(Panel):
         battle, view = self.battle, self.battle.view
         if view.result:
             return
-        if battle.company.outage:
+        if battle.players.outage:
             yield Text("connection lost, retrying; your orders are kept", BAD)
             return
         if battle.deadline is not None:
@@ -36,15 +41,15 @@ class Header(Panel):
             yield Text(f"{seconds // 60}:{seconds % 60:02}", BAD if seconds <= 5 else "")
         if view.board:
             yield from standing(battle.briefing, view.board, battle.side)
-        turns = view.resupply_turn - view.turn
-        keys, unit = battle.preferences.key_names, battle.unit
-        yield Text(f"resupply in {turns}" if turns else "resupply this turn")
-        if not turns and view.phase is Phase.MOTION and view.units and unit and unit.hardpoints:
+        wait = view.resupply_turn - view.turn
+        keys, unit = self.keys, battle.unit
+        yield Text(f"resupply in {wait}" if wait else "resupply this turn")
+        if not wait and view.phase is Phase.MOTION and view.units and unit and unit.hardpoints:
             yield Text(f"{keys['loads']} chooses loads", WARN)
         if view.field:
             wait = view.field.starts_in
             yield Text(f"field closes in {wait}" if wait else "field closing", WARN)
-        if (roster := battle.company.roster) and roster.spectators and not battle.spectator:
+        if (roster := battle.players.roster) and roster.spectators and not battle.spectator:
             yield Text(f"{len(roster.spectators)} watching", FAINT)
         if battle.is_watching:
             yield Text("watching", WARN)
@@ -53,3 +58,91 @@ class Header(Panel):
         elif battle.sealed is not None:
             names = ", ".join(battle.names[seat] for seat in battle.awaited)
             yield Text(f"waiting for {names}" if names else "committed", WARN)
+
+
+class GoalPanel(Panel):
+    """The goal in one line, and then what the selected unit could do about it."""
+
+    def lines(self) -> Iterator[Text]:
+        battle, board = self.battle, self.battle.view.board
+        if board and not battle.view.result:
+            notes = [Text(goal(battle.briefing, board, battle.side), STRONG), *self._notes(board)]
+            yield Text(" ") + Text(" · ", FAINT).join(notes)
+
+    def _notes(self, board: Board) -> Iterator[Text]:
+        battle, unit = self.battle, self.battle.unit
+        if unit is None or battle.is_watching:
+            return
+        planner, keys = battle.planner, self.keys
+        if unit.id in planner.uses:
+            yield Text(f"using the {unit.item}", WARN)
+        elif unit.item:
+            yield Text(f"{keys['item']} uses your {unit.item}", WARN)
+        here = [site for site in board.sites if site.progress and is_within(site, unit.at)]
+        if here:
+            yield Text(f"taking it in {battle.rules.objectives.capture - here[0].progress}", FRIEND)
+        elif not unit.item and battle.view.phase is Phase.MOTION:
+            yield Text(f"{keys['objective']} points the way", FAINT)
+
+
+def goal(briefing: Briefing, board: Board, team: int) -> str:
+    if board.objective:
+        name = briefing.map.objectives[board.objective - 1].name
+        done = sum(marker.done for marker in board.goals)
+        verb, state = ("Defend", "lost")
+        if team == ATTACKERS:
+            verb, state = part(board.goals[0].task).capitalize(), "done"
+        return f"{verb}: {name} ({done} of {len(board.goals)} {state})"
+    fueled = [
+        site for site in board.sites if site.kind is Kind.ROCKET and (site.crew or site.countdown)
+    ]
+    if rocket := min(fueled, key=lambda site: site.countdown or 99, default=None):
+        state = (
+            f"leaves in {rocket.countdown}"
+            if rocket.countdown
+            else f"needs {rocket.crew} more crew"
+        )
+        if rocket.team == team:
+            return f"Your rocket {state}: {'guard' if rocket.countdown else 'drive onto'} its pad"
+        return f"Their rocket {state}: take its pad"
+    return MODES[briefing.mode].goal
+
+
+def standing(briefing: Briefing, board: Board, team: int) -> Iterator[Text]:
+    """For the header."""
+    if gauntlet := briefing.gauntlet:
+        yield Text(f"generation {gauntlet.generation}, wave {board.wave} of {len(gauntlet.waves)}")
+        lives = f"{board.lives} spare {'life' if board.lives == 1 else 'lives'}"
+        yield Text(lives, STRONG if board.lives else BAD)
+        return
+    if board.objective:
+        yield Text(f"objective {board.objective} of {board.target}")
+    else:
+        ours = sum(score.points for score in board.scores if score.team == team)
+        theirs = "/".join(str(score.points) for score in board.scores if score.team != team)
+        yield Text.assemble(
+            (f"us {ours}", FRIEND), ", ", (f"them {theirs}", BAD), f" of {board.target}"
+        )
+    yield Text(f"{turns(board.turns_left)} left", WARN if board.turns_left <= _SOON else "")
+
+
+def about_site(site: Site, briefing: Briefing, team: int) -> str:
+    if site.kind is Kind.CRATE:
+        return _about_kit(site.name, briefing) if briefing.gauntlet else "a crate"
+    if site.kind is Kind.GATE:
+        return f"{site.name or 'a gate'}, {'shut' if site.locked else 'open'}"
+    whose = (
+        "nobody's" if site.team is None else "yours" if site.team == team else f"team {site.team}'s"
+    )
+    locked = ", cannot be taken" if site.locked and site.kind in HELD else ""
+    return f"{site.name or site.kind}: {whose}{locked}{f', seen {site.age} ago' * bool(site.age)}"
+
+
+def _about_kit(name: str, briefing: Briefing) -> str:
+    kit = briefing.rules.gauntlet.kits.get(name)
+    if kit is None:
+        return "a refit"
+    changes = [f"{len(kit.weapons)}× {part(kit.weapons[0])}"] if kit.weapons else []
+    shares = {"armor": kit.armor, "reactor": kit.reactor}
+    changes += [f"{share - 100:+}% {what}" for what, share in shares.items() if share != 100]
+    return f"{name} refit: {', '.join(changes)}"

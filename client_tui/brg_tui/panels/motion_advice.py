@@ -15,10 +15,10 @@ from brg_engine.types.orders import Reverse
 from brg_engine.types.rules import Delivery
 from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact, View
-from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
-from brg_tui.model.motion_plan import MotionPlan
+from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.model.plans.motion import MotionPlan
+from brg_tui.model.words import arrow, ranges
 from brg_tui.panels.panel import health
-from brg_tui.words import arrow, ranges
 
 _MOST_THREATS = 6
 
@@ -81,11 +81,11 @@ def _threats(plan: MotionPlan, enemies: list[Contact]) -> Text:
         facing = facing_struck(unit.at, unit.heading, enemy.at)
         groups[_why_harmless(plan, enemy) or "", facing].append(enemy.id)
     notes: list[Text] = []
-    for (excuse, facing), names in sorted(groups.items()):
-        verb = "" if notes else "off " if excuse else "would hit "
+    for (reason, facing), names in sorted(groups.items()):
+        verb = "" if notes else "off " if reason else "would hit "
         note = Text(f"{', '.join(names)} {verb}your {facing.label} ")
-        if excuse:
-            note.append(f"({excuse})").stylize(FAINT)
+        if reason:
+            note.append(f"({reason})").stylize(FAINT)
         else:
             armor = unit.armor[facing]
             note.append(f"({armor})", health(armor, unit.design.armor[facing]))

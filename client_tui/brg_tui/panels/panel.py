@@ -1,14 +1,16 @@
-"""A block of text that is worked out from the battle."""
+"""A block of text that is worked out from the battle, and the pieces that such blocks share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rich.style import Style
 from rich.text import Text
 from textual.widgets import Static
 
-from brg_tui.colors import BAD, FAINT, GOOD, WARN
+from brg_engine.types.units import Facing
+from brg_tui.app import game_of
+from brg_tui.look.colors import BAD, FAINT, GOOD, WARN
 from brg_tui.model.battle import Battle
-from brg_tui.model.narration import Tone
+from brg_tui.model.history import Tone
 
 TONES = {
     Tone.PLAIN: "",
@@ -17,6 +19,7 @@ TONES = {
     Tone.KILL: f"bold {GOOD}",
     Tone.LOSS: f"bold {BAD}",
 }
+_BAR = 5
 
 
 class Panel(Static):
@@ -28,6 +31,10 @@ class Panel(Static):
         self.battle = battle
         self.auto_links = False
         self._shown: list[Text] = []
+
+    @property
+    def keys(self) -> dict[str, str]:
+        return game_of(self).key_names
 
     def lines(self) -> Iterable[Text]:
         raise NotImplementedError
@@ -55,3 +62,24 @@ def heading(text: str) -> Text:
 
 def health(left: int, full: int) -> str:
     return GOOD if 3 * left > 2 * full else WARN if 3 * left > full else BAD
+
+
+def ring(
+    armor: tuple[int, ...], full: tuple[int, ...], marked: Facing | None, mark: str, color: str = ""
+) -> Iterator[Text]:
+    """Six armor facings in a ring, front up."""
+
+    def side(facing: Facing) -> Text:
+        left = armor[facing]
+        filled = -(-_BAR * left // full[facing]) if full[facing] else 0
+        return Text.assemble(
+            (mark if marked is facing else " ", f"bold {BAD}"),
+            (f"{left:>3} ", "" if left else f"bold {BAD}"),
+            ("■" * filled, color or health(left, full[facing])),
+            ("·" * (_BAR - filled), FAINT),
+        )
+
+    yield Text.assemble(" " * 6, side(Facing.FRONT), (" front", FAINT))
+    yield Text.assemble(side(Facing.FRONT_LEFT), "    ", side(Facing.FRONT_RIGHT))
+    yield Text.assemble(side(Facing.REAR_LEFT), "    ", side(Facing.REAR_RIGHT))
+    yield Text.assemble(" " * 6, side(Facing.REAR), (" rear", FAINT))

@@ -1,4 +1,4 @@
-"""The lessons. Each is a scenario whose goals the coach reads out, with `{commit}` for a key."""
+"""The lessons. Each is a scenario whose goals the coach reads out, with their `{blanks}` filled."""
 
 from functools import cache
 from typing import NamedTuple
@@ -85,7 +85,7 @@ def _moving() -> Lesson:
         ),
         Goal(
             "Water stops a tank, but not a jump pack. Press {jump}, put the cursor on the flag, "
-            "and press {commit}. You get a new pack every tenth turn.",
+            "and press {commit}. You get a new pack every {resupply_turn}.",
             reach=(21, 8),
         ),
     )
@@ -208,7 +208,8 @@ def _flying() -> Lesson:
     goals = (
         Goal(
             "An Aero cannot stop. {left}/{right} bend its path and {up}/{down} set its speed; "
-            "under 10 it stalls. Dive to altitude 8 with {face_left}, and press {commit}.",
+            "under {stall_speed} it stalls. Dive to altitude 8 with {face_left}, "
+            "and press {commit}.",
             dive_to=8,
         ),
         Goal(

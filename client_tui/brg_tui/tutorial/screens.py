@@ -16,29 +16,27 @@ from textual.widgets import Static
 from brg_engine.goals import is_met
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Result
-from brg_tui.base import game_of
-from brg_tui.colors import BAD, FAINT, GOOD, STRONG, WARN
-from brg_tui.form import Form, Row
-from brg_tui.key_bar import KeyBar
-from brg_tui.launchers import Launchers, PracticeMatch
+from brg_lab.practice import Practice
+from brg_tui.app import game_of
+from brg_tui.battle.screen import BattleScreen
+from brg_tui.dialogs.prompt import Confirm
+from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.battle import Battle
-from brg_tui.model.company import Company
+from brg_tui.model.words import rule_words
 from brg_tui.panels.panel import Panel
-from brg_tui.preferences import Preferences
-from brg_tui.screens.battle import BattleScreen
-from brg_tui.screens.prompt import Confirm
 from brg_tui.tutorial.lessons import Lesson, lessons
+from brg_tui.widgets.form import Form, Row
+from brg_tui.widgets.key_bar import KeyBar
 
 
 class TutorialScreen(Screen[None]):
     BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
 
-    def __init__(self, launchers: Launchers, first: int | None = None) -> None:
+    def __init__(self, first: int | None = None) -> None:
         super().__init__(classes="centered")
-        self._launchers = launchers
         self._first = first
         self._seeds = count()  # another try gets other dice
-        self._form = Form(lambda: list(self._rows()), label=28)
+        self._form = Form(self._rows, label=28)
 
     def compose(self) -> ComposeResult:
         with Vertical(id="menu", classes="card"):
@@ -54,23 +52,18 @@ class TutorialScreen(Screen[None]):
         finished = game_of(self).preferences.lessons
         for index, lesson in enumerate(lessons()):
             state = "✓ done" if lesson.name in finished else ""
-            yield Row(
-                f"{index + 1}  {lesson.title}",
-                state,
-                activate=partial(self._teach, index),
-                key=lesson.name,
-            )
+            teach = partial(self._teach, index)
+            yield Row(f"{index + 1}  {lesson.title}", state, activate=teach, key=lesson.name)
 
     @work
     async def _teach(self, index: int) -> None:
         """Goes on from lesson to lesson for as long as the player says so."""
-        preferences = game_of(self).preferences
         while index < len(lessons()):
             lesson = lessons()[index]
             self._form.choose(lesson.name)
-            scenario = lesson.taken_by(preferences.name or "You")
-            match = self._launchers.practice(scenario, next(self._seeds))
-            step = await self.app.push_screen_wait(LessonScreen(lesson, match, preferences))
+            scenario = lesson.taken_by(game_of(self).preferences.name or "You")
+            match = Practice(scenario, next(self._seeds))
+            step = await self.app.push_screen_wait(LessonScreen(lesson, match))
             if step is None:
                 break
             index += step
@@ -80,21 +73,14 @@ class TutorialScreen(Screen[None]):
 class LessonScreen(BattleScreen):
     """Answers with how many lessons to go on by, or None to stop."""
 
-    def __init__(self, lesson: Lesson, match: PracticeMatch, preferences: Preferences) -> None:
+    def __init__(self, lesson: Lesson, match: Practice) -> None:
         self.lesson = lesson
         self.goals = lesson.scenario.goals
         self.step = 0
         self._match = match
         self._sealed: deque[Orders] = deque(maxlen=1)
         self._has_ended = False
-        alone = Company(lambda _: None, solo=True)
-        battle = Battle(
-            match.start,
-            match.update(),
-            lambda _, orders: self._sealed.append(orders),
-            alone,
-            preferences,
-        )
+        battle = Battle(match.start, match.update(), lambda _, orders: self._sealed.append(orders))
         battle.flag, battle.is_coached = self._flag(), True
         super().__init__(battle)
 
@@ -135,11 +121,10 @@ class LessonScreen(BattleScreen):
         if self._has_ended or not self.is_active:
             return
         self._has_ended = True
-        passed, preferences = self.step == len(self.goals), self.battle.preferences
-        if passed:
-            preferences.lessons = sorted({*preferences.lessons, self.lesson.name})
-            preferences.has_played = True
-            preferences.save()
+        if passed := self.step == len(self.goals):
+            profile = game_of(self).profile
+            finished = sorted({*profile.preferences.lessons, self.lesson.name})
+            profile.change(lessons=finished, has_played=True)
         self.app.push_screen(Debrief(self.lesson, passed=passed), self._leave_with)
 
     def _leave_with(self, step: int | None) -> None:
@@ -158,7 +143,7 @@ class Coach(Panel):
         if step == len(steps):
             yield Text("Well done.", f"bold {GOOD}")
         else:
-            text = steps[step].text.format_map(self.battle.preferences.key_names)
+            text = steps[step].text.format_map(self.keys | rule_words(self.battle.rules))
             yield Text.assemble((f"{step + 1}/{len(steps)} ", f"bold {WARN}"), text)
 
 

@@ -1,9 +1,8 @@
 """Finds the server behind an address."""
 
-from brg_engine.errors import InputError
 from brg_protocol.address import Address
 from brg_protocol.announcement import Announcement, verify
-from brg_protocol.errors import Forbidden, LinkError
+from brg_protocol.errors import Forbidden, InputRefused, LinkError
 from brg_protocol.transport import topics
 from brg_protocol.transport.link import Link
 from brg_protocol.transport.topics import Packet
@@ -30,7 +29,7 @@ async def find_server(address: Address, wanted: str | None = None) -> Announceme
     if len(chosen) != 1:
         listing = ", ".join(f"{server.id} ({server.name})" for server in heard)
         problem = "several servers answer" if chosen else f"no server is called {wanted!r}"
-        raise InputError(f"{problem} at {address}; pass --server with one of: {listing}")
+        raise InputRefused(f"{problem} at {address}", f"pass --server with one of: {listing}")
     server = chosen[0]
     if topics.VERSION not in server.versions:
         spoken = ", ".join(map(str, server.versions))

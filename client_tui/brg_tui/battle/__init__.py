@@ -1,0 +1,1 @@
+"""The screens of a battle, its result and its replay."""

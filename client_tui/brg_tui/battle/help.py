@@ -1,0 +1,109 @@
+"""How to play, in the player's own keys and the match's own numbers."""
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from brg_engine.types.rules import Rules
+from brg_tui.app import game_of
+from brg_tui.look.colors import FRIEND, WARN
+from brg_tui.model.words import rule_words
+from brg_tui.profile.commands import COMMANDS, STRIDE
+from brg_tui.widgets.key_bar import KeyBar
+
+_HELP = {  # each topic goes on with the lines that commands have for it
+    "The idea": (
+        ("", "Everyone seals a move, and all move at once. Then everyone fires at once."),
+        ("", "Six armor facings wear away one by one: turn a fresh one to the enemy."),
+        ("", "Weapons reach {arc} either side of the nose. Moving makes you harder to hit."),
+        ("", "Every {resupply_turn} repairs and rearms you. Hide behind a hill until then."),
+    ),
+    "Moving": (
+        ("{arrows}, click", "Pick a place; {far_up} moves by {stride}. Far is a standing order"),
+        (" ", "Reversing costs {reversing}, and turning a little"),
+        ("{face_left} {face_right}, wheel", "Turn the final facing; right-click faces a place"),
+    ),
+    "Firing": (
+        ("{target}, click", "Choose the target"),
+        (
+            "{weapon_1}-{weapon_9}, {hold}",
+            "Hold or free one weapon, or all. Lasers drain the next move",
+        ),
+        ("{mortar}, right-click", "Aim mortars at the cursor"),
+    ),
+    "Flying": (
+        ("{left} {right}, click", "Turn, or steer for a place. Faster turns wider"),
+        ("{up} {down}", "Speed up or slow down. Fast is hard to hit; too slow stalls"),
+        ("{face_left} {face_right}, wheel", "Dive or climb. Range counts altitude, both ways"),
+        (" ", "All fire is from the closest point of the turn's flight"),
+    ),
+    "Any time": (
+        ("{commit}", "Commit, or go on to a squad's next unit. With no plan, hold"),
+        ("{undo}", "Undo the plan"),
+        ("{playback}", "Skip the playback, or see the last turn again"),
+        ("{name_target}", "Name your target, or while moving the next enemy, as the team's"),
+        ("{chat}  {ping}", "Chat with all or your team; ping the cursor's place for your team"),
+        ("{zoom}  {log}  {next_unit}", "Zoom, log, next unit of a squad"),
+        ("{settings}  {leave}", "Settings: keys, palette, animation and hints; quit"),
+    ),
+    "The panel": (
+        ("chassis", "Once a facing is gone, hits go inside. Losing all of the chassis,"),
+        ("control, life", "the control or the life support destroys a tank"),
+        ("reactor", "Gives the energy that both moves the tank and fires lasers"),
+        ("battery", "Keeps unspent energy for the next turn"),
+        ("0-15 [24]", "A weapon's reach, and its rounds left"),
+        ("repair", "Points of repair left for the whole match"),
+        ("took", "The damage that your side has seen an enemy take"),
+    ),
+    "The map": (
+        ("1→  A←  B⇒", "Your side has numbers and the enemy letters. The last is an Aero"),
+        ("A?  a?  A»", "Relayed by a teammate; last known place; off the screen"),
+        ("*", "In the list, the team target. In the ring, the facing hit last"),
+        ("^Hawk", "In the list, an Aero"),
+        ("+  o→", "Where you can go; where you would end up"),
+        ("↟ : ~ = #", "Woods, rough, water, road, building. Browner ground is higher"),
+        ("·", "Ground that you can see. The rest is dark and bare"),
+        ("!  /", "The field will close here next; has closed, and burns"),
+    ),
+    "Squads and objectives": (
+        (
+            "{group}  {everyone}",
+            "Group this unit, or all. A group is sent, and committed, together",
+        ),
+        ("{objective}", "Point at the next objective. {capture_turns} alone in a circle take it"),
+        ("{rally}  {ping}", "Send returning units to the cursor; call allied bots there"),
+        ("{item}", "Use a crate's repair or turret when moving, or its strike when firing"),
+        ("◇ ⌂ ≡ ¤ § Π", "Zone, spawn point, panel, bomb, statue, home. + is yours, - theirs"),
+        ("∆ ≈ XX ?? A#", "Rocket, ferry, fence, crate, turret"),
+    ),
+    "The Gauntlet": (
+        ("A@ B% C& D○", "Drones: dominant, mutant, crossbreed and new. Any hit destroys one"),
+        ("??", "A refit. End a move beside it to trade one strength for another"),
+    ),
+}
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS = [Binding("escape,question_mark,q,enter", "dismiss", "Close", key_display="Esc")]
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__()
+        self._numbers = rule_words(rules) | {"stride": str(STRIDE)}
+
+    def compose(self) -> ComposeResult:
+        names = game_of(self).key_names | self._numbers
+        with VerticalScroll(classes="sheet") as sheet:
+            sheet.border_title, sheet.border_subtitle = "How to play", "↑↓ scroll"
+            for title, rows in _HELP.items():
+                table = Table.grid(padding=(0, 1))
+                own = [(f"{{{n}}}", c.help[1]) for n, c in COMMANDS.items() if c.help[0] == title]
+                for keys, meaning in (*rows, *own):
+                    first = [Text(keys.format_map(names).ljust(14), WARN)] if keys else []
+                    table.add_row(*first, Text(meaning.format_map(names)))
+                yield Static(Text(title, f"bold {FRIEND}"))
+                yield Static(table)
+        yield KeyBar()

@@ -1,0 +1,193 @@
+"""The replay viewer: its keys, its header and timeline, and Commander's waypoint network."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+from textual.app import App
+from textual.binding import Binding
+
+from brg_auto.commander.plan import Plan
+from brg_auto.tuning import CommanderTuning
+from brg_engine.errors import InputError
+from brg_engine.geometry import cell_of
+from brg_engine.ground import Ground
+from brg_engine.modes import MODES
+from brg_engine.types.views import Briefing, View
+from brg_protocol.replay import Replay, read_replay
+from brg_tui.battle.map_screen import MapScreen
+from brg_tui.look.colors import FAINT, FRIEND, STRONG, WARN
+from brg_tui.look.palette import Ink
+from brg_tui.map.picture import Mark, Picture
+from brg_tui.map.scenes import Overlay
+from brg_tui.map.widgets import MapView
+from brg_tui.model.choices import cycle, nudge
+from brg_tui.model.replay import SPEEDS, ReplayPosition
+from brg_tui.panels.advice import AdvicePanel
+from brg_tui.panels.header import Header, standing
+from brg_tui.panels.panel import clickable
+
+_LEAP = 10  # phases
+_BAR = 76
+
+
+class ReplayScreen(MapScreen):
+    BINDINGS = [
+        Binding("tab,n", "next_unit", "Unit", key_display="Tab"),
+        Binding("space", "pause", "Pause", key_display="Space"),
+        Binding("space", "play", "Play", key_display="Space"),
+        Binding("left", "step(-1)", show=False),
+        Binding("right", "step(1)", "Step", key_display="←→"),
+        Binding("down,pagedown", f"step(-{_LEAP})", show=False),
+        Binding("up,pageup", f"step({_LEAP})", "Leap", key_display="↑↓"),
+        Binding("home", "seek(0)", show=False),
+        Binding("end", "seek(1)", show=False),
+        Binding("minus", "speed(-1)", show=False),
+        Binding("plus,equals_sign", "speed(1)", "Speed", key_display="+-"),
+        Binding("v", "view", "View"),
+        Binding("w", "network", "Net"),
+        Binding("z", "zoom", "Zoom"),
+        Binding("l", "log", "Log"),
+        Binding("q,escape", "dismiss", "Quit", key_display="q"),
+    ]
+
+    def __init__(self, replay: Replay) -> None:
+        self.position = ReplayPosition(replay)
+        self._was_playing = self.position.playing
+        self._overlaid: object = None  # the moment that the network was drawn for; None when off
+        super().__init__(
+            self.position.battle, ReplayHeader(self.position), ReasonsPanel(self.position)
+        )
+
+    def elapse(self, seconds: float) -> bool:
+        return self.is_active and self.position.tick(seconds)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("pause", "play"):
+            return self.position.playing == (action == "pause")
+        return action != "network" or MODES[self.battle.briefing.mode].has_objectives
+
+    def redraw(self) -> None:
+        position, battle = self.position, self.battle
+        moment = (position.played, position.onlooker.team, battle.planner.selected)
+        if self._overlaid not in (None, moment):
+            self._overlaid, self.overlay = (
+                moment,
+                _network_marks(battle.ground, *position.team_view()),
+            )
+        if position.playing != self._was_playing:
+            self._was_playing = position.playing
+            self.refresh_bindings()
+        super().redraw()
+
+    def action_network(self) -> None:
+        self._overlaid, self.overlay = () if self._overlaid is None else None, ()
+        self.redraw()
+
+    def action_pause(self) -> None:
+        self.position.playing = False
+        self.redraw()
+
+    def action_play(self) -> None:
+        if self.position.played == self.position.length:
+            self.position.seek(0)
+        self.position.playing = True
+        self.redraw()
+
+    def action_step(self, phases: int) -> None:
+        self.position.playing &= abs(phases) > 1
+        if phases == 1:
+            self.position.step()
+        else:
+            self.position.seek(self.position.played + phases)
+        self.redraw()
+
+    def action_seek(self, share: float) -> None:
+        self.position.seek(round(share * self.position.length))
+        self.redraw()
+
+    def action_speed(self, step: int) -> None:
+        self.position.speed = nudge(SPEEDS, self.position.speed, step)
+        self.redraw()
+
+    def action_view(self) -> None:
+        self.position.look_through(cycle(self.position.teams, self.position.onlooker.team, 1))
+        self.redraw()
+
+    def action_pick(self, index: int) -> None:
+        for contact in self.battle.view.contacts[index : index + 1]:
+            self.advice.inspected = cell_of(contact.at)
+        self.advice.redraw()
+
+    def on_map_view_clicked(self, event: MapView.Clicked) -> None:
+        for index, unit in enumerate(self.battle.view.allies):
+            if cell_of(unit.at) == event.cell:
+                self.action_follow(index)
+
+
+def open_replay(app: App[Any], path: Path) -> None:
+    """Shows a replay over whatever screen is up, or says why it cannot."""
+    try:
+        app.push_screen(ReplayScreen(read_replay(path)))
+    except InputError as error:
+        app.notify(str(error), severity="error", markup=False)
+
+
+class ReplayHeader(Header):
+    def __init__(self, position: ReplayPosition) -> None:
+        super().__init__(position.battle)
+        self._position = position
+
+    def notes(self) -> Iterator[Text]:
+        position, result = self._position, self._position.battle.view.result
+        team = position.onlooker.team
+        yield Text(f"team {team}'s view" if team else "everything")
+        if result:
+            yield Text(f"team {result.winner} wins" if result.winner else "a draw", STRONG)
+        elif position.played == position.length:
+            yield Text("the match was left here", WARN)
+        else:
+            yield Text(
+                f"{'playing' if position.playing else 'paused'} at {position.speed:g}×", WARN
+            )
+        if board := self.battle.view.board:
+            yield next(standing(self.battle.briefing, board, self.battle.side))
+
+
+class ReasonsPanel(AdvicePanel):
+    def __init__(self, position: ReplayPosition) -> None:
+        super().__init__(position.battle)
+        self._position = position
+
+    def plan(self) -> Iterator[Text]:
+        position, selected = self._position, self.battle.planner.selected
+        played = _BAR * position.played // max(1, position.length)
+        yield Text().join(
+            clickable(
+                Text(*(("━", FRIEND) if n < played else ("─", FAINT))), f"seek({n / (_BAR - 1)})"
+            )
+            for n in range(_BAR)
+        )
+        reasons = position.reasons()
+        own = reasons.pop(selected, None)
+        yield Text.assemble((f"{selected}: ", STRONG), own) if own else Text()
+        yield Text(" · ".join(f"{unit}: {reason}" for unit, reason in reasons.items()), FAINT)
+
+
+def _network_marks(ground: Ground, briefing: Briefing, view: View) -> Overlay:
+    """Each waypoint shows its priority in hundredths. An important one's is above its place."""
+    if view.board is None:
+        return ()
+    plan = Plan(ground, briefing, view, CommanderTuning())
+    network, picture = plan.network, Picture(ground, None, None)
+    for here, links in enumerate(network.links):
+        for there in links:
+            if there > here or (here, there) in network.crossings:
+                picture.draw_line(network.points[here], network.points[there], Mark("·", Ink.PATH))
+    for index, priority in enumerate(plan.priorities()):
+        (x, y), important = cell_of(network.points[index]), index < network.important
+        text = f"{min(99, round(100 * priority)):02}"
+        picture.marks[x, y - 2 * important] = Mark(text, Ink.TARGET if important else Ink.GHOST)
+    sites = {cell_of(site.at) for site in view.board.sites}
+    return [(cell, mark) for cell, mark in picture.marks.items() if cell not in sites]

@@ -1,0 +1,200 @@
+"""What the hangar's list and its editor share: one design's figures, its chart and its trial."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import mean
+from typing import TypeVar
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Static
+from textual.worker import get_current_worker
+
+from brg_auto.tactics.targeting import hit_chance, main_weapon
+from brg_engine.designs import bays_used, decimal, hull_of, new_unit, price, thick_points
+from brg_engine.errors import InputError
+from brg_engine.geometry import RANGE
+from brg_engine.power import after_firing, rated
+from brg_engine.types.bounds import MAX_BUDGET, THOUSANDTHS
+from brg_engine.types.lines import Line
+from brg_engine.types.orders import Shot
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import Blueprint, Design, Facing, Unit
+from brg_lab.contest import trial
+from brg_maps.catalog import stock_designs
+from brg_tui.app import game_of
+from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
+from brg_tui.model.words import capital, ranges
+from brg_tui.panels.panel import ring
+from brg_tui.widgets.charts import DamageChart
+from brg_tui.widgets.key_bar import KeyBar
+
+T = TypeVar("T")
+_LEAST_CHART = 20  # ranges
+_BAR = 20
+
+
+@dataclass
+class Limits:
+    """What designs are measured by."""
+
+    rules: Rules
+    budget: int
+
+
+class DesignScreen(Screen[T]):
+    BINDINGS = [Binding("t", "trial", "Trial")]
+
+    def __init__(self, limits: Limits) -> None:
+        super().__init__()
+        self.limits = limits
+        self.shelf = game_of(self).profile.shelf
+        self.design: Design | None = None
+        self.figures = Static(id="figures")
+        self.chart = DamageChart()
+        self.note = Static(id="note")
+
+    def present(self, blueprint: Blueprint | None, problem: str = "") -> None:
+        rules, before = self.limits.rules, self.design
+        try:
+            self.design = price(blueprint, rules) if blueprint else None
+        except InputError as error:
+            self.design, problem = None, str(error)
+        self.chart.visible = self.design is not None
+        if self.design is None:
+            self.figures.update(Text(problem, BAD))
+            return
+        self.figures.update(Text("\n").join(_figures(self.design, rules, self.limits.budget)))
+        if self.design != before:
+            self.chart.show(
+                *(damage_by_range(self.design, rules, running=r) for r in (False, True))
+            )
+
+    def complain(self, problem: object) -> None:
+        self.note.update(Text(f"{capital(str(problem))}.", BAD))
+
+    def action_trial(self) -> None:
+        if self.design:
+            self.app.push_screen(TrialScreen(self.design, self.limits.rules))
+
+
+def _figures(design: Design, rules: Rules, budget: int) -> Iterator[Text]:
+    unit, spare = _cruising(design, rules), budget * THOUSANDTHS - design.cost
+    verdict = f"{decimal(abs(spare))} {'over' if spare < 0 else 'left'}"
+    yield _figure("Cost", decimal(design.cost), (verdict, f"bold {BAD}" if spare < 0 else GOOD))
+    yield _figure("Tonnes", f"{unit.mass / THOUSANDTHS:.1f}")
+    fired = after_firing(rules, unit, [Shot(index, "") for index in _powered(unit, rules)])
+    for label, mobility in (
+        ("Top speed" if design.flies else "Mobility", unit.mobility),
+        (" if firing", min(unit.mobility, fired.mobility)),
+    ):
+        stalls = design.flies and mobility < rules.flight.stall_speed * RANGE
+        yield _figure(label, ranges(mobility), ("stalls" * stalls, f"bold {BAD}"))
+    thick = thick_points(design.armor, rules)
+    yield _figure("Armor", str(sum(design.armor)), (f"{thick} thick" if thick else "", WARN))
+    used, bays = bays_used(design.weapons, rules), hull_of(design.hull, rules).bays
+    yield _figure("Bays", f"{used} of {bays}", (f"+{used - bays} bought" * (used > bays), WARN))
+    weapon = main_weapon(rules, unit)
+    yield _figure("Best range", str(weapon.battle_range)) if weapon else Text("No weapon", BAD)
+    if len(_powered(unit, rules)) < len(unit.mounts):
+        yield Text("Too little energy to fire all", BAD)
+    yield Text()
+    yield from ring(design.armor, (max(design.armor),) * 6, None, "", FRIEND)
+
+
+def damage_by_range(design: Design, rules: Rules, *, running: bool) -> list[float]:
+    """The mean for a full volley at a ground target, at each whole range from 0."""
+    unit = _cruising(design, rules)
+    reach = max([_LEAST_CHART, *(rules.weapons[name].max_range + 2 for name in design.weapons)])
+    moved = running * rules.fire.evasion_ranges * RANGE
+    damages = []
+    for apart in range(reach + 1):
+        line = Line((0, 0), (0, 0), apart * RANGE, 0, Facing.FRONT, moved, False, True)
+        left, total = unit, 0.0
+        for mount in unit.mounts:
+            if chance := hit_chance(rules, left, mount, line):
+                weapon = rules.weapons[mount.weapon]
+                total += weapon.damage * chance / 100
+                left = replace(left, energy=left.energy - weapon.energy)
+        damages.append(total)
+    return damages
+
+
+def _cruising(design: Design, rules: Rules) -> Unit:
+    """Fully loaded, and on its reactor alone."""
+    return rated(replace(new_unit(rules, design), energy=design.reactor), rules)
+
+
+def _powered(unit: Unit, rules: Rules) -> list[int]:
+    """The mounts that one turn's energy can fire."""
+    energy, found = unit.energy, []
+    for index, mount in enumerate(unit.mounts):
+        if (needs := rules.weapons[mount.weapon].energy) <= energy:
+            energy -= needs
+            found.append(index)
+    return found
+
+
+def _figure(label: str, value: str, note: tuple[str, str] = ("", "")) -> Text:
+    return Text.assemble((label.ljust(11), FAINT), value, " ", note)
+
+
+class TrialScreen(ModalScreen[None]):
+    """A design's duels against each stock design, shown as they come in."""
+
+    BINDINGS = [Binding("escape,enter,q,t", "dismiss", "Close", key_display="Esc")]
+
+    def __init__(self, design: Design, rules: Rules) -> None:
+        super().__init__()
+        self._design = design
+        self._rules = rules
+        self._enemies = sorted(stock_designs(rules, MAX_BUDGET), key=lambda enemy: enemy.flies)
+        self._scores: list[float] = []
+        self._table = Static(classes="card prompt")
+
+    def compose(self) -> ComposeResult:
+        yield self._table
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._show()
+        self._run()
+
+    @work(thread=True)
+    def _run(self) -> None:
+        worker, app = get_current_worker(), self.app
+        for enemy in self._enemies:
+            score = trial(self._rules, self._design, enemy)
+            if worker.is_cancelled:
+                return
+            self._scores.append(score)
+            app.call_from_thread(self._show)
+
+    def _show(self) -> None:
+        self._table.update(Text("\n").join(self._lines()))
+
+    def _lines(self) -> Iterator[Text]:
+        yield Text.assemble(
+            (self._design.name, STRONG),
+            f", at {decimal(self._design.cost)}, against the stock designs",
+        )
+        yield Text("Auto drives both, from each side of every stock map.\n", FAINT)
+        for index, enemy in enumerate(self._enemies):
+            yield _bar(enemy.name, self._scores[index] if index < len(self._scores) else None)
+        done = self._scores and len(self._scores) == len(self._enemies)
+        yield Text()
+        yield _bar("Overall", mean(self._scores) if done else None)
+
+
+def _bar(name: str, score: float | None) -> Text:
+    if score is None:
+        return Text(f"{name:<10}{'·' * _BAR}", FAINT)
+    length = round(score * _BAR)
+    color = GOOD if score > 0.55 else BAD if score < 0.45 else WARN
+    return Text.assemble(
+        f"{name:<10}", ("■" * length, color), ("·" * (_BAR - length), FAINT), f" {score:4.0%} won"
+    )

@@ -1,0 +1,1 @@
+"""Colors, palettes and ASCII mode."""

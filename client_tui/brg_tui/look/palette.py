@@ -1,0 +1,260 @@
+"""The map's colors. Each depth is chosen by hand: reduced by formula, land and water turn gray."""
+
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from rich.color import ColorSystem
+
+from brg_engine.types.maps import Terrain
+from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, WARN
+
+Color = str | None  # None leaves what is beneath
+
+
+class Ink(Enum):
+    """What a mark on the map is."""
+
+    SELECTED = auto()
+    FRIEND = auto()
+    ENEMY = auto()
+    TARGET = auto()
+    RELAYED = auto()
+    REMEMBERED = auto()
+    GHOST = auto()
+    PATH = auto()
+    AIM = auto()
+    OUR_FIRE = auto()
+    THEIR_FIRE = auto()
+    BLAST = auto()
+    WRECK = auto()
+    CURSOR = auto()
+    PRIZE = auto()
+    OURS = auto()
+    THEIRS = auto()
+    DOMINANT = auto()
+    MUTANT = auto()
+    CROSSBREED = auto()
+    NEW = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    """Pairs of paper are lit, then fogged. Pairs of ink are the glyph's color, then its paper."""
+
+    levels: tuple[tuple[str, str], ...]  # empty where there are too few colors for any paper
+    paper: dict[Terrain, tuple[str, str]]
+    glyphs: dict[Terrain, tuple[Color, Color]]
+    inks: dict[Ink, tuple[str, Color]]
+    reach: Color = None
+    outside: Color = None
+    void: Color = None
+    depth: ColorSystem | None = ColorSystem.TRUECOLOR  # None is no color at all
+    text: dict[str, str] = field(default_factory=dict)  # stand-ins for the colors of text
+
+
+TRUE_COLOR = Palette(
+    levels=(
+        ("#2f5233", "#18221f"),
+        ("#47663a", "#202b25"),
+        ("#667741", "#2b332a"),
+        ("#878349", "#383a30"),
+        ("#9c8355", "#433e35"),
+        ("#a58468", "#4a413c"),
+        ("#ab8d7e", "#4f4644"),
+        ("#b39e96", "#554e4e"),
+        ("#bdb2ae", "#5b5759"),
+        ("#cccccc", "#636366"),
+    ),
+    paper={
+        Terrain.WATER: ("#24578f", "#14283f"),
+        Terrain.ROAD: ("#6e685c", "#32312f"),
+        Terrain.BUILDING: ("#8c5a48", "#573c35"),
+        Terrain.WOODS: ("#173d22", "#0e1b14"),
+    },
+    glyphs={
+        Terrain.OPEN: ("#8fa87c", None),
+        Terrain.ROUGH: ("#c9b98a", "#6b675a"),
+        Terrain.WOODS: ("#5fb562", "#35603f"),
+        Terrain.WATER: ("#7db4ea", "#35597f"),
+        Terrain.ROAD: ("#a8a190", "#504e4a"),
+        Terrain.BUILDING: ("#d8ab94", "#86655a"),
+    },
+    inks={
+        Ink.SELECTED: ("#001428", "#ffffff"),
+        Ink.FRIEND: ("#001428", "#5fd0ff"),
+        Ink.ENEMY: ("#ffffff", "#d62f2f"),
+        Ink.TARGET: ("#200000", "#ffd23f"),
+        Ink.RELAYED: ("#ffb454", "#5a2410"),
+        Ink.REMEMBERED: ("#c8a8a8", "#3a3030"),
+        Ink.GHOST: ("#001428", "#b8e6ff"),
+        Ink.PATH: ("#ffffff", None),
+        Ink.AIM: ("#ffd23f", None),
+        Ink.OUR_FIRE: ("#8ff0ff", None),
+        Ink.THEIR_FIRE: ("#ff8a5c", None),
+        Ink.BLAST: ("#300000", "#ffb030"),
+        Ink.WRECK: ("#b0a8a0", None),
+        Ink.CURSOR: ("#ffffff", None),
+        Ink.PRIZE: ("#200020", "#f0a0ff"),
+        Ink.OURS: ("#ffffff", "#1f5fd0"),
+        Ink.THEIRS: ("#ffffff", "#8a2a10"),
+        Ink.DOMINANT: ("#ffffff", "#d62f2f"),
+        Ink.MUTANT: ("#200000", "#ff8a1f"),
+        Ink.CROSSBREED: ("#202000", "#e8e860"),
+        Ink.NEW: ("#002000", "#5fe070"),
+    },
+    reach="#2f7480",
+    outside="#5a1530",
+    void="#0c0f12",
+)
+
+
+def _pair(one: int, other: int) -> tuple[str, str]:
+    return f"color({one})", f"color({other})"
+
+
+def _alone(one: int) -> tuple[str, None]:
+    return f"color({one})", None
+
+
+COLORS_256 = Palette(
+    levels=tuple(
+        _pair(lit, 234 + level)
+        for level, lit in enumerate((22, 58, 64, 100, 136, 137, 138, 144, 181, 188))
+    ),
+    paper={
+        Terrain.WATER: _pair(25, 17),
+        Terrain.ROAD: _pair(242, 237),
+        Terrain.BUILDING: _pair(131, 95),
+        Terrain.WOODS: _pair(28, 233),
+    },
+    glyphs={
+        Terrain.OPEN: _alone(108),
+        Terrain.ROUGH: _pair(186, 242),
+        Terrain.WOODS: _pair(120, 28),
+        Terrain.WATER: _pair(117, 25),
+        Terrain.ROAD: _pair(248, 240),
+        Terrain.BUILDING: _pair(223, 138),
+    },
+    inks={
+        Ink.SELECTED: _pair(16, 231),
+        Ink.FRIEND: _pair(16, 81),
+        Ink.ENEMY: _pair(231, 160),
+        Ink.TARGET: _pair(16, 220),
+        Ink.RELAYED: _pair(215, 52),
+        Ink.REMEMBERED: _pair(181, 238),
+        Ink.GHOST: _pair(16, 153),
+        Ink.PATH: _alone(231),
+        Ink.AIM: _alone(220),
+        Ink.OUR_FIRE: _alone(123),
+        Ink.THEIR_FIRE: _alone(209),
+        Ink.BLAST: _pair(16, 214),
+        Ink.WRECK: _alone(248),
+        Ink.CURSOR: _alone(231),
+        Ink.PRIZE: _pair(16, 219),
+        Ink.OURS: _pair(231, 26),
+        Ink.THEIRS: _pair(231, 130),
+        Ink.DOMINANT: _pair(231, 160),
+        Ink.MUTANT: _pair(16, 208),
+        Ink.CROSSBREED: _pair(16, 228),
+        Ink.NEW: _pair(16, 77),
+    },
+    reach="color(30)",
+    outside="color(53)",
+    void="color(232)",
+    depth=ColorSystem.EIGHT_BIT,
+    text={"#141a1f": "color(234)", "#1d252c": "color(236)", "#24404f": "color(24)"},  # the panels
+)
+
+# Nothing rests on red against green: sides are blue and orange, and heights run from slate to sand.
+COLOR_BLIND = replace(
+    COLORS_256,
+    levels=tuple(
+        _pair(lit, 233 + level)
+        for level, lit in enumerate((239, 242, 101, 137, 143, 144, 180, 186, 187, 230))
+    ),
+    paper={
+        Terrain.WATER: _pair(26, 17),
+        Terrain.ROAD: _pair(60, 237),
+        Terrain.BUILDING: _pair(250, 241),
+        Terrain.WOODS: _pair(235, 232),
+    },
+    glyphs=COLORS_256.glyphs
+    | {
+        Terrain.OPEN: _alone(250),
+        Terrain.WOODS: _pair(229, 101),
+        Terrain.BUILDING: _pair(238, 235),
+    },
+    inks=COLORS_256.inks
+    | {
+        Ink.FRIEND: _pair(231, 27),
+        Ink.ENEMY: _pair(16, 208),
+        Ink.TARGET: _pair(16, 227),
+        Ink.RELAYED: _pair(214, 16),
+        Ink.REMEMBERED: _pair(250, 236),
+        Ink.BLAST: _pair(16, 230),
+        Ink.THEIR_FIRE: _alone(208),
+    },
+    reach="color(24)",
+    outside="color(94)",
+    text=COLORS_256.text
+    | {GOOD: "color(75)", BAD: "color(208)", WARN: "color(229)", FRIEND: "color(153)"},
+)
+
+GLYPHS_ONLY = Palette(
+    levels=(),
+    paper={},
+    glyphs={
+        Terrain.OPEN: ("green", None),
+        Terrain.ROUGH: ("yellow", "bright_black"),
+        Terrain.WOODS: ("bright_green", "bright_black"),
+        Terrain.WATER: ("bright_blue", "blue"),
+        Terrain.ROAD: ("white", "bright_black"),
+        Terrain.BUILDING: ("white", "bright_black"),
+    },
+    inks={
+        Ink.SELECTED: ("black", "bright_white"),
+        Ink.FRIEND: ("black", "cyan"),
+        Ink.ENEMY: ("bright_white", "red"),
+        Ink.TARGET: ("black", "bright_yellow"),
+        Ink.RELAYED: ("bright_red", None),
+        Ink.REMEMBERED: ("red", None),
+        Ink.GHOST: ("bright_cyan", None),
+        Ink.PATH: ("bright_white", None),
+        Ink.AIM: ("bright_yellow", None),
+        Ink.OUR_FIRE: ("bright_cyan", None),
+        Ink.THEIR_FIRE: ("bright_red", None),
+        Ink.BLAST: ("black", "yellow"),
+        Ink.WRECK: ("white", None),
+        Ink.CURSOR: ("bright_white", None),
+        Ink.PRIZE: ("black", "bright_magenta"),
+        Ink.OURS: ("bright_white", "blue"),
+        Ink.THEIRS: ("bright_white", "magenta"),
+        Ink.DOMINANT: ("bright_white", "red"),
+        Ink.MUTANT: ("black", "bright_red"),
+        Ink.CROSSBREED: ("black", "yellow"),
+        Ink.NEW: ("black", "bright_green"),
+    },
+    depth=ColorSystem.STANDARD,
+    text={
+        "#24404f": "blue",  # a highlighted panel
+        FAINT: "white",
+        GOOD: "bright_green",
+        WARN: "bright_yellow",
+        BAD: "bright_red",
+        FRIEND: "bright_cyan",
+    },
+)
+
+PALETTES = {
+    "true color": TRUE_COLOR,
+    "256 colors": COLORS_256,
+    "16 colors": GLYPHS_ONLY,
+    "no color": replace(GLYPHS_ONLY, depth=None),
+    "color-blind": COLOR_BLIND,
+}
+
+
+def palette_for(choice: str, color_system: str | None) -> Palette:
+    """The player's choice or, if that is automatic, what suits the terminal."""
+    suits = {"truecolor": "true color", "256": "256 colors", None: "no color"}
+    return PALETTES.get(choice) or PALETTES[suits.get(color_system, "16 colors")]

@@ -1,0 +1,198 @@
+"""What the player has seen happen in a match, with each phase's events told in plain words."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from brg_engine.geometry import Cell, cell_of
+from brg_engine.labels import is_friend
+from brg_engine.types.events import (
+    Burned,
+    Cause,
+    Destroyed,
+    Fired,
+    Happening,
+    Moved,
+    News,
+    Outcome,
+    Resupplied,
+    Stop,
+)
+from brg_engine.types.features import Kind
+from brg_engine.types.units import Design
+from brg_engine.types.views import Contact, Phase, View
+from brg_tui.model.playback import wrecks_in
+from brg_tui.model.words import capital, part
+
+_ENDS = {Cause.CRASH: "lost in a crash", Cause.WITHDREW: "withdrawn: Aeros cannot fight on alone"}
+_STOPS = {
+    Stop.CONTACT: "halted by an enemy in the way",
+    Stop.STALL: "stalled, and lost height",
+    Stop.AIRSPACE: "turned back at the edge of the airspace",
+}
+
+
+class Tone(IntEnum):
+    """The most pressing first."""
+
+    LOSS = auto()
+    KILL = auto()
+    BAD = auto()
+    GOOD = auto()
+    PLAIN = auto()
+
+
+_NEWS = {
+    Happening.RETURNED: ("{who} returned to the field", Tone.GOOD),
+    Happening.PICKED_UP: ("{who} picked up {name}", Tone.GOOD),
+    Happening.WAVE: ("a {name} wave comes in", Tone.PLAIN),
+    Happening.CAPTURED: ("{side} took {name}", Tone.GOOD),
+    Happening.DELIVERED: ("{side} brought a statue home", Tone.GOOD),
+    Happening.OBJECTIVE: ("{side} took the objective: {name}", Tone.GOOD),
+    Happening.CRATE: ("a crate fell at {place}", Tone.PLAIN),
+    Happening.USED: ("{who} used a {name}", Tone.PLAIN),
+    Happening.BOARDED: ("{who} boarded the {name}", Tone.PLAIN),
+    Happening.LOST_ABOARD: ("{who} died aboard", Tone.LOSS),
+    Happening.LANDED: ("{who} landed", Tone.PLAIN),
+    Happening.FUELED: ("{side} has fueled its rocket", Tone.GOOD),
+    Happening.COUNTDOWN: ("{side} has begun its countdown", Tone.GOOD),
+    Happening.SABOTAGED: ("{side} has had its rocket sabotaged", Tone.BAD),
+}
+
+
+class Line(NamedTuple):
+    text: str
+    tone: Tone
+    brief: str = ""  # a few words, for lines that concern the player
+
+
+class History:
+    def __init__(self, team: int | None) -> None:
+        self.lines: dict[int, list[Line]] = {}  # by turn
+        self.own: set[str] = set()  # every unit that the player has commanded
+        self.designs: dict[str, Design] = {}  # of every contact that was ever seen
+        self.wrecks: set[Cell] = set()
+        self._team = team
+        self._met: set[str] = set()
+
+    def add(self, view: View) -> None:
+        self.own.update(unit.id for unit in view.units)
+        self.designs |= {c.id: c.sighting.design for c in view.contacts if c.sighting}
+        if view.board and view.phase is Phase.MOTION:  # where units return, wrecks would pile up
+            self.wrecks = set()
+        self.wrecks |= {cell_of(wreck.at) for wreck in wrecks_in(view)}
+        for line in self._tell(view):
+            self.write(last_resolved(view), line)
+
+    def write(self, turn: int, line: Line) -> None:
+        self.lines.setdefault(turn, []).append(line)
+
+    def _tell(self, view: View) -> Iterator[Line]:
+        shots = [event for event in view.events if isinstance(event, Fired)]
+        volleys: defaultdict[tuple[str | None, str | None], list[Fired]] = defaultdict(list)
+        for shot in shots:
+            volleys[shot.attacker, shot.target].append(shot)
+        taken = _taken([shot for shot in shots if shot.target in self.own and shot.damage])
+        for volley in volleys.values():
+            line = self._volley(volley)
+            if line.tone is Tone.BAD:  # the first hit on the player sums up all of them
+                line, taken = line._replace(brief=taken), ""
+            yield line
+        for event in view.events:
+            if isinstance(event, News):
+                yield self._news(event)
+            elif isinstance(event, Destroyed):
+                if view.board and event.cause is Cause.WITHDREW:  # a wave whose time is up
+                    continue
+                text = f"{self._subject(event.unit)} {_ENDS.get(event.cause, 'destroyed')}"
+                yield Line(f"{text}!", Tone.LOSS if is_friend(event.unit) else Tone.KILL, text)
+            elif not isinstance(event, Fired) and event.unit in self.own:
+                yield from self._own_news(event)
+        if new := [contact for contact in view.contacts if self._is_news(contact)]:
+            self._met.update(contact.id for contact in new)
+            text = ", ".join(
+                f"{c.id} ({c.sighting.design.name if c.sighting else 'relayed'})" for c in new
+            )
+            yield Line(f"Contact: {text}.", Tone.PLAIN, f"contact {', '.join(c.id for c in new)}")
+
+    def _is_news(self, contact: Contact) -> bool:
+        drone = contact.sighting and contact.sighting.design.drone
+        return contact.id not in self._met and not drone
+
+    def _news(self, news: News) -> Line:
+        wording, tone = _NEWS[news.what]
+        side = "your team" if news.team == self._team else f"team {news.team}"
+        if news.team and self._team and news.team != self._team:
+            tone = Tone.BAD if tone is Tone.GOOD else Tone.GOOD
+        place = cell_of(news.at) if news.at else ""
+        unnamed = news.what is Happening.CAPTURED and news.name in list(Kind)
+        name = f"a {news.name}" if unnamed else news.name
+        text = wording.format(who=self._name(news.unit), name=name, side=side, place=place)
+        concerns = news.unit is None or news.unit in self.own
+        return Line(f"{capital(text)}.", tone, text if concerns else "")
+
+    def _own_news(self, event: Moved | Burned | Resupplied) -> Iterator[Line]:
+        who = self._subject(event.unit)
+        if isinstance(event, Resupplied):
+            text = f"{who} resupplied" + (f", {event.repaired} repaired" if event.repaired else "")
+            yield Line(f"{text}.", Tone.GOOD, text)
+        elif isinstance(event, Burned):
+            text = f"{who} burned for {event.damage} outside the field"
+            yield Line(f"{text}, damaging {_list(event.internals)}.", Tone.BAD, text)
+        elif event.stop in _STOPS:
+            text = f"{who} {_STOPS[event.stop]}"
+            yield Line(f"{text}.", Tone.PLAIN, text)
+
+    def _volley(self, shots: list[Fired]) -> Line:
+        attacker, target = shots[0].attacker, shots[0].target
+        mine, at_me = attacker in self.own, target in self.own
+        who, whom = self._name(attacker), self._name(target)
+        weapons = _list([shot.weapon for shot in shots if shot.weapon])
+        if target is None:
+            text = f"{who} fired at something out of sight"
+            return Line(f"{capital(text)} ({weapons}).", Tone.PLAIN, text if mine else "")
+        hits = [shot for shot in shots if shot.outcome is Outcome.HIT]
+        stopped = sum(shot.outcome is Outcome.INTERCEPTED for shot in shots)
+        note = f"; point defense stopped {stopped}" if stopped else ""
+        if not hits:
+            text = f"{who} missed {whom}"
+            return Line(f"{capital(text)} ({weapons}{note}).", Tone.PLAIN, text if mine else "")
+        brief = f"{who} hit {whom} for {sum(shot.damage for shot in hits)}"
+        facings = _list([shot.facing.label for shot in hits if shot.facing is not None])
+        text = brief + (f" on the {facings}" if facings else "")
+        if weapons:
+            text += f" ({weapons}, {len(hits)} of {len(shots)}{note})"
+        if internals := _list([name for shot in hits for name in shot.internals]):
+            text += f", damaging {internals}"
+        elif any(shot.pierced for shot in hits):
+            text += ", through the armor"
+        tone = Tone.BAD if at_me else Tone.GOOD if mine else Tone.PLAIN
+        return Line(f"{capital(text)}.", tone, brief if mine else "")
+
+    def _name(self, unit: str | None) -> str:
+        if unit is None:
+            return "an unseen gun"
+        if not is_friend(unit):
+            return unit
+        if self.own == {unit}:
+            return "you"
+        return f"unit {unit}" if unit in self.own else f"ally {unit}"
+
+    def _subject(self, unit: str) -> str:
+        name = capital(self._name(unit))
+        return f"{name} {'were' if name == 'You' else 'was'}"
+
+
+def last_resolved(view: View) -> int:
+    """The turn in which the view's events happened."""
+    return max(1, view.turn - (view.phase is Phase.MOTION))
+
+
+def _taken(hits: list[Fired]) -> str:
+    attackers = _list([hit.attacker or "an unseen gun" for hit in hits])
+    return f"took {sum(hit.damage for hit in hits)} from {attackers}"
+
+
+def _list(names: Collection[str]) -> str:
+    return ", ".join(dict.fromkeys(map(part, names)))

@@ -1,0 +1,1 @@
+"""What the client keeps for the player between runs. Nothing here draws."""

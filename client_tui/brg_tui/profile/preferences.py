@@ -1,0 +1,91 @@
+"""What the client remembers between runs."""
+
+import math
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from brg_engine.errors import InputError, NewerFormat
+from brg_engine.text import check_name
+from brg_engine.types.setup import Mode
+from brg_maps.catalog import DEFAULT_MAP
+from brg_maps.shelf import Shelf
+from brg_protocol.storage import read_record, write_record
+from brg_tui.profile.commands import COMMANDS, is_key, rebound
+
+FORMAT = 1
+
+
+class Preferences(Struct):
+    format: int = FORMAT
+    name: str = ""  # empty for the login name
+    design: str = "lancer"
+    mode: Mode = Mode.ELIMINATION
+    map: str = DEFAULT_MAP  # for elimination
+    rules: str = "standard"
+    difficulty: str = "easy"
+    address: str = ""  # the last one typed
+    palette: str = "automatic"
+    ascii: bool = False
+    animation: Annotated[float, Meta(ge=0, le=100)] = 1  # its speed; 0 is none
+    hints: bool = True
+    hints_seen: dict[str, int] = msgspec.field(default_factory=dict)
+    lessons: list[str] = msgspec.field(default_factory=list)  # those finished
+    has_played: bool = False
+    keys: dict[str, str] = msgspec.field(default_factory=dict)  # only those remapped
+    notice: str = ""  # kept until a screen has shown it
+
+    def played_in(self, seconds: float) -> float:
+        """The seconds of an animation that pass in this time."""
+        return seconds * self.animation if self.animation else math.inf
+
+
+class Profile:
+    """One player's preferences, files and replays, all kept in one folder."""
+
+    def __init__(self, folder: Path) -> None:
+        """Raises NewerFormat for settings that a later release wrote."""
+        self.folder = folder
+        self.shelf = Shelf(folder)
+        self.replays = folder / "replays"
+        self.preferences = Preferences()
+        self._file = folder / "settings.json"
+        try:
+            if stored := read_record(self._file, Preferences, FORMAT, "delete it to start afresh"):
+                self.preferences = _checked(stored)
+        except NewerFormat:
+            raise
+        except InputError:
+            self._start_afresh()
+
+    def change(self, **fields: object) -> None:
+        """Sets these preferences, and saves them all."""
+        for field, value in fields.items():
+            setattr(self.preferences, field, value)
+        with suppress(OSError):  # they hold for this run all the same
+            write_record(self._file, self.preferences)
+
+    def _start_afresh(self) -> None:
+        names = (self.folder / f"settings.damaged-{number}.json" for number in count(1))
+        notice = "Your settings were damaged, so the usual ones are in use."
+        try:
+            kept = self._file.rename(next(name for name in names if not name.exists()))
+            self.change(notice=f"{notice} The old file is now {kept}")
+        except OSError:
+            self.preferences.notice = f"{notice} Repair or delete {self._file}"
+
+
+def _checked(stored: Preferences) -> Preferences:
+    try:
+        stored.name = check_name(stored.name)
+    except InputError:
+        stored.name = ""
+    saved, stored.keys = stored.keys, {}
+    for name, key in saved.items():  # one by one, so that a command whose key is no use gets one
+        if name in COMMANDS and is_key(key):
+            stored.keys = rebound(stored.keys, name, key)
+    return stored
