@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from battlerange import __version__, options
+from battlerange import __version__
+from battlerange.commands import options
 from battlerange.commands.auto import auto
 from battlerange.commands.check import check
 from battlerange.commands.evolve import evolve
@@ -22,9 +23,9 @@ from battlerange.commands.serve import CONTEXT, serve
 from battlerange.commands.shortcuts import hangar, tutorial
 from battlerange.commands.status import beacon, status
 from battlerange.commands.tournament import tournament
-from battlerange.lifetime import unwinding_at_signals
+from battlerange.commands.windows import with_files_expanded
 from battlerange.output import complain, exit_status, has_terminal
-from battlerange.windows import with_files_expanded
+from battlerange.processes.lifetime import unwinding_at_signals
 from brg_engine.errors import InputError
 from brg_protocol.errors import LinkError
 
@@ -64,7 +65,7 @@ def brg(
             if sys.stderr.isatty():
                 complain("the menu needs a terminal for both its input and its output")
             return
-        from battlerange.menu import run_menu
+        from battlerange.interactive.menu import run_menu
 
         run_menu(bind)
     elif context.invoked_subcommand in ("match", "tournament", "evolve"):

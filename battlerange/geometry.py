@@ -3,8 +3,9 @@
 from typing import SupportsFloat
 
 from brg_auto.rounding import AnyPlace, whole, whole_place
-from brg_engine import geometry, gunnery
+from brg_engine import geometry
 from brg_engine.geometry import Point
+from brg_engine.rulebook import gunnery
 from brg_engine.types.units import Facing
 
 

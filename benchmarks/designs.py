@@ -11,8 +11,8 @@ from statistics import mean
 from msgspec.structs import astuple, replace
 
 from benchmarks.balance import GROUND, RULES, SEED, STOCK, on_all_cores, table
-from brg_engine.designs import build, hull_of, loads_for, weapons_for
 from brg_engine.errors import InputError
+from brg_engine.rulebook.designs import build, hull_of, loads_for, weapons_for
 from brg_engine.seeds import derive
 from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
 from brg_engine.types.units import VITALS, Blueprint, HullType, Plating

@@ -21,8 +21,8 @@ from brg_auto.hive.breeding import (
     screened_at_random,
 )
 from brg_auto.tactics.targeting import nearest_first
-from brg_engine.drones import gauntlet_setup
 from brg_engine.geometry import center_of
+from brg_engine.rulebook.drones import gauntlet_setup
 from brg_engine.seeds import derive
 from brg_engine.types.gauntlet import Difficulty, Gauntlet, Origin, Wave
 from brg_engine.types.orders import Order

@@ -11,8 +11,8 @@ from statistics import median
 from benchmarks.balance import RULES, SEED, STOCK, table
 from brg_auto.commander.network import network_of
 from brg_engine.geometry import center_of
-from brg_engine.ground import Ground
 from brg_engine.modes import MODES
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.scenario import Scenario
 from brg_engine.types.setup import Mode
 from brg_lab.contest import stock_maps

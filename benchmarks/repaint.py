@@ -25,7 +25,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from brg_auto.auto import Auto
-from brg_engine.ground import ground_for
+from brg_engine.rulebook.ground import ground_for
 from brg_engine.types.scenario import Scenario, Side, squad
 from brg_engine.types.views import Phase
 from brg_lab.practice import Practice

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 import battlerange as br
 from brg_auto.rounding import as_table
 from brg_engine.geometry import center_of
-from brg_engine.gunnery import guns, line_between, odds, why_not
 from brg_engine.referee.state import key_for
+from brg_engine.rulebook.gunnery import guns, line_between, odds, why_not
 from brg_engine.types.rules import STEALTH
 from brg_protocol.replay import read_replay
 from tests.support.scenario import RULES, battle, design, field, fire, order, own, unit, wall

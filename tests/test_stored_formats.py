@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from battlerange.solo import saved_games
+from battlerange.interactive.solo import saved_games
 from brg_auto.bot_file import parse_bot_file
 from brg_engine.errors import InputError
 from brg_engine.types.gauntlet import Difficulty

@@ -26,10 +26,10 @@ from brg_auto.tactics.targeting import (
     within_reach,
 )
 from brg_auto.tuning import AutoTuning
-from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, bearing, distance
-from brg_engine.gunnery import can_fire, guns, line_to, sees, why_not
-from brg_engine.power import jump_packs
+from brg_engine.rulebook.driving import Track
+from brg_engine.rulebook.gunnery import can_fire, guns, line_to, sees, why_not
+from brg_engine.rulebook.power import jump_packs
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.rules import Delivery, Weapon
 from brg_engine.types.units import FRONT, REAR, Facing, Mount, Unit

@@ -14,14 +14,14 @@ from brg_auto.tactics.routes import drive_route, routes_to, study
 from brg_auto.tactics.steering import Steering
 from brg_auto.tactics.targeting import hit_chance, volley
 from brg_auto.tuning import AutoTuning
-from brg_engine.driving import Track, follow
-from brg_engine.flight import flown, fly
 from brg_engine.geometry import Point, bearing, cell_of, distance
-from brg_engine.ground import ground_of
-from brg_engine.gunnery import guns
-from brg_engine.power import energy_after_move
-from brg_engine.sight import can_see
-from brg_engine.sites import behind_gates
+from brg_engine.rulebook.driving import Track, follow
+from brg_engine.rulebook.flight import flown, fly
+from brg_engine.rulebook.ground import ground_of
+from brg_engine.rulebook.gunnery import guns
+from brg_engine.rulebook.power import energy_after_move
+from brg_engine.rulebook.sight import can_see
+from brg_engine.rulebook.sites import behind_gates
 from brg_engine.types.orders import Fly, Leg, Order, Orders, Shot
 from brg_engine.types.rules import Delivery
 from brg_engine.types.units import Unit

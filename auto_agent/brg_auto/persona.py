@@ -9,9 +9,9 @@ from brg_auto.tactics.pilot import without_stalling
 from brg_auto.tactics.steering import Move, Steering, circles, close_on, run_from
 from brg_auto.tactics.targeting import firing_at, front_armor, main_weapon, volley, within_reach
 from brg_auto.tuning import PersonaTuning
-from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, Point, distance
-from brg_engine.gunnery import can_fire, guns, sees
+from brg_engine.rulebook.driving import Track
+from brg_engine.rulebook.gunnery import can_fire, guns, sees
 from brg_engine.types.orders import Order
 from brg_engine.types.rules import Delivery
 from brg_engine.types.units import FRONT, REAR, Design, Unit

@@ -7,9 +7,10 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from battlerange import arguments, options
-from battlerange.lifetime import on_shutdown
+from battlerange import arguments
+from battlerange.commands import options
 from battlerange.output import complain, exit_status, say
+from battlerange.processes.lifetime import on_shutdown
 from brg_auto.outside.user_bot import DEFAULT_TIMEOUT
 from brg_auto.registry import find_bot, short_name, usual_bot
 from brg_engine.errors import InputError

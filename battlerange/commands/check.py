@@ -7,13 +7,13 @@ from typing import Annotated
 from msgspec import to_builtins
 from typer import Argument, Exit
 
-from battlerange import options
+from battlerange.commands import options
 from battlerange.commands.replay import replay_as_table
 from battlerange.output import complain, say, say_json
 from brg_auto.bot_file import BotFile, parse_bot_file
 from brg_auto.outside.checks import check_script, entry_of
-from brg_engine.designs import decimal
 from brg_engine.errors import InputError
+from brg_engine.rulebook.designs import decimal
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint
 from brg_maps.catalog import DEFAULT_BUDGET, load_rules

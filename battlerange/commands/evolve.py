@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from battlerange import arguments, options
+from battlerange import arguments
+from battlerange.commands import options
 from battlerange.output import complain, say, say_json
 from brg_auto.outside.user_bot import DEFAULT_TIMEOUT
 from brg_auto.registry import find_bot, portable

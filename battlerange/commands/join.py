@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from battlerange import arguments, options
+from battlerange import arguments
+from battlerange.commands import options
 from battlerange.output import complain, say, say_json
 from brg_protocol.address import Address
 
@@ -28,7 +29,7 @@ def join(
     json: Annotated[bool, Option("--json", help="List the games as JSON.")] = False,
 ) -> None:
     """Join a server or, with no address, list the games on the LAN."""
-    from battlerange.client import joined, run_game
+    from battlerange.interactive.client import joined, run_game
     from brg_protocol.loop import run_loop
     from brg_protocol.messages import Sit
 

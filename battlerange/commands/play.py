@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from battlerange import arguments, options
+from battlerange import arguments
+from battlerange.commands import options
 from battlerange.output import say
 from brg_engine.modes import MODES
 from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS
@@ -36,7 +37,7 @@ def play(
     seed: options.SeedOption = None,
 ) -> None:
     """Fight a battle against bots, at once."""
-    from battlerange import client, solo
+    from battlerange.interactive import client, solo
 
     allies = (0 if MODES[mode].waves else 2) if allies is None else allies
     seats = 1 + allies + (0 if MODES[mode].waves else enemies)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from battlerange import options
+from battlerange.commands import options
 from battlerange.output import complain, has_terminal, say, say_json
 from brg_protocol.replay import Replay, read_replay
 from brg_protocol.storage import home
@@ -34,7 +34,7 @@ def replay(
 
 
 def _watch(loaded: Replay) -> None:
-    from battlerange.client import run_client
+    from battlerange.interactive.client import run_client
     from brg_tui.battle.replay import ReplayScreen
     from brg_tui.profile.preferences import Profile
 

@@ -8,7 +8,8 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from battlerange import arguments, options
+from battlerange import arguments
+from battlerange.commands import options
 from brg_auto.registry import find_bot, portable, short_name
 from brg_engine.errors import InputError
 from brg_engine.modes import MODES
@@ -81,7 +82,7 @@ def serve(
     child: options.ChildOption = False,
 ) -> None:
     """Run a dedicated server. It takes up any match that it was stopped in."""
-    from battlerange.hosting import Host
+    from battlerange.processes.hosting import Host
     from brg_protocol.client.tokens import password_bytes
     from brg_protocol.commands import Options
     from brg_protocol.loop import run_loop

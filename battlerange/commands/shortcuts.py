@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from battlerange import options
+from battlerange.commands import options
 
 
 def tutorial(
@@ -12,13 +12,13 @@ def tutorial(
     bind: options.BindOption = "0.0.0.0",
 ) -> None:
     """Learn the game in five short lessons."""
-    from battlerange.menu import run_menu
+    from battlerange.interactive.menu import run_menu
 
     run_menu(bind, lambda menu: menu.open_tutorial(None if lesson is None else lesson - 1))
 
 
 def hangar(bind: options.BindOption = "0.0.0.0") -> None:
     """Build, save and try designs."""
-    from battlerange.menu import run_menu
+    from battlerange.interactive.menu import run_menu
 
     run_menu(bind, lambda menu: menu.open_hangar())

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from battlerange import options
-from battlerange.lifetime import on_shutdown
+from battlerange.commands import options
 from battlerange.output import say, say_json
+from battlerange.processes.lifetime import on_shutdown
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from battlerange import arguments, options
+from battlerange import arguments
+from battlerange.commands import options
 from battlerange.output import printable, say, say_json
 from brg_auto.outside.user_bot import DEFAULT_TIMEOUT
 from brg_engine.errors import InputError

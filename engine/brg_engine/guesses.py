@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from brg_engine.designs import new_unit
 from brg_engine.geometry import bearing
-from brg_engine.ground import ground_of
 from brg_engine.modes import MODES
 from brg_engine.referee.ledgers import KnownEnemy
 from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import State, key_for
+from brg_engine.rulebook.designs import new_unit
+from brg_engine.rulebook.ground import ground_of
 from brg_engine.types.setup import Seat, Setup
 from brg_engine.types.units import Design, Unit
 from brg_engine.types.views import Briefing, Contact, View

@@ -8,8 +8,6 @@ import msgspec
 
 from brg_engine.editions import LATEST
 from brg_engine.errors import IllegalOrder, InputError
-from brg_engine.ground import Ground, ground_for
-from brg_engine.legality import check_orders
 from brg_engine.modes import MODES
 from brg_engine.referee.deployment import deploy
 from brg_engine.referee.disclosure import all_events, view_for
@@ -17,6 +15,8 @@ from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import State
 from brg_engine.referee.turn import resolve
 from brg_engine.referee.verdict import note_strength
+from brg_engine.rulebook.ground import Ground, ground_for
+from brg_engine.rulebook.legality import check_orders
 from brg_engine.seeds import derive
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Frame, Scene, TeamSight

@@ -10,8 +10,8 @@ from brg_auto.decider import BotMaker, Decider, dismiss
 from brg_auto.outside.checks import why_idle
 from brg_auto.rounding import as_table
 from brg_engine.errors import IllegalOrder, InputError
-from brg_engine.legality import check_orders
 from brg_engine.match import Match
+from brg_engine.rulebook.legality import check_orders
 from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Setup

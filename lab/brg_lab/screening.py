@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from brg_auto.auto import Auto
 from brg_auto.hive.bot import Hive
 from brg_auto.hive.breeding import Screen, fitness
-from brg_engine.drones import gauntlet_setup
+from brg_engine.rulebook.drones import gauntlet_setup
 from brg_engine.types.gauntlet import Difficulty, DroneGenome, Gauntlet, Origin, Wave
 from brg_engine.types.setup import Setup
 from brg_lab.game import play

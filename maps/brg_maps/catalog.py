@@ -11,8 +11,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from brg_engine.designs import DesignError, build
 from brg_engine.errors import InputError, suggest
+from brg_engine.rulebook.designs import DesignError, build
 from brg_engine.text import printable, slug
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules

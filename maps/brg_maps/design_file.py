@@ -2,7 +2,7 @@
 
 from msgspec import to_builtins, toml
 
-from brg_engine.designs import DesignError, build
+from brg_engine.rulebook.designs import DesignError, build
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import CORE, Blueprint, Design, Plating

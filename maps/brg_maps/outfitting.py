@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 from msgspec.structs import astuple, replace
 
-from brg_engine.designs import price
+from brg_engine.rulebook.designs import price
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint, Plating

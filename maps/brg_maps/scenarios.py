@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from brg_engine.drones import gauntlet_setup
 from brg_engine.errors import InputError
 from brg_engine.modes import MODES
+from brg_engine.rulebook.drones import gauntlet_setup
 from brg_engine.seeds import derive
 from brg_engine.types.gauntlet import Gauntlet
 from brg_engine.types.scenario import Scenario

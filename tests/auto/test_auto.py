@@ -2,11 +2,11 @@ import pytest
 
 from brg_auto.auto import Auto, Stage
 from brg_auto.registry import find_bot
-from brg_engine.driving import follow
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, cell_of, center_of, distance
-from brg_engine.gunnery import facing_struck
 from brg_engine.match import Match
+from brg_engine.rulebook.driving import follow
+from brg_engine.rulebook.gunnery import facing_struck
 from brg_engine.types.units import Facing, Mount
 from brg_engine.types.views import Phase
 from tests.engine.test_properties import setup_for

@@ -5,7 +5,7 @@ from brg_auto.commander.bot import Commander
 from brg_auto.commander.plan import Plan
 from brg_auto.tuning import CommanderTuning
 from brg_engine.geometry import RANGE, cell_of, center_of, distance
-from brg_engine.legality import check_orders
+from brg_engine.rulebook.legality import check_orders
 from brg_engine.types.orders import Orders
 from brg_engine.types.units import Item
 from brg_engine.types.views import Phase

@@ -8,10 +8,10 @@ from brg_auto.fields.bot import Fields, type_of
 from brg_auto.fields.forces import Body, Influence, decode, gene_count, weakest_spot
 from brg_auto.registry import find_bot
 from brg_auto.tuning import Genome
-from brg_engine.driving import follow
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, bearing, center_of, distance, swing
 from brg_engine.match import Match
+from brg_engine.rulebook.driving import follow
 from brg_engine.types.maps import Map, Start
 from brg_engine.types.setup import Seat, Setup
 from brg_lab.game import play, strict

@@ -7,8 +7,8 @@ from brg_auto.auto import Auto
 from brg_auto.tactics.routes import routes_to
 from brg_auto.veteran.bot import Veteran
 from brg_engine.geometry import RANGE, cell_of, distance
-from brg_engine.gunnery import facing_struck
 from brg_engine.match import Match
+from brg_engine.rulebook.gunnery import facing_struck
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase
 from tests.engine.test_fire import doomed

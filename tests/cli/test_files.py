@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from battlerange.windows import with_files_expanded
+from battlerange.commands.windows import with_files_expanded
 from brg_protocol.client.tokens import held_token
 from brg_protocol.errors import LinkError
 from tests.maps.test_files import SAMPLES

@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from brg_engine.designs import build
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE
+from brg_engine.rulebook.designs import build
 from brg_engine.types.units import HullType, Plating
 from tests.support.scenario import RULES, battle, blueprint, own, unit
 

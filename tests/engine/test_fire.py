@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from brg_engine.errors import IllegalOrder
 from brg_engine.geometry import RANGE, advance, center_of
-from brg_engine.gunnery import evasion, facing_struck, line_to, odds
 from brg_engine.referee.state import key_for
+from brg_engine.rulebook.gunnery import evasion, facing_struck, line_to, odds
 from brg_engine.types.events import Fired, Outcome
 from brg_engine.types.orders import Jump, Order, Orders, Shot
 from brg_engine.types.units import Facing, Hardpoint, Mount

@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from brg_engine.errors import IllegalOrder
-from brg_engine.flight import closest_pass, fly
 from brg_engine.geometry import RANGE, cell_of, center_of, distance
-from brg_engine.gunnery import line_to, odds, why_not
+from brg_engine.rulebook.flight import closest_pass, fly
+from brg_engine.rulebook.gunnery import line_to, odds, why_not
 from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
 from brg_engine.types.events import Cause, Destroyed, Fired, Moved, Outcome, Resupplied, Stop
 from brg_engine.types.orders import Fly, Order, Orders, Shot

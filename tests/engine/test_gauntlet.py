@@ -8,11 +8,11 @@ from brg_auto.auto import Auto
 from brg_auto.decider import Idle
 from brg_auto.hive.bot import Hive
 from brg_auto.hive.breeding import first_generation
-from brg_engine.drones import gauntlet_setup
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, center_of
 from brg_engine.match import Match
 from brg_engine.modes.gauntlet import Waves
+from brg_engine.rulebook.drones import gauntlet_setup
 from brg_engine.types.board import Site
 from brg_engine.types.events import Happening, News
 from brg_engine.types.features import Kind

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from brg_engine.errors import IllegalOrder, InputError
 from brg_engine.geometry import RANGE, cell_of, center_of, distance
-from brg_engine.legality import check_orders
+from brg_engine.rulebook.legality import check_orders
 from brg_engine.types.board import Absent
 from brg_engine.types.events import Fired
 from brg_engine.types.orders import Orders, Rally

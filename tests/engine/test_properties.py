@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 import brg_engine
 from brg_auto.auto import Auto
-from brg_engine.driving import follow
 from brg_engine.geometry import RANGE, distance
 from brg_engine.match import Match
 from brg_engine.referee.damage import internals, is_destroyed
+from brg_engine.rulebook.driving import follow
 from brg_engine.types.orders import Fly, Forward, Jump, Order, Orders, Reverse, Shot, Turn
 from brg_engine.types.setup import Seat, Setup
 from brg_engine.types.views import Phase, View

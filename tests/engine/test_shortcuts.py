@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from brg_engine.ground import ground_for
 from brg_engine.referee import damage
+from brg_engine.rulebook.ground import ground_for
 from brg_maps.catalog import load_map
 from tests.support.scenario import RULES, battle, unit
 

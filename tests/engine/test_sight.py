@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from brg_engine.geometry import center_of
-from brg_engine.ground import Ground
-from brg_engine.sight import can_see
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.sight import can_see
 from brg_engine.types.views import Phase
 from tests.support.scenario import RULES, SURE_HITS, battle, design, field, fire, unit, wall
 

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from battlerange import play_match
-from brg_engine.ground import ground_for
+from brg_engine.rulebook.ground import ground_for
 from tests.support.scenario import RULES, field
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from brg_engine.errors import InputError
 from brg_engine.geometry import cell_of
-from brg_engine.ground import Ground
 from brg_engine.referee.deployment import places
+from brg_engine.rulebook.ground import Ground
 from brg_maps.catalog import about_map, choose_map, load_map, load_rules, stock_designs, stock_names
 from brg_maps.generator import generate, map_for_match
 from brg_maps.scenarios import dealt

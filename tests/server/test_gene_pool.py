@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from brg_auto.auto import Auto
 from brg_auto.hive.bot import Hive
 from brg_auto.hive.breeding import first_generation
-from brg_engine.drones import gauntlet_setup
 from brg_engine.errors import InputError
+from brg_engine.rulebook.drones import gauntlet_setup
 from brg_engine.types.gauntlet import Difficulty, Origin
 from brg_engine.types.setup import Mode, Seat
 from brg_lab.game import play

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from battlerange.local_server import local_server
+from battlerange.processes.local_server import local_server
 from brg_engine.errors import InputError
 from brg_protocol.commands import Options
 from brg_protocol.errors import LinkError

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from battlerange import menu
+from battlerange.interactive import menu
 from brg_protocol import discovery
 from brg_protocol.errors import LinkError
 from brg_server.bus.ports import listen

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 
-from battlerange.menu import MenuGames
+from battlerange.interactive.menu import MenuGames
 from brg_auto.registry import find_bot
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_blueprint

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from brg_engine.designs import price
 from brg_engine.geometry import RANGE, center_of
 from brg_engine.match import Match
-from brg_engine.power import rated
 from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import key_for
+from brg_engine.rulebook.designs import price
+from brg_engine.rulebook.power import rated
 from brg_engine.types.features import Feature, Kind, Marker, Objective
 from brg_engine.types.maps import Map, Start
 from brg_engine.types.orders import Forward, Order, Orders, Shot

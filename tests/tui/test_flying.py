@@ -1,7 +1,7 @@
 from random import Random
 
 from brg_engine.geometry import RANGE, cell_of
-from brg_engine.gunnery import line_to
+from brg_engine.rulebook.gunnery import line_to
 from brg_engine.types.events import Fired
 from brg_engine.types.views import Phase
 from brg_tui.map.scenes import planning_picture

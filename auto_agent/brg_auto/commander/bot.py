@@ -12,7 +12,7 @@ from brg_auto.veteran.appraisal import Post
 from brg_auto.veteran.bot import Veteran
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.modes import MODES
-from brg_engine.sites import is_within
+from brg_engine.rulebook.sites import is_within
 from brg_engine.types.board import Board
 from brg_engine.types.orders import Order, Orders, Rally
 from brg_engine.types.rules import Rules

@@ -7,7 +7,7 @@ from typing import Final
 from brg_auto.tuning import CommanderTuning
 from brg_engine.geometry import RANGE, Point, center_of, distance
 from brg_engine.modes import MODES
-from brg_engine.sites import HELD, MOST_HAULERS
+from brg_engine.rulebook.sites import HELD, MOST_HAULERS
 from brg_engine.types.board import ATTACKERS, Board, Goal, Site, Task
 from brg_engine.types.features import Kind
 from brg_engine.types.units import Role

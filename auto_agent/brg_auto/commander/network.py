@@ -7,7 +7,7 @@ from typing import Final
 
 from brg_auto.tactics.viewpoint import in_order
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
-from brg_engine.ground import Ground
+from brg_engine.rulebook.ground import Ground
 
 FAR: Final = 2**30
 _SPACING: Final = 6  # cells between the waypoints that only connect

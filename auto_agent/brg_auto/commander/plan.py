@@ -8,7 +8,7 @@ from brg_auto.commander.network import FAR, network_of
 from brg_auto.tactics.viewpoint import from_start
 from brg_auto.tuning import CommanderTuning
 from brg_engine.geometry import RANGE, Point, distance
-from brg_engine.ground import Ground
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.features import Kind
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Briefing, View

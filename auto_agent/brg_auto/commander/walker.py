@@ -5,7 +5,7 @@ from brg_auto.veteran.appraisal import Post
 from brg_auto.veteran.bot import Veteran
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.modes import MODES
-from brg_engine.sites import HELD
+from brg_engine.rulebook.sites import HELD
 from brg_engine.types.board import ATTACKERS, Board, Site, Task
 from brg_engine.types.features import Kind
 from brg_engine.types.units import Unit

@@ -10,8 +10,8 @@ from brg_auto.fields.forces import Body, Surroundings, decode
 from brg_auto.tactics.steering import Move
 from brg_auto.tactics.targeting import main_weapon
 from brg_auto.tuning import Genome, UnitType
-from brg_engine.designs import new_unit
 from brg_engine.geometry import RANGE, distance, swing
+from brg_engine.rulebook.designs import new_unit
 from brg_engine.types.events import Fired
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design, Unit

@@ -2,8 +2,8 @@
 
 from brg_auto.auto import Auto
 from brg_auto.tactics.steering import Steering
-from brg_engine.drones import entry_edge
 from brg_engine.geometry import RANGE, advance, bearing, distance
+from brg_engine.rulebook.drones import entry_edge
 from brg_engine.types.gauntlet import Aim, Behavior, DroneGenome, Move
 from brg_engine.types.orders import Order
 from brg_engine.types.units import Unit

@@ -38,7 +38,7 @@ from brg_auto.outside.sources import Sources
 from brg_auto.rounding import as_table
 from brg_auto.tactics.routes import study_all
 from brg_engine.errors import InputError, InputWarning
-from brg_engine.ground import ground_of
+from brg_engine.rulebook.ground import ground_of
 from brg_engine.types.events import Burned, Destroyed, Fired, Moved, News, Resupplied
 from brg_engine.types.orders import HOLD, Fly, Forward, Jump, Order, Reverse, Shot, Turn
 from brg_engine.types.units import Unit

@@ -19,7 +19,7 @@ from brg_auto.outside.groups import PARTING
 from brg_auto.outside.pipe import Fault, Pipe
 from brg_auto.rounding import as_table
 from brg_engine.errors import IllegalOrder, InputError, suggest
-from brg_engine.legality import check_orders
+from brg_engine.rulebook.legality import check_orders
 from brg_engine.text import printable
 from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.views import Briefing, View

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from brg_engine.flight import Run, closest_pass, fly
 from brg_engine.geometry import RANGE, Point, cell_of
-from brg_engine.ground import Ground
-from brg_engine.gunnery import line_to, sees
-from brg_engine.sight import in_sight
+from brg_engine.rulebook.flight import Run, closest_pass, fly
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.gunnery import line_to, sees
+from brg_engine.rulebook.sight import in_sight
 from brg_engine.types.events import Fired
 from brg_engine.types.lines import Line
 from brg_engine.types.rules import STEALTH

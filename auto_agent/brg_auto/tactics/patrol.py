@@ -5,9 +5,9 @@ from random import Random
 from brg_auto.tactics.routes import drive_route, routes_to
 from brg_auto.tactics.steering import Move, Steering
 from brg_auto.tuning import AutoTuning
-from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, Point, cell_of, center_of, distance
-from brg_engine.ground import Ground
+from brg_engine.rulebook.driving import Track
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.units import Unit
 from brg_engine.types.views import View
 

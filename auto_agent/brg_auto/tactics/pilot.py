@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from brg_auto.tactics.targeting import expected_damage, main_weapon, nearest_first, softness
 from brg_auto.tactics.viewpoint import in_order
 from brg_auto.tuning import AutoTuning
-from brg_engine.designs import new_unit
-from brg_engine.flight import Flight, flown, fly, sharpest_turn, speed_limits
 from brg_engine.geometry import RANGE, Point, bearing, center_of, distance, swing
-from brg_engine.ground import Ground
-from brg_engine.gunnery import held_course, line_from, line_to
-from brg_engine.power import after_firing
-from brg_engine.sight import in_sight
+from brg_engine.rulebook.designs import new_unit
+from brg_engine.rulebook.flight import Flight, flown, fly, sharpest_turn, speed_limits
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.gunnery import held_course, line_from, line_to
+from brg_engine.rulebook.power import after_firing
+from brg_engine.rulebook.sight import in_sight
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Fly, Order, Shot
 from brg_engine.types.rules import STEALTH, Rules

@@ -5,7 +5,6 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import Final
 
-from brg_engine.driving import Track, turn_cost
 from brg_engine.geometry import (
     RANGE,
     Cell,
@@ -17,7 +16,8 @@ from brg_engine.geometry import (
     distance,
     off_the_line,
 )
-from brg_engine.ground import Ground
+from brg_engine.rulebook.driving import Track, turn_cost
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.bounds import MAX_LEGS
 
 _LOOK_AHEAD = 8  # cells of a route that may be cut short by one straight leg

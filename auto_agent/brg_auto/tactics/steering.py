@@ -6,9 +6,9 @@ Nothing here reads the map: a unit only feels its way along what blocks it.
 import math
 from random import Random
 
-from brg_engine.driving import Track, turn_cost
 from brg_engine.geometry import RANGE, Point, advance, bearing, distance, swing
-from brg_engine.ground import Ground
+from brg_engine.rulebook.driving import Track, turn_cost
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.events import Stop
 from brg_engine.types.units import Unit
 

@@ -6,7 +6,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Point, squared
-from brg_engine.gunnery import guns, line_to, odds, why_not
+from brg_engine.rulebook.gunnery import guns, line_to, odds, why_not
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Delivery, Rules, Weapon

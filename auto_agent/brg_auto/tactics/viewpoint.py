@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from brg_engine.geometry import RANGE, Point, center_of, seen_from
-from brg_engine.ground import Ground
+from brg_engine.rulebook.ground import Ground
 
 
 def start_of(ground: Ground, team: int) -> Point:

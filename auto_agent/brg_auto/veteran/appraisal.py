@@ -5,11 +5,11 @@ from typing import Final
 
 from brg_auto.tuning import VeteranTuning
 from brg_auto.veteran.enemies import Enemy, Firepower
-from brg_engine.driving import Track, turn_cost
 from brg_engine.geometry import RANGE, Point, bearing, between, distance, squared, swing
-from brg_engine.ground import Ground
-from brg_engine.gunnery import facing_toward
-from brg_engine.sight import can_see
+from brg_engine.rulebook.driving import Track, turn_cost
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.gunnery import facing_toward
+from brg_engine.rulebook.sight import can_see
 from brg_engine.types.units import Unit
 
 _CLOSE: Final = 9 * RANGE  # beyond which two units cannot meet in a move

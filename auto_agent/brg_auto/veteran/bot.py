@@ -11,9 +11,9 @@ from brg_auto.veteran.appraisal import Appraiser, Outlook, Post, Situation, Verd
 from brg_auto.veteran.enemies import Enemies, Enemy
 from brg_auto.veteran.fire_control import share_out
 from brg_auto.veteran.positioning import Positioning, Search
-from brg_engine.driving import Track, turn_cost
 from brg_engine.geometry import RANGE, Cell, Point, distance, swing
-from brg_engine.ground import Ground
+from brg_engine.rulebook.driving import Track, turn_cost
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Briefing, Phase, View

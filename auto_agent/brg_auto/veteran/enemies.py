@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from brg_auto.tactics.steering import crossing_angle
 from brg_auto.tactics.targeting import main_weapon
 from brg_auto.tuning import VeteranTuning
-from brg_engine.designs import new_unit
 from brg_engine.geometry import RANGE, Point, advance, bearing, distance
-from brg_engine.ground import Ground
-from brg_engine.gunnery import can_fire, odds
 from brg_engine.labels import is_friend
+from brg_engine.rulebook.designs import new_unit
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.gunnery import can_fire, odds
 from brg_engine.types.events import Fired
 from brg_engine.types.lines import Line
 from brg_engine.types.rules import Delivery, Rules

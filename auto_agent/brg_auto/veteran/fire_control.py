@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from brg_auto.tactics.targeting import hit_chance, within_reach
 from brg_auto.tuning import VeteranTuning
 from brg_auto.veteran.enemies import Enemies
-from brg_engine.gunnery import can_fire, guns, line_to
+from brg_engine.rulebook.gunnery import can_fire, guns, line_to
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import POINT_DEFENSE, Rules, Weapon
 from brg_engine.types.units import Unit

@@ -5,10 +5,10 @@ from brg_auto.tactics.targeting import front_armor, main_weapon
 from brg_auto.tactics.viewpoint import in_order, start_of
 from brg_auto.veteran.appraisal import Post, Situation
 from brg_auto.veteran.enemies import Enemy
-from brg_engine.driving import Track
 from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance
-from brg_engine.ground import Ground
-from brg_engine.sight import can_see
+from brg_engine.rulebook.driving import Track
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.sight import can_see
 from brg_engine.types.views import View
 
 _FIELD_MARGIN = 2  # ranges

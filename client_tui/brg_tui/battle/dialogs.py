@@ -10,7 +10,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Collapsible, Static
 
-from brg_engine.designs import loads_for
+from brg_engine.rulebook.designs import loads_for
 from brg_engine.types.units import Unit
 from brg_tui.look.colors import FAINT, STRONG
 from brg_tui.model.battle import Battle

@@ -12,8 +12,8 @@ from brg_auto.commander.plan import Plan
 from brg_auto.tuning import CommanderTuning
 from brg_engine.errors import InputError
 from brg_engine.geometry import cell_of
-from brg_engine.ground import Ground
 from brg_engine.modes import MODES
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.views import Briefing, View
 from brg_protocol.replay import Replay, read_replay
 from brg_tui.battle.map_screen import MapScreen

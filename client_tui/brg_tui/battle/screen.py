@@ -1,8 +1,8 @@
 """The battle screen: turns keys and clicks into changes of plan, and redraws."""
 
 from brg_engine.geometry import Cell, Point, bearing, cell_of, center_of, distance
-from brg_engine.power import jump_packs
-from brg_engine.sites import HELD
+from brg_engine.rulebook.power import jump_packs
+from brg_engine.rulebook.sites import HELD
 from brg_engine.types.features import Kind
 from brg_engine.types.units import Item
 from brg_engine.types.views import Phase, Result

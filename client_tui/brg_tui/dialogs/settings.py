@@ -12,7 +12,7 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
 from brg_engine.geometry import center_of
-from brg_engine.ground import ground_for
+from brg_engine.rulebook.ground import ground_for
 from brg_maps.catalog import load_map, load_rules
 from brg_tui.app import game_of
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN

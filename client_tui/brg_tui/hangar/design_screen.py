@@ -15,10 +15,10 @@ from textual.widgets import Static
 from textual.worker import get_current_worker
 
 from brg_auto.tactics.targeting import hit_chance, main_weapon
-from brg_engine.designs import bays_used, decimal, hull_of, new_unit, price, thick_points
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE
-from brg_engine.power import after_firing, rated
+from brg_engine.rulebook.designs import bays_used, decimal, hull_of, new_unit, price, thick_points
+from brg_engine.rulebook.power import after_firing, rated
 from brg_engine.types.bounds import MAX_BUDGET, THOUSANDTHS
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot

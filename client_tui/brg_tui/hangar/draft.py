@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from brg_engine.designs import hull_of, loads_for, weapons_for
 from brg_engine.errors import InputError
+from brg_engine.rulebook.designs import hull_of, loads_for, weapons_for
 from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import VITALS, Blueprint, HullType

@@ -10,8 +10,8 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from brg_engine.designs import decimal, hull_of, loads_for, weapons_for
 from brg_engine.errors import InputError
+from brg_engine.rulebook.designs import decimal, hull_of, loads_for, weapons_for
 from brg_engine.text import check_name
 from brg_engine.types.rules import Price
 from brg_engine.types.units import CORE, Blueprint, HullType

@@ -9,8 +9,8 @@ from textual.containers import Horizontal
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from brg_engine.designs import build
 from brg_engine.errors import InputError
+from brg_engine.rulebook.designs import build
 from brg_engine.text import NAME_COLUMNS
 from brg_engine.types.rules import JUMP_PACK
 from brg_engine.types.units import Blueprint, HullType, Plating

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from brg_engine.geometry import Cell
-from brg_engine.ground import Ground
+from brg_engine.rulebook.ground import Ground
 
 _MARGIN = 2  # cells kept between what matters and the edge
 

@@ -7,11 +7,11 @@ from itertools import pairwise
 from math import isqrt
 from typing import NamedTuple
 
-from brg_engine.flight import Run
 from brg_engine.geometry import RANGE, Cell, Point, between, cell_of, center_of, distance
-from brg_engine.ground import Ground
 from brg_engine.labels import is_friend
-from brg_engine.sight import can_see
+from brg_engine.rulebook.flight import Run
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.sight import can_see
 from brg_engine.types.gauntlet import Origin
 from brg_engine.types.maps import Terrain
 from brg_engine.types.units import Design, Role, Unit

@@ -12,7 +12,7 @@ from rich.style import Style
 from textual.strip import Strip
 
 from brg_engine.geometry import Cell
-from brg_engine.ground import Ground
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.maps import Terrain
 from brg_engine.types.views import Field
 from brg_tui.look.palette import Color, Ink, Palette

@@ -16,9 +16,9 @@ from brg_engine.geometry import (
     center_of,
     distance,
 )
-from brg_engine.gunnery import line_to
 from brg_engine.labels import is_friend
-from brg_engine.sites import gate_cells
+from brg_engine.rulebook.gunnery import line_to
+from brg_engine.rulebook.sites import gate_cells
 from brg_engine.types.board import Board, Site, Task
 from brg_engine.types.events import Destroyed, Fired, Moved, Stop
 from brg_engine.types.features import Kind

@@ -12,9 +12,9 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from brg_auto.registry import DIFFICULTIES
-from brg_engine.designs import price
 from brg_engine.errors import InputError
 from brg_engine.modes import MODES
+from brg_engine.rulebook.designs import price
 from brg_engine.text import check_name
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from brg_auto.auto import Auto
 from brg_auto.commander.bot import Commander
 from brg_engine.geometry import Cell
-from brg_engine.ground import ground_of
 from brg_engine.labels import is_friend
 from brg_engine.modes import MODES
-from brg_engine.sites import behind_gates
+from brg_engine.rulebook.ground import ground_of
+from brg_engine.rulebook.sites import behind_gates
 from brg_engine.types.orders import Orders
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Phase, View

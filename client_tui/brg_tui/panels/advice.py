@@ -7,7 +7,7 @@ from rich.text import Text
 
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.modes import MODES
-from brg_engine.sight import in_sight
+from brg_engine.rulebook.sight import in_sight
 from brg_engine.types.board import Board
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Design

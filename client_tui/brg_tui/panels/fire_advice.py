@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_engine.geometry import RANGE, Point, cell_of
-from brg_engine.gunnery import line_to, odds, why_not
+from brg_engine.rulebook.gunnery import line_to, odds, why_not
 from brg_engine.types.rules import POINT_DEFENSE
 from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact

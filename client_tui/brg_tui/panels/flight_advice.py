@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_auto.tactics.pilot import exposure
-from brg_engine.flight import GROUND_LEVEL, in_airspace, sharpest_turn, speed_limits
 from brg_engine.geometry import RANGE, bearing, cell_of, distance, swing
-from brg_engine.gunnery import guns, line_from, odds, why_not
+from brg_engine.rulebook.flight import GROUND_LEVEL, in_airspace, sharpest_turn, speed_limits
+from brg_engine.rulebook.gunnery import guns, line_from, odds, why_not
 from brg_engine.types.events import Stop
 from brg_engine.types.lines import Line
 from brg_engine.types.views import Contact, View

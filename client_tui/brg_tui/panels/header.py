@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_engine.modes import MODES
-from brg_engine.sites import HELD, is_within
+from brg_engine.rulebook.sites import HELD, is_within
 from brg_engine.types.board import ATTACKERS, Board, Site
 from brg_engine.types.features import Kind
 from brg_engine.types.views import Briefing, Phase

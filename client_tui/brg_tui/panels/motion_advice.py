@@ -8,8 +8,8 @@ from rich.text import Text
 
 from brg_auto.tactics.targeting import main_weapon, nearest_first
 from brg_engine.geometry import RANGE, distance
-from brg_engine.gunnery import can_fire, facing_struck, line_to, odds, why_not
-from brg_engine.sight import can_see
+from brg_engine.rulebook.gunnery import can_fire, facing_struck, line_to, odds, why_not
+from brg_engine.rulebook.sight import can_see
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Reverse
 from brg_engine.types.rules import Delivery

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from brg_auto.tactics.targeting import nearest_first
 from brg_engine.geometry import RANGE, distance
-from brg_engine.gunnery import line_to
 from brg_engine.labels import is_friend
+from brg_engine.rulebook.gunnery import line_to
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, ORIGIN_COLORS, STRONG, WARN

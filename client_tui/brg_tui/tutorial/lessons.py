@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from brg_engine.designs import price
+from brg_engine.rulebook.designs import price
 from brg_engine.types.maps import Map, Terrain
 from brg_engine.types.scenario import Goal, Piece, Scenario, Side
 from brg_engine.types.units import FRONT, REAR, Blueprint, Design, Plating

@@ -13,7 +13,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
-from brg_engine.goals import is_met
+from brg_engine.rulebook.goals import is_met
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Result
 from brg_lab.practice import Practice

@@ -10,7 +10,7 @@ from brg_engine.referee.features.layout import Layout
 from brg_engine.referee.features.objectives import board_for, objective_mode, recall
 from brg_engine.referee.features.scoring import Scores, finish, is_time_up
 from brg_engine.referee.state import Resolution, State
-from brg_engine.sites import HELD, behind_gates
+from brg_engine.rulebook.sites import HELD, behind_gates
 from brg_engine.text import slug
 from brg_engine.types.board import ATTACKERS, DEFENDERS, Board, Goal, Site, Task
 from brg_engine.types.events import Happening, News

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import astuple, replace
 
-from brg_engine.designs import new_unit
-from brg_engine.drones import drone_design, entry_edge, refitted
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, Point, center_of, distance
-from brg_engine.power import rated
 from brg_engine.referee.fire import retire
 from brg_engine.referee.mode import ModeDefinition, Stages
 from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import SLOTS, Key, Resolution, State, key_for
 from brg_engine.referee.turn import AFTERMATH, FIRE, MOTION
 from brg_engine.referee.verdict import conclude, note_strength
+from brg_engine.rulebook.designs import new_unit
+from brg_engine.rulebook.drones import drone_design, entry_edge, refitted
+from brg_engine.rulebook.power import rated
 from brg_engine.types.board import Board, Site
 from brg_engine.types.bounds import MAX_UNITS, THOUSANDTHS
 from brg_engine.types.events import Cause, Happening, News

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from brg_engine.power import rated
 from brg_engine.referee.state import Key, State
+from brg_engine.rulebook.power import rated
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import CORE, Facing, Unit
 

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from msgspec.structs import astuple, replace
 
-from brg_engine.designs import new_unit
 from brg_engine.errors import InputError
 from brg_engine.geometry import Cell, Point, bearing, center_of, distance, seen_from
-from brg_engine.ground import Ground
-from brg_engine.power import rated
 from brg_engine.referee.damage import is_destroyed
 from brg_engine.referee.state import State, key_for
+from brg_engine.rulebook.designs import new_unit
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.power import rated
 from brg_engine.types.bounds import MAX_UNITS
 from brg_engine.types.setup import Damage, Placement
 from brg_engine.types.units import CORE, Unit

@@ -4,10 +4,10 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from brg_engine.gunnery import evasion
 from brg_engine.referee.mode import ModeDefinition
 from brg_engine.referee.spotting import team_target
 from brg_engine.referee.state import SLOTS, Key, State, Strike
+from brg_engine.rulebook.gunnery import evasion
 from brg_engine.types.events import (
     Burned,
     Destroyed,

@@ -5,12 +5,12 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from brg_engine.flight import GROUND_LEVEL
 from brg_engine.geometry import RANGE, Point, distance
-from brg_engine.gunnery import guns, line_between, odds
-from brg_engine.power import after_firing
 from brg_engine.referee.damage import is_destroyed, strike_armor
 from brg_engine.referee.state import SLOTS, Key, Resolution, State, Strike
+from brg_engine.rulebook.flight import GROUND_LEVEL
+from brg_engine.rulebook.gunnery import guns, line_between, odds
+from brg_engine.rulebook.power import after_firing
 from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
 from brg_engine.types.events import Cause, Outcome
 from brg_engine.types.rules import POINT_DEFENSE, Delivery

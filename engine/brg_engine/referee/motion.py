@@ -4,11 +4,11 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from brg_engine.driving import Track, follow
-from brg_engine.flight import fly
 from brg_engine.geometry import RANGE, Point, between, distance, squared
-from brg_engine.power import energy_after_move, mobility_with
 from brg_engine.referee.state import SLOTS, Key, Resolution, State, Travel
+from brg_engine.rulebook.driving import Track, follow
+from brg_engine.rulebook.flight import fly
+from brg_engine.rulebook.power import energy_after_move, mobility_with
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Fly
 from brg_engine.types.rules import JUMP_PACK

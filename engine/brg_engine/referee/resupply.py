@@ -4,9 +4,9 @@ from heapq import heapify, heapreplace
 
 from msgspec.structs import replace
 
-from brg_engine.power import rated
 from brg_engine.referee.damage import internals, with_points
 from brg_engine.referee.state import Resolution, State
+from brg_engine.rulebook.power import rated
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Unit
 

@@ -7,7 +7,7 @@ from brg_engine.geometry import Point, squared
 from brg_engine.labels import letters
 from brg_engine.referee.ledgers import KnownEnemy
 from brg_engine.referee.state import SLOTS, Key, Resolution, Sight, State
-from brg_engine.sight import can_see, in_sight
+from brg_engine.rulebook.sight import can_see, in_sight
 from brg_engine.types.rules import STEALTH
 from brg_engine.types.units import Unit
 

@@ -7,11 +7,11 @@ from typing import Any, Final, TypeVar
 
 from msgspec.structs import replace
 
-from brg_engine.driving import Track
-from brg_engine.flight import Flight
 from brg_engine.geometry import Point
-from brg_engine.ground import Ground
 from brg_engine.referee.ledgers import KnownEnemy, Tally
+from brg_engine.rulebook.driving import Track
+from brg_engine.rulebook.flight import Flight
+from brg_engine.rulebook.ground import Ground
 from brg_engine.seeds import digest, long_digest
 from brg_engine.types.events import Cause, News, Outcome, Stop
 from brg_engine.types.orders import Order, Orders

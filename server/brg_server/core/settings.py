@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from brg_engine.errors import InputError, suggest
-from brg_engine.ground import ground_for
 from brg_engine.modes import MODES
 from brg_engine.referee.deployment import places
+from brg_engine.rulebook.ground import ground_for
 from brg_engine.types.bounds import MAX_SEATS, MAX_TEAMS, MAX_UNITS, THOUSANDTHS
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from brg_auto.tactics.targeting import expected_damage, softness, volley
 from brg_engine.geometry import RANGE, Point, distance
-from brg_engine.gunnery import guns, line_to, why_not
-from brg_engine.power import after_firing
+from brg_engine.rulebook.gunnery import guns, line_to, why_not
+from brg_engine.rulebook.power import after_firing
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.rules import Delivery, Rules
 from brg_engine.types.units import Item, Mount, Unit

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from brg_auto.tactics.pilot import line_after
 from brg_auto.tactics.targeting import expected_damage
-from brg_engine.flight import Flight, closest_pass, flown, fly, sharpest_turn
 from brg_engine.geometry import RANGE, Point, bearing, swing
-from brg_engine.ground import Ground
+from brg_engine.rulebook.flight import Flight, closest_pass, flown, fly, sharpest_turn
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Fly, Order
 from brg_engine.types.units import Unit

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec import structs
 
 from brg_auto.tactics.routes import drive_route, routes_to
-from brg_engine.driving import Track, follow, turn_cost
 from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance
-from brg_engine.ground import Ground
-from brg_engine.power import energy_after_move
+from brg_engine.rulebook.driving import Track, follow, turn_cost
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.power import energy_after_move
 from brg_engine.types.orders import Order
 from brg_engine.types.units import Unit
 

@@ -10,9 +10,9 @@ from msgspec import structs
 from brg_auto.auto import Auto
 from brg_auto.commander.bot import Commander
 from brg_auto.tactics.targeting import nearest_first
-from brg_engine.driving import Track
 from brg_engine.geometry import Cell, Point, cell_of, center_of, distance
-from brg_engine.ground import Ground
+from brg_engine.rulebook.driving import Track
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.orders import Fly, Orders, Rally
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Phase, View

@@ -8,7 +8,7 @@ from brg_engine.geometry import Point, distance
 from brg_engine.referee.features.layout import Layout, free_place
 from brg_engine.referee.features.spawning import send_back
 from brg_engine.referee.state import Key, Resolution, State
-from brg_engine.sites import is_within
+from brg_engine.rulebook.sites import is_within
 from brg_engine.types.events import Cause, Happening, News
 from brg_engine.types.features import Kind
 from brg_engine.types.units import Unit

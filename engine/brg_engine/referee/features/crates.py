@@ -5,14 +5,14 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from brg_engine.designs import new_unit
 from brg_engine.geometry import RANGE, distance
-from brg_engine.gunnery import facing_struck
-from brg_engine.power import rated
 from brg_engine.referee.features.layout import Layout, free_place, supply
 from brg_engine.referee.spotting import sees
 from brg_engine.referee.state import Resolution, State, Strike
-from brg_engine.sites import is_within
+from brg_engine.rulebook.designs import new_unit
+from brg_engine.rulebook.gunnery import facing_struck
+from brg_engine.rulebook.power import rated
+from brg_engine.rulebook.sites import is_within
 from brg_engine.types.events import Happening, News, Outcome
 from brg_engine.types.features import Kind
 from brg_engine.types.rules import Rules

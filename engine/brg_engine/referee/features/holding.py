@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from brg_engine.referee.features.layout import Layout
 from brg_engine.referee.features.spawning import Returns
 from brg_engine.referee.state import Resolution, State
-from brg_engine.sites import HELD, is_within
+from brg_engine.rulebook.sites import HELD, is_within
 from brg_engine.types.board import Site
 from brg_engine.types.events import Happening, News
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from brg_engine.designs import fixture, new_unit
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE, Point, bearing, cell_of, center_of, distance
 from brg_engine.referee.features.scoring import Scores
 from brg_engine.referee.state import SLOTS, Key, Resolution, State, key_for
-from brg_engine.sites import behind_gates
+from brg_engine.rulebook.designs import fixture, new_unit
+from brg_engine.rulebook.sites import behind_gates
 from brg_engine.types.board import Site
 from brg_engine.types.bounds import MAX_UNITS
 from brg_engine.types.features import OWNED, Feature, Kind

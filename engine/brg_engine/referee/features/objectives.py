@@ -10,7 +10,7 @@ from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import SLOTS, State
 from brg_engine.referee.turn import AFTERMATH, FIRE, MOTION
 from brg_engine.referee.verdict import note_strength
-from brg_engine.sites import behind_gates
+from brg_engine.rulebook.sites import behind_gates
 from brg_engine.types.board import Absent, Board, Site
 from brg_engine.types.features import Kind
 from brg_engine.types.setup import Mode

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from brg_engine.designs import new_unit
 from brg_engine.geometry import Point, bearing, distance
 from brg_engine.referee.features.layout import Layout, free_place
 from brg_engine.referee.state import Key, Resolution, State
+from brg_engine.rulebook.designs import new_unit
 from brg_engine.types.events import Happening, News
 from brg_engine.types.features import Kind
 from brg_engine.types.units import Role

@@ -6,13 +6,13 @@ from functools import lru_cache, partial
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Cell, cell_of, center_of, distance, seen_from
-from brg_engine.ground import Ground
 from brg_engine.referee.features.holding import present
 from brg_engine.referee.features.layout import Layout
 from brg_engine.referee.features.scoring import Scores
 from brg_engine.referee.spotting import sees
 from brg_engine.referee.state import Resolution, State
-from brg_engine.sites import MOST_HAULERS, is_within
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.sites import MOST_HAULERS, is_within
 from brg_engine.types.board import Site
 from brg_engine.types.events import Happening, News
 from brg_engine.types.features import Kind

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from brg_engine.geometry import bearing, distance
-from brg_engine.gunnery import guns, line_between, why_not
 from brg_engine.referee.state import Resolution, State
+from brg_engine.rulebook.gunnery import guns, line_between, why_not
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.units import Role
 

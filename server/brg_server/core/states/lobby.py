@@ -8,10 +8,10 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from brg_engine.designs import build
 from brg_engine.errors import InputError, suggest
 from brg_engine.match import Match
 from brg_engine.modes import MODES
+from brg_engine.rulebook.designs import build
 from brg_engine.seeds import SEED_BITS, game_seed
 from brg_engine.types.gauntlet import DRONES, HIVE, HIVE_NAME, PLAYERS
 from brg_engine.types.scenario import Scenario, Side, squad

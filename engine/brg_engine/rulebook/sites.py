@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from brg_engine.geometry import Cell, Point, cell_of, distance
-from brg_engine.ground import Ground
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.board import Site
 from brg_engine.types.features import Kind
 

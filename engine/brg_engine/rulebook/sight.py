@@ -6,9 +6,9 @@ so it is always mutual.
 
 from typing import Final
 
-from brg_engine.flight import Run, closest_pass
 from brg_engine.geometry import RANGE, Point, cell_of
-from brg_engine.ground import SIGHT_LINES, Ground
+from brg_engine.rulebook.flight import Run, closest_pass
+from brg_engine.rulebook.ground import SIGHT_LINES, Ground
 from brg_engine.types.maps import Terrain
 
 _BLOCKED: Final = 255  # ranges lost, which is more than any sensors have

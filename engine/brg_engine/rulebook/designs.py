@@ -6,7 +6,7 @@ from msgspec.structs import astuple, replace
 
 from brg_engine.errors import InputError, suggest
 from brg_engine.geometry import RANGE, Point
-from brg_engine.power import rated
+from brg_engine.rulebook.power import rated
 from brg_engine.text import check_name
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import JUMP_PACK, Delivery, Hull, Price, Rules

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from brg_engine.designs import price
 from brg_engine.geometry import Cell
+from brg_engine.rulebook.designs import price
 from brg_engine.types.gauntlet import DRONES, HIVE_NAME, MAX_DRONES, Difficulty, Gauntlet, Origin
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Kit, Rules

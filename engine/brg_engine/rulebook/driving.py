@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Final
 
 from brg_engine.geometry import RANGE, Point, advance, direction, off_the_line, swing
-from brg_engine.ground import Ground
-from brg_engine.power import jump_packs
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.power import jump_packs
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Fly, Forward, Jump, Leg, Reverse, Turn
 from brg_engine.types.units import Role, Unit

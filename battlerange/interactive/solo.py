@@ -13,8 +13,8 @@ from msgspec import Struct, convert
 from msgspec.structs import asdict, replace
 
 from battlerange import arguments
-from battlerange.client import connected
-from battlerange.local_server import local_server
+from battlerange.interactive.client import connected
+from battlerange.processes.local_server import local_server
 from brg_auto.registry import DIFFICULTIES, find_bot, portable
 from brg_engine.errors import InputError
 from brg_engine.modes import MODES

@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager, contextmanager, nullcontext, suppres
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from battlerange.interactive.terminal import guarded_terminal
 from battlerange.output import has_terminal
-from battlerange.terminal import guarded_terminal
 from brg_engine.errors import InputError
 from brg_protocol.address import Address
 from brg_protocol.client.finder import find_server

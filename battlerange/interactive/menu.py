@@ -6,10 +6,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from battlerange import arguments, solo
-from battlerange.client import connected, joined, require_terminal, run_client
-from battlerange.local_server import local_server
+from battlerange import arguments
+from battlerange.interactive import solo
+from battlerange.interactive.client import connected, joined, require_terminal, run_client
 from battlerange.output import say
+from battlerange.processes.local_server import local_server
 from brg_maps.catalog import load_blueprint
 from brg_protocol.address import DEFAULT_PORT, Address
 from brg_protocol.commands import Options

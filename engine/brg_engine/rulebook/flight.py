@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Point, advance, bearing, between, divide, swing
-from brg_engine.ground import Ground
-from brg_engine.power import energy_after_move
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.power import energy_after_move
 from brg_engine.types.bounds import MOMENTS
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Fly

@@ -5,8 +5,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from brg_engine.flight import Run, closest_pass, pose
 from brg_engine.geometry import RANGE, Point, advance, bearing, distance, swing
+from brg_engine.rulebook.flight import Run, closest_pass, pose
 from brg_engine.types.bounds import MOMENTS
 from brg_engine.types.lines import Line, Odds
 from brg_engine.types.rules import Delivery, Rules, Weapon

@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from brg_engine.designs import loads_for
 from brg_engine.errors import IllegalOrder
 from brg_engine.geometry import RANGE, Point, distance
-from brg_engine.gunnery import can_fire, guns, line_to, why_not
-from brg_engine.power import jump_packs
+from brg_engine.rulebook.designs import loads_for
+from brg_engine.rulebook.gunnery import can_fire, guns, line_to, why_not
+from brg_engine.rulebook.power import jump_packs
 from brg_engine.types.bounds import MAX_LEGS
 from brg_engine.types.features import Kind
 from brg_engine.types.orders import Fly, Jump, Order, Orders

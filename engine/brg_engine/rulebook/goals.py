@@ -1,8 +1,8 @@
 """Whether a scenario's goal is met. It is judged from the seat's view, so it reveals nothing."""
 
 from brg_engine.geometry import RANGE, center_of, distance, swing
-from brg_engine.gunnery import line_from
 from brg_engine.labels import is_friend
+from brg_engine.rulebook.gunnery import line_from
 from brg_engine.types.events import Fired
 from brg_engine.types.rules import Rules
 from brg_engine.types.scenario import Goal

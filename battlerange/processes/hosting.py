@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from battlerange.lifetime import Children, on_shutdown
 from battlerange.output import complain, say, say_json
+from battlerange.processes.lifetime import Children, on_shutdown
 from brg_lab.screening import screen_for
 from brg_protocol.address import Address
 from brg_protocol.client.tokens import BROKER_VARIABLE, TICKETS_VARIABLE

@@ -12,7 +12,7 @@ from typing import IO
 
 from msgspec.structs import fields
 
-from battlerange.lifetime import Children
+from battlerange.processes.lifetime import Children
 from brg_protocol.commands import Options
 from brg_protocol.errors import LinkError
 from brg_protocol.storage import using_home

@@ -1,0 +1,1 @@
+"""Runs the terminal client, and starts the servers that it plays on."""
