@@ -107,8 +107,11 @@ def _read(path: Path) -> bytes:
 
 def _decode(data: bytes, path: Path) -> tuple[str, str]:
     """The text and, if its encoding had to be guessed, what to tell the user."""
-    # Judged by samples, or without ASCII among the choices, some good files are misread.
-    found = from_bytes(data, 1, MAX_BYTES, threshold=1.0, cp_isolation=_ENCODINGS).best()
+    # Judged by samples, or without ASCII among the choices, some good files are misread. A name
+    # such as `coding=cp1252` declares nothing.
+    found = from_bytes(
+        data, 1, MAX_BYTES, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if found is None:
         raise InputError(f"{path}: not UTF-8, or any other text that can be read; save it as UTF-8")
     text = re.sub(r"\r*\n|\r", "\n", str(found).lstrip("\ufeff"))
