@@ -10,6 +10,7 @@ from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE
 from brg_engine.types.events import Burned, Destroyed, Fired, Moved, News, Resupplied
 from brg_engine.types.orders import Fly, Forward, Jump, Order, Orders, Rally, Reverse, Shot, Turn
+from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Facing, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, Result, View
 
@@ -40,6 +41,7 @@ __all__ = [
     "Resupplied",
     "Reverse",
     "Shot",
+    "Tactic",
     "Turn",
     "Unit",
     "Veteran",

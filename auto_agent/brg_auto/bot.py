@@ -14,6 +14,7 @@ from brg_auto.tactics.routes import drive_route, routes_to, study
 from brg_auto.tactics.steering import Steering
 from brg_auto.tactics.targeting import hit_chance, volley
 from brg_auto.tuning import AutoTuning
+from brg_engine.errors import InputError
 from brg_engine.geometry import Point, bearing, cell_of, distance
 from brg_engine.rulebook.driving import Track, follow
 from brg_engine.rulebook.flight import flown, fly
@@ -22,8 +23,9 @@ from brg_engine.rulebook.gunnery import guns
 from brg_engine.rulebook.power import energy_after_move
 from brg_engine.rulebook.sight import can_see
 from brg_engine.rulebook.sites import behind_gates
+from brg_engine.rulebook.tactics import tactics_for, with_tactic
 from brg_engine.types.orders import Fly, Leg, Order, Orders, Shot
-from brg_engine.types.rules import Delivery
+from brg_engine.types.rules import Delivery, Tactic
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Briefing, Contact, Phase, View
 
@@ -65,6 +67,14 @@ class Bot:
     def plan_fire(self, unit: Unit, view: View) -> Order | None:
         """One unit's shots. None holds its fire."""
         return None
+
+    def using(self, unit: Unit, tactic: str | None) -> Unit:
+        """The unit as it would begin its move with this tactic, to pass to the other helpers."""
+        open_to_it = tactics_for(self.rules, unit)
+        if tactic is not None and tactic not in open_to_it:
+            names = ", ".join(open_to_it) or "none"
+            raise InputError(f"unit {unit.id} cannot choose {tactic}; its tactics are: {names}")
+        return with_tactic(self.rules, unit, None if tactic is None else Tactic(tactic))
 
     def legs_to(self, unit: Unit, place: AnyPlace, face: AnyPlace | None = None) -> tuple[Leg, ...]:
         """This turn's part of the shortest way there. A tank saves enough to end facing `face`."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from brg_engine.geometry import bearing
 from brg_engine.modes import MODES
+from brg_engine.referee.features.drops import recall_drops
 from brg_engine.referee.ledgers import KnownEnemy
 from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import State, key_for
@@ -25,7 +26,9 @@ def likely_unit(briefing: Briefing, contact: Contact, unseen: Design) -> Unit:
         return new_unit(rules, unseen, team=team, at=contact.at, heading=heading)
     unit = new_unit(rules, seen.design, team=seen.team, at=contact.at, heading=seen.heading)
     moved = seen.moved * (rules.flight.speed_per_evasion if seen.run else 1)
-    return replace(unit, armor=seen.armor, run=seen.run, dust=seen.dust, moved=moved)
+    return replace(
+        unit, armor=seen.armor, run=seen.run, dust=seen.dust, moved=moved, tactic=seen.tactic
+    )
 
 
 def state_from_view(
@@ -67,5 +70,6 @@ def state_from_view(
         state.named_targets[team] = guessed[view.team_target or ""]
     if view.board:
         MODES[briefing.mode].recall(state, team, view.board)
+    recall_drops(state, view.drop)
     sight(state, state.last)
     return state

@@ -37,12 +37,13 @@ def _ground(setup: Setup, seed: int) -> Ground:
 
 def hashed_fields(key: int, u: Unit) -> object:
     """They are named one by one, so that a new field leaves old matches' hashes alone."""
-    return (
+    fields = (
         (key, u.at, u.heading, u.armor, u.energy, u.repair_stock, u.moved, u.fired, u.dust),
         (u.chassis, u.control, u.life_support, u.reactor, u.battery, u.altitude, u.item),
         [(mount.points, mount.rounds) for mount in u.mounts],
         [(point.points, point.load, point.next_load) for point in u.hardpoints],
     )
+    return (*fields, u.tactic) if u.tactic else fields
 
 
 class Match:
@@ -130,6 +131,7 @@ class Match:
             ),
             hash=self.hash(),
             board=self.mode.board(state, None),
+            drop=self.mode.drop(state),
         )
 
     def hash(self) -> str:

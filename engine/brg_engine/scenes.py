@@ -54,6 +54,7 @@ class Onlooker:
             field=scene.field,
             result=result,
             board=sight.board if sight else scene.board,
+            drop=scene.drop,
         )
 
     def _relabeled(self, event: Event) -> Event:

@@ -12,6 +12,7 @@ from brg_auto.rounding import as_table
 from brg_engine.errors import IllegalOrder, InputError
 from brg_engine.match import Match
 from brg_engine.rulebook.legality import check_orders
+from brg_engine.types.events import Cause
 from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Setup
@@ -24,6 +25,7 @@ class Played:
     result: Result
     unit_turns: int
     replay: Replay | None
+    first_kill: int | None = None  # the turn
 
 
 def play(setup: Setup, seed: int, makers: Sequence[BotMaker], *, record: bool = False) -> Played:
@@ -31,20 +33,23 @@ def play(setup: Setup, seed: int, makers: Sequence[BotMaker], *, record: bool = 
     match = Match(setup, seed)
     bots = [make(match.briefing(seat)) for seat, make in enumerate(makers)]
     replay = Replay.begin(setup, seed, match.scene()) if record else None
-    unit_turns = 0
+    unit_turns, first_kill = 0, None
     try:
         while match.result is None:
             if match.phase is Phase.MOTION:
                 unit_turns += len(match.state.units)
             orders = {seat: bots[seat].decide(match.view(seat)) for seat in match.active_seats()}
+            turn = match.turn
             if replay:
                 replay.add(match.record(orders), match.result)
             else:
                 match.resolve(orders)
+            if first_kill is None and set(match.state.last.causes.values()) - {Cause.WITHDREW}:
+                first_kill = turn
     finally:
         for bot in bots:
             dismiss(bot)
-    return Played(match.result, unit_turns, replay)
+    return Played(match.result, unit_turns, replay, first_kill)
 
 
 def strict(make: BotMaker) -> BotMaker:

@@ -27,6 +27,7 @@ class Summary(Struct, frozen=True):
     median_turns: float
     unit_turns: int
     cpu_seconds: float
+    median_first_kill: float | None  # the turn, over the games in which a unit was destroyed
 
 
 def summarize(games: Sequence[Game]) -> Summary:
@@ -38,6 +39,7 @@ def summarize(games: Sequence[Game]) -> Summary:
     for game in games:
         for fate in game.played.result.fates:
             kills[fate.team != game.first_bot_team] += fate.kills
+    firsts = [game.played.first_kill for game in games if game.played.first_kill]
     return Summary(
         games=len(games),
         wins=(wins, len(games) - wins - draws),
@@ -51,6 +53,7 @@ def summarize(games: Sequence[Game]) -> Summary:
         median_turns=median(result.turns for result in results),
         unit_turns=sum(game.played.unit_turns for game in games),
         cpu_seconds=round(sum(game.cpu_seconds for game in games), 3),
+        median_first_kill=median(firsts) if firsts else None,
     )
 
 

@@ -7,6 +7,7 @@ from brg_engine.errors import InputError
 from brg_engine.modes import MODES
 from brg_engine.rulebook.drones import gauntlet_setup
 from brg_engine.seeds import derive
+from brg_engine.types.bounds import MAX_UNITS
 from brg_engine.types.gauntlet import Gauntlet
 from brg_engine.types.scenario import Scenario
 from brg_engine.types.setup import Placement, Seat, Setup
@@ -19,17 +20,20 @@ def setup_for(scenario: Scenario, seed: int, waves: Gauntlet | None = None) -> S
     teams = max(2, *(side.team for side in scenario.sides))
     battle_map, mode = map_for_match(scenario.map, seed, teams), MODES[scenario.mode]
     aeros = 0 if mode.waves else battle_map.aeros
+    limit = MAX_UNITS if scenario.rules.aero_limit is None else scenario.rules.aero_limit
     slots: Counter[int] = Counter()
+    flying = Counter(s.team for s in scenario.sides for p in s.units if p.design and p.design.flies)
     seats = []
     for side in scenario.sides:
-        designs = tuple(
-            piece.design or dealt(scenario.pool, seed, slot, aeros)
-            for slot, piece in enumerate(side.units, start=slots[side.team])
-        )
+        designs = []
+        for slot, piece in enumerate(side.units, start=slots[side.team]):
+            every = aeros if flying[side.team] < limit else 0
+            designs.append(piece.design or dealt(scenario.pool, seed, slot, every))
+            flying[side.team] += designs[-1].flies and not piece.design
         slots[side.team] += len(designs)
         placed = tuple(Placement(piece.at, piece.heading, piece.damage) for piece in side.units)
         seats.append(
-            Seat(side.name, side.team, designs, (), placed * (set(placed) != {Placement()}))
+            Seat(side.name, side.team, tuple(designs), (), placed * (set(placed) != {Placement()}))
         )
     if mode.waves:
         assert waves is not None

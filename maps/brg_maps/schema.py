@@ -65,6 +65,12 @@ def _fit(value: object, kind: inspect.Type, trail: Trail, scale: int = 1) -> obj
         case inspect.DictType():
             table = _table(value, trail)
             _refuse_repeats(table, trail)
+            if isinstance(kind.key_type, inspect.EnumType):
+                known = [member.value for member in kind.key_type.cls]
+                if odd := next((key for key in table if slug(key) not in known), None):
+                    raise Misfit(
+                        (*trail, odd), f"unknown key {odd!r:.40}; {suggest(odd[:40], known)}"
+                    )
             return {slug(k): _fit(v, kind.value_type, (*trail, k)) for k, v in table.items()}
         case inspect.VarTupleType():
             return _fit_list(value, kind, trail)

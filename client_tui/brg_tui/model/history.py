@@ -58,6 +58,7 @@ _NEWS = {
     Happening.FUELED: ("{side} has fueled its rocket", Tone.GOOD),
     Happening.COUNTDOWN: ("{side} has begun its countdown", Tone.GOOD),
     Happening.SABOTAGED: ("{side} has had its rocket sabotaged", Tone.BAD),
+    Happening.SUPPLIED: ("{side} took the supply drop", Tone.GOOD),
 }
 
 

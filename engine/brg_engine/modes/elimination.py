@@ -1,13 +1,19 @@
 """Elimination: the last team on the ground wins, and a field closes to make the teams meet."""
 
+from functools import lru_cache
+
 from brg_engine.geometry import RANGE, distance
 from brg_engine.referee.damage import is_destroyed, strike_internals
+from brg_engine.referee.features.drops import Supplies, current_drop, take_drop
 from brg_engine.referee.fire import retire
 from brg_engine.referee.mode import ModeDefinition, Stages
 from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import SLOTS, Resolution, State
+from brg_engine.referee.tactics import remove_ambushed
 from brg_engine.referee.turn import AFTERMATH, FIRE, MOTION
 from brg_engine.referee.verdict import conclude, leader, note_strength, team_values
+from brg_engine.rulebook.field import from_center, ways_from
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.events import Cause
 from brg_engine.types.setup import Mode
 from brg_engine.types.views import Field
@@ -20,16 +26,27 @@ def closing_field(state: State) -> Field | None:
         return None
     if not ground.is_connected:
         return None
-    corners = [(x * RANGE, y * RANGE) for x in (0, ground.width) for y in (0, ground.height)]
-    widest = max(distance(ground.middle, corner) for corner in corners)
+    driven = state.rules.mechanics.driven_field
+    widest = _widest(ground, driven)
     least = min(widest, closing.radius * RANGE)
+    turns = closing.turns
+    if closing.top_speed:
+        turns = max(turns, -(-(widest - least) // (closing.top_speed * RANGE)))
 
     def radius(turn: int) -> int:
-        closed = max(0, min(closing.turns, turn - closing.start + 1))
-        return widest - (widest - least) * closed // closing.turns
+        closed = max(0, min(turns, turn - closing.start + 1))
+        return widest - (widest - least) * closed // turns
 
     starts_in = max(0, closing.start - state.turn)
-    return Field(ground.middle, radius(state.turn), radius(state.turn + starts_in + 1), starts_in)
+    now, soon = radius(state.turn), radius(state.turn + starts_in + 1)
+    return Field(ground.middle, now, soon, starts_in, driven)
+
+
+@lru_cache(maxsize=16)
+def _widest(ground: Ground, driven: bool) -> int:
+    corners = [(x * RANGE, y * RANGE) for x in (0, ground.width) for y in (0, ground.height)]
+    straight = max(distance(ground.middle, corner) for corner in corners)
+    return max(straight, *ways_from(ground, ground.middle).values()) if driven else straight
 
 
 def close_field(state: State, resolution: Resolution) -> None:
@@ -37,7 +54,7 @@ def close_field(state: State, resolution: Resolution) -> None:
     if field is None:
         return
     for key, unit in state.units.items():
-        outside = not unit.run and distance(unit.at, field.center) > field.radius
+        outside = not unit.run and from_center(state.ground, field, unit.at) > field.radius
         if outside and not is_destroyed(unit):
             state.units[key], resolution.burns[key] = strike_internals(
                 state, unit, state.rules.closing.damage, (key, "field")
@@ -68,14 +85,25 @@ def judge(state: State, resolution: Resolution) -> None:
         conclude(state, leader({team: values[team] for team in standing}), len(standing) > 1)
 
 
+def judge_ambush(state: State, resolution: Resolution) -> None:
+    """Overwatch can end a match before the fire phase."""
+    if resolution.wrecks and len({key // SLOTS for key in state.units}) <= 1:
+        note_strength(state, resolution)
+        judge(state, resolution)
+
+
 MODE = ModeDefinition(
     Mode.ELIMINATION,
     "Destroy the other side",
     "hills",
     Stages(
-        (), (*MOTION, sight), (*FIRE, close_field, withdraw_aeros, *AFTERMATH, note_strength, judge)
+        (),
+        (*MOTION, remove_ambushed, sight, judge_ambush),
+        (*FIRE, close_field, withdraw_aeros, *AFTERMATH, take_drop, note_strength, judge),
     ),
     ("was the last standing", "had the most left at the limit"),
     any_map=True,
     field=closing_field,
+    drop=current_drop,
+    fingerprint=lambda state: state.of(Supplies).taken_on,
 )

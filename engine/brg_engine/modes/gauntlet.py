@@ -13,6 +13,7 @@ from brg_engine.referee.fire import retire
 from brg_engine.referee.mode import ModeDefinition, Stages
 from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import SLOTS, Key, Resolution, State, key_for
+from brg_engine.referee.tactics import remove_ambushed
 from brg_engine.referee.turn import AFTERMATH, FIRE, MOTION
 from brg_engine.referee.verdict import conclude, note_strength
 from brg_engine.rulebook.designs import new_unit
@@ -52,15 +53,18 @@ def prepare(state: State, resolution: Resolution) -> None:
     _launch(state, resolution, 0)
 
 
-def credit_waves(state: State, resolution: Resolution) -> None:
+def credit_survival(state: State, resolution: Resolution) -> None:
+    for unit in state.units.values():
+        if unit.wave:
+            state.of(Waves).records[unit.wave - 1] += Record(survival=1)
+
+
+def credit_hits(state: State, resolution: Resolution) -> None:
     """Several waves wear a player down, so each is credited with its share of a kill.
 
     A whole kill is the damage that the front facings and the vital internals can take.
     """
     records = state.of(Waves).records
-    for unit in state.units.values():
-        if unit.wave:
-            records[unit.wave - 1] += Record(survival=1)
     for strike in resolution.strikes:
         if strike.damage and strike.target is not None:
             attacker, target = state.units[strike.attacker], state.units[strike.target]
@@ -233,9 +237,9 @@ MODE = ModeDefinition(
     "gauntlet",
     Stages(
         (prepare,),
-        (*MOTION, pick_up, sight),
+        (*MOTION, credit_hits, remove_ambushed, spend_lives, pick_up, sight),
         (
-            *(*FIRE, credit_waves, withdraw_drones, *AFTERMATH),
+            *(*FIRE, credit_survival, credit_hits, withdraw_drones, *AFTERMATH),
             *(spend_lives, launch_drones, drop_kit, sight, note_strength, judge),
         ),
     ),

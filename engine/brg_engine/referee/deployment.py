@@ -9,7 +9,7 @@ from brg_engine.errors import InputError
 from brg_engine.geometry import Cell, Point, bearing, center_of, distance, seen_from
 from brg_engine.referee.damage import is_destroyed
 from brg_engine.referee.state import State, key_for
-from brg_engine.rulebook.designs import new_unit
+from brg_engine.rulebook.designs import check_aeros, new_unit
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.power import rated
 from brg_engine.types.bounds import MAX_UNITS
@@ -24,6 +24,9 @@ def deploy(state: State) -> None:
         raise InputError("a match needs at least two teams")
     if sizes.total() > MAX_UNITS:
         raise InputError(f"a match holds at most {MAX_UNITS} units, not {sizes.total()}")
+    for team in sizes:
+        squads = [seat.designs for seat in setup.seats if seat.team == team]
+        check_aeros(setup.rules, [design for squad in squads for design in squad])
     spots = places(ground, tuple(sorted(sizes.items())))
     filled: Counter[int] = Counter()
     placed = [seat.placements or tuple(map(Placement, seat.cells)) for seat in setup.seats]

@@ -47,6 +47,7 @@ def view_for(state: State, mode: ModeDefinition, team: int, seat: int | None) ->
         mode.field(state),
         state.result,
         mode.board(state, team),
+        mode.drop(state),
     )
 
 
@@ -86,6 +87,7 @@ def _contacts(state: State, team: int, eyes: list[Key]) -> tuple[Contact, ...]:
                 enemy.absorbed,
                 unit.run,
                 unit.dust,
+                unit.tactic,
             )
         contacts.append(Contact(enemy.tag, enemy.at, enemy.dealt, age, sighting, enemy.altitude))
     return tuple(contacts)
@@ -154,7 +156,7 @@ def _fired(strike: Strike, witness: _Witness) -> Fired | None:
     if not attacker_seen and not (target_seen and strike.outcome is _HIT):
         return None
     target = witness.names.get(key) if key is not None and (target_seen or ours) else None
-    if strike.power and target is None:  # one event for each victim would count the unseen
+    if strike.called and target is None:  # one event for each victim would count the unseen
         return None
     return Fired(
         witness.names[strike.attacker] if attacker_seen else None,

@@ -9,12 +9,12 @@ from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.referee.damage import is_destroyed, strike_armor
 from brg_engine.referee.state import SLOTS, Key, Resolution, State, Strike
 from brg_engine.rulebook.flight import GROUND_LEVEL
-from brg_engine.rulebook.gunnery import guns, line_between, odds
+from brg_engine.rulebook.gunnery import damage_of, guns, line_between, line_to, odds
 from brg_engine.rulebook.power import after_firing
 from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
 from brg_engine.types.events import Cause, Outcome
+from brg_engine.types.lines import Line
 from brg_engine.types.rules import POINT_DEFENSE, Delivery
-from brg_engine.types.units import Facing
 
 _MOUNT: Final = attrgetter("mount")
 _INDIRECT: Final = Delivery.INDIRECT
@@ -32,52 +32,56 @@ def aim(state: State, resolution: Resolution) -> None:
     for _, key in sorted([(luck[_ORDER:], key) for key, luck in lucks.items()]):
         unit = state.units[key]
         mounts, shots = guns(state.rules, unit), resolution.orders[key].shots
-        solution: _Solution | None = None
+        solution: Solution | None = None
+        aimed: str | Point = ""
         for shot in sorted(shots, key=_MOUNT):
             mount = shot.mount
             name = mounts[mount].weapon
-            if solution is None or name != solution.weapon or shot.target != solution.aimed:
-                solution = _Solution(state, key, name, shot.target)
+            if solution is None or name != solution.weapon or shot.target != aimed:
+                solution, aimed = _solve(state, key, name, shot.target), shot.target
             resolution.strikes.append(solution.strike(mount, lucks[key]))
 
 
-class _Solution:
+def _solve(state: State, key: Key, name: str, aimed: str | Point) -> "Solution":
+    rules, unit, known = state.rules, state.units[key], state.known[key // SLOTS]
+    intended: Key | None = None
+    if isinstance(aimed, str):
+        intended = next(other for other, enemy in known.items() if enemy.tag == aimed)
+        mark, lobbed = known[intended].at, not known[intended].altitude
+    else:
+        mark, lobbed = aimed, True
+    lobbed = lobbed and rules.weapons[name].delivery is _INDIRECT
+    target = _caught_in_blast(state, unit.team, mark, intended) if lobbed else intended
+    if target is None:
+        return Solution(state, key, name, None, line_to(unit, mark))
+    line = line_between(
+        rules, unit, state.units[target], in_sight=intended in state.sees.units[key]
+    )
+    if lobbed:
+        line = replace(line, aim=mark, apart=distance(unit.at, mark))
+    return Solution(state, key, name, target, line)
+
+
+class Solution:
     """All that one unit's shots of one weapon at one target have in common."""
 
-    def __init__(self, state: State, key: Key, name: str, aimed: str | Point) -> None:
-        rules, unit, known = state.rules, state.units[key], state.known[key // SLOTS]
-        weapon, lobbed = rules.weapons[name], True
-        self.attacker, self.weapon, self.aimed = key, name, aimed
-        self.origin = unit.at
-        intended: Key | None = None
-        if isinstance(aimed, str):
-            intended = next(other for other, enemy in known.items() if enemy.tag == aimed)
-            self.aim, lobbed = known[intended].at, not known[intended].altitude
-        else:
-            self.aim = aimed
-        lobbed = lobbed and weapon.delivery is _INDIRECT
-        self.target = _caught_in_blast(state, unit.team, self.aim, intended) if lobbed else intended
+    def __init__(self, state: State, key: Key, name: str, target: Key | None, line: Line) -> None:
+        rules, weapon = state.rules, state.rules.weapons[name]
+        self.attacker, self.weapon, self.target, self.line = key, name, target, line
+        self.power = damage_of(rules, weapon, line)
         self.chance = self.interception = 0
-        self.facing: Facing | None = None
-        self.airborne = False
-        if self.target is None:
-            return
-        target = state.units[self.target]
-        line = line_between(rules, unit, target, in_sight=intended in state.sees.units[key])
-        if lobbed:
-            line = replace(line, aim=self.aim, apart=distance(unit.at, self.aim))
-        self.origin, self.aim = line.origin, line.aim
-        self.facing, self.airborne = line.facing, line.airborne
-        self.chance = odds(rules, unit, weapon, line).chance
-        if POINT_DEFENSE in target.design.systems and weapon.is_missile:
-            self.interception = rules.fire.point_defense
+        if target is not None:
+            self.chance = odds(rules, state.units[key], weapon, line).chance
+            if POINT_DEFENSE in state.units[target].design.systems and weapon.is_missile:
+                self.interception = rules.fire.point_defense
 
     def strike(self, mount: int, luck: bytes) -> Strike:
-        outcome = _HIT if _percentile(luck, 2 * mount) < self.chance else _MISS
+        outcome, line = _HIT if _percentile(luck, 2 * mount) < self.chance else _MISS, self.line
         if self.interception and _percentile(luck, _INTERCEPT + 2 * mount) < self.interception:
             outcome = Outcome.INTERCEPTED
-        strike = Strike(self.attacker, mount, self.weapon, self.origin, self.aim, outcome)
-        strike.target, strike.facing, strike.airborne = self.target, self.facing, self.airborne
+        strike = Strike(self.attacker, mount, self.weapon, line.origin, line.aim, outcome)
+        strike.target, strike.facing, strike.airborne = self.target, line.facing, line.airborne
+        strike.power = self.power
         return strike
 
 
@@ -99,14 +103,14 @@ def apply_damage(state: State, resolution: Resolution) -> None:
         if key is None or strike.facing is None or strike.outcome is not _HIT:
             continue
         target = state.units[key]
-        strike.damage = damage = strike.power or state.rules.weapons[strike.weapon].damage
+        strike.damage = damage = strike.power
         state.units[key], strike.internals = strike_armor(
             state, target, strike.facing, damage, (strike.attacker, strike.mount)
         )
         attacker, victim = state.tallies[strike.attacker], state.tallies[key]
         hostile = strike.attacker // SLOTS != key // SLOTS
         attacker.dealt += damage * hostile
-        attacker.hits += not strike.power
+        attacker.hits += not strike.called
         victim.taken += damage
         if strike.internals and is_destroyed(state.units[key]):
             strike.fatal = True

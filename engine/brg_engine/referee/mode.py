@@ -10,7 +10,7 @@ from brg_engine.types.board import Board
 from brg_engine.types.features import OWNED, Kind
 from brg_engine.types.maps import Map
 from brg_engine.types.setup import Mode
-from brg_engine.types.views import Field
+from brg_engine.types.views import Drop, Field
 
 Stage = Callable[[State, Resolution], None]
 
@@ -38,6 +38,7 @@ class ModeDefinition:
     # What it adds to a team's view. With no team, a board shows everything.
     board: Callable[[State, int | None], Board | None] = lambda state, team: None
     field: Callable[[State], Field | None] = lambda state: None
+    drop: Callable[[State], Drop | None] = lambda state: None
     # Its own state, for the hash. Stored matches depend on the layout of this.
     fingerprint: Callable[[State], object] = lambda state: 0
     # Its own state again, as far as that team's board tells it.

@@ -5,7 +5,7 @@ from heapq import heapify, heapreplace
 from msgspec.structs import replace
 
 from brg_engine.referee.damage import internals, with_points
-from brg_engine.referee.state import Resolution, State
+from brg_engine.referee.state import Key, Resolution, State
 from brg_engine.rulebook.power import rated
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Unit
@@ -14,16 +14,22 @@ from brg_engine.types.units import Unit
 def resupply(state: State, resolution: Resolution) -> None:
     if state.turn == state.rules.resupply.next_on(state.turn):
         for key, unit in state.units.items():
-            repaired = _repair(unit, state.rules)
-            resolution.repairs[key] = unit.repair_stock - repaired.repair_stock
-            state.units[key] = rated(_reload(repaired), state.rules)
+            allowance = state.rules.resupply.repair * unit.life_support // unit.design.life_support
+            used = refit(state, resolution, key, min(allowance, unit.repair_stock))
+            state.units[key] = replace(state.units[key], repair_stock=unit.repair_stock - used)
 
 
-def _repair(unit: Unit, rules: Rules) -> Unit:
+def refit(state: State, resolution: Resolution, key: Key, allowance: int) -> int:
+    """Reloads a unit, and repairs up to that many points of it. Returns how many it did."""
+    repaired, used = _repair(state.units[key], state.rules, allowance)
+    resolution.repairs[key] = resolution.repairs.get(key, 0) + used
+    state.units[key] = rated(_reload(repaired), state.rules)
+    return used
+
+
+def _repair(unit: Unit, rules: Rules, allowance: int) -> tuple[Unit, int]:
     """Internals come first. Armor then goes, point by point, to the most worn facing."""
-    design = unit.design
-    allowance = rules.resupply.repair * unit.life_support // design.life_support
-    left = allowance = min(allowance, unit.repair_stock)
+    design, left = unit.design, allowance
     for part in internals(unit, rules):
         if mended := min(left, part.size - part.points):
             unit = with_points(unit, part, part.points + mended, rules)
@@ -39,7 +45,7 @@ def _repair(unit: Unit, rules: Rules) -> Unit:
         armor[side] += 1
         left -= 1
         heapreplace(worn, (armor[side] * 1000 // full[side], side))
-    return replace(unit, armor=tuple(armor), repair_stock=unit.repair_stock - allowance + left)
+    return replace(unit, armor=tuple(armor)), allowance - left
 
 
 def _reload(unit: Unit) -> Unit:

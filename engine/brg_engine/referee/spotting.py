@@ -53,6 +53,19 @@ def look_again(state: State, resolution: Resolution) -> None:
         _look(state)
 
 
+def glimpse(state: State, eye: Key, other: Key, at: Point) -> None:
+    """One unit sees another at `at`, until the next `sight`, wherever that one ends its move."""
+    team, sees = eye // SLOTS, state.sees
+    if other not in sees.teams[team]:
+        known = state.known[team]
+        enemy = known[other] = known.get(other) or KnownEnemy(_next_tag(known), at)
+        _note_seen(enemy, at, 0)
+    state.sees = Sight(
+        sees.units | {eye: sees.units[eye] | {other}},
+        sees.teams | {team: sees.teams[team] | {other}},
+    )
+
+
 class _Eye:
     def __init__(self, key: Key, unit: Unit) -> None:
         self.key = key
@@ -95,18 +108,24 @@ def _in_order_met(state: State, team: int, enemies: list[Key]) -> list[Key]:
 def _keep_track(state: State, team: int, known: dict[Key, KnownEnemy], seen: set[Key]) -> None:
     if new := [key for key in seen if key not in known]:
         for key in _in_order_met(state, team, new):
-            taken = {enemy.tag for enemy in known.values()}  # a guessed state may have gaps
-            tag = next(tag for tag in map(letters, count(len(known))) if tag not in taken)
-            known[key] = KnownEnemy(tag, state.units[key].at)
+            known[key] = KnownEnemy(_next_tag(known), state.units[key].at)
     for key, enemy in known.items():
         if key in seen:
             unit = state.units[key]
-            enemy.at, enemy.lost_on = unit.at, None
-            enemy.altitude = unit.altitude if unit.run else 0
-            if enemy.wrecked:  # it has returned
-                enemy.wrecked, enemy.dealt, enemy.absorbed = False, 0, 0
+            _note_seen(enemy, unit.at, unit.altitude if unit.run else 0)
         elif enemy.lost_on is None:
             enemy.lost_on = state.turn
+
+
+def _next_tag(known: dict[Key, KnownEnemy]) -> str:
+    taken = {enemy.tag for enemy in known.values()}  # a guessed state may have gaps
+    return next(tag for tag in map(letters, count(len(known))) if tag not in taken)
+
+
+def _note_seen(enemy: KnownEnemy, at: Point, altitude: int) -> None:
+    enemy.at, enemy.lost_on, enemy.altitude = at, None, altitude
+    if enemy.wrecked:  # it has returned
+        enemy.wrecked, enemy.dealt, enemy.absorbed = False, 0, 0
 
 
 def name_target(state: State, team: int, tags: Collection[str]) -> None:

@@ -3,11 +3,12 @@
 These are plain classes, which the compiled build makes several times faster than dataclasses.
 """
 
+from itertools import pairwise
 from typing import Any, Final, TypeVar
 
 from msgspec.structs import replace
 
-from brg_engine.geometry import Point
+from brg_engine.geometry import Point, distance
 from brg_engine.referee.ledgers import KnownEnemy, Tally
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.flight import Flight
@@ -47,6 +48,14 @@ class Travel:
         self.jumps = jumps
         self.stop = stop
 
+    def end_at(self, place: Point) -> None:
+        """Cuts the path at a place that lies on it."""
+        detours = [
+            distance(one, place) + distance(place, other) - distance(one, other)
+            for one, other in pairwise(self.path)
+        ]
+        self.path, self.stop = [*self.path[: detours.index(min(detours)) + 1], place], None
+
 
 class Strike:
     """One shot, from its aim to its outcome."""
@@ -63,7 +72,8 @@ class Strike:
         self.target: Key | None = None  # None when a mortar round finds empty ground
         self.facing: Facing | None = None  # the one that it would strike
         self.airborne = False
-        self.power = 0  # the damage of what is not a weapon
+        self.called = False  # a strike from a crate, and not a weapon's shot
+        self.power = 0  # the damage of a hit
         self.damage = 0
         self.fatal = False
         self.internals: tuple[str, ...] = ()
@@ -83,6 +93,7 @@ class Resolution:
     def __init__(self, witnessed: Sight) -> None:
         self.orders: dict[Key, Order] = {}
         self.signals: dict[int, Orders] = {}  # by seat: those with a rally or a ping
+        self.before: dict[Key, Unit] = {}  # as they began to move, where there are tactics
         self.tracks: dict[Key, Track] = {}
         self.flights: dict[Key, Flight] = {}
         self.travels: dict[Key, Travel] = {}

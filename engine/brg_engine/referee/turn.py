@@ -8,13 +8,14 @@ from brg_engine.referee.motion import halt_at_contact, move, plan_paths
 from brg_engine.referee.resupply import resupply
 from brg_engine.referee.spotting import look_again, name_target, reveal_shooters
 from brg_engine.referee.state import Resolution, State
+from brg_engine.referee.tactics import end_tactics, fire_overwatch, take_tactics
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase
 
 # The stages that every mode has. A mode puts its own around them.
-MOTION: tuple[Stage, ...] = (plan_paths, halt_at_contact, move)
+MOTION: tuple[Stage, ...] = (take_tactics, plan_paths, halt_at_contact, move, fire_overwatch)
 FIRE: tuple[Stage, ...] = (aim, spend, reveal_shooters, apply_damage, raise_dust, crash)
-AFTERMATH: tuple[Stage, ...] = (remove_wrecks, look_again, resupply)
+AFTERMATH: tuple[Stage, ...] = (remove_wrecks, look_again, resupply, end_tactics)
 
 
 def resolve(state: State, stages: Stages, orders: Mapping[int, Orders]) -> None:

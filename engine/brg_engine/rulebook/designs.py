@@ -82,6 +82,16 @@ def price(blueprint: Blueprint, rules: Rules) -> Design:
     )
 
 
+def check_aeros(rules: Rules, team: Collection[Design]) -> None:
+    """Raises InputError if one team has more Aeros than the rules allow."""
+    aeros, limit = sum([design.flies for design in team]), rules.aero_limit
+    if limit is not None and aeros > limit:
+        allowed = f"{limit or 'no'} Aero{'s' * (limit != 1)}"
+        raise InputError(
+            f"these rules allow a team {allowed}, and one has {aeros}; choose tanks for the rest"
+        )
+
+
 def fixture(rules: Rules, role: Role) -> Design:
     """A design that a mode supplies. It has no budget to meet."""
     numbers = rules.objectives.turret if role is Role.TURRET else rules.objectives.carrier

@@ -32,7 +32,8 @@ class Track:
         self.at: Point = unit.at
         self.heading = unit.heading
         self.mobility = unit.mobility
-        self.packs = jump_packs(unit)
+        self.packs = 0 if unit.tactic else jump_packs(unit)
+        self.rooted = unit.tactic is not None and not ground.rules.tactics[unit.tactic].mobility
         self.path: list[Point] = [self.at]
         self.flights: list[int] = []  # the indexes in `path` that were reached by a jump
         self.legs: list[Leg] = []
@@ -53,6 +54,8 @@ class Track:
 
     def drive(self, length: int, *, reverse: bool = False, keep: int = 0) -> int:
         """Drives straight, leaving `keep` mobility unspent. Returns the length covered."""
+        if self.rooted:
+            return 0
         # The engine's hottest loop, so `advance` and `cell_of` are written out.
         ground, (start_x, start_y) = self.ground, self.at
         step_x, step_y = direction(self.heading + 180 if reverse else self.heading)

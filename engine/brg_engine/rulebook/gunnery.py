@@ -9,8 +9,8 @@ from brg_engine.geometry import RANGE, Point, advance, bearing, distance, swing
 from brg_engine.rulebook.flight import Run, closest_pass, pose
 from brg_engine.types.bounds import MOMENTS
 from brg_engine.types.lines import Line, Odds
-from brg_engine.types.rules import Delivery, Rules, Weapon
-from brg_engine.types.units import Facing, Mount, Unit
+from brg_engine.types.rules import Delivery, Rules, Tactic, Weapon
+from brg_engine.types.units import FRONT, Facing, Mount, Unit
 from brg_engine.types.views import Contact
 
 # By degrees clockwise from the nose.
@@ -28,22 +28,24 @@ def line_to(unit: Unit, target: Contact | Point) -> Line:
     if not isinstance(target, Contact):
         return _line(unit, target, None, 0, (), False)
     if seen := target.sighting:
+        visible = unit.id in seen.by
         return _line(
-            unit, target.at, seen.heading, seen.moved, seen.run, unit.id in seen.by, seen.dust
+            unit, target.at, seen.heading, seen.moved, seen.run, visible, seen.dust, seen.tactic
         )
     run = ((*target.at, target.altitude),) if target.altitude else ()
     return _line(unit, target.at, None, 0, run, False)
 
 
 def line_between(rules: Rules, unit: Unit, target: Unit, *, in_sight: bool) -> Line:
+    moved = evasion(rules, target)
     return _line(
-        unit, target.at, target.heading, evasion(rules, target), target.run, in_sight, target.dust
+        unit, target.at, target.heading, moved, target.run, in_sight, target.dust, target.tactic
     )
 
 
 def line_from(rules: Rules, enemy: Contact, unit: Unit) -> Line:
     """The enemy's line of fire after the next move, were it to hold, see this unit and face it."""
-    shooter = replace(unit, at=enemy.at, run=held_course(enemy))
+    shooter = replace(unit, at=enemy.at, run=held_course(enemy), tactic=None)
     return replace(line_between(rules, shooter, unit, in_sight=True), off_nose=0)
 
 
@@ -77,10 +79,19 @@ def odds(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> Odds:
     control = fire.control_penalty * (whole - unit.control) // whole
     blind = 0 if line.in_sight else fire.blind
     dust = fire.dust * line.dust if line.apart > fire.dust_range * RANGE else 0
-    chance = weapon.accuracy - falloff - evaded - control - blind - dust
+    aim = 0 if unit.tactic is None else rules.tactics[unit.tactic].aim
+    dodge = 0 if line.tactic is None else rules.tactics[line.tactic].dodge
+    chance = weapon.accuracy + aim - falloff - evaded - control - blind - dust - dodge
     chance = fire.most_chance if chance > fire.most_chance else chance
     chance = fire.least_chance if chance < fire.least_chance else chance
-    return Odds(chance, weapon.accuracy, falloff, evaded, control, blind, dust)
+    return Odds(chance, weapon.accuracy, falloff, evaded, control, blind, dust, aim, dodge)
+
+
+def damage_of(rules: Rules, weapon: Weapon, line: Line) -> int:
+    """What one hit does. A mortar round comes down from above, so no shield stops any of it."""
+    if line.tactic is None or line.facing not in FRONT or weapon.delivery is _INDIRECT:
+        return weapon.damage
+    return max(1, (weapon.damage * (100 - rules.tactics[line.tactic].shield) + 50) // 100)
 
 
 def facing_struck(at: Point, heading: int, attacker: Point) -> Facing:
@@ -116,6 +127,8 @@ def why_not(rules: Rules, unit: Unit, mount: Mount, line: Line) -> str | None:
     weapon = rules.weapons[mount.weapon]
     if not mount.points:
         return "destroyed"
+    if unit.tactic is not None and not rules.tactics[unit.tactic].fires:
+        return f"it chose {unit.tactic} this turn"
     if weapon.rounds and not mount.rounds:
         return "out of ammunition"
     if weapon.energy > unit.energy:
@@ -139,21 +152,27 @@ def sees(unit: Unit, contact: Contact) -> bool:
 
 
 def _line(
-    unit: Unit, at: Point, heading: int | None, moved: int, run: Run, seen: bool, dust: int = 0
+    unit: Unit,
+    at: Point,
+    heading: int | None,
+    moved: int,
+    run: Run,
+    seen: bool,
+    dust: int = 0,
+    tactic: Tactic | None = None,
 ) -> Line:
     origin = unit.at
     if not (run or unit.run):
         dx, dy = at[0] - origin[0], at[1] - origin[1]
         if not (dx or dy):
-            return Line(
-                at, at, 0, 0, None if heading is None else _FACING_AT[0], moved, False, seen, dust
-            )
+            front = None if heading is None else _FACING_AT[0]
+            return Line(at, at, 0, 0, front, moved, False, seen, dust, tactic)
         toward = bearing(origin, at)
         off_nose = (toward - unit.heading) % 360
         off_nose = off_nose if off_nose < 180 else 360 - off_nose
         facing = None if heading is None else _FACING_AT[(toward + 180 - heading) % 360]
         return Line(
-            origin, at, isqrt(dx * dx + dy * dy), off_nose, facing, moved, False, seen, dust
+            origin, at, isqrt(dx * dx + dy * dy), off_nose, facing, moved, False, seen, dust, tactic
         )
 
     apart, origin, aim, piece = closest_pass(unit.at, unit.run, at, run)
@@ -166,7 +185,7 @@ def _line(
     facing = (
         None if heading is None else facing_struck(aim, pose(at, heading, run, piece)[1], origin)
     )
-    return Line(origin, aim, apart, off_nose, facing, moved, bool(run), seen, dust)
+    return Line(origin, aim, apart, off_nose, facing, moved, bool(run), seen, dust, tactic)
 
 
 def _off_nose(at: Point, heading: int, other: Point) -> int:

@@ -7,6 +7,7 @@ from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.rulebook.designs import loads_for
 from brg_engine.rulebook.gunnery import can_fire, guns, line_to, why_not
 from brg_engine.rulebook.power import jump_packs
+from brg_engine.rulebook.tactics import tactics_for
 from brg_engine.types.bounds import MAX_LEGS
 from brg_engine.types.features import Kind
 from brg_engine.types.orders import Fly, Jump, Order, Orders
@@ -70,6 +71,14 @@ def _check_motion(rules: Rules, unit: Unit, order: Order) -> None:
         raise IllegalOrder(f"unit {unit.id} cannot fly")
     if jumps and jumps > jump_packs(unit):
         raise IllegalOrder(f"unit {unit.id} has no jump pack for that jump")
+    if order.tactic is not None:
+        if order.tactic not in tactics_for(rules, unit):
+            open_to_it = ", ".join(tactics_for(rules, unit)) or "none"
+            raise IllegalOrder(
+                f"unit {unit.id} cannot choose {order.tactic}; its tactics are: {open_to_it}"
+            )
+        if jumps:
+            raise IllegalOrder(f"unit {unit.id} cannot both jump and choose {order.tactic}")
     if order.loads is not None:
         choices = loads_for(unit.design.hull, rules)
         if len(order.loads) != len(unit.hardpoints) or not set(order.loads) <= set(choices):
@@ -79,7 +88,7 @@ def _check_motion(rules: Rules, unit: Unit, order: Order) -> None:
 
 
 def _check_fire(rules: Rules, unit: Unit, order: Order, contacts: dict[str, Contact]) -> None:
-    if order.legs or order.loads is not None:
+    if order.legs or order.loads is not None or order.tactic is not None:
         raise IllegalOrder(f"unit {unit.id} can only fire in the fire phase")
     if not order.shots:
         return

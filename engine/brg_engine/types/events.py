@@ -86,6 +86,7 @@ class Happening(StrEnum):
     FUELED = "fueled"
     COUNTDOWN = "countdown"
     SABOTAGED = "sabotaged"  # a rocket
+    SUPPLIED = "supplied"  # a team has taken the supply drop
 
 
 class News(Struct, frozen=True, tag="news", omit_defaults=True):

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from brg_engine.geometry import Point
+from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Facing
 
 
@@ -18,10 +19,11 @@ class Line(Struct, frozen=True, gc=False):
     airborne: bool
     in_sight: bool
     dust: int = 0
+    tactic: Tactic | None = None  # the target's
 
 
 class Odds(Struct, frozen=True, gc=False):
-    """A hit chance in percent, and its terms: accuracy less the others, within limits."""
+    """A hit chance in percent, and its terms: accuracy plus aim, less the others."""
 
     chance: int
     accuracy: int
@@ -30,3 +32,5 @@ class Odds(Struct, frozen=True, gc=False):
     control: int
     blind: int
     dust: int
+    aim: int = 0  # from the attacker's tactic
+    dodge: int = 0  # from the target's

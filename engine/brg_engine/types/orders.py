@@ -19,6 +19,7 @@ from brg_engine.types.bounds import (
     Place,
 )
 from brg_engine.types.features import MAX_FEATURES
+from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Loads
 
 
@@ -68,7 +69,7 @@ class Shot(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Order(Struct, frozen=True, gc=False, omit_defaults=True):
-    """One unit's part: legs and loads in the motion phase, shots in the fire phase."""
+    """One unit's part: legs, loads and a tactic in the motion phase, shots in the fire phase."""
 
     unit: Id
     legs: Annotated[tuple[Leg, ...], Meta(max_length=MAX_LEGS)] = ()
@@ -76,6 +77,7 @@ class Order(Struct, frozen=True, gc=False, omit_defaults=True):
     loads: Loads | None = None
     reason: Annotated[str, Meta(max_length=MAX_REASON)] = ""
     use: Place | None = None  # its item: a strike there when firing; another, anywhere, when moving
+    tactic: Tactic | None = None
 
 
 class Rally(Struct, frozen=True):

@@ -7,7 +7,7 @@ from brg_engine.types.bounds import Id, Name, Positive, SeatNumber, Team
 from brg_engine.types.events import Event
 from brg_engine.types.orders import Orders
 from brg_engine.types.units import Unit
-from brg_engine.types.views import Contact, Field, Phase
+from brg_engine.types.views import Contact, Drop, Field, Phase
 
 
 class TeamSight(Struct, frozen=True):
@@ -27,6 +27,7 @@ class Scene(Struct, frozen=True):
     teams: tuple[TeamSight, ...]
     hash: Name
     board: Board | None = None
+    drop: Drop | None = None
 
 
 class Frame(Struct, frozen=True):

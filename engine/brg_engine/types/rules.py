@@ -150,12 +150,42 @@ class Resupply(Struct, frozen=True):
         return turn + -turn % self.every
 
 
+class Drops(Struct, frozen=True):
+    """Supply drops, which land in the middle of the map in elimination."""
+
+    first: Positive  # the turn at whose end the first can be taken
+    every: Positive
+    warning: Count  # turns of notice
+    radius: Reach  # a team takes it by having the only tanks this near
+    repair: Count  # for each of the team's units
+
+
 class Closing(Struct, frozen=True):
     warning: Count  # turns of notice
     start: Positive
     turns: Positive
     radius: Reach  # where it stops
     damage: Count  # to internals, each turn
+    top_speed: Reach = 0  # if above 0, it takes more turns where it would close faster than this
+
+
+class Tactic(StrEnum):
+    """What a tank may choose with its move. It lasts until the end of the turn."""
+
+    BRACE = "brace"
+    SPRINT = "sprint"
+    OVERWATCH = "overwatch"
+
+
+class TacticRules(Struct, frozen=True):
+    """The engine acts on these numbers, and never on a tactic's name."""
+
+    mobility: Annotated[int, Meta(ge=0, le=300)] = 100  # percent; at 0 it can only turn
+    fires: bool = True  # in the fire phase
+    aim: Percent = 0  # added to its own hit chances
+    dodge: Percent = 0  # off the chance of shots at it in the fire phase
+    shield: Percent = 0  # off the damage of direct fire on its three front facings
+    cone: Annotated[int, Meta(ge=0, le=180)] = 0  # degrees either side of the nose that it watches
 
 
 Guns = Annotated[tuple[Name, ...], Meta(max_length=MAX_WEAPONS)]
@@ -214,6 +244,7 @@ class Mechanics(Struct, frozen=True):
 
     closing_field: bool = True
     dust: bool = True
+    driven_field: bool = False  # the field is measured along the ground, and not in a straight line
 
 
 class Rules(Struct, frozen=True):
@@ -234,6 +265,9 @@ class Rules(Struct, frozen=True):
     systems: Annotated[dict[Name, Price], Meta(max_length=8)]
     weapons: Annotated[dict[Name, Weapon], Meta(max_length=64)]
     mechanics: Mechanics = Mechanics()
+    tactics: dict[Tactic, TacticRules] = {}
+    drops: Drops | None = None
+    aero_limit: Count | None = None  # for each team
 
     def is_load(self, name: str) -> bool:
         """Whether this is a weapon that rides on a hardpoint."""

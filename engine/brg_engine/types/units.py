@@ -22,6 +22,7 @@ from brg_engine.types.bounds import (
     Team,
 )
 from brg_engine.types.gauntlet import Origin
+from brg_engine.types.rules import Tactic
 
 
 class Facing(IntEnum):
@@ -163,6 +164,7 @@ class Unit(Struct, frozen=True, gc=False):
     entered: Count = 0  # the turn at whose end a drone was launched, or a unit returned
     item: Item | None = None  # from a crate
     rally: Place | None = None  # where its spawn point sent it
+    tactic: Tactic | None = None  # from its move until the end of that turn
 
     @property
     def is_tank(self) -> bool:

@@ -22,7 +22,7 @@ from brg_engine.types.bounds import (
 from brg_engine.types.events import Cause, Event
 from brg_engine.types.gauntlet import Gauntlet, Record
 from brg_engine.types.maps import Map
-from brg_engine.types.rules import Rules
+from brg_engine.types.rules import Rules, Tactic
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import Armor, Design, Facing, Run, Unit
 
@@ -57,6 +57,7 @@ class Sighting(Struct, frozen=True, gc=False):
     absorbed: Amount  # all the fire that the team has seen it take
     run: Run = ()
     dust: Count = 0
+    tactic: Tactic | None = None
 
 
 class Contact(Struct, frozen=True, gc=False):
@@ -77,6 +78,15 @@ class Field(Struct, frozen=True):
     radius: Length
     next_radius: Length
     starts_in: Count
+    driven: bool = False  # the radius is a driving distance, and not a straight line
+
+
+class Drop(Struct, frozen=True):
+    """A supply drop. A team takes it by ending a turn with the only tanks within `radius`."""
+
+    at: Place
+    radius: Length
+    lands_in: Count  # turns; at 0 it can be taken at the end of this one
 
 
 class Fate(Struct, frozen=True, gc=False):
@@ -126,3 +136,4 @@ class View(Struct, frozen=True, gc=False):
     field: Field | None
     result: Result | None
     board: Board | None = None  # in every mode but elimination
+    drop: Drop | None = None

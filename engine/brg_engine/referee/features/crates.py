@@ -100,7 +100,7 @@ def call_strikes(state: State, resolution: Resolution) -> None:
         for other, unit in state.units.items():
             if not unit.run and distance(unit.at, order.use) <= numbers.strike_radius * RANGE:
                 strike = Strike(key, -other, Item.STRIKE.value, caller.at, order.use, Outcome.HIT)
-                strike.target, strike.power = other, numbers.strike_damage
+                strike.target, strike.power, strike.called = other, numbers.strike_damage, True
                 strike.facing = facing_struck(unit.at, unit.heading, order.use)
                 resolution.strikes.append(strike)
 

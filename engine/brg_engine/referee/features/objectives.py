@@ -8,6 +8,7 @@ from brg_engine.referee.features.turrets import aim_turrets
 from brg_engine.referee.mode import ModeDefinition, Stage, Stages
 from brg_engine.referee.spotting import sight
 from brg_engine.referee.state import SLOTS, State
+from brg_engine.referee.tactics import remove_ambushed
 from brg_engine.referee.turn import AFTERMATH, FIRE, MOTION
 from brg_engine.referee.verdict import note_strength
 from brg_engine.rulebook.sites import behind_gates
@@ -25,11 +26,11 @@ def objective_mode(
     items = (crates.use_items, crates.open_crates, crates.notice_crates)
     stages = Stages(
         (layout.lay_out, statues.set_up_statues, opening),
-        (spawning.note_signals, *MOTION, *items, sight),
+        (spawning.note_signals, *MOTION, remove_ambushed, spawning.note_losses, *items, sight),
         (
             *(spawning.note_signals, crates.call_strikes, aim_turrets, *FIRE, *AFTERMATH),
             *(boarding.run_ferries, holding.capture, statues.haul_statues),
-            *(spawning.return_units, crates.drop_crate, note_strength),
+            *(spawning.note_losses, spawning.return_units, crates.drop_crate, note_strength),
             *(*scoring, statues.notice_statues, sight),
         ),
     )

@@ -39,10 +39,13 @@ def note_signals(state: State, resolution: Resolution) -> None:
             returns.pings[team] = pings[-_MOST_PINGS:]
 
 
-def return_units(state: State, resolution: Resolution) -> None:
-    returns = state.of(Returns)
+def note_losses(state: State, resolution: Resolution) -> None:
     for key, at in resolution.wrecks.items():
         send_back(state, key, at)
+
+
+def return_units(state: State, resolution: Resolution) -> None:
+    returns = state.of(Returns)
     for key, (turn, fell) in sorted(returns.due.items()):
         if turn <= state.turn:
             del returns.due[key]
