@@ -14,12 +14,14 @@ from brg_auto.bot_file import BotFile, parse_bot_file
 from brg_auto.outside.checks import check_script, entry_of
 from brg_engine.errors import InputError
 from brg_engine.rulebook.designs import decimal
+from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint
-from brg_maps.catalog import DEFAULT_BUDGET, load_rules
-from brg_maps.design_file import design_as_table, parse_design
-from brg_maps.document import FORMAT, read_document
+from brg_maps.catalog import DEFAULT_BUDGET, STOCK, load_rules
+from brg_maps.design_file import design_as_table, parse_blueprint, parse_design
+from brg_maps.document import FORMAT, Document, read_document
 from brg_maps.map_file import MapFile, map_as_table, parse_map
+from brg_maps.outfitting import Quote, quote, stock_rulesets
 from brg_maps.ruleset_file import parse_rules
 from brg_maps.schema import likeliest
 from brg_protocol.replay import is_replay, read_replay
@@ -75,9 +77,37 @@ def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str,
     if record is Rules:
         ruleset = parse_rules(document)
         return "ruleset", ruleset.name, {"format": FORMAT} | to_builtins(ruleset)
-    design = parse_design(document, rules, budget)
+    return _design(document, rules, budget)
+
+
+def _design(document: Document, rules: Rules, budget: int) -> tuple[str, str, dict[str, object]]:
+    """`rules` decide whether it passes. How it stands under the stock rulesets is only told."""
+    blueprint = parse_blueprint(document)
+    quotes = {name: quote(blueprint, each, budget) for name, each in stock_rulesets().items()}
+    try:
+        design = parse_design(document, rules, budget)
+    except InputError as error:
+        legal = [f"--rules {name}" for name, each in quotes.items() if not each.problem]
+        if legal:
+            raise InputError(f"{error}; it is legal with {' or '.join(legal)}") from None
+        raise
+    stock = {
+        name.removeprefix(STOCK): {
+            "legal": not each.problem,
+            "cost": None if each.cost is None else each.cost / THOUSANDTHS,
+            "problem": each.problem or None,
+        }
+        for name, each in quotes.items()
+    }
+    told = "; ".join(map(_in_words, quotes.values()))
     return (
         "design",
-        f"{design.name}, costing {decimal(design.cost)}",
-        design_as_table(design, rules),
+        f"{design.name}, costing {decimal(design.cost)} ({told})",
+        design_as_table(design, rules) | {"stock_rules": stock},
     )
+
+
+def _in_words(each: Quote) -> str:
+    cost = "" if each.cost is None else f" at {decimal(each.cost)}"
+    verdict = f"not legal{cost}, {each.problem}" if each.problem else f"legal{cost}"
+    return f"{each.rules}: {verdict}"

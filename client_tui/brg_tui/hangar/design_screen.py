@@ -1,13 +1,12 @@
 """What the hangar's list and its editor share: one design's figures, its chart and its trial."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from statistics import mean
 from typing import TypeVar
 
 from msgspec.structs import replace
 from rich.text import Text
-from textual import work
+from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import ModalScreen, Screen
@@ -26,50 +25,65 @@ from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint, Design, Facing, Unit
 from brg_lab.contest import trial
 from brg_maps.catalog import stock_designs
+from brg_maps.outfitting import Quote
 from brg_tui.app import game_of
+from brg_tui.hangar.limits import Limits
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.model.words import capital, ranges
 from brg_tui.panels.panel import ring
 from brg_tui.widgets.charts import DamageChart
 from brg_tui.widgets.key_bar import KeyBar
 
+__all__ = ["DesignScreen", "Limits", "TrialScreen", "damage_by_range"]
+
 T = TypeVar("T")
 _LEAST_CHART = 20  # ranges
 _BAR = 20
 
 
-@dataclass
-class Limits:
-    """What designs are measured by."""
-
-    rules: Rules
-    budget: int
-
-
 class DesignScreen(Screen[T]):
-    BINDINGS = [Binding("t", "trial", "Trial")]
+    BINDINGS = [Binding("t", "trial", "Trial"), Binding("r", "rules", show=False)]
 
     def __init__(self, limits: Limits) -> None:
         super().__init__()
         self.limits = limits
         self.shelf = game_of(self).profile.shelf
         self.design: Design | None = None
+        self._charted: tuple[Design, Rules] | None = None
+        self._title = Static(id="title")
         self.figures = Static(id="figures")
         self.chart = DamageChart()
         self.note = Static(id="note")
 
+    def entitle(self, subject: Text) -> None:
+        limits = self.limits
+        self._title.update(
+            Text.assemble(
+                subject,
+                f" · budget {limits.budget} · {limits.rules.name} rules  ",
+                ("r", f"bold {WARN}"),
+                (f" {limits.next_rules.name}", FAINT),
+            )
+        )
+
+    async def on_click(self, event: events.Click) -> None:
+        if self._title.region.contains_point(event.screen_offset):
+            await self.run_action("rules")
+
     def present(self, blueprint: Blueprint | None, problem: str = "") -> None:
-        rules, before = self.limits.rules, self.design
+        rules = self.limits.rules
         try:
             self.design = price(blueprint, rules) if blueprint else None
         except InputError as error:
             self.design, problem = None, str(error)
         self.chart.visible = self.design is not None
-        if self.design is None:
+        if self.design is None or blueprint is None:
             self.figures.update(Text(problem, BAD))
             return
-        self.figures.update(Text("\n").join(_figures(self.design, rules, self.limits.budget)))
-        if self.design != before:
+        costs = _costs(self.limits.quotes(blueprint), self.limits.budget)
+        self.figures.update(Text("\n").join([*costs, *_figures(self.design, rules)]))
+        if self._charted != (self.design, rules):
+            self._charted = self.design, rules
             self.chart.show(
                 *(damage_by_range(self.design, rules, running=r) for r in (False, True))
             )
@@ -82,10 +96,20 @@ class DesignScreen(Screen[T]):
             self.app.push_screen(TrialScreen(self.design, self.limits.rules))
 
 
-def _figures(design: Design, rules: Rules, budget: int) -> Iterator[Text]:
-    unit, spare = _cruising(design, rules), budget * THOUSANDTHS - design.cost
-    verdict = f"{decimal(abs(spare))} {'over' if spare < 0 else 'left'}"
-    yield _figure("Cost", decimal(design.cost), (verdict, f"bold {BAD}" if spare < 0 else GOOD))
+def _costs(quotes: list[Quote], budget: int) -> Iterator[Text]:
+    """Under the rules in use, and below that under each of the others."""
+    for each in quotes:
+        label = "Cost" if each is quotes[0] else f" {each.rules:.9}"
+        if each.cost is None:
+            yield _figure(label, "-", ("not legal", f"bold {BAD}"))
+            continue
+        spare = budget * THOUSANDTHS - each.cost
+        verdict = f"{decimal(abs(spare))} {'over' if spare < 0 else 'left'}"
+        yield _figure(label, decimal(each.cost), (verdict, f"bold {BAD}" if spare < 0 else GOOD))
+
+
+def _figures(design: Design, rules: Rules) -> Iterator[Text]:
+    unit = _cruising(design, rules)
     yield _figure("Tonnes", f"{unit.mass / THOUSANDTHS:.1f}")
     fired = after_firing(rules, unit, [Shot(index, "") for index in _powered(unit, rules)])
     for label, mobility in (
@@ -95,14 +119,14 @@ def _figures(design: Design, rules: Rules, budget: int) -> Iterator[Text]:
         stalls = design.flies and mobility < rules.flight.stall_speed * RANGE
         yield _figure(label, ranges(mobility), ("stalls" * stalls, f"bold {BAD}"))
     thick = thick_points(design.armor, rules)
-    yield _figure("Armor", str(sum(design.armor)), (f"{thick} thick" if thick else "", WARN))
+    surcharge = f"{thick} thick +{decimal(thick * rules.parts.thick_armor.cost)}"
+    yield _figure("Armor", str(sum(design.armor)), (surcharge * bool(thick), WARN))
     used, bays = bays_used(design.weapons, rules), hull_of(design.hull, rules).bays
     yield _figure("Bays", f"{used} of {bays}", (f"+{used - bays} bought" * (used > bays), WARN))
     weapon = main_weapon(rules, unit)
     yield _figure("Best range", str(weapon.battle_range)) if weapon else Text("No weapon", BAD)
-    if len(_powered(unit, rules)) < len(unit.mounts):
-        yield Text("Too little energy to fire all", BAD)
-    yield Text()
+    starved = len(_powered(unit, rules)) < len(unit.mounts)
+    yield Text("Too little energy to fire all" * starved, BAD)
     yield from ring(design.armor, (max(design.armor),) * 6, None, "", FRIEND)
 
 
@@ -182,6 +206,7 @@ class TrialScreen(ModalScreen[None]):
             (self._design.name, STRONG),
             f", at {decimal(self._design.cost)}, against the stock designs",
         )
+        yield Text(f"Under {self._rules.name} rules.")
         yield Text("Auto drives both, from each side of every stock map.\n", FAINT)
         for index, enemy in enumerate(self._enemies):
             yield _bar(enemy.name, self._scores[index] if index < len(self._scores) else None)

@@ -16,6 +16,7 @@ class Draft:
     """A change that would pass a limit on parts raises InputError, and changes nothing."""
 
     def __init__(self, blueprint: Blueprint, rules: Rules) -> None:
+        """A blueprint that these rules can build is taken as it is."""
         self.rules = rules
         self.blueprint = blueprint
         self.refit(blueprint.hull)
@@ -45,7 +46,8 @@ class Draft:
             hardpoints=tuple(name for name in old.hardpoints if name in loads_for(hull, rules)),
         )
         for internal in VITALS:
-            self.add_points(internal, 0)
+            if self.points(internal) < self._least(internal):
+                self.change(**{internal: None})
 
     def add_points(self, internal: str, step: int) -> None:
         least = self._least(internal)

@@ -36,13 +36,8 @@ def entries(shelf: Shelf) -> list[Entry]:
 
 def save(shelf: Shelf, blueprint: Blueprint, old: Entry | None) -> Entry:
     """Raises InputError. A renamed design's old file goes only once the new one is written."""
-    key = file_stem(blueprint.name)
-    if old and old.blueprint and old.blueprint.name == blueprint.name:
-        key = old.key  # a file that its author named keeps that name
-    path = shelf.files("design").get(key)
-    if key in shelf.stock_names("design") or path not in (None, old and old.path):
-        raise InputError(f"another design is called {blueprint.name}; change this one's name")
-    path = path or shelf.place_for("design", blueprint.name)
+    key = _key_for(check_free(shelf, blueprint.name, old), old)
+    path = shelf.files("design").get(key) or shelf.place_for("design", blueprint.name)
     try:
         write_atomically(path, design_file(blueprint))
     except OSError as error:
@@ -51,6 +46,20 @@ def save(shelf: Shelf, blueprint: Blueprint, old: Entry | None) -> Entry:
         with suppress(OSError):
             old.path.unlink()
     return Entry(key, blueprint, path)
+
+
+def check_free(shelf: Shelf, name: str, old: Entry | None) -> str:
+    """The name in its final form. Raises InputError if any design but `old` has it."""
+    key = _key_for(name := check_name(name), old)
+    path = shelf.files("design").get(key)
+    if key in shelf.stock_names("design") or path not in (None, old and old.path):
+        raise InputError(f"another design is called {name}; choose another name")
+    return name
+
+
+def _key_for(name: str, old: Entry | None) -> str:
+    """A file that its author named keeps that name."""
+    return old.key if old and old.blueprint and old.blueprint.name == name else file_stem(name)
 
 
 def delete(path: Path) -> None:
