@@ -8,7 +8,7 @@ from brg_tui.map.scenes import planning_picture
 from tests.support.client import duel
 from tests.support.live import until
 from tests.support.scenario import battle, field, own, unit
-from tests.tui.test_previews import client_of
+from tests.tui.staged import client_of
 
 
 async def test_an_attack_run_is_previewed_flown_and_fired(tmp_path):

@@ -8,25 +8,16 @@ from brg_engine.geometry import cell_of, center_of
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase
 from brg_maps.catalog import load_map, stock_names
-from brg_protocol.messages import Start, Status, Update
 from brg_tui.look.palette import PALETTES
+from brg_tui.map.animation import playback_picture
 from brg_tui.map.camera import Camera
 from brg_tui.map.rows import lay_out
-from brg_tui.map.scenes import planning_picture, playback_picture
-from brg_tui.model.battle import Battle
+from brg_tui.map.scenes import planning_picture
 from tests.support.effort import usually
 from tests.support.scenario import SURE_HITS, battle, field, fire, own, unit, wall
+from tests.tui.staged import client_of, update
 
 MAPS = usually(["hills", "river", "town", "forest"], stock_names("map"))
-
-
-def update(match):
-    return Update(Status("0" * 8, match.turn, match.phase, 0, (), None), match.view(0))
-
-
-def client_of(match):
-    names = tuple(seat.name for seat in match.setup.seats)
-    return Battle(Start("0" * 8, match.briefing(0), names), update(match))
 
 
 def random_cells(name, count):

@@ -1,5 +1,7 @@
 """How to play, in the player's own keys and the match's own numbers."""
 
+from collections import defaultdict
+
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
@@ -8,10 +10,10 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from brg_engine.types.rules import Rules
+from brg_engine.types.rules import Rules, Tactic
 from brg_tui.app import game_of
 from brg_tui.look.colors import FRIEND, WARN
-from brg_tui.model.words import rule_words
+from brg_tui.model.words import capital, repairs_at_resupply, rule_words
 from brg_tui.profile.commands import COMMANDS, STRIDE
 from brg_tui.widgets.key_bar import KeyBar
 
@@ -20,8 +22,8 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("", "Everyone seals a move, and all move at once. Then everyone fires at once."),
         ("", "Six armor facings wear away one by one: turn a fresh one to the enemy."),
         ("", "Weapons reach {arc} either side of the nose. Moving makes you harder to hit."),
-        ("", "Every {resupply_turn} repairs and rearms you. Hide behind a hill until then."),
     ),
+    "Tactics": (),
     "Moving": (
         ("{arrows}, click", "Pick a place; {far_up} moves by {stride}. Far is a standing order"),
         (" ", "Reversing costs {reversing}, and turning a little"),
@@ -56,7 +58,6 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("reactor", "Gives the energy that both moves the tank and fires lasers"),
         ("battery", "Keeps unspent energy for the next turn"),
         ("0-15 [24]", "A weapon's reach, and its rounds left"),
-        ("repair", "Points of repair left for the whole match"),
         ("took", "The damage that your side has seen an enemy take"),
     ),
     "The map": (
@@ -85,6 +86,33 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("??", "A refit. End a move beside it to trade one strength for another"),
     ),
 }
+_COUNTERS = {
+    Tactic.BRACE: "It is easy to hit, and its rear has no shield",
+    Tactic.SPRINT: "Overwatch fires before the dodge counts",
+    Tactic.OVERWATCH: "It misses its turn if they stand, or keep out of the cone",
+}
+
+
+def _by_rules(rules: Rules) -> dict[str, list[tuple[str, str]]]:
+    """The lines that only some rulesets have, by topic."""
+    lines: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    if repairs_at_resupply(rules):
+        idea = "Every {resupply_turn} repairs and rearms you. Hide behind a hill until then."
+        lines["The panel"].append(("repair", "Points of repair left for the whole match"))
+    else:
+        idea = "Every {resupply_turn} you get ammunition, but no repair."
+    lines["The idea"].append(("", idea))
+    if rules.drops:
+        drop = "A supply drop rearms a team and repairs {drop_repair} on each unit, if it has"
+        lines["The idea"].append(("", f"{drop} the only tanks in its circle when a turn ends."))
+        lines["The map"].append(("▼2  ▼!", "A supply drop that lands in two turns; one that has"))
+    for name in rules.tactics:
+        terms = f"{{{name}_gain}}. Price: {{{name}_price}}. {_COUNTERS[name]}"
+        lines["Tactics"].append((f"{{{name}}}  {capital(name)}", f"Gain: {terms}"))
+    if rules.tactics:
+        lines["Tactics"].append((" ", "One goes with a tank's move. Its key again takes it back"))
+        lines["The map"].append(('"', "The ground that your overwatch covers"))
+    return lines
 
 
 class HelpScreen(ModalScreen[None]):
@@ -92,6 +120,7 @@ class HelpScreen(ModalScreen[None]):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__()
+        self._by_rules = _by_rules(rules)
         self._numbers = rule_words(rules) | {"stride": str(STRIDE)}
 
     def compose(self) -> ComposeResult:
@@ -101,7 +130,9 @@ class HelpScreen(ModalScreen[None]):
             for title, rows in _HELP.items():
                 table = Table.grid(padding=(0, 1))
                 own = [(f"{{{n}}}", c.help[1]) for n, c in COMMANDS.items() if c.help[0] == title]
-                for keys, meaning in (*rows, *own):
+                if not (lines := (*rows, *self._by_rules.get(title, ()), *own)):
+                    continue
+                for keys, meaning in lines:
                     first = [Text(keys.format_map(names).ljust(14), WARN)] if keys else []
                     table.add_row(*first, Text(meaning.format_map(names)))
                 yield Static(Text(title, f"bold {FRIEND}"))

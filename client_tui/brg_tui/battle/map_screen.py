@@ -10,7 +10,9 @@ from textual.widgets import Static
 from brg_engine.types.views import Phase
 from brg_tui.battle.dialogs import LogScreen
 from brg_tui.dialogs.chat import TalkPanel
-from brg_tui.map.scenes import Overlay, planning_picture, playback_picture
+from brg_tui.map.animation import playback_picture
+from brg_tui.map.backdrop import Overlay
+from brg_tui.map.scenes import planning_picture
 from brg_tui.map.widgets import MapView, Minimap
 from brg_tui.model.battle import Battle
 from brg_tui.panels.advice import AdvicePanel, LogPanel
@@ -37,6 +39,7 @@ class MapScreen(Screen[int]):
         self._talk = TalkPanel(battle)
         self._zoom: dict[Phase, bool] = {}  # the player's choice of overview or not
         self._drawn_for: object = None
+        self._bound_for: object = None
         self._fresh_remarks = 0
         self._ticked = time.monotonic()
 
@@ -60,11 +63,18 @@ class MapScreen(Screen[int]):
             yield self.advice
             yield LogPanel(self.battle)
         yield self._talk
-        yield KeyBar()
+        yield self.key_bar()
         yield Static("Too small: make the window 80x24.\nYour plan is kept.", id="too-small")
 
     def above_the_map(self) -> ComposeResult:
         return ()
+
+    def key_bar(self) -> KeyBar:
+        return KeyBar()
+
+    def situation(self) -> tuple[object, ...]:
+        """Whatever the key bar depends on."""
+        return (self.battle.players.asker,)
 
     def on_mount(self) -> None:
         self.set_interval(_FRAME, self._tick)
@@ -79,9 +89,10 @@ class MapScreen(Screen[int]):
 
     def redraw(self) -> None:
         battle, view = self.battle, self.battle.view
-        situation = (view.turn, view.phase, battle.planner.selected, battle.players.asker)
-        if situation != self._drawn_for:
-            self._drawn_for, self.advice.inspected = situation, None
+        if (subject := (view.turn, view.phase, battle.planner.selected)) != self._drawn_for:
+            self._drawn_for, self.advice.inspected = subject, None
+        if (situation := (subject, self.situation())) != self._bound_for:
+            self._bound_for = situation
             self.refresh_bindings()
         clip = battle.playback.clip
         picture = (

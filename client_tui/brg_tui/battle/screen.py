@@ -3,7 +3,9 @@
 from brg_engine.geometry import Cell, Point, bearing, cell_of, center_of, distance
 from brg_engine.rulebook.power import jump_packs
 from brg_engine.rulebook.sites import HELD
+from brg_engine.rulebook.tactics import tactics_for
 from brg_engine.types.features import Kind
+from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Item
 from brg_engine.types.views import Phase, Result
 from brg_protocol.commands import Answer, Ping, Say
@@ -11,6 +13,7 @@ from brg_tui.app import game_of
 from brg_tui.battle.dialogs import LoadsScreen, QuitScreen
 from brg_tui.battle.gauntlet import GenerationScreen
 from brg_tui.battle.help import HelpScreen
+from brg_tui.battle.key_bar import BattleKeyBar
 from brg_tui.battle.map_screen import MapScreen
 from brg_tui.battle.results import ResultsScreen
 from brg_tui.dialogs.chat import ChatScreen
@@ -39,6 +42,12 @@ class BattleScreen(MapScreen):
     def on_mount(self) -> None:
         game_of(self).forget_keys()
 
+    def key_bar(self) -> BattleKeyBar:
+        return BattleKeyBar(self._switched_on)
+
+    def situation(self) -> tuple[object, ...]:
+        return *super().situation(), self._switched_on()
+
     def elapse(self, seconds: float) -> bool:
         if self.battle.is_watching and not self.is_active:
             return False  # a watcher who opens the log misses nothing
@@ -63,6 +72,8 @@ class BattleScreen(MapScreen):
                 return isinstance(plan, FlightPlan)
             case "propose":
                 return moving is not None
+            case "tactic":
+                return moving is not None and parameters[0] in tactics_for(battle.rules, moving)
             case "jump":
                 return moving is not None and jump_packs(moving) > 0
             case "loads":
@@ -149,6 +160,10 @@ class BattleScreen(MapScreen):
 
     def action_propose(self) -> None:
         self.battle.planner.propose(self.battle.adviser)
+        self.acted()
+
+    def action_tactic(self, name: str) -> None:
+        self.battle.planner.toggle_tactic(Tactic(name))
         self.acted()
 
     def action_jump(self) -> None:
@@ -280,6 +295,12 @@ class BattleScreen(MapScreen):
             if event.other_button and self.check_action("mortar", ()):
                 planner.aim_mortars()
         self.acted()
+
+    def _switched_on(self) -> set[str]:
+        plan = self.battle.planner.plan
+        if not isinstance(plan, MotionPlan):
+            return set()
+        return {plan.tactic} if plan.tactic else {"jump"} if plan.jump else set()
 
     def _take_pointed_place(self) -> Point:
         """Pointing at a far place to signal it is no order to drive there, unless to a group."""

@@ -8,6 +8,7 @@ GOOD = "#7fdc8a"
 WARN = "#ffd23f"
 BAD = "#ff7a70"
 FRIEND = "#5fd0ff"
+PRIZE = "#f0a0ff"
 ORIGIN_COLORS = {
     Origin.DOMINANT: BAD,
     Origin.MUTANT: "#ff9f40",

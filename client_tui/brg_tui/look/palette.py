@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from rich.color import ColorSystem
+from rich.color import ColorSystem, blend_rgb, parse_rgb_hex
 
 from brg_engine.types.maps import Terrain
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, WARN
@@ -29,12 +29,25 @@ class Ink(Enum):
     WRECK = auto()
     CURSOR = auto()
     PRIZE = auto()
+    SUPPLY = auto()
     OURS = auto()
     THEIRS = auto()
     DOMINANT = auto()
     MUTANT = auto()
     CROSSBREED = auto()
     NEW = auto()
+
+
+class Wash(Enum):
+    """What a tint over the ground says."""
+
+    REACH = auto()
+    WATCH = auto()
+    THEIR_REACH = auto()
+    THEIR_ARC = auto()
+    RISKY = auto()
+    DANGEROUS = auto()
+    DEADLY = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +58,17 @@ class Palette:
     paper: dict[Terrain, tuple[str, str]]
     glyphs: dict[Terrain, tuple[Color, Color]]
     inks: dict[Ink, tuple[str, Color]]
-    reach: Color = None
+    # Each wash's glyph color, and its papers from low ground to high, so that height still shows.
+    washes: dict[Wash, tuple[str, tuple[str, ...]]]
     outside: Color = None
     void: Color = None
     depth: ColorSystem | None = ColorSystem.TRUECOLOR  # None is no color at all
     text: dict[str, str] = field(default_factory=dict)  # stand-ins for the colors of text
+
+
+def _ramp(ink: str, low: str, high: str) -> tuple[str, tuple[str, ...]]:
+    ends, steps = (parse_rgb_hex(low[1:]), parse_rgb_hex(high[1:])), 4
+    return ink, tuple(blend_rgb(*ends, step / steps).hex for step in range(steps + 1))
 
 
 TRUE_COLOR = Palette(
@@ -95,6 +114,7 @@ TRUE_COLOR = Palette(
         Ink.WRECK: ("#b0a8a0", None),
         Ink.CURSOR: ("#ffffff", None),
         Ink.PRIZE: ("#200020", "#f0a0ff"),
+        Ink.SUPPLY: ("#f0a0ff", None),
         Ink.OURS: ("#ffffff", "#1f5fd0"),
         Ink.THEIRS: ("#ffffff", "#8a2a10"),
         Ink.DOMINANT: ("#ffffff", "#d62f2f"),
@@ -102,7 +122,15 @@ TRUE_COLOR = Palette(
         Ink.CROSSBREED: ("#202000", "#e8e860"),
         Ink.NEW: ("#002000", "#5fe070"),
     },
-    reach="#2f7480",
+    washes={
+        Wash.REACH: _ramp("#d8fbff", "#1c5566", "#6fb4b4"),
+        Wash.WATCH: _ramp("#ffe680", "#5c5416", "#b8a04a"),
+        Wash.THEIR_REACH: _ramp("#ffe0d8", "#84302c", "#d08070"),
+        Wash.THEIR_ARC: _ramp("#ffb090", "#523428", "#ac8060"),
+        Wash.RISKY: _ramp("#d8cc78", "#55501e", "#8c8440"),
+        Wash.DANGEROUS: _ramp("#ffc890", "#7c4618", "#b47838"),
+        Wash.DEADLY: _ramp("#ffb8b0", "#84201e", "#bc5048"),
+    },
     outside="#5a1530",
     void="#0c0f12",
 )
@@ -114,6 +142,10 @@ def _pair(one: int, other: int) -> tuple[str, str]:
 
 def _alone(one: int) -> tuple[str, None]:
     return f"color({one})", None
+
+
+def _steps(ink: int, *papers: int) -> tuple[str, tuple[str, ...]]:
+    return f"color({ink})", tuple(f"color({paper})" for paper in papers)
 
 
 COLORS_256 = Palette(
@@ -151,6 +183,7 @@ COLORS_256 = Palette(
         Ink.WRECK: _alone(248),
         Ink.CURSOR: _alone(231),
         Ink.PRIZE: _pair(16, 219),
+        Ink.SUPPLY: _alone(219),
         Ink.OURS: _pair(231, 26),
         Ink.THEIRS: _pair(231, 130),
         Ink.DOMINANT: _pair(231, 160),
@@ -158,7 +191,15 @@ COLORS_256 = Palette(
         Ink.CROSSBREED: _pair(16, 228),
         Ink.NEW: _pair(16, 77),
     },
-    reach="color(30)",
+    washes={
+        Wash.REACH: _steps(195, 23, 30, 37, 73),
+        Wash.WATCH: _steps(229, 94, 136, 142, 178),
+        Wash.THEIR_REACH: _steps(224, 88, 124, 167, 174),
+        Wash.THEIR_ARC: _steps(216, 52, 95, 131, 138),
+        Wash.RISKY: _steps(186, 58, 100),
+        Wash.DANGEROUS: _steps(223, 130, 166),
+        Wash.DEADLY: _steps(224, 88, 124),
+    },
     outside="color(53)",
     void="color(232)",
     depth=ColorSystem.EIGHT_BIT,
@@ -194,7 +235,15 @@ COLOR_BLIND = replace(
         Ink.BLAST: _pair(16, 230),
         Ink.THEIR_FIRE: _alone(208),
     },
-    reach="color(24)",
+    washes=COLORS_256.washes
+    | {
+        Wash.REACH: _steps(195, 24, 31, 38, 74),
+        Wash.THEIR_REACH: _steps(230, 130, 166, 172, 208),
+        Wash.THEIR_ARC: _steps(215, 58, 94, 95, 137),
+        Wash.RISKY: _steps(229, 58),
+        Wash.DANGEROUS: _steps(230, 130),
+        Wash.DEADLY: _steps(16, 214),
+    },
     outside="color(94)",
     text=COLORS_256.text
     | {GOOD: "color(75)", BAD: "color(208)", WARN: "color(229)", FRIEND: "color(153)"},
@@ -227,12 +276,22 @@ GLYPHS_ONLY = Palette(
         Ink.WRECK: ("white", None),
         Ink.CURSOR: ("bright_white", None),
         Ink.PRIZE: ("black", "bright_magenta"),
+        Ink.SUPPLY: ("bright_magenta", None),
         Ink.OURS: ("bright_white", "blue"),
         Ink.THEIRS: ("bright_white", "magenta"),
         Ink.DOMINANT: ("bright_white", "red"),
         Ink.MUTANT: ("black", "bright_red"),
         Ink.CROSSBREED: ("black", "yellow"),
         Ink.NEW: ("black", "bright_green"),
+    },
+    washes={
+        Wash.REACH: ("bright_cyan", ()),
+        Wash.WATCH: ("bright_yellow", ()),
+        Wash.THEIR_REACH: ("bright_red", ()),
+        Wash.THEIR_ARC: ("red", ()),
+        Wash.RISKY: ("yellow", ()),
+        Wash.DANGEROUS: ("red", ()),
+        Wash.DEADLY: ("bright_red", ()),
     },
     depth=ColorSystem.STANDARD,
     text={

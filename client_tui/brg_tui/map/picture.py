@@ -7,8 +7,19 @@ from itertools import pairwise
 from math import isqrt
 from typing import NamedTuple
 
-from brg_engine.geometry import RANGE, Cell, Point, between, cell_of, center_of, distance
+from brg_engine.geometry import (
+    RANGE,
+    Cell,
+    Point,
+    bearing,
+    between,
+    cell_of,
+    center_of,
+    distance,
+    swing,
+)
 from brg_engine.labels import is_friend
+from brg_engine.rulebook.field import from_center
 from brg_engine.rulebook.flight import Run
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.sight import can_see
@@ -16,7 +27,7 @@ from brg_engine.types.gauntlet import Origin
 from brg_engine.types.maps import Terrain
 from brg_engine.types.units import Design, Role, Unit
 from brg_engine.types.views import Contact, Field, View
-from brg_tui.look.palette import Ink
+from brg_tui.look.palette import Ink, Wash
 from brg_tui.model.words import arrow
 
 
@@ -92,6 +103,7 @@ class Picture:
     flashes: dict[Cell, Mark] = field(default_factory=dict)  # and over them
     beacons: dict[Cell, Mark] = field(default_factory=dict)  # marks to point to from the edge
     reach: frozenset[Cell] = frozenset()
+    washes: dict[Cell, Wash] = field(default_factory=dict)  # wherever `reach` is not
     cursor: Cell | None = None
     subjects: list[Point] = field(default_factory=list)  # to be kept in frame, chief first
 
@@ -128,11 +140,23 @@ class Picture:
         return cells
 
 
-def is_outside(closing: Field | None, cell: Cell, *, soon: bool = False) -> bool:
+def is_outside(ground: Ground, closing: Field | None, cell: Cell, *, soon: bool = False) -> bool:
     if closing is None:
         return False
     radius = closing.next_radius if soon else closing.radius
-    return distance(center_of(cell), closing.center) > radius
+    return from_center(ground, closing, center_of(cell)) > radius
+
+
+@lru_cache(maxsize=64)
+def fan(ground: Ground, at: Point, heading: int, arc: int, reach: range) -> frozenset[Cell]:
+    """The ground in sight that is within `arc` degrees of a heading, at these distances."""
+    return frozenset(
+        cell
+        for cell in lit_from(ground, at)
+        if distance(at, place := center_of(cell)) in reach
+        and abs(swing(heading, bearing(at, place))) <= arc
+        and ground.cost_at(cell)
+    )
 
 
 @lru_cache(maxsize=64)

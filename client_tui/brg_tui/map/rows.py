@@ -15,7 +15,7 @@ from brg_engine.geometry import Cell
 from brg_engine.rulebook.ground import Ground
 from brg_engine.types.maps import Terrain
 from brg_engine.types.views import Field
-from brg_tui.look.palette import Color, Ink, Palette
+from brg_tui.look.palette import Color, Ink, Palette, Wash
 from brg_tui.map.camera import Camera
 from brg_tui.map.picture import Mark, Picture, is_outside
 
@@ -28,9 +28,10 @@ _GLYPHS = {
     Terrain.BUILDING: "##",
 }
 _HEIGHTS = ("· ", ", ", ",,", "^ ", "^^")  # open ground, where there is no color to show height
+_WASH_SIGNS: dict[Wash | None, str] = {Wash.WATCH: '"', Wash.THEIR_ARC: "'"}
 
 GROUND, TRAIL, UNIT = range(3)
-_TRAILS = {Ink.PATH, Ink.AIM, Ink.OUR_FIRE, Ink.THEIR_FIRE, Ink.WRECK}
+_TRAILS = {Ink.PATH, Ink.AIM, Ink.OUR_FIRE, Ink.THEIR_FIRE, Ink.WRECK, Ink.SUPPLY}
 
 
 class Look(NamedTuple):
@@ -68,12 +69,19 @@ def _ground(picture: Picture, palette: Palette, cell: Cell, *, fog: bool) -> Loo
         paper = palette.paper.get(terrain, palette.levels[level])[fog]
     if terrain is Terrain.OPEN:
         text = "  " if fog else text if palette.levels else _HEIGHTS[min(level, len(_HEIGHTS) - 1)]
+    wash = picture.washes.get(cell)
     if cell in picture.reach:
-        text = "+" + ("" if terrain in (Terrain.OPEN, Terrain.ROAD) else text[0]).ljust(1)
-        color, paper = palette.inks[Ink.OUR_FIRE][0], palette.reach
-    if is_outside(picture.closing, cell):
+        text, wash = "+" + (_WASH_SIGNS.get(wash) or text[0].replace("·", " ")), Wash.REACH
+    elif wash is Wash.THEIR_REACH:
+        text = "-" + text[0].replace("·", " ")
+    elif wash:
+        text = text[0].replace("·", " ") + _WASH_SIGNS[wash]
+    if wash:
+        color, papers = palette.washes[wash]
+        paper = papers[min(level, len(papers) - 1)] if papers else None
+    if is_outside(picture.ground, picture.closing, cell):
         return Look(text[0] + "/", palette.inks[Ink.THEIR_FIRE][0], palette.outside)
-    if is_outside(picture.closing, cell, soon=True):
+    if is_outside(picture.ground, picture.closing, cell, soon=True):
         return Look(text[0] + "!", palette.inks[Ink.AIM][0], paper)
     return Look(text, color, paper)
 
@@ -96,7 +104,13 @@ def lay_out(picture: Picture, palette: Palette, camera: Camera, *, blocks: bool)
             grid[y][x] = look
 
     cursor = [picture.cursor] if picture.cursor else []
-    marked_cells = (*picture.reach, *picture.marks, *cursor, *reversed(picture.units))
+    marked_cells = (
+        *picture.washes,
+        *picture.reach,
+        *picture.marks,
+        *cursor,
+        *reversed(picture.units),
+    )
     for cell in (*marked_cells, *picture.flashes):
         if camera.shows(cell):
             put(cell, look_of(picture, palette, cell, lit=cell in lit))

@@ -20,10 +20,11 @@ from brg_engine.types.events import (
     Stop,
 )
 from brg_engine.types.features import Kind
+from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Design
 from brg_engine.types.views import Contact, Phase, View
 from brg_tui.model.playback import wrecks_in
-from brg_tui.model.words import capital, part
+from brg_tui.model.words import TACTIC_TAKEN, capital, part
 
 _ENDS = {Cause.CRASH: "lost in a crash", Cause.WITHDREW: "withdrawn: Aeros cannot fight on alone"}
 _STOPS = {
@@ -73,9 +74,11 @@ class History:
         self.lines: dict[int, list[Line]] = {}  # by turn
         self.own: set[str] = set()  # every unit that the player has commanded
         self.designs: dict[str, Design] = {}  # of every contact that was ever seen
+        self.tactics: dict[str, Tactic] = {}  # that enemies were seen to take in the last move
         self.wrecks: set[Cell] = set()
         self._team = team
         self._met: set[str] = set()
+        self._last_phase: Phase | None = None
 
     def add(self, view: View) -> None:
         self.own.update(unit.id for unit in view.units)
@@ -83,8 +86,13 @@ class History:
         if view.board and view.phase is Phase.MOTION:  # where units return, wrecks would pile up
             self.wrecks = set()
         self.wrecks |= {cell_of(wreck.at) for wreck in wrecks_in(view)}
+        if view.phase is Phase.FIRE:
+            seen = {c.id: c.sighting.tactic for c in view.contacts if c.sighting}
+            seen |= {unit.id: unit.tactic for unit in view.allies if not is_friend(unit.id)}
+            self.tactics = {name: tactic for name, tactic in seen.items() if tactic}
         for line in self._tell(view):
             self.write(last_resolved(view), line)
+        self._last_phase = view.phase
 
     def write(self, turn: int, line: Line) -> None:
         self.lines.setdefault(turn, []).append(line)
@@ -95,8 +103,11 @@ class History:
         for shot in shots:
             volleys[shot.attacker, shot.target].append(shot)
         taken = _taken([shot for shot in shots if shot.target in self.own and shot.damage])
+        moving = view.phase is Phase.FIRE or self._last_phase is Phase.MOTION
+        how = " from overwatch" * moving
+        taken = taken and taken + " on overwatch" * moving
         for volley in volleys.values():
-            line = self._volley(volley)
+            line = self._volley(volley, how)
             if line.tone is Tone.BAD:  # the first hit on the player sums up all of them
                 line, taken = line._replace(brief=taken), ""
             yield line
@@ -116,6 +127,9 @@ class History:
                 f"{c.id} ({c.sighting.design.name if c.sighting else 'relayed'})" for c in new
             )
             yield Line(f"Contact: {text}.", Tone.PLAIN, f"contact {', '.join(c.id for c in new)}")
+        if view.phase is Phase.FIRE and self.tactics:
+            text = ", ".join(f"{self._name(n)} {TACTIC_TAKEN[t]}" for n, t in self.tactics.items())
+            yield Line(f"{capital(text)}.", Tone.PLAIN)
 
     def _is_news(self, contact: Contact) -> bool:
         drone = contact.sighting and contact.sighting.design.drone
@@ -136,7 +150,9 @@ class History:
     def _own_news(self, event: Moved | Burned | Resupplied) -> Iterator[Line]:
         who = self._subject(event.unit)
         if isinstance(event, Resupplied):
-            text = f"{who} resupplied" + (f", {event.repaired} repaired" if event.repaired else "")
+            text = f"{who} rearmed"
+            if event.repaired:
+                text = f"{who} resupplied, {event.repaired} repaired"
             yield Line(f"{text}.", Tone.GOOD, text)
         elif isinstance(event, Burned):
             text = f"{who} burned for {event.damage} outside the field"
@@ -145,21 +161,21 @@ class History:
             text = f"{who} {_STOPS[event.stop]}"
             yield Line(f"{text}.", Tone.PLAIN, text)
 
-    def _volley(self, shots: list[Fired]) -> Line:
+    def _volley(self, shots: list[Fired], how: str) -> Line:
         attacker, target = shots[0].attacker, shots[0].target
         mine, at_me = attacker in self.own, target in self.own
         who, whom = self._name(attacker), self._name(target)
         weapons = _list([shot.weapon for shot in shots if shot.weapon])
         if target is None:
-            text = f"{who} fired at something out of sight"
+            text = f"{who} fired{how} at something out of sight"
             return Line(f"{capital(text)} ({weapons}).", Tone.PLAIN, text if mine else "")
         hits = [shot for shot in shots if shot.outcome is Outcome.HIT]
         stopped = sum(shot.outcome is Outcome.INTERCEPTED for shot in shots)
         note = f"; point defense stopped {stopped}" if stopped else ""
         if not hits:
-            text = f"{who} missed {whom}"
+            text = f"{who} missed {whom}{how}"
             return Line(f"{capital(text)} ({weapons}{note}).", Tone.PLAIN, text if mine else "")
-        brief = f"{who} hit {whom} for {sum(shot.damage for shot in hits)}"
+        brief = f"{who} hit {whom}{how} for {sum(shot.damage for shot in hits)}"
         facings = _list([shot.facing.label for shot in hits if shot.facing is not None])
         text = brief + (f" on the {facings}" if facings else "")
         if weapons:

@@ -23,10 +23,13 @@ class Clip:
 
     @property
     def seconds(self) -> float:
-        if self.before.phase is Phase.MOTION:
-            return _MOTION_SECONDS
         eventful = any(isinstance(event, Fired | Destroyed) for event in self.after.events)
-        return _FIRE_SECONDS if eventful else 0
+        return _MOTION_SECONDS * (self.before.phase is Phase.MOTION) + _FIRE_SECONDS * eventful
+
+    @property
+    def driving(self) -> float:
+        """The share of it in which units move. The rest shows fire, which may be overwatch's."""
+        return _MOTION_SECONDS / self.seconds if self.before.phase is Phase.MOTION else 0
 
 
 class Playback:

@@ -3,7 +3,15 @@
 from collections import Counter
 
 from brg_engine.geometry import RANGE
-from brg_engine.types.rules import JUMP_PACK, POINT_DEFENSE, STEALTH, Delivery, Rules, Weapon
+from brg_engine.types.rules import (
+    JUMP_PACK,
+    POINT_DEFENSE,
+    STEALTH,
+    Delivery,
+    Rules,
+    Tactic,
+    Weapon,
+)
 from brg_engine.types.units import Design
 
 _ARROWS = "↑↗→↘↓↙←↖"
@@ -14,6 +22,7 @@ _DELIVERIES = {
     Delivery.INDIRECT: "; needs no sight",
     Delivery.ANTI_AIR: "; once, at an Aero",
 }
+TACTIC_TAKEN = {Tactic.BRACE: "braced", Tactic.SPRINT: "sprinted", Tactic.OVERWATCH: "watched"}
 
 
 def ranges(length: int) -> str:
@@ -52,6 +61,32 @@ def about_part(name: str, rules: Rules) -> str:
     }.get(name, "")
 
 
+def tactic_gain(tactic: Tactic, rules: Rules) -> str:
+    terms = rules.tactics[tactic]
+    gains = {
+        f"fire as they cross ±{terms.cone}°": terms.cone,
+        f"{terms.mobility}% move": terms.mobility > 100,
+        f"+{terms.aim} aim": terms.aim,
+        f"-{terms.dodge} to their chance": terms.dodge,
+        f"-{terms.shield}% damage from the front": terms.shield,
+    }
+    return ", ".join(text for text, applies in gains.items() if applies) or "nothing"
+
+
+def tactic_price(tactic: Tactic, rules: Rules) -> str:
+    terms = rules.tactics[tactic]
+    prices = {
+        "you can only turn": not terms.mobility,
+        f"{terms.mobility}% move": 0 < terms.mobility < 100,
+        "no other shot" if terms.cone else "no shot this turn": not terms.fires,
+    }
+    return ", ".join(text for text, applies in prices.items() if applies) or "none"
+
+
+def repairs_at_resupply(rules: Rules) -> bool:
+    return bool(rules.resupply.repair and rules.resupply.stock)
+
+
 def capital(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters as they are."""
     return text[:1].upper() + text[1:]
@@ -71,4 +106,7 @@ def rule_words(rules: Rules) -> dict[str, str]:
         "jump_ranges": f"{rules.motion.jump} range{'s' * (rules.motion.jump != 1)}",
         "capture_turns": "Two turns" if capture == 2 else turns(capture),
         "stall_speed": str(rules.flight.stall_speed),
+        "drop_repair": str(rules.drops.repair if rules.drops else 0),
+        **{f"{tactic}_gain": tactic_gain(tactic, rules) for tactic in rules.tactics},
+        **{f"{tactic}_price": tactic_price(tactic, rules) for tactic in rules.tactics},
     }

@@ -135,6 +135,9 @@ def _describe(battle: Battle, cell: Cell) -> Text:
         for s in sites
         if distance(s.at, center_of(cell)) <= s.radius
     ]
+    drop, numbers = view.drop, battle.rules.drops
+    if drop and numbers and distance(drop.at, center_of(cell)) <= drop.radius:
+        who.append(f"drop: hold it alone to rearm, and repair {numbers.repair} each")
     return Text.assemble(*(f"{one} · " for one in who), (f"{cell} {', '.join(notes)}", FAINT))
 
 
@@ -147,7 +150,7 @@ def _terrain_notes(battle: Battle, cell: Cell) -> Iterator[str]:
     if unit:
         yield f"range {ranges(distance(unit.at, place))}"
         yield "in sight" if in_sight(ground, unit.at, unit.run, place, ()) else "out of sight"
-    if is_outside(battle.view.field, cell):
+    if is_outside(ground, battle.view.field, cell):
         yield "outside the field"
     if cell in battle.history.wrecks:
         yield "a wreck"

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_engine.geometry import RANGE, Point, cell_of
-from brg_engine.rulebook.gunnery import line_to, odds, why_not
+from brg_engine.rulebook.gunnery import damage_of, line_to, odds, why_not
 from brg_engine.types.rules import POINT_DEFENSE
 from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.plans.fire import FirePlan
-from brg_tui.model.words import part, ranges
+from brg_tui.model.words import TACTIC_TAKEN, part, ranges
 from brg_tui.panels.panel import clickable
 
 _FRONT = (Facing.FRONT_LEFT, Facing.FRONT, Facing.FRONT_RIGHT)
@@ -20,6 +20,9 @@ _REAR = (Facing.REAR_LEFT, Facing.REAR, Facing.REAR_RIGHT)
 
 
 def fire_advice(plan: FirePlan, keys: dict[str, str]) -> Iterator[Text]:
+    if plan.unit.tactic and not plan.may_fire:
+        yield Text(f"No shot: it {TACTIC_TAKEN[plan.unit.tactic]} this turn.", STRONG)
+        return
     contacts = {contact.id: contact for contact in plan.targets}
     aims = {
         s.mount: contacts[s.target] if isinstance(s.target, str) else s.target for s in plan.shots
@@ -61,12 +64,14 @@ def _headline(
         line.append(f"{target.id}: {_why_silent(plan, mounts[0])}. ", WARN)
     shot = line_to(unit, chief)
     line.append(f"{'Fire at' if mounts else 'Hold fire on'} {_name(chief)}", STRONG)
+    line.append(f" ({TACTIC_TAKEN[shot.tactic]})" if shot.tactic else "", WARN)
     line.append(f", {'closest' if shot.airborne or unit.run else 'range'} {ranges(shot.apart)}")
     if isinstance(chief, Contact) and chief.sighting and chief.sighting.design.drone:
         line.append(": any hit destroys it")
     elif isinstance(chief, Contact) and (seen := chief.sighting) and shot.facing is not None:
         facing = shot.facing
-        most = sum(plan.rules.weapons[plan.guns[index].weapon].damage for index in mounts)
+        weapons = [plan.rules.weapons[plan.guns[index].weapon] for index in mounts]
+        most = sum(damage_of(plan.rules, weapon, shot) for weapon in weapons)
         line.append(f": up to {most} on its" if most else ": it shows its")
         line.append(
             f" {facing.label} ({seen.armor[facing]})", GOOD if most > seen.armor[facing] else ""
@@ -89,14 +94,16 @@ def _name(aim: Contact | Point) -> str:
 def _odds(plan: FirePlan, name: str, aim: Contact | Point) -> Text:
     weapon = plan.rules.weapons[name]
     seen = aim.sighting if isinstance(aim, Contact) else None
-    terms = odds(plan.rules, plan.unit, weapon, line_to(plan.unit, aim))
+    shot = line_to(plan.unit, aim)
+    terms, damage = odds(plan.rules, plan.unit, weapon, shot), damage_of(plan.rules, weapon, shot)
     line = Text()
     color = GOOD if terms.chance >= 60 else WARN if terms.chance >= 30 else BAD
     line.append(f"{'' if seen else 'up to '}{terms.chance}%", f"bold {color}")
-    line.append(f" for {weapon.damage}")
+    line.append(f" for {damage}").append(f", not {weapon.damage}" * (damage < weapon.damage), WARN)
     costs = {"range": terms.falloff, "evasion": terms.evasion, "control": terms.control}
-    costs |= {"blind": terms.blind, "dust": terms.dust}
-    sums = "".join(f" -{cost} {label}" for label, cost in costs.items() if cost)
+    costs |= {"blind": terms.blind, "dust": terms.dust, "dodge": terms.dodge}
+    sums = f" +{terms.aim} aim" if terms.aim else ""
+    sums += "".join(f" -{cost} {label}" for label, cost in costs.items() if cost)
     line.append(f"  ({terms.accuracy} accuracy{sums}{'' if seen else ', evasion unknown'})", FAINT)
     if weapon.is_missile and seen and POINT_DEFENSE in seen.design.systems:
         line.append(f" {plan.rules.fire.point_defense}% shot down", WARN)

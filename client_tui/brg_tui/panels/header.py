@@ -11,8 +11,8 @@ from brg_engine.rulebook.sites import HELD, is_within
 from brg_engine.types.board import ATTACKERS, Board, Site
 from brg_engine.types.features import Kind
 from brg_engine.types.views import Briefing, Phase
-from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG, WARN
-from brg_tui.model.words import part, turns
+from brg_tui.look.colors import BAD, FAINT, FRIEND, PRIZE, STRONG, WARN
+from brg_tui.model.words import part, repairs_at_resupply, turns
 from brg_tui.panels.panel import Panel
 
 _PHASES = {
@@ -21,13 +21,20 @@ _PHASES = {
     Phase.OVER: (" OVER ", "bold #000000 on #cccccc"),
 }
 _SOON = 5  # turns
+_DOT = Text.assemble((" · ", FAINT))
 
 
 class Header(Panel):
     def lines(self) -> Iterator[Text]:
+        """A note that does not fit is left out whole, so the most pressing come first."""
         view = self.battle.view
-        lead = Text.assemble((f" Turn {view.turn} ", STRONG), _PHASES[view.phase], " ")
-        yield lead + Text(" · ", FAINT).join(self.notes())
+        line = Text.assemble((f" Turn {view.turn} ", STRONG), _PHASES[view.phase], " ")
+        for index, note in enumerate(self.notes()):
+            if not index:
+                line += note
+            elif line.cell_len + len(_DOT) + note.cell_len <= self.size.width:
+                line += _DOT + note
+        yield line
 
     def notes(self) -> Iterator[Text]:
         battle, view = self.battle, self.battle.view
@@ -39,25 +46,33 @@ class Header(Panel):
         if battle.deadline is not None:
             seconds = max(0, math.ceil(battle.deadline - time.monotonic()))
             yield Text(f"{seconds // 60}:{seconds % 60:02}", BAD if seconds <= 5 else "")
-        if view.board:
-            yield from standing(battle.briefing, view.board, battle.side)
-        wait = view.resupply_turn - view.turn
-        keys, unit = self.keys, battle.unit
-        yield Text(f"resupply in {wait}" if wait else "resupply this turn")
-        if not wait and view.phase is Phase.MOTION and view.units and unit and unit.hardpoints:
-            yield Text(f"{keys['loads']} chooses loads", WARN)
-        if view.field:
-            wait = view.field.starts_in
-            yield Text(f"field closes in {wait}" if wait else "field closing", WARN)
-        if (roster := battle.players.roster) and roster.spectators and not battle.spectator:
-            yield Text(f"{len(roster.spectators)} watching", FAINT)
         if battle.is_watching:
             yield Text("watching", WARN)
         elif battle.sealed is not None and not battle.is_committed:
-            yield Text(f"changed: {keys['commit']} commits again", WARN)
+            yield Text(f"changed: {self.keys['commit']} commits again", WARN)
         elif battle.sealed is not None:
-            names = ", ".join(battle.names[seat] for seat in battle.awaited)
-            yield Text(f"waiting for {names}" if names else "committed", WARN)
+            names = Text(", ".join(battle.names[seat] for seat in battle.awaited), WARN)
+            names.truncate(self.size.width // 2, overflow="ellipsis")
+            yield Text("waiting for ", WARN) + names if names else Text("committed", WARN)
+        if view.board:
+            yield from standing(battle.briefing, view.board, battle.side)
+        yield from self._countdowns()
+        if (roster := battle.players.roster) and roster.spectators and not battle.spectator:
+            yield Text(f"{len(roster.spectators)} watching", FAINT)
+
+    def _countdowns(self) -> Iterator[Text]:
+        view, rules, unit = self.battle.view, self.battle.rules, self.battle.unit
+        if view.field:
+            wait = view.field.starts_in
+            yield Text(f"field closes in {wait}" if wait else "field closing", WARN)
+        if view.drop and rules.drops:
+            when = f"in {view.drop.lands_in}" if view.drop.lands_in else "now"
+            yield Text(f"▼ drop {when}: repairs {rules.drops.repair}", PRIZE)
+        what = "resupply" if repairs_at_resupply(rules) else "ammo"
+        wait = view.resupply_turn - view.turn
+        yield Text(f"{what} in {wait}" if wait else f"{what} this turn", FAINT)
+        if not wait and view.phase is Phase.MOTION and view.units and unit and unit.hardpoints:
+            yield Text(f"{self.keys['loads']} chooses loads", WARN)
 
 
 class GoalPanel(Panel):

@@ -1,4 +1,4 @@
-"""What a planned move would do, in three lines."""
+"""What a planned move would do, in three lines, and one more for a tactic."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from rich.text import Text
 
 from brg_auto.tactics.targeting import main_weapon, nearest_first
 from brg_engine.geometry import RANGE, distance
+from brg_engine.rulebook.field import from_center
 from brg_engine.rulebook.gunnery import can_fire, facing_struck, line_to, odds, why_not
 from brg_engine.rulebook.sight import can_see
 from brg_engine.types.events import Stop
@@ -15,9 +16,9 @@ from brg_engine.types.orders import Reverse
 from brg_engine.types.rules import Delivery
 from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact, View
-from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.look.colors import BAD, FAINT, GOOD, PRIZE, STRONG, WARN
 from brg_tui.model.plans.motion import MotionPlan
-from brg_tui.model.words import arrow, ranges
+from brg_tui.model.words import arrow, capital, ranges, tactic_gain, tactic_price
 from brg_tui.panels.panel import health
 
 _MOST_THREATS = 6
@@ -25,6 +26,14 @@ _MOST_THREATS = 6
 
 def motion_advice(plan: MotionPlan, view: View, keys: dict[str, str]) -> Iterator[Text]:
     yield _move(plan, view, keys)
+    if plan.tactic:
+        rules = plan.ground.rules
+        yield Text.assemble(
+            ("Gain: ", FAINT),
+            (tactic_gain(plan.tactic, rules), GOOD),
+            (" · Price: ", FAINT),
+            (tactic_price(plan.tactic, rules), WARN),
+        )
     live = nearest_first(plan.moved_unit, (c for c in view.contacts if not c.age))
     aeros, live = [c.id for c in live if c.altitude], [c for c in live if not c.altitude]
     if live:
@@ -41,7 +50,7 @@ def motion_advice(plan: MotionPlan, view: View, keys: dict[str, str]) -> Iterato
 def _move(plan: MotionPlan, view: View, keys: dict[str, str]) -> Text:
     track = plan.track
     line, remark = Text("Hold position.", STRONG), _remark(plan, view, keys)
-    if not (track.legs or plan.goal or plan.proposal):
+    if not (track.legs or plan.goal or plan.proposal or plan.tactic):
         verb = "jump" if plan.jump else "drive"
         hint = Text(
             f"{keys['arrows']} or a click pick a place to {verb} to; [{keys['propose']}] asks Auto."
@@ -50,26 +59,32 @@ def _move(plan: MotionPlan, view: View, keys: dict[str, str]) -> Text:
     moved = distance(plan.unit.at, track.at)
     backward = any(isinstance(leg, Reverse) for leg in track.legs)
     verb = "Jump" if track.flights else "Reverse" if backward else "Drive"
+    action = f"{verb} {ranges(moved)}" if moved else "Stay"
     return Text.assemble(
-        (f"{verb} {ranges(moved)}" if moved else "Stay", STRONG),
+        (f"{capital(plan.tactic)}: {action.lower()}" if plan.tactic else action, STRONG),
         f", facing {track.heading}° {arrow(track.heading)}",
-        (f" · {ranges(track.mobility)} move left", FAINT),
-        *((" · ", remark) if remark else ()),
+        " · " if remark or not plan.is_rooted else "",
+        remark or ("" if plan.is_rooted else f"{ranges(track.mobility)} move left", FAINT),
     )
 
 
 def _remark(plan: MotionPlan, view: View, keys: dict[str, str]) -> Text | None:
-    track = plan.track
-    if view.field and distance(track.at, view.field.center) > view.field.radius:
+    track, field, drop = plan.track, view.field, view.drop
+    if field and from_center(plan.ground, field, track.at) > field.radius:
         return Text("outside the field: you will burn", f"bold {BAD}")
     if plan.proposal:
         return Text(f"Auto: {plan.proposal.reason}", GOOD)
     if plan.is_standing:
         return Text(f"then on to {plan.goal}; {keys['undo']} cancels", WARN)
-    if view.field and distance(track.at, view.field.center) > view.field.next_radius:
+    if field and from_center(plan.ground, field, track.at) > field.next_radius:
         return Text("the field closes here next", WARN)
     if not plan.arrives:
         return Text("blocked" if track.stop is Stop.BLOCKED else "no way there", BAD)
+    if drop and distance(track.at, drop.at) <= drop.radius:
+        wait = (
+            f"lands here in {drop.lands_in}" if drop.lands_in else "is yours if no enemy is on it"
+        )
+        return Text(f"the drop {wait}", PRIZE)
     return None
 
 
@@ -109,6 +124,8 @@ def _prospect(plan: MotionPlan, enemies: list[Contact]) -> Text:
     weapon = main_weapon(rules, unit)
     if weapon is None:
         return Text("No weapon can fire until resupply.", BAD) if unit.mounts else Text()
+    if plan.tactic and not rules.tactics[plan.tactic].fires:
+        return Text()
     mount = next(m for m in unit.mounts if rules.weapons[m.weapon] is weapon and can_fire(rules, m))
     shots = [
         replace(line_to(unit, enemy), in_sight=can_see(plan.ground, unit.at, enemy.at))

@@ -9,6 +9,7 @@ from brg_auto.tactics.targeting import nearest_first
 from brg_engine.geometry import RANGE, distance
 from brg_engine.labels import is_friend
 from brg_engine.rulebook.gunnery import line_to
+from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, ORIGIN_COLORS, STRONG, WARN
@@ -16,12 +17,21 @@ from brg_tui.map.picture import contact_mark
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
-from brg_tui.model.words import armament, arrow, part, ranges, reach
+from brg_tui.model.words import (
+    TACTIC_TAKEN,
+    armament,
+    arrow,
+    part,
+    ranges,
+    reach,
+    repairs_at_resupply,
+)
 from brg_tui.panels.panel import Panel, clickable, heading, health, ring
 
 _TITLE = 14
 _PAIRS = (("chassis", "control"), ("life_support", "reactor"), ("battery", "energy"))
 _NAME = 9
+_SHORT = {Tactic.BRACE: "brace", Tactic.SPRINT: "sprint", Tactic.OVERWATCH: "watch"}
 
 
 class UnitPanel(Panel):
@@ -51,9 +61,11 @@ class UnitPanel(Panel):
         yield from self._weapons(unit)
         counts = Counter(part(point.load) for point in unit.hardpoints if point.load)
         loads = [f"{count}× {load}".removeprefix("1× ") for load, count in counts.items()]
-        yield Text.assemble(("repair ", FAINT), f"{unit.repair_stock:<5}", ", ".join(loads))
-        if unit.design.systems:
-            yield Text(", ".join(map(part, unit.design.systems)))
+        if repairs_at_resupply(self.battle.rules):
+            yield Text.assemble(("repair ", FAINT), f"{unit.repair_stock:<5}", ", ".join(loads))
+            loads = []
+        if extras := [*loads, *map(part, unit.design.systems)]:
+            yield Text(", ".join(extras))
 
     def _weapons(self, unit: Unit) -> Iterator[Text]:
         for name in dict.fromkeys(mount.weapon for mount in unit.mounts):
@@ -108,6 +120,8 @@ class ContactsPanel(Panel):
         line = _row(contact_mark(contact).text, name, distance(unit.at, contact.at), color)
         if contact.age:
             line.append(f"{contact.age} ago".rjust(6), FAINT)
+        elif contact.sighting and contact.sighting.tactic:
+            line.append(_SHORT[contact.sighting.tactic].rjust(7), WARN)
         else:
             line.append(f"{contact.sighting.absorbed if contact.sighting else contact.dealt:>6}")
         if contact.id == (battle.planner.team_target or battle.view.team_target):
@@ -146,7 +160,10 @@ class EnemyPanel(Panel):
         target = [plan.target] if isinstance(plan, FirePlan) and plan.target else []
         for contact in target + nearest_first(unit, battle.view.contacts):
             if seen := contact.sighting:
-                yield Text(f"{contact.id} {seen.design.name}", f"bold {BAD}")
+                tactic = f" {TACTIC_TAKEN[seen.tactic]}" if seen.tactic else ""
+                yield Text.assemble(
+                    (f"{contact.id} {seen.design.name}", f"bold {BAD}"), (tactic, WARN)
+                )
                 shown = line_to(unit, contact).facing
                 if not seen.design.drone:
                     yield from ring(seen.armor, seen.design.armor, shown, ">")

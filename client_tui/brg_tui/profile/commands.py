@@ -38,6 +38,9 @@ COMMANDS = {
         )
         for name, (dx, dy) in ARROWS.items()
     },
+    "brace": Command("b", "Brace", {"tactic('brace')": "Brace"}),
+    "sprint": Command("f", "Sprint", {"tactic('sprint')": "Sprint"}),
+    "overwatch": Command("w", "Overwatch", {"tactic('overwatch')": "Overwatch"}),
     "face_left": Command("left_square_bracket,comma", "Face left, or dive", {"turn(-1)": ""}),
     "face_right": Command(
         "right_square_bracket,full_stop",

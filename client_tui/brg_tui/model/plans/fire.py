@@ -59,6 +59,11 @@ class FirePlan:
         return any(_expected_damage(self.rules, unit, target) for target in self.targets)
 
     @property
+    def may_fire(self) -> bool:
+        """Whether its tactic leaves it the fire phase."""
+        return self.unit.tactic is None or self.rules.tactics[self.unit.tactic].fires
+
+    @property
     def mortars(self) -> list[int]:
         return [
             index
@@ -110,7 +115,7 @@ class FirePlan:
     def obstacle(self) -> str | None:
         """Why a target that is within the first weapon's reach cannot be fired on."""
         target, unit = self.target, self.unit
-        if target is None or not unit.mounts:
+        if target is None or not unit.mounts or not self.may_fire:
             return None
         line = line_to(unit, target)
         if line.apart > self.rules.weapons[unit.mounts[0].weapon].max_range * RANGE:

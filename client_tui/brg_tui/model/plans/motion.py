@@ -1,4 +1,4 @@
-"""One unit's move as the player plans it: a place, a final facing, and perhaps a jump."""
+"""One unit's move as the player plans it: a place, a final facing, and a jump or a tactic."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -12,7 +12,9 @@ from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of,
 from brg_engine.rulebook.driving import Track, follow, turn_cost
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.power import energy_after_move
+from brg_engine.rulebook.tactics import with_tactic
 from brg_engine.types.orders import Order
+from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Unit
 
 _ONE_MOVE = 16  # cells of a route, which is more than a move covers
@@ -23,6 +25,7 @@ class Course(NamedTuple):
 
     goal: Cell
     via: Cell  # the goal itself, or a place near it that the whole group heads for
+    tactic: Tactic | None = None  # kept up only while no enemy is in sight
 
 
 @dataclass(frozen=True)
@@ -37,12 +40,17 @@ class MotionPlan:
     jump: bool = False
     proposal: Order | None = None
     via: Cell | None = None  # as in a Course; None while the player is pointing
+    tactic: Tactic | None = None
 
     def blank(self) -> "MotionPlan":
         return MotionPlan(self.ground, self.unit, self.enemy)
 
     def going_to(self, cell: Cell, via: Cell | None = None) -> "MotionPlan":
+        """A unit that must stand turns toward the cell instead."""
         goal = None if cell == cell_of(self.unit.at) else cell
+        if self.is_rooted:
+            face = goal and bearing(self.unit.at, center_of(goal))
+            return replace(self, face=face, proposal=None)
         return replace(self, goal=goal, via=via, proposal=None)
 
     def facing(self, heading: int) -> "MotionPlan":
@@ -51,22 +59,41 @@ class MotionPlan:
 
     def jumping(self) -> "MotionPlan":
         plan = self._adopted()
-        return replace(plan, jump=not plan.jump)
+        return replace(plan, jump=not plan.jump, tactic=None)
+
+    def using(self, tactic: Tactic | None) -> "MotionPlan":
+        plan = self._adopted()
+        plan = replace(plan, tactic=tactic, jump=plan.jump and tactic is None)
+        return replace(plan, goal=None, via=None) if plan.is_rooted else plan
+
+    def following(self, proposal: Order) -> "MotionPlan":
+        return replace(self.blank(), proposal=proposal, tactic=proposal.tactic)
+
+    def resuming(self, course: Course) -> "MotionPlan":
+        plan = self if self.enemy else self.using(course.tactic)
+        return plan.going_to(course.goal, course.via)
+
+    @cached_property
+    def mover(self) -> Unit:
+        """The unit as it would set out."""
+        return with_tactic(self.ground.rules, self.unit, self.tactic)
+
+    @property
+    def is_rooted(self) -> bool:
+        return self.tactic is not None and not self.ground.rules.tactics[self.tactic].mobility
 
     @cached_property
     def track(self) -> Track:
         if self.proposal:
-            return follow(self.ground, self.unit, self.proposal.legs)
+            return follow(self.ground, self.mover, self.proposal.legs)
         if self.goal is not None:
             return self._best_track(self.goal)
-        track = Track(self.ground, self.unit)
-        if self.face is not None:
-            track.turn(self.face)
-        return track
+        track = Track(self.ground, self.mover)
+        return track if self.face is None and self.tactic is None else self._finish(track)
 
     @property
     def order(self) -> Order:
-        return self.proposal or Order(self.unit.id, legs=tuple(self.track.legs))
+        return self.proposal or Order(self.unit.id, legs=tuple(self.track.legs), tactic=self.tactic)
 
     @property
     def arrives(self) -> bool:
@@ -81,7 +108,7 @@ class MotionPlan:
     def course(self) -> Course | None:
         if self.goal is None or not self.is_standing:
             return None
-        return Course(self.goal, self._shared_way or self.goal)
+        return Course(self.goal, self._shared_way or self.goal, self.tactic)
 
     @cached_property
     def onward(self) -> list[Cell]:
@@ -94,21 +121,26 @@ class MotionPlan:
             return routes.route(end, len(self.ground.costs)) or []
         return route[route.index(min(route, key=lambda cell: dist(cell, end))) + 1 :]
 
-    @property
+    @cached_property
     def moved_unit(self) -> Unit:
         """The unit as it would stand in the fire phase."""
-        unit, track = self.unit, self.track
+        unit, track = self.mover, self.track
         energy = energy_after_move(unit, unit.mobility - track.mobility, self.ground.rules)
-        return structs.replace(unit, at=track.at, heading=track.heading, energy=energy)
+        moved = distance(unit.at, track.at)
+        return structs.replace(unit, at=track.at, heading=track.heading, energy=energy, moved=moved)
 
     @property
     def reach(self) -> frozenset[Cell]:
+        if self.is_rooted:
+            return frozenset()
         return _reach(replace(self, goal=None, via=None, proposal=None))
 
     def _adopted(self) -> "MotionPlan":
         """The plan as the player's own, so that a proposal can be adjusted."""
         if self.proposal is None:
             return self
+        if self.is_rooted:
+            return replace(self, face=self.track.heading, proposal=None)
         return replace(self.going_to(cell_of(self.track.at)), jump=bool(self.track.flights))
 
     def _best_track(self, goal: Cell) -> Track:
@@ -119,7 +151,7 @@ class MotionPlan:
             return max(arrived, key=lambda track: track.mobility)
         if self.jump or (route := self._route) is None:
             return tracks[0]
-        track = Track(self.ground, self.unit)
+        track = Track(self.ground, self.mover)
         drive_route(track, route[:_ONE_MOVE], self._final_heading(self.unit.at))
         return self._finish(track)
 
@@ -146,7 +178,7 @@ class MotionPlan:
         return None if route is not None and len(route) < _ONE_MOVE else self.via
 
     def _straight(self, goal: Cell, *, reverse: bool) -> Track:
-        track, end = Track(self.ground, self.unit), center_of(goal)
+        track, end = Track(self.ground, self.mover), center_of(goal)
         if self.jump:
             track.jump(bearing(track.at, end), distance(track.at, end))
         if cell_of(track.at) != goal:
@@ -171,7 +203,7 @@ class MotionPlan:
 
 @lru_cache(maxsize=16)
 def _reach(plan: MotionPlan) -> frozenset[Cell]:
-    motion, unit = plan.ground.rules.motion, plan.unit
+    motion, unit = plan.ground.rules.motion, plan.mover
     most = unit.mobility * 100 // min(motion.road, motion.open) + plan.jump * motion.jump * RANGE
     (x, y), span = cell_of(unit.at), most // RANGE + 1
     nearby = ((x + dx, y + dy) for dx in range(-span, span + 1) for dy in range(-span, span + 1))

@@ -13,7 +13,9 @@ from brg_auto.tactics.targeting import nearest_first
 from brg_engine.geometry import Cell, Point, cell_of, center_of, distance
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.tactics import tactics_for
 from brg_engine.types.orders import Fly, Orders, Rally
+from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Phase, View
 from brg_tui.model.plans.fire import FirePlan
@@ -52,7 +54,7 @@ class Planner:
                 live = nearest_first(unit, (c for c in view.contacts if not (c.age or c.altitude)))
                 plan = MotionPlan(Track(ground, unit).ground, unit, live[0].at if live else None)
                 self.plans[unit.id] = (
-                    plan.going_to(*standing[unit.id]) if unit.id in standing else plan
+                    plan.resuming(standing[unit.id]) if unit.id in standing else plan
                 )
         self.done: set[str] = set()  # units of a squad that the player has passed with Enter
         self._sent_together: set[str] = set()
@@ -152,11 +154,20 @@ class Planner:
     def propose(self, adviser: Auto | Commander) -> None:
         """Plans what the bot would do with the selected unit."""
         if isinstance(plan := self.plan, MotionPlan):
-            self.change(replace(plan.blank(), proposal=adviser.plan_motion(plan.unit, self.view)))
+            self.change(plan.following(adviser.plan_motion(plan.unit, self.view)))
         elif isinstance(plan, FlightPlan):
             order = adviser.plan_motion(plan.unit, self.view)
             leg = next(leg for leg in order.legs if isinstance(leg, Fly))
             self.change(replace(plan, leg=leg, reason=order.reason))
+
+    def toggle_tactic(self, tactic: Tactic) -> None:
+        """For the selected unit, and for those of its group that have tactics."""
+        moves = self.moves
+        chosen = None if moves[self.selected].tactic is tactic else tactic
+        for unit in filter(moves.__contains__, self.together):
+            if tactic in tactics_for(self.ground.rules, moves[unit].unit):
+                self.plans[unit] = moves[unit].using(chosen)
+        self.change(self.plans[self.selected])
 
     def loads_of(self, unit: Unit) -> tuple[str, ...]:
         """What its hardpoints are to be fitted with at the next resupply."""

@@ -18,6 +18,7 @@ class StandingOrders:
         self._end_at_contact = end_at_contact
         self._set_out: dict[str, Unit] = {}  # each unit as it was when its last move was sent
         self._in_contact: set[str] = set()
+        self._heard_fire = False  # in either phase of the last turn
 
     def can_run(self, view: View) -> bool:
         """They run by themselves while every unit has one and all is quiet."""
@@ -27,7 +28,7 @@ class StandingOrders:
             and all(unit.id in self.courses for unit in view.units)
             and not self._in_contact
             and not any(unit.rally and unit.entered == view.turn - 1 for unit in view.units)
-            and not any(isinstance(event, Fired) for event in view.events)
+            and not self._heard_fire
             and (view.field is None or view.field.starts_in > 0)
         )
 
@@ -41,6 +42,8 @@ class StandingOrders:
         if in_contact - self._in_contact and self._end_at_contact:
             self.courses = {}
         self._in_contact = in_contact
+        fired = any(isinstance(event, Fired) for event in view.events)
+        self._heard_fire = fired or (self._heard_fire and view.phase is Phase.MOTION)
         for unit in view.units if view.board and view.phase is Phase.MOTION else ():
             if 0 < unit.entered == view.turn - 1:
                 self.courses.pop(unit.id, None)
