@@ -46,6 +46,7 @@ def replay_as_table(replay: Replay) -> dict[str, object]:
         "format": replay.format,
         "map": replay.setup.map.name,
         "mode": replay.setup.mode,
+        "rules": replay.setup.rules.name,
         "seed": replay.seed,
         "seats": [
             {"name": seat.name, "team": seat.team, "designs": [d.name for d in seat.designs]}

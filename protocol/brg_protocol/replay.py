@@ -4,16 +4,17 @@ import gzip
 import re
 import zlib
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
 from brg_engine.errors import InputError, check_format
-from brg_engine.text import is_printable
+from brg_engine.text import is_printable, printable
+from brg_engine.types.bounds import Name, Positive, Team
 from brg_engine.types.records import Frame, Scene
-from brg_engine.types.setup import Setup, StoredSetup, fits
+from brg_engine.types.setup import Mode, Setup, StoredSetup, fits
 from brg_engine.types.views import Result
 from brg_protocol.storage import write_atomically
 
@@ -21,6 +22,7 @@ FORMAT = 1
 SUFFIX = ".brg"
 MAX_BYTES = 256 * 2**20  # decompressed
 
+T = TypeVar("T")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -58,6 +60,46 @@ class _Header(Struct):
     format: object = None
 
 
+class Summary(Struct, frozen=True):
+    """What a list of replays shows of one."""
+
+    map: str
+    mode: Mode
+    rules: str
+    teams: dict[int, list[str]]  # the names of each one's seats
+    turns: int
+    finished: bool
+    winner: int | None
+
+
+class _Named(Struct):
+    name: Name
+    team: Team = 1
+
+
+class _Setting(Struct):
+    rules: _Named
+    map: _Named
+    seats: list[_Named]
+    mode: Mode = Mode.ELIMINATION
+
+
+class _Turn(Struct):
+    turn: Positive
+
+
+class _Winner(Struct):
+    winner: Team | None
+
+
+class _Outline(Struct):
+    """The few fields of a replay that a summary needs. Skipping the rest is much quicker."""
+
+    setup: _Setting
+    frames: list[_Turn]
+    result: _Winner | None = None
+
+
 def pack_replay(replay: Replay) -> bytes:
     return gzip.compress(msgspec.json.encode(replay), compresslevel=6, mtime=0)
 
@@ -75,15 +117,37 @@ def is_replay(path: Path) -> bool:
 
 
 def read_replay(path: Path) -> Replay:
-    data = _decompress(path)
-    try:
-        check_format(msgspec.json.decode(data, type=_Header).format, FORMAT, str(path))
-        replay = msgspec.json.decode(data, type=Replay)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: a damaged replay: {str(error)!r:.120}") from None
+    replay = _decode(path, Replay)
     if problem := _inconsistency(replay):
         raise InputError(f"{path}: a damaged replay: {problem}")
     return replay
+
+
+def read_summary(path: Path) -> Summary:
+    """Raises InputError. It checks only what it reads, so the replay may still fail to open."""
+    outline = _decode(path, _Outline)
+    setup, result = outline.setup, outline.result
+    teams: dict[int, list[str]] = {}
+    for seat in setup.seats:
+        teams.setdefault(seat.team, []).append(printable(seat.name))
+    return Summary(
+        map=printable(setup.map.name),
+        mode=setup.mode,
+        rules=printable(setup.rules.name),
+        teams=teams,
+        turns=outline.frames[-1].turn if outline.frames else 0,
+        finished=result is not None,
+        winner=result.winner if result else None,
+    )
+
+
+def _decode(path: Path, kind: type[T]) -> T:
+    data = _decompress(path)
+    try:
+        check_format(msgspec.json.decode(data, type=_Header).format, FORMAT, str(path))
+        return msgspec.json.decode(data, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: a damaged replay: {str(error)!r:.120}") from None
 
 
 def _inconsistency(replay: Replay) -> str | None:

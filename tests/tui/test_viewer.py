@@ -1,7 +1,20 @@
-from brg_protocol.replay import read_replay
+import gzip
+import os
+import shutil
+from contextlib import asynccontextmanager
+from functools import partial
+
+from msgspec.structs import replace
+
+from brg_protocol.replay import pack_replay, read_replay, read_summary, write_replay
+from brg_tui.app import GameApp
+from brg_tui.menu import lists
+from brg_tui.menu.lists import ReplaysScreen
+from brg_tui.model.turning_point import turning_point
 from tests.maps.test_files import SAMPLES
-from tests.support.client import Player, viewer_of
+from tests.support.client import Player, profile, remember, viewer_of
 from tests.support.live import until
+from tests.tui.test_turning_point import ambush
 
 REPLAY = read_replay(SAMPLES / "replay.brg")
 
@@ -41,3 +54,69 @@ async def test_a_teams_view_shows_only_what_that_team_saw_and_ordered():
         assert set(position.reasons()) == {"1", "2", "3"}
         assert {unit.team for unit in position.battle.view.allies} == {2}
         assert position.battle.view.contacts == REPLAY.frames[0].after.teams[1].contacts
+
+
+async def test_one_key_pauses_at_the_turn_that_decided_it():
+    point = turning_point(REPLAY)
+    async with viewer_of(REPLAY).run_test(size=(80, 24)) as pilot:
+        viewer = Player(pilot)
+        await viewer.sees(f"d ▼ Turn {point.turn} decided it")
+        await viewer.press("d")
+        await viewer.sees(f"Turn {point.turn}  MOVE  everything · paused")
+        await viewer.sees(f"decided it: {point.what}.")
+
+
+async def test_the_viewer_shows_tactics_and_a_match_that_ends_in_a_motion_phase():
+    async with viewer_of(ambush()).run_test(size=(80, 24)) as pilot:
+        viewer = Player(pilot)
+        await viewer.press("space", "end")
+        await viewer.sees("Turn 1  OVER  everything · team 1 wins")
+        await viewer.sees("1: [overwatch]")
+        await viewer.sees("team 2 lost a Lancer to overwatch")
+        await viewer.press("v", "v")
+        assert pilot.app.screen.position.tactics() == {}
+
+
+@asynccontextmanager
+async def list_of(folder):
+    remember(name="Red")
+    async with GameApp(profile(), partial(ReplaysScreen, folder)).run_test() as pilot:
+        yield Player(pilot)
+
+
+async def test_the_list_tells_what_each_replay_was_and_survives_strange_files(tmp_path):
+    seats = [
+        replace(seat, name=n) for seat, n in zip(ambush().setup.seats, ("x[/]", "Red"), strict=True)
+    ]
+    write_replay(
+        tmp_path / "own.brg", replace(ambush(), setup=replace(ambush().setup, seats=seats))
+    )
+    shutil.copy(SAMPLES / "matches" / "statue.brg", tmp_path)
+    (tmp_path / "cut.brg").write_bytes((SAMPLES / "replay.brg").read_bytes()[:999])
+    (tmp_path / "other.brg").write_bytes(gzip.compress(b'{"format": 1, "setup": 3}'))
+    (tmp_path / "later.brg").write_bytes(gzip.compress(b'{"format": 99}'))
+    (tmp_path / "folder.brg").mkdir()
+    (tmp_path / "gone.brg").symlink_to(tmp_path / "nowhere")
+    os.utime(tmp_path / "cut.brg", (2e9, 2e9))
+    async with list_of(tmp_path) as player:
+        await player.sees("Test        elimination Standard defeat     Red v x[/]")
+        await player.sees("statue      Standard draw")
+        await player.sees("other.brg cannot be read")
+        await player.sees("later.brg is from a later release")
+        await player.sees("Not a replay, or one that was cut short")
+        await player.press("enter")
+        assert player.app.screen.options.option_count == 5
+
+
+async def test_a_long_list_reads_only_the_replays_in_view(tmp_path, monkeypatch):
+    read = []
+    monkeypatch.setattr(lists, "read_summary", lambda path: read.append(path) or read_summary(path))
+    packed = pack_replay(ambush())
+    for number in range(500):
+        (tmp_path / f"{number}.brg").write_bytes(packed)
+        os.utime(tmp_path / f"{number}.brg", (1e9 + number, 1e9 + number))
+    async with list_of(tmp_path) as player:
+        await player.sees("499.brg · 1 turn")
+        await player.press("end")
+        await player.sees(" 0.brg · 1 turn")
+    assert len(set(read)) < 60

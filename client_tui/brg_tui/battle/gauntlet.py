@@ -29,7 +29,7 @@ _SHOWN_DRONES = 10
 
 class GenerationScreen(ResultsScreen):
     BINDINGS = [
-        Binding("r", "app.visit('rematch')", "Next generation"),
+        Binding("r", "app.visit('rematch')", "Next"),
         Binding("g", "genealogy", "Genealogy"),
     ]
 
@@ -44,6 +44,7 @@ class GenerationScreen(ResultsScreen):
         down, lost = sum(w.shot_down for w in result.waves), sum(w.kills for w in result.waves)
         summary = f"  Generation {number}: {down} drones shot down, {lost} of your lives lost."
         yield Static(Text.assemble((title, f"bold reverse {color}"), summary))
+        yield self.turning_point
         table = Table(box=None, padding=(0, 2), pad_edge=False, header_style=FAINT)
         for heading in ("Wave", "Kind", "Shot down", "Damage", "Lives taken", "Mean turns alive"):
             table.add_column(heading, justify="left" if heading == "Kind" else "right")

@@ -30,6 +30,7 @@ from brg_tui.panels.panel import clickable
 
 _LEAP = 10  # phases
 _BAR = 76
+_POINT = "▼"
 
 
 class ReplayScreen(MapScreen):
@@ -45,6 +46,7 @@ class ReplayScreen(MapScreen):
         Binding("end", "seek(1)", show=False),
         Binding("minus", "speed(-1)", show=False),
         Binding("plus,equals_sign", "speed(1)", "Speed", key_display="+-"),
+        Binding("d", "turning_point", show=False),  # the line under the timeline names it
         Binding("v", "view", "View"),
         Binding("w", "network", "Net"),
         Binding("z", "zoom", "Zoom"),
@@ -52,8 +54,10 @@ class ReplayScreen(MapScreen):
         Binding("q,escape", "dismiss", "Quit", key_display="q"),
     ]
 
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: Replay, *, at_turning_point: bool = False) -> None:
         self.position = ReplayPosition(replay)
+        if at_turning_point:
+            self.position.pause_at_turning_point()
         self._was_playing = self.position.playing
         self._overlaid: object = None  # the moment that the network was drawn for; None when off
         super().__init__(
@@ -107,6 +111,10 @@ class ReplayScreen(MapScreen):
         self.position.seek(round(share * self.position.length))
         self.redraw()
 
+    def action_turning_point(self) -> None:
+        self.position.pause_at_turning_point()
+        self.redraw()
+
     def action_speed(self, step: int) -> None:
         self.position.speed = nudge(SPEEDS, self.position.speed, step)
         self.redraw()
@@ -151,6 +159,8 @@ class ReplayHeader(Header):
             yield Text(
                 f"{'playing' if position.playing else 'paused'} at {position.speed:g}×", WARN
             )
+        if (drop := self.battle.view.drop) and not result:
+            yield Text(f"drop in {drop.lands_in}" if drop.lands_in else "drop landed")
         if board := self.battle.view.board:
             yield next(standing(self.battle.briefing, board, self.battle.side))
 
@@ -162,17 +172,38 @@ class ReasonsPanel(AdvicePanel):
 
     def plan(self) -> Iterator[Text]:
         position, selected = self._position, self.battle.planner.selected
-        played = _BAR * position.played // max(1, position.length)
-        yield Text().join(
-            clickable(
-                Text(*(("━", FRIEND) if n < played else ("─", FAINT))), f"seek({n / (_BAR - 1)})"
-            )
-            for n in range(_BAR)
-        )
-        reasons = position.reasons()
+        yield Text().join(self._timeline())
+        reasons, tactics = position.reasons(), position.tactics()
+        for unit, tactic in tactics.items():
+            reasons[unit] = f"[{tactic}] {reasons.get(unit, '')}".rstrip()
         own = reasons.pop(selected, None)
         yield Text.assemble((f"{selected}: ", STRONG), own) if own else Text()
         yield Text(" · ".join(f"{unit}: {reason}" for unit, reason in reasons.items()), FAINT)
+
+    def lines(self) -> Iterator[Text]:
+        """The last line tells of the turning point while that turn plays, or if it is free."""
+        *lines, last = super().lines()
+        yield from lines
+        point = self._position.turning_point
+        if point and point.turn == self._position.turn and not self.inspected:
+            yield Text.assemble((f"{point.headline}: ", f"bold {WARN}"), f"{point.what}.")
+        elif point and not last:
+            hint = Text.assemble(("d", f"bold {WARN}"), (f" {_POINT} {point.headline}", FAINT))
+            yield clickable(hint, "turning_point")
+        else:
+            yield last
+
+    def _timeline(self) -> Iterator[Text]:
+        position, point = self._position, self._position.turning_point
+        length = max(1, position.length)
+        played = _BAR * position.played // length
+        marked = _BAR * position.start_of(point.turn) // length if point else None
+        for n in range(_BAR):
+            if n == marked:
+                yield clickable(Text(_POINT, f"bold {WARN}"), "turning_point")
+            else:
+                piece = Text("━", FRIEND) if n < played else Text("─", FAINT)
+                yield clickable(piece, f"seek({n / (_BAR - 1)})")
 
 
 def _network_marks(ground: Ground, briefing: Briefing, view: View) -> Overlay:

@@ -1,4 +1,8 @@
-"""Who won, how each unit fared, and what finished the player's own."""
+"""Who won, which turn decided it, how each unit fared, and what finished the player's own."""
+
+import asyncio
+from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from rich.table import Table
 from rich.text import Text
@@ -8,19 +12,32 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from brg_engine.errors import InputError
 from brg_engine.modes import MODES
 from brg_engine.types.events import Cause
-from brg_engine.types.rules import Flight
+from brg_engine.types.rules import Rules
 from brg_engine.types.units import REAR
 from brg_engine.types.views import Fate, Result
+from brg_protocol.replay import Replay, read_replay
 from brg_tui.app import game_of
 from brg_tui.battle.dialogs import LogScreen
+from brg_tui.battle.replay import ReplayScreen
 from brg_tui.dialogs.chat import ChatScreen, remark_text
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.model.battle import Battle
+from brg_tui.model.turning_point import TurningPoint, turning_point
+from brg_tui.panels.panel import clickable
 from brg_tui.widgets.key_bar import KeyBar
 
 _FIGURES = ("Dealt", "Took", "Hits", "Kills")
+_LOOK_SECONDS = 0.05
+
+
+@runtime_checkable
+class _KeepsReplay(Protocol):
+    """The visit, which lies under the battle. The replay reaches it a moment after the result."""
+
+    replay: Path | None
 
 
 class ResultsScreen(ModalScreen[None]):
@@ -29,7 +46,8 @@ class ResultsScreen(ModalScreen[None]):
         Binding("escape", "dismiss", "Map", key_display="Esc"),
         Binding("c", "chat", "Chat", priority=True),
         Binding("l", "log", "Log"),
-        Binding("w", "app.visit('watch_replay')", "Watch again"),
+        Binding("d", "turning_point", "Key turn"),
+        Binding("w", "app.visit('watch_replay')", "Replay"),
         Binding("q", "app.visit('leave')", "Leave"),
     ]
 
@@ -37,6 +55,9 @@ class ResultsScreen(ModalScreen[None]):
         super().__init__()
         self._battle = battle
         self._result = result
+        self._replay: Replay | None = None  # once it has come, if it has a turning point
+        self.turning_point = Static(Text())
+        self.turning_point.auto_links = False
         self._talk = Static(Text())
         self._talk.display = False
 
@@ -50,19 +71,52 @@ class ResultsScreen(ModalScreen[None]):
         from brg_tui.widgets.charts import StrengthChart
 
         yield Static(self._verdict())
+        yield self.turning_point
         yield Static(self._table(), id="fates")
         yield StrengthChart(self._result, self._battle.briefing.team)
         if not self._result.scores and (
             lost := [fate for fate in self._result.fates if self._is_own(fate) and fate.lost_on]
         ):
             last = max(lost, key=lambda fate: fate.lost_on or 0)
-            yield Static(_post_mortem(last, self._battle.rules.flight, game_of(self).key_names))
+            yield Static(_post_mortem(last, self._battle.rules, game_of(self).key_names))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "turning_point":
+            return self._replay is not None
         return action != "chat" or not self._battle.players.solo
 
     def on_mount(self) -> None:
         self.set_interval(0.25, self._show_talk)
+        self.run_worker(self._find_turning_point())
+
+    async def _find_turning_point(self) -> None:
+        visit = next((s for s in self.app.screen_stack if isinstance(s, _KeepsReplay)), None)
+        if visit is None:
+            return
+        while visit.replay is None:
+            await asyncio.sleep(_LOOK_SECONDS)
+        try:
+            replay = await asyncio.to_thread(read_replay, visit.replay)
+        except InputError:  # the key that opens the replay says why
+            return
+        team = None if self._battle.spectator else self._battle.briefing.team
+        if point := turning_point(replay, team):
+            self._replay = replay
+            self._show_turning_point(point)
+
+    def _show_turning_point(self, point: TurningPoint) -> None:
+        from brg_tui.widgets.charts import StrengthChart
+
+        line = Text.assemble((f"{point.headline}: ", STRONG), f"{point.what}. ")
+        key = Text.assemble(("d", f"bold {WARN}"), (" shows it.", FAINT))
+        self.turning_point.update(clickable(line + key, "turning_point"))
+        for chart in self.query(StrengthChart):
+            chart.mark(point.turn)
+        self.refresh_bindings()
+
+    def action_turning_point(self) -> None:
+        if self._replay:
+            self.app.push_screen(ReplayScreen(self._replay, at_turning_point=True))
 
     def _show_talk(self) -> None:
         lines = map(remark_text, self._battle.players.fresh_remarks()[-2:])
@@ -119,7 +173,8 @@ class ResultsScreen(ModalScreen[None]):
         return table
 
 
-def _post_mortem(fate: Fate, flight: Flight, keys: dict[str, str]) -> Text:
+def _post_mortem(fate: Fate, rules: Rules, keys: dict[str, str]) -> Text:
+    flight = rules.flight
     if fate.cause is Cause.CRASH:
         what, tip = "stalled and crashed", f"Keep your speed at {flight.stall_speed} or more."
     elif fate.cause is Cause.WITHDREW:
@@ -129,10 +184,14 @@ def _post_mortem(fate: Fate, flight: Flight, keys: dict[str, str]) -> Text:
         what, tip = "burned outside the closing field", "Head for the middle when ! marks appear."
     else:
         what = f"fell to an enemy {fate.killer}, through the {fate.facing.label} armor"
+        if rules.resupply.repair and rules.resupply.stock:
+            remedy = ", and break sight to wait for resupply when they run low"
+        else:
+            remedy = ", and take the supply drop to repair them" * bool(rules.drops)
         tip = (
             "The rear is thin: keep the enemy ahead of you, and back away instead of running."
             if fate.facing in REAR
             else f"Turn with {keys['face_left']} and {keys['face_right']} to spread hits over all "
-            "three front facings, and break sight to wait for resupply when they run low."
+            f"three front facings{remedy}."
         )
     return Text.assemble(f"Your {fate.design} {what}.\n", (tip, FAINT))

@@ -1,23 +1,32 @@
 """The menu's two lists: games on the LAN, and saved replays."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from stat import S_ISREG
 
 from rich.text import Text
+from textual import work
 from textual.binding import Binding
-from textual.widgets import OptionList
+from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from brg_engine.errors import InputError
+from brg_engine.errors import InputError, NewerFormat
+from brg_engine.text import printable
 from brg_protocol.discovery import LanGame
-from brg_protocol.replay import SUFFIX, read_replay
+from brg_protocol.replay import SUFFIX, Summary, read_summary
+from brg_tui.app import game_of
 from brg_tui.battle.replay import open_replay
-from brg_tui.look.colors import BAD, FAINT, STRONG
+from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.games import Games
+from brg_tui.model.words import capital, turns
 from brg_tui.widgets.form import ListScreen
 
-_MOST_REPLAYS = 200
+_MOST_REPLAYS = 2000
+_BATCH = 6  # replays that are read between repaints
+_WIDTHS = (13, 11, 11, 8, 10)  # of all the columns but the last
 _BACK = Binding("q,escape", "dismiss", "Back", key_display="q")
 
 
@@ -57,27 +66,122 @@ class LanScreen(ListScreen[LanGame | bool]):
 
 
 class ReplaysScreen(ListScreen[None]):
+    """It opens with only the files' times. The rows in view are then read, in a thread."""
+
     BINDINGS = [_BACK]
 
     def __init__(self, folder: Path) -> None:
-        saved = sorted(folder.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
-        self._paths = saved[:_MOST_REPLAYS]
-        super().__init__(
-            "Your replays, the latest first." if saved else "No match has left a replay yet."
-        )
+        saved = sorted(_dated(folder), reverse=True)
+        self._saved = saved[:_MOST_REPLAYS]
+        self._read: dict[int, Summary | InputError] = {}  # by row
+        self._details = Static(id="talk")
+        title = "Your replays, the latest first."
+        if len(saved) > _MOST_REPLAYS:
+            title = f"The latest {_MOST_REPLAYS} of your {len(saved)} replays."
+        super().__init__(title if saved else "No match has left a replay yet.", self._details)
+        if saved:
+            columns = _row("When", "Map", "Mode", "Rules", Text("Outcome"), "Players")
+            self.heading.update(Text.assemble((title, STRONG), "\n", (columns.plain, FAINT)))
+        self.options.styles.padding = 0, 1
 
     def on_mount(self) -> None:
-        times = (datetime.fromtimestamp(path.stat().st_mtime) for path in self._paths)
-        self.options.refill([Option(f"{time:%A %d %B %Y, %H:%M}") for time in times])
+        self.options.refill([Option(Text(_short(time), FAINT)) for time, _ in self._saved])
+        self.watch(self.options, "scroll_y", self._read_in_view)
 
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        """Only the one under the cursor is opened, since each takes a moment to read."""
-        try:
-            replay = read_replay(self._paths[event.option_index])
-            names = ", ".join(dict.fromkeys(seat.name for seat in replay.setup.seats))
-            self.heading.update(Text.assemble((replay.description, STRONG), (f"\n{names}", FAINT)))
-        except InputError as error:
-            self.heading.update(Text(str(error), BAD))
+    def on_resize(self) -> None:
+        self._read_in_view()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._show_details()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        open_replay(self.app, self._paths[event.option_index])
+        open_replay(self.app, self._saved[event.option_index][1])
+
+    def _read_in_view(self) -> None:
+        top = round(self.options.scroll_y)
+        rows = range(top, min(len(self._saved), top + self.app.size.height))
+        self._read_rows(rows)
+
+    @work(exclusive=True)
+    async def _read_rows(self, rows: range) -> None:
+        unread = [row for row in rows if row not in self._read]
+        for first in range(0, len(unread), _BATCH):
+            batch = unread[first : first + _BATCH]
+            paths = [self._saved[row][1] for row in batch]
+            for row, found in zip(batch, await asyncio.to_thread(_summaries, paths), strict=True):
+                self._read[row] = found
+                self.options.replace_option_prompt_at_index(row, self._line(row, found))
+            self._show_details()
+
+    def _line(self, row: int, found: Summary | InputError) -> Text:
+        time, path = self._saved[row]
+        if isinstance(found, InputError):
+            why = "is from a later release" if isinstance(found, NewerFormat) else "cannot be read"
+            return Text(f"{_short(time)}  {printable(path.name)} {why}", FAINT)
+        name = game_of(self).preferences.name
+        sides = sorted(found.teams.values(), key=lambda names: name not in names)
+        players = " v ".join(
+            (name if name in names else names[0]) + f" +{len(names) - 1}" * (len(names) > 1)
+            for names in sides
+        )
+        outcome = _outcome(found, name)
+        return _row(_short(time), found.map, found.mode, found.rules, outcome, players)
+
+    def _show_details(self) -> None:
+        row = self.options.highlighted
+        if row is None:
+            return
+        (time, path), found = self._saved[row], self._read.get(row)
+        lines = [Text(f"{time:%A %d %B %Y, %H:%M} · {printable(path.name)}", FAINT)]
+        if isinstance(found, InputError):
+            lines.append(Text(capital(printable(str(found).removeprefix(f"{path}: "))), BAD))
+        elif found:
+            lines[0].append(f" · {turns(found.turns)}")
+            lines += [
+                Text.assemble(
+                    (f"Team {team}{', the winner' * (team == found.winner)}: ", STRONG),
+                    ", ".join(names),
+                )
+                for team, names in sorted(found.teams.items())
+            ]
+        self._details.update(Text("\n").join(lines))
+
+
+def _dated(folder: Path) -> Iterator[tuple[datetime, Path]]:
+    for path in folder.glob(f"*{SUFFIX}"):
+        with suppress(OSError, OverflowError, ValueError):
+            if S_ISREG((status := path.stat()).st_mode):
+                yield datetime.fromtimestamp(status.st_mtime), path
+
+
+def _summaries(paths: list[Path]) -> list[Summary | InputError]:
+    found: list[Summary | InputError] = []
+    for path in paths:
+        try:
+            found.append(read_summary(path))
+        except InputError as error:
+            found.append(error)
+    return found
+
+
+def _short(time: datetime) -> str:
+    return f"{time:%d %b %H:%M}" if time.year == datetime.now().year else f"{time:%d %b %Y} "
+
+
+def _outcome(summary: Summary, player: str) -> Text:
+    """A replay does not say whose it is, so the player is known by name."""
+    own = [team for team, names in summary.teams.items() if player in names]
+    if not summary.finished:
+        return Text("unfinished", FAINT)
+    if summary.winner is None:
+        return Text("draw", WARN)
+    if len(own) != 1:
+        return Text(f"team {summary.winner} won")
+    return Text("victory", GOOD) if own == [summary.winner] else Text("defeat", BAD)
+
+
+def _row(when: str, battle_map: str, mode: str, rules: str, outcome: Text, players: str) -> Text:
+    cells = [Text(when, FAINT), Text(battle_map, STRONG), Text(mode), Text(rules), outcome]
+    for cell, width in zip(cells, _WIDTHS, strict=True):
+        cell.truncate(width, overflow="ellipsis", pad=True)
+    return Text(" ").join([*cells, Text(players)])

@@ -1,14 +1,18 @@
 """A replay being watched: where it stands, through whose eyes, and how fast it runs."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from brg_engine.scenes import Onlooker
+from brg_engine.types.orders import Order
+from brg_engine.types.rules import Tactic
 from brg_engine.types.views import Briefing, Phase, View
 from brg_protocol.messages import NO_MATCH, Start, Status, Update
 from brg_protocol.replay import Replay
 from brg_tui.model.battle import Battle
+from brg_tui.model.turning_point import turning_point
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 
@@ -29,10 +33,21 @@ class ReplayPosition:
         )
         start = Start(NO_MATCH, briefing, tuple(seat.name for seat in setup.seats), spectator=True)
         self.battle = Battle(start, self._update(0))
+        self.turning_point = turning_point(replay)
+        self.seek(0)
 
     @property
     def length(self) -> int:
         return len(self.replay.frames)
+
+    @property
+    def turn(self) -> int:
+        """The one whose phase comes next, or else the last."""
+        return min(self.played, max(0, self.length - 1)) // 2 + 1
+
+    def start_of(self, turn: int) -> int:
+        """The position at which this turn is about to be played."""
+        return 2 * (turn - 1)
 
     def tick(self, seconds: float) -> bool:
         if self.battle.tick(seconds * self.speed):
@@ -54,6 +69,11 @@ class ReplayPosition:
         self.played = max(0, min(self.length, position))
         self.battle.rewind(map(self._update, range(self.played + 1)))
 
+    def pause_at_turning_point(self) -> None:
+        if self.turning_point:
+            self.playing = False
+            self.seek(self.start_of(self.turning_point.turn))
+
     def look_through(self, team: int | None) -> None:
         replay = self.replay
         self.onlooker = Onlooker(replay.setup.rules, replay.opening, team, replay.result)
@@ -68,18 +88,23 @@ class ReplayPosition:
 
     def reasons(self) -> dict[str, str]:
         """Why each unit did what led to this position, for the units that this view may ask."""
-        if not self.played:
-            return {}
-        seats, onlooker = self.replay.setup.seats, self.onlooker
         return {
-            onlooker.label(seats[seat].team, order.unit): self._reworded(
-                order.reason, seats[seat].team
-            )
-            for seat, orders in self.replay.frames[self.played - 1].orders.items()
-            if seat < len(seats) and onlooker.team in (None, seats[seat].team)
-            for order in orders.units
+            label: self._reworded(order.reason, team)
+            for label, team, order in self._orders(self.played - 1)
             if order.reason
         }
+
+    def tactics(self) -> dict[str, Tactic]:
+        """What those units chose with their latest move."""
+        moved = self._orders((self.played - 1) // 2 * 2)
+        return {label: order.tactic for label, _, order in moved if order.tactic}
+
+    def _orders(self, frame: int) -> Iterator[tuple[str, int, Order]]:
+        """Each with its unit's label and team."""
+        seats, onlooker = self.replay.setup.seats, self.onlooker
+        for seat, orders in self.replay.frames[frame].orders.items() if frame >= 0 else ():
+            if seat < len(seats) and onlooker.team in (None, team := seats[seat].team):
+                yield from ((onlooker.label(team, o.unit), team, o) for o in orders.units)
 
     def _reworded(self, reason: str, team: int) -> str:
         """A reason uses its own team's letters for enemies, and a view of everything has others."""

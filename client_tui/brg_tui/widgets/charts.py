@@ -34,16 +34,28 @@ class StrengthChart(_Chart):
         super().__init__()
         self._result = result
         self._own_team = own_team
+        self._marked: int | None = None
         teams = sorted((each.team for each in result.strength), key=lambda team: team != own_team)
         self._markers = dict(zip(teams, _MARKERS, strict=False))
         legend = "  ".join(f"{marker} team {team}" for team, marker in self._markers.items())
         self.border_title = f"Strength by turn:  {legend}"
 
     def on_mount(self) -> None:
+        self._draw()
+
+    def mark(self, turn: int) -> None:
+        self._marked = turn
+        self.border_title = f"{self.border_title}  │ turn {turn}"
+        self._draw()
+        self.refresh()
+
+    def _draw(self) -> None:
         strength = {each.team: each.values for each in self._result.strength}
         self.begin(
             self._result.turns, max((max(v, default=0) for v in strength.values()), default=0)
         )
+        if self._marked is not None:
+            self.plt.vline(self._marked, _rgb(WARN))
         for team in sorted(strength, key=lambda team: team == self._own_team):
             color = FRIEND if team == self._own_team else (BAD, WARN, GOOD)[(team - 2) % 3]
             if values := list(strength[team]):
