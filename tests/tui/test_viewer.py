@@ -60,7 +60,7 @@ async def test_one_key_pauses_at_the_turn_that_decided_it():
     point = turning_point(REPLAY)
     async with viewer_of(REPLAY).run_test(size=(80, 24)) as pilot:
         viewer = Player(pilot)
-        await viewer.sees(f"d ▼ Turn {point.turn} decided it")
+        await viewer.sees(f"d * Turn {point.turn} decided it")
         await viewer.press("d")
         await viewer.sees(f"Turn {point.turn}  MOVE  everything · paused")
         await viewer.sees(f"decided it: {point.what}.")
@@ -99,7 +99,7 @@ async def test_the_list_tells_what_each_replay_was_and_survives_strange_files(tm
     (tmp_path / "gone.brg").symlink_to(tmp_path / "nowhere")
     os.utime(tmp_path / "cut.brg", (2e9, 2e9))
     async with list_of(tmp_path) as player:
-        await player.sees("Test        elimination Standard defeat     Red v x[/]")
+        await player.sees("Test          elimination Standard defeat     Red v x[/]")
         await player.sees("statue      Standard draw")
         await player.sees("other.brg cannot be read")
         await player.sees("later.brg is from a later release")

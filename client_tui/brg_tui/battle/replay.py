@@ -17,7 +17,7 @@ from brg_engine.rulebook.ground import Ground
 from brg_engine.types.views import Briefing, View
 from brg_protocol.replay import Replay, read_replay
 from brg_tui.battle.map_screen import MapScreen
-from brg_tui.look.colors import FAINT, FRIEND, STRONG, WARN
+from brg_tui.look.colors import FAINT, FRIEND, PRIZE, STRONG, WARN
 from brg_tui.look.palette import Ink
 from brg_tui.map.picture import Mark, Picture
 from brg_tui.map.scenes import Overlay
@@ -30,7 +30,7 @@ from brg_tui.panels.panel import clickable
 
 _LEAP = 10  # phases
 _BAR = 76
-_POINT = "▼"
+_POINT = "*"
 
 
 class ReplayScreen(MapScreen):
@@ -160,7 +160,7 @@ class ReplayHeader(Header):
                 f"{'playing' if position.playing else 'paused'} at {position.speed:g}×", WARN
             )
         if (drop := self.battle.view.drop) and not result:
-            yield Text(f"drop in {drop.lands_in}" if drop.lands_in else "drop landed")
+            yield Text(f"▼ drop in {drop.lands_in}" if drop.lands_in else "▼ drop now", PRIZE)
         if board := self.battle.view.board:
             yield next(standing(self.battle.briefing, board, self.battle.side))
 

@@ -26,6 +26,7 @@ from brg_tui.dialogs.chat import ChatScreen, remark_text
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.model.battle import Battle
 from brg_tui.model.turning_point import TurningPoint, turning_point
+from brg_tui.model.words import repairs_at_resupply
 from brg_tui.panels.panel import clickable
 from brg_tui.widgets.key_bar import KeyBar
 
@@ -184,7 +185,7 @@ def _post_mortem(fate: Fate, rules: Rules, keys: dict[str, str]) -> Text:
         what, tip = "burned outside the closing field", "Head for the middle when ! marks appear."
     else:
         what = f"fell to an enemy {fate.killer}, through the {fate.facing.label} armor"
-        if rules.resupply.repair and rules.resupply.stock:
+        if repairs_at_resupply(rules):
             remedy = ", and break sight to wait for resupply when they run low"
         else:
             remedy = ", and take the supply drop to repair them" * bool(rules.drops)

@@ -26,7 +26,7 @@ from brg_tui.widgets.form import ListScreen
 
 _MOST_REPLAYS = 2000
 _BATCH = 6  # replays that are read between repaints
-_WIDTHS = (13, 11, 11, 8, 10)  # of all the columns but the last
+_WIDTHS = (12, 13, 11, 8, 10)  # of all the columns but the last
 _BACK = Binding("q,escape", "dismiss", "Back", key_display="q")
 
 
@@ -117,7 +117,7 @@ class ReplaysScreen(ListScreen[None]):
         time, path = self._saved[row]
         if isinstance(found, InputError):
             why = "is from a later release" if isinstance(found, NewerFormat) else "cannot be read"
-            return Text(f"{_short(time)}  {printable(path.name)} {why}", FAINT)
+            return Text(f"{_short(time)} {printable(path.name)} {why}", FAINT)
         name = game_of(self).preferences.name
         sides = sorted(found.teams.values(), key=lambda names: name not in names)
         players = " v ".join(

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from brg_engine.modes import MODES
 from brg_engine.types.board import ATTACKERS
-from brg_engine.types.events import Cause, Destroyed, Fired, Happening, News
+from brg_engine.types.events import Cause, Destroyed, Fired, Happening, News, Resupplied
 from brg_engine.types.features import Kind
 from brg_engine.types.gauntlet import DRONES
 from brg_engine.types.records import Frame, Scene
@@ -137,7 +137,10 @@ class _Account:
 
     def of_the_swing(self) -> list[str]:
         score, events = list(self._score()), [*dict.fromkeys(self._deeds()), *self._losses()]
-        return events[: _CLAUSES - len(score)] + score or list(self._damage())[:_CLAUSES]
+        return (
+            events[: _CLAUSES - len(score)] + score
+            or [*self._repairs(), *self._damage()][:_CLAUSES]
+        )
 
     def of_the_fighting(self) -> list[str]:
         total = sum(event.damage for event in self._events if isinstance(event, Fired))
@@ -180,6 +183,11 @@ class _Account:
             units = f"{article} {names[0]}" if len(names) == 1 else f"{len(names)} units"
             yield f"{self._side(team)} lost {units}{how}"
         yield from (f"{self._side(team)} had to withdraw from the air" for team in sorted({*left}))
+
+    def _repairs(self) -> Iterator[str]:
+        repairs = (event for event in self._events if isinstance(event, Resupplied))
+        if total := sum(each.repaired for each in repairs if _team_of(each.unit) == self._winner):
+            yield f"{self._side(self._winner)} had {total} points repaired"
 
     def _damage(self) -> Iterator[str]:
         taken: Counter[int] = Counter()
