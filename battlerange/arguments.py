@@ -4,6 +4,7 @@ import getpass
 import os
 import re
 import secrets
+from contextlib import suppress
 
 from brg_engine.errors import InputError
 from brg_engine.modes import MODES
@@ -60,6 +61,14 @@ def design_names(text: str) -> list[str]:
     if len(names) > MAX_UNITS:
         raise InputError(f"a match holds at most {MAX_UNITS} units; name fewer designs")
     return [find("design", name) for name in names]
+
+
+def squad(text: str) -> list[str]:
+    """As `design_names`, but a design of the user's own may have a comma in its name."""
+    with suppress(InputError):
+        if os.path.isfile(whole := find("design", text)):  # noqa: PTH113 (any length)
+            return [whole]
+    return design_names(text) or [find("design", text)]
 
 
 def blueprints(text: str) -> tuple[Blueprint, ...]:

@@ -43,9 +43,11 @@ DifficultyOption = Annotated[
 ]
 RulesOption = Annotated[
     str | None,
-    Option(
-        metavar="FILE", callback=_find_rules, help="A ruleset file, in place of the standard one."
-    ),
+    Option(metavar="NAME", callback=_find_rules, help="standard (the default), blitz, or a file."),
+]
+PlayRulesOption = Annotated[
+    str | None,
+    Option(metavar="NAME", callback=_find_rules, help="blitz (the default), standard, or a file."),
 ]
 BudgetOption = Annotated[
     int, Option(min=1, max=MAX_BUDGET, help="The most that one unit may cost.")

@@ -77,9 +77,14 @@ def serve(
         Path | None, Option(metavar="FILE", help="The Gauntlet's. Default: in --data.")
     ] = None,
     rules: options.RulesOption = None,
+    aero_limit: Annotated[
+        int | None,
+        Option(min=0, max=MAX_UNITS, metavar="N", help="For each team. Default: the ruleset's."),
+    ] = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
     seed: options.SeedOption = None,
     child: options.ChildOption = False,
+    hosted: Annotated[bool, Option("--hosted", hidden=True)] = False,  # by the menu's Host
 ) -> None:
     """Run a dedicated server. It takes up any match that it was stopped in."""
     from battlerange.processes.hosting import Host
@@ -112,6 +117,8 @@ def serve(
             reveal=reveal,
             mode=mode,
             difficulty=difficulty or Difficulty.EASY,
+            rules=ruleset.name,
+            aero_limit=aero_limit,
         ),
         name=check_name(name),
         seed=seed,
@@ -121,6 +128,7 @@ def serve(
         password=password_bytes(password),
         fixed=fixed or once,
         once=once,
+        hosted=hosted,
     )
     outside = _broker(broker, broker_password_file) if broker else None
     public = Address.parse(advertise) if advertise else None

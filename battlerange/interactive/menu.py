@@ -1,6 +1,6 @@
 """Opens the menu, and starts the games that are chosen in it."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
@@ -47,13 +47,15 @@ class MenuGames:
         self._bind = bind
 
     @asynccontextmanager
-    async def play(self, options: Options) -> AsyncIterator[Connection]:
-        wanted, allies = self._wanted, (options.seats - 1) // 2
+    async def play(
+        self, options: Options, squad: Sequence[str], allies: int
+    ) -> AsyncIterator[Connection]:
+        wanted = self._wanted
         battle_map = arguments.find("map", options.map)
         rules = arguments.find("ruleset", wanted.rules)
         difficulty = solo.difficulty_against(wanted.difficulty)
         options = replace(options, map=battle_map, difficulty=difficulty)
-        game = solo.set_up(wanted.name, wanted.design, options, allies, wanted.difficulty, rules)
+        game = solo.set_up(wanted.name, squad, options, allies, wanted.difficulty, rules)
         async with solo.started(*game, self.told.append) as connection:
             yield connection
 
@@ -67,7 +69,8 @@ class MenuGames:
     async def host(self, options: Options, password: str) -> AsyncIterator[Connection]:
         """The server ends with the host's visit, and takes its matches up again the next time."""
         bind, name, sit = self._bind, self._wanted.name, self._sit(create=True)
-        others = {"bind": bind, "port": _free_port(bind), "name": name, "rules": self._wanted.rules}
+        others = {"bind": bind, "port": _free_port(bind), "name": name, "hosted": True}
+        others["rules"] = self._wanted.rules
         async with local_server(home() / "hosted", options, password, **others) as server:
             address = Address("127.0.0.1" if bind in EVERYWHERE else bind, server.port)
             line = invitation(Address(bind, server.port)) + " --password …" * bool(password)
@@ -83,8 +86,8 @@ class MenuGames:
             yield connection
 
     def _sit(self, *, create: bool) -> Sit:
-        design = load_blueprint(arguments.find("design", self._wanted.design))
-        return Sit(None, (design,), create=create)
+        squad = (load_blueprint(arguments.find("design", name)) for name in self._wanted.squad)
+        return Sit(None, tuple(squad), create=create)
 
 
 def _free_port(bind: str) -> int:

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -20,10 +20,20 @@ from brg_engine.errors import InputError
 from brg_engine.modes import MODES
 from brg_engine.types.bounds import MAX_SEATS, Team
 from brg_engine.types.gauntlet import Difficulty
+from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
-from brg_engine.types.units import Blueprint
-from brg_maps.catalog import choose_map, is_random, load_blueprint, load_design, load_rules, locate
+from brg_engine.types.units import Blueprint, Design
+from brg_maps.catalog import (
+    STANDARD,
+    choose_map,
+    is_random,
+    load_blueprint,
+    load_design,
+    load_rules,
+    locate,
+)
 from brg_maps.generator import RANDOM
+from brg_maps.misfits import OVER_BUDGET, aero_misfit, find_misfit
 from brg_protocol.address import Address
 from brg_protocol.commands import Options
 from brg_protocol.errors import LinkError
@@ -37,6 +47,7 @@ FORMAT = 2
 KEPT = 10  # unfinished games; older ones leave only their replays
 
 _LOOPBACK = "127.0.0.1"
+_USE_STANDARD = f"play with --rules {STANDARD}"
 _LOCK_SECONDS = 0.5  # another menu holds a game's lock for a moment, to list it
 
 Files = dict[str, Path]  # the `rules` and, unless it is generated, the `map`
@@ -51,11 +62,12 @@ class SoloGame(Struct):
     options: Options  # a copy of a map in the game's folder outranks the one named here
     bots: tuple[tuple[Team, str], ...]
     seed: int | None = None
+    squadmates: tuple[Blueprint, ...] = ()  # the designs that follow the first
 
 
 def set_up(
     player: str,
-    design: str,
+    squad: Sequence[str],
     options: Options,
     allies: int,
     bot: str | None,
@@ -67,20 +79,42 @@ def set_up(
     find_bot(bot := bot or mode.bot)
     if "," in (bot := portable(bot)):
         raise InputError("--bot cannot have a comma in it here; move the file, or wrap the command")
-    chosen, design = choose_map(options.map), arguments.find("design", design)
+    chosen, squad = choose_map(options.map), [arguments.find("design", name) for name in squad]
     mode.check(chosen)
-    built = load_design(design, load_rules(rules), options.budget)
-    if mode.waves and built.flies:
+    ruleset = load_rules(rules)
+    built = [_design(name, ruleset, options.budget) for name in squad]
+    aeros = sum(built[slot % len(built)].flies for slot in range(options.units))
+    if mode.waves and aeros:
         raise InputError("the Gauntlet is for ground units; choose a design that is not an Aero")
+    if misfit := aero_misfit(aeros, ruleset.aero_limit):
+        raise InputError(f"{misfit.problem}; name tanks too, as in A,B,C, or {_USE_STANDARD}")
     if options.seats > MAX_SEATS:
         raise InputError(f"a match holds at most {MAX_SEATS} seats; lower --allies or --enemies")
-    files = {"rules": locate("ruleset", rules or "standard")}
+    files = {"rules": locate("ruleset", rules or STANDARD)}
     if not is_random(options.map):
         files["map"] = locate("map", options.map)
     options = replace(options, map=chosen.name if chosen else RANDOM)
-    title = f"{built.name}, {chosen.name if chosen else 'a random map'}"
+    mates = f" and {options.units - 1} more" * (options.units > 1)
+    title = f"{built[0].name}{mates}, {chosen.name if chosen else 'a random map'}"
     bots = ((1, bot),) * allies + ((2, bot),) * (options.seats - 1 - allies)
-    return SoloGame(FORMAT, title, player, load_blueprint(design), options, bots, seed), files
+    first, *others = map(load_blueprint, squad)
+    return SoloGame(FORMAT, title, player, first, options, bots, seed, tuple(others)), files
+
+
+def _design(name: str, rules: Rules, budget: int) -> Design:
+    """A design that another ruleset prices higher is left as it is, and the player is told."""
+    try:
+        return load_design(name, rules, budget)
+    except InputError:
+        misfit = find_misfit(load_blueprint(name), rules, budget, load_rules())
+        if (
+            misfit
+            and (misfit.fits_standard or misfit.flaw == OVER_BUDGET)
+            and rules != load_rules()
+        ):
+            other = _USE_STANDARD if misfit.fits_standard else "raise --budget"
+            raise InputError(f"{misfit.problem}; change it in `brg hangar`, or {other}") from None
+        raise
 
 
 def difficulty_against(bot: str | None) -> Difficulty:
@@ -125,7 +159,7 @@ async def continued(folder: Path, game: SoloGame, tell: Tell) -> AsyncIterator[C
                 raise LinkError("that game is being played in another window") from None
             write_record(folder / "game.json", game)
         server = await held.enter_async_context(local_server(folder, game.options, **others))
-        address, sit = Address(_LOOPBACK, server.port), Sit(1, (game.design,))
+        address, sit = Address(_LOOPBACK, server.port), Sit(1, (game.design, *game.squadmates))
         async with connected(address, server.id, game.player, sit) as session:
             yield Connection(session, sit, solo=True, failure=server.children.failure)
     if server.is_settled:

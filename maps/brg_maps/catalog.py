@@ -6,9 +6,10 @@ user's file, which may have had the name first. `stock:NAME` means the stock fil
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 from brg_engine.errors import InputError, suggest
@@ -28,6 +29,11 @@ DEFAULT_MAP = "hills"
 DEFAULT_BUDGET = 1000
 
 STOCK = "stock:"
+STANDARD = "standard"  # the ruleset of scripts and servers
+BLITZ = f"{STOCK}blitz"  # and of `brg play` and the menu
+MIXED_SQUAD = ("lancer", "archer", "raider", "gunner", "beamer")
+USUAL_SQUAD = 3  # units
+
 _FOLDER = Path(__file__).parent / "stock"
 _RESERVED = {  # these never grow
     "bot": "auto commander easy hard hive idle normal veteran walker",
@@ -92,19 +98,31 @@ def load_design(name: str, rules: Rules, budget: int) -> Design:
 def stock_designs(rules: Rules, budget: int) -> tuple[Design, ...]:
     """The stock designs that are legal under these rules and this budget."""
     designs = []
-    for name in stock_names("design"):
+    for blueprint in _stock_blueprints():
         with suppress(DesignError):
-            designs.append(build(load_blueprint(STOCK + name), rules, budget))
+            designs.append(build(blueprint, rules, budget))
     return tuple(designs)
 
 
+@cache
+def _stock_blueprints() -> tuple[Blueprint, ...]:
+    return tuple(load_blueprint(STOCK + name) for name in stock_names("design"))
+
+
+def mixed_squad(units: int, first: Sequence[str] = ()) -> list[str]:
+    """The names of that many designs: the `first`, and then ones that are not among those."""
+    others = (name for name in MIXED_SQUAD if name not in first)
+    return list(islice(chain(first, others, cycle(MIXED_SQUAD)), units))
+
+
 def load_rules(name: str | None = None) -> Rules:
-    return parse_rules(_find("ruleset", name)) if name else _standard_rules()
+    name = name or STANDARD
+    return _stock_rules(name) if name in (STANDARD, BLITZ) else parse_rules(_find("ruleset", name))
 
 
 @cache
-def _standard_rules() -> Rules:
-    return load_rules("standard")
+def _stock_rules(name: str) -> Rules:
+    return parse_rules(_find("ruleset", name))
 
 
 def locate(kind: str, name: str, also: Iterable[str] = ()) -> Path:

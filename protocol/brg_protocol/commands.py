@@ -5,7 +5,16 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from brg_engine.modes import MODES
-from brg_engine.types.bounds import MAX_BUDGET, MAX_SEATS, MAX_TEAMS, MAX_UNITS, Name, Place, Team
+from brg_engine.types.bounds import (
+    MAX_BUDGET,
+    MAX_SEATS,
+    MAX_TEAMS,
+    MAX_UNITS,
+    Count,
+    Name,
+    Place,
+    Team,
+)
 from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import Blueprint
@@ -27,6 +36,8 @@ class Options(Struct, frozen=True):
     reveal: bool  # spectators may see everything
     mode: Mode = Mode.ELIMINATION
     difficulty: Difficulty = Difficulty.EASY  # the Gauntlet's
+    rules: Name = ""  # one of the roster's `rulesets`; release 0.1.0 names none
+    aero_limit: Count | None = None  # for each team; None leaves it to the rules
 
     @property
     def open_teams(self) -> int:

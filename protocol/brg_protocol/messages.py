@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from brg_engine.types.bounds import Amount, Count, Name, Place, Positive, SeatNumber, Team
 from brg_engine.types.orders import Orders
+from brg_engine.types.rules import Rules
 from brg_engine.types.views import Briefing, Phase, View
 from brg_protocol.commands import MAX_CHAT, Action, Blueprints, MemberId, Options
 
@@ -32,6 +33,7 @@ class Hello(Struct, frozen=True, tag="hello"):
     bot: bool = False
     instance: Annotated[bytes, Meta(max_length=16)] = b""  # random; one client's on every dial
     returning: bool = False  # it has been served before, and is only dialing again
+    knows: Annotated[tuple[Name, ...], Meta(max_length=64)] = ()  # see `abilities`
 
 
 class Browse(Struct, frozen=True, tag="browse"):
@@ -99,6 +101,7 @@ class MatchInfo(Struct, frozen=True):
     seats: Count
     turn: Count  # 0 in the lobby
     yours: bool
+    rules: Name = ""
 
 
 class Listing(Struct, frozen=True, tag="listing"):
@@ -121,6 +124,8 @@ class Player(Struct, frozen=True):
     presence: Presence = Presence.HERE
     design: Name | None = None  # told to teammates only
     problem: Reason | None = None  # why the match cannot begin with this player
+    flaw: Name = ""  # the same in two or three words, which everyone is told
+    squad: tuple[Name, ...] = ()  # the designs that this player named, told only to them
 
 
 class Roster(Struct, frozen=True, tag="roster"):
@@ -135,6 +140,8 @@ class Roster(Struct, frozen=True, tag="roster"):
     asking_you: tuple[MemberId, ...]
     automatic: bool  # it begins when the seats are filled
     begun: bool
+    rulesets: tuple[Name, ...] = ()  # that the creator may choose, the standard one first
+    rules: Rules | None = None  # the chosen one, for the people in a lobby
 
 
 class Start(Struct, frozen=True, tag="start"):
@@ -205,12 +212,14 @@ class Code(StrEnum):
 
     PASSWORD = "password"  # it is missing or wrong
     BEGUN = "begun"  # the match can only be watched
+    UPGRADE = "upgrade"  # the match's rules have a part that the client does not know
 
 
 # How the reason for each code ends. Clients of release 0.1.0 know a password's refusal by this.
 REMEDIES: dict[str, str] = {
     Code.PASSWORD: "pass --password",
     Code.BEGUN: "add --watch to watch it",
+    Code.UPGRADE: "upgrade Battle Range to join it",
 }
 
 

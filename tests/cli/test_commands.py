@@ -16,6 +16,7 @@ def test_match_prints_the_promised_json():
     assert list(summary) == [
         *("games", "wins", "draws", "timeouts", "field_kills", "score", "interval"),
         *("first_side_score", "kills", "median_turns", "unit_turns", "cpu_seconds"),
+        "median_first_kill",
     ]
     assert (summary["games"], summary["wins"], summary["kills"]) == (3, [3, 0], [6, 0])
     assert summary["interval"][0] < summary["score"] == 1

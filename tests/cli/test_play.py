@@ -58,14 +58,15 @@ def test_however_play_ends_it_leaves_no_process_a_sane_terminal_and_a_replay(end
 def test_with_no_color_the_map_is_drawn_in_the_terminals_own(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     with Terminal(*BRG, "play") as terminal:
-        terminal.wait_for("+ 1→+")
+        terminal.wait_for("1→+")
         cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
         assert {(cell.fg, cell.bg) for cell in cells} == {("default", "default")}
         assert any(cell.data == "1" and cell.reverse for cell in cells)
 
 
 def test_two_games_run_at_once():
-    with Terminal(*BRG, "play") as one, Terminal(*BRG, "play", "--map", "TOWN") as other:
+    play = *BRG, "play", "--units", 1
+    with Terminal(*play) as one, Terminal(*play, "--map", "TOWN") as other:
         for terminal in (one, other):
             terminal.wait_for("Turn 1")
         for terminal in (one, other):
@@ -118,9 +119,10 @@ def test_a_solo_game_that_was_quit_goes_on_from_the_menu(home):
 def test_the_menu_and_its_battles_share_one_stay_on_the_second_screen():
     up, down = "\x1b[A", "\x1b[B"
     solo = [("Turn 1", "q"), ("Leave this battle", "y")]
+    fresh = [("Set up a battle", "\r"), *solo]
     hosted = [("A password", "\r"), ("Friends choose Join", "q"), ("New match", "q")]
     with Terminal(*BRG, "--bind", "127.0.0.1") as terminal:
-        for start, steps in ((up * 4, solo), ("", solo), (down * 2, hosted)):
+        for start, steps in ((up * 4, fresh), ("", solo), (down * 2, hosted)):
             terminal.wait_for("Seal your orders")
             terminal.press(f"{start}\r")
             for awaited, keys in steps:
@@ -143,6 +145,8 @@ def test_ctrl_c_in_a_game_from_the_menu_leaves_no_process(moment):
     with Terminal(*BRG, "--bind", "127.0.0.1") as terminal:
         terminal.wait_for("> Tutorial")
         terminal.press("\x1b[A" * 4 + "\r")
+        terminal.wait_for("> Start")
+        terminal.press("\r")
         terminal.wait_until(lambda: moment.encode() in terminal.output)
         processes = terminal.processes()
         terminal.press("\x03")

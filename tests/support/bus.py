@@ -4,6 +4,7 @@ import secrets
 import tempfile
 from pathlib import Path
 
+from msgspec.structs import replace
 from nacl.signing import SigningKey
 
 from brg_auto.registry import usual_bot
@@ -30,14 +31,21 @@ HILLS = load_map("hills")
 
 def settings(rules=None, map=HILLS, seats=2, teams=None, clock=0, bots=(), **changes):
     """Takes the fields of Options and of Settings alike, and the clock in seconds."""
-    chosen = {"units": 1, "budget": 1000, "reveal": False, "mode": Mode.ELIMINATION}
+    rules = rules or load_rules()
+    chosen = {
+        "units": 1,
+        "budget": 1000,
+        "reveal": False,
+        "mode": Mode.ELIMINATION,
+        "rules": rules.name,
+    }
     chosen |= {name: changes.pop(name) for name in Options.__struct_fields__ if name in changes}
     teams = teams or usual_teams(chosen["mode"], seats)
     options = Options(
         map.name if map else RANDOM, seats, teams, clock=round(clock * 1000), **chosen
     )
     house = tuple(HouseBot(team, bot, f"{bot.capitalize()} bot") for team, bot in bots)
-    catalog = load_catalog(rules or load_rules(), map)
+    catalog = load_catalog(rules, map)
     return Settings(catalog, options, bots=house, **{"seed": 1} | changes)
 
 
@@ -46,12 +54,17 @@ def new_hello(name, password="", bot=False):
 
 
 class Seat(SeatClient):
-    def __init__(self, server, hello, sit):
+    """An `old` one says in its hello what release 0.1.0 does, which is that it knows nothing."""
+
+    def __init__(self, server, hello, sit, old=False):
         self.news = []
         self.muted = False
         self.hello = hello
         self._bot = self._answered = None
         super().__init__(server, hello, sit, self.news.append)
+        if old:
+            self._hello = replace(self._hello, knows=())
+            self.redial()
 
     def heard(self, kind):
         return [news for news in self.news if isinstance(news, kind)]
@@ -100,8 +113,9 @@ class Bus:
     def table(self):
         return list(self.server.tables.values())[-1]
 
-    def restart(self):
+    def restart(self, **changes):
         """All that the server knows is lost but its journal, and its bots die with it."""
+        self._settings = settings(**changes) if changes else self._settings
         pool = GenePool(Path(self._folder.name) / NAME, None)
         self.server = Server(self._settings, self._key, lambda: "20260101-000000", pool.generation)
         for match in self.journal.matches():
@@ -109,10 +123,13 @@ class Bus:
         for bot in self.stand_ins:
             bot.muted = True
 
-    def join(self, name="Red", team=None, design="lancer", password="", hello=None, **request):
-        blueprint = load_blueprint(design) if isinstance(design, str) else design
-        sit = Sit(team, (blueprint,) if blueprint else (), **request)
-        seat = Seat(self.server.id, hello or new_hello(name, password), sit)
+    def join(
+        self, name="Red", team=None, design="lancer", password="", hello=None, old=False, **request
+    ):
+        designs = design.split(",") if isinstance(design, str) else [design] * bool(design)
+        blueprints = tuple(load_blueprint(d) if isinstance(d, str) else d for d in designs)
+        sit = Sit(team, blueprints, **request)
+        seat = Seat(self.server.id, hello or new_hello(name, password), sit, old)
         self.seats.append(seat)
         self.run(0.2)
         return seat

@@ -22,7 +22,9 @@ async def on_the_lan(live, name="Friend"):
 
 async def test_choices_are_remembered_and_a_bad_name_is_refused():
     async with menu() as player:
-        await player.choose("Design", "right")
+        await player.choose("Squad", "enter")
+        await player.choose("  Unit 1", "right", "q")
+        await player.sees("Mortar, Archer, Raider")
         await player.choose("Name", "enter", *"x" * 25, "enter")
         await player.sees("at most 24 columns")
         await player.press("ctrl+u", *"x[/]", "enter")

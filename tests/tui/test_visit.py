@@ -193,9 +193,9 @@ async def test_quick_changes_in_the_lobby_all_hold(tmp_path):
             right,  # and play again, from the same row
             down + right * 3,  # team
             down + right * 2 + left,  # design
-            down + right,  # mode, for which the server changes the map too
+            down * 2 + right,  # mode, for which the server changes the map too
             down * 2 + right * 3,  # seats
-            down * 4 + right * 2,  # clock
+            down * 5 + right * 2,  # clock
         ]
         player.send("".join(rows))
         await player.sees("20 seconds")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from msgspec.structs import replace
 from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
@@ -11,14 +12,9 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
-from brg_auto.registry import DIFFICULTIES
 from brg_engine.errors import InputError
-from brg_engine.modes import MODES
-from brg_engine.rulebook.designs import price
 from brg_engine.text import check_name
-from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import DEFAULT_BUDGET, about_map, load_blueprint, load_rules
 from brg_protocol.address import Address
 from brg_protocol.client.known_servers import KeyChanged
 from brg_protocol.commands import Options
@@ -28,20 +24,18 @@ from brg_protocol.messages import Code
 from brg_tui.app import game_of
 from brg_tui.dialogs.prompt import Confirm, Prompt
 from brg_tui.dialogs.settings import SettingsScreen
-from brg_tui.hangar.design_screen import Limits
-from brg_tui.hangar.screen import HangarScreen
 from brg_tui.look.colors import BAD, FAINT, FRIEND
 from brg_tui.menu.lists import LanScreen, ReplaysScreen
-from brg_tui.model.choices import cycle
+from brg_tui.menu.setup import SetupScreen, pick_in_hangar
 from brg_tui.model.games import Connecting, Games
-from brg_tui.model.words import armament, capital
-from brg_tui.profile.preferences import Preferences
+from brg_tui.model.skirmish import Skirmish
+from brg_tui.model.words import capital
 from brg_tui.tutorial.screens import TutorialScreen
 from brg_tui.visit.screen import VisitScreen
 from brg_tui.widgets.form import Form, Row
 from brg_tui.widgets.key_bar import KeyBar
 
-_SOLO_SEATS = 6
+_HANGAR_ALLIES = 2  # beside a design from the hangar
 _HOSTED_SEATS = 8
 _HOSTED_CLOCK = 60_000  # milliseconds
 _ERROR_SECONDS = 60
@@ -59,6 +53,7 @@ class MenuScreen(Screen[None]):
         self._opening = opening
         self._profile = game_of(self).profile
         self._preferences = self._profile.preferences
+        self._skirmish = Skirmish(self._profile)
         self._saved = games.saved()
         self._game = 0
         self._note, self._trouble = Static(), Static()
@@ -87,13 +82,13 @@ class MenuScreen(Screen[None]):
         def pick_game(step: int) -> None:
             self._game = (self._game + step) % len(self._saved)
 
-        now, shelf, push = self._preferences, self._profile.shelf, self.app.push_screen
-        yield Row("Play", "three against three bots", activate=lambda: self._play(now.mode))
+        now, push = self._preferences, self.app.push_screen
+        yield Row("Play", self._about_play(), activate=self._set_up)
         if self._saved:
             title, game = self._saved[self._game]
             change = pick_game if len(self._saved) > 1 else None
             yield Row("Continue", title, change, lambda: self.run_worker(self._visit(game)))
-        gauntlet = partial(self._play, Mode.GAUNTLET)
+        gauntlet = partial(self._set_up, Mode.GAUNTLET)
         yield Row("Gauntlet", "drones that evolve against you", activate=gauntlet)
         yield Row("Host", "a game for friends on the LAN", activate=self._host)
         yield Row("Join", "a friend's game, or a server", activate=self._find_game)
@@ -104,40 +99,23 @@ class MenuScreen(Screen[None]):
         yield Row("Settings", "colors, keys and hints", activate=lambda: push(SettingsScreen()))
         yield Row("")
         yield Row("Name", now.name, activate=self._rename)
-        yield self._preference("design", shelf.names("design"))
-        yield self._preference("mode", [mode for mode in Mode if not MODES[mode].waves])
-        if MODES[now.mode].any_map:
-            yield self._preference("map", [*shelf.names("map"), "random"])
-        if shelf.files("ruleset") or now.rules != "standard":
-            yield self._preference("rules", shelf.names("ruleset"))
-        yield self._preference("difficulty", list(DIFFICULTIES))
+        squad = ", ".join(map(self._name_of, now.squad))
+        note = "Yours in a battle. A table with smaller squads takes the first."
+        yield Row("Squad", squad, activate=lambda: self._set_up(first="Unit 1"), note=note)
 
-    def _preference(self, field: str, choices: list[str]) -> Row:
-        def change(step: int) -> None:
-            self._set(field, cycle(choices, value, step))
-
-        value = getattr(self._preferences, field)
-        shown, note = self._describe(field, value)
-        return Row(field.capitalize(), shown, change, note=note)
-
-    def _describe(self, field: str, value: str) -> tuple[str, str]:
-        """How to show a choice, and a line about it."""
-        shelf = self._profile.shelf
+    def _name_of(self, design: str) -> str:
         try:
-            if field == "mode":
-                return value, MODES[Mode(value)].goal
-            if field == "map":
-                return value, about_map(shelf.resolve("map", value))
-            if field == "design":
-                rules = self._rules()
-                design = price(load_blueprint(shelf.resolve("design", value)), rules)
-                return design.name, f"{'Aero: ' * design.flies}{armament(design, rules)}"
-        except InputError as error:
-            return value, str(error)
-        return value, ""
+            return self._skirmish.blueprint(design).name
+        except InputError:
+            return design
 
-    def _rules(self) -> Rules:
-        return load_rules(self._profile.shelf.resolve("ruleset", self._preferences.rules))
+    def _about_play(self) -> str:
+        now = self._preferences
+        sides = f"{len(now.squad) * (1 + now.allies)} against {len(now.squad) * now.enemies}"
+        try:
+            return f"{sides}, {self._skirmish.rules.name} rules"
+        except InputError:
+            return sides
 
     def _set(self, field: str, value: str) -> None:
         self._profile.change(**{field: value})
@@ -148,17 +126,17 @@ class MenuScreen(Screen[None]):
 
     @work
     async def open_hangar(self) -> None:
-        now = self._preferences
+        """A design that is picked there leads the squad from now on, and goes into battle alone."""
         try:
-            limits = Limits(self._rules(), DEFAULT_BUDGET)
+            budget = await pick_in_hangar(self, self._skirmish, 0)
         except InputError as error:
             self._note.update(Text(f"\n{error}", BAD))
             return
-        if chosen := await self.app.push_screen_wait(HangarScreen(limits, now.design)):
-            self._set("design", chosen)
-            self._play(Preferences().mode, limits.budget)
-        elif now.design not in self._profile.shelf.names("design"):  # renamed, or deleted
-            self._set("design", Preferences().design)
+        self._form.redraw()
+        if budget:
+            now, seats = self._preferences, 2 * (1 + _HANGAR_ALLIES)
+            options = Options(now.map, seats, 2, 1, budget, 0, False)
+            await self._visit(self._games.play(options, [now.design], _HANGAR_ALLIES))
 
     @work
     async def _rename(self) -> None:
@@ -166,21 +144,24 @@ class MenuScreen(Screen[None]):
         if name := await self.app.push_screen_wait(question):
             self._set("name", name)
 
-    def _options(self, mode: Mode, seats: int, budget: int, clock: int) -> Options:
-        """For two teams, on the map that the player chose if the mode leaves that open."""
-        battle_map = self._preferences.map if MODES[mode].any_map else MODES[mode].map
-        return Options(battle_map, seats, 2, 1, budget, clock, False, mode)
-
-    def _play(self, mode: Mode, budget: int = DEFAULT_BUDGET) -> None:
-        seats = 1 if MODES[mode].waves else _SOLO_SEATS
-        self.run_worker(self._visit(self._games.play(self._options(mode, seats, budget, 0))))
+    @work
+    async def _set_up(self, mode: Mode | None = None, first: str = "Start") -> None:
+        if not self.is_active:  # a second Enter, close behind the first
+            return
+        skirmish = Skirmish(self._profile, mode)
+        starts = await self.app.push_screen_wait(SetupScreen(skirmish, first))
+        self._skirmish.reload()
+        self._form.redraw()
+        if starts:
+            await self._visit(self._games.play(skirmish.options, skirmish.squad, skirmish.allies))
 
     @work
     async def _host(self) -> None:
-        mode = self._preferences.mode
         question = Prompt("A password, or Enter for none", secret=True)
         if (password := await self.app.push_screen_wait(question)) is not None:
-            options = self._options(mode, _HOSTED_SEATS, DEFAULT_BUDGET, _HOSTED_CLOCK)
+            options = replace(
+                self._skirmish.options, seats=_HOSTED_SEATS, units=1, clock=_HOSTED_CLOCK
+            )
             await self._visit(self._games.host(options, password))
 
     @work
@@ -226,6 +207,7 @@ class MenuScreen(Screen[None]):
             # A small terminal has no room for the reason below the form.
             self.notify(reason, severity="error", timeout=_ERROR_SECONDS, markup=False)
         self._saved, self._game = self._games.saved(), 0
+        self._skirmish.reload()  # a lobby leads to the hangar too
         self._start_over(reason)
         return error
 

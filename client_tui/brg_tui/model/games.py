@@ -1,6 +1,6 @@
 """How the client gets into games. It starts no process itself, so whoever runs it provides this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
@@ -28,9 +28,10 @@ Connecting = AbstractAsyncContextManager[Connection]
 
 
 class Games(Protocol):
-    """The player's name, design, rules and opponents are the profile's."""
+    """The player's name, rules and opponents are the profile's, as is a guest's squad."""
 
-    def play(self, options: Options) -> Connecting: ...
+    def play(self, options: Options, squad: Sequence[str], allies: int) -> Connecting:
+        """The seats that are left after the player's and the allies' are enemies."""
 
     def saved(self) -> list[tuple[str, Connecting]]:
         """Each unfinished solo game with its title, the latest first."""

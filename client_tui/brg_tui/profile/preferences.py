@@ -12,21 +12,28 @@ from msgspec import Meta, Struct
 from brg_engine.errors import InputError, NewerFormat
 from brg_engine.text import check_name
 from brg_engine.types.setup import Mode
-from brg_maps.catalog import DEFAULT_MAP
+from brg_maps.catalog import BLITZ, DEFAULT_MAP, STANDARD, USUAL_SQUAD, mixed_squad
 from brg_maps.shelf import Shelf
 from brg_protocol.storage import read_record, write_record
 from brg_tui.profile.commands import COMMANDS, is_key, rebound
 
 FORMAT = 1
+MOST_UNITS = 5  # in the player's squad
+MOST_SQUADS = 4  # on one side of a solo battle
 
 
 class Preferences(Struct):
     format: int = FORMAT
     name: str = ""  # empty for the login name
-    design: str = "lancer"
+    design: str = "lancer"  # the first of the squad
+    squadmates: Annotated[list[str], Meta(max_length=MOST_UNITS - 1)] = msgspec.field(
+        default_factory=lambda: mixed_squad(USUAL_SQUAD)[1:]
+    )
+    allies: Annotated[int, Meta(ge=0, lt=MOST_SQUADS)] = 0  # bots, each with a squad
+    enemies: Annotated[int, Meta(ge=1, le=MOST_SQUADS)] = 1
     mode: Mode = Mode.ELIMINATION
     map: str = DEFAULT_MAP  # for elimination
-    rules: str = "standard"
+    rules: str = BLITZ
     difficulty: str = "easy"
     address: str = ""  # the last one typed
     palette: str = "automatic"
@@ -39,9 +46,19 @@ class Preferences(Struct):
     keys: dict[str, str] = msgspec.field(default_factory=dict)  # only those remapped
     notice: str = ""  # kept until a screen has shown it
 
+    @property
+    def squad(self) -> list[str]:
+        return [self.design, *self.squadmates]
+
     def played_in(self, seconds: float) -> float:
         """The seconds of an animation that pass in this time."""
         return seconds * self.animation if self.animation else math.inf
+
+
+class _Vintage(Struct):
+    """Tells the settings of release 0.1.0, which had no squads, from later ones."""
+
+    squadmates: list[str] | None = None
 
 
 class Profile:
@@ -57,6 +74,8 @@ class Profile:
         try:
             if stored := read_record(self._file, Preferences, FORMAT, "delete it to start afresh"):
                 self.preferences = _checked(stored)
+                if read_record(self._file, _Vintage, FORMAT, "") == _Vintage():
+                    _bring_up_to_date(stored)
         except NewerFormat:
             raise
         except InputError:
@@ -77,6 +96,13 @@ class Profile:
             self.change(notice=f"{notice} The old file is now {kept}")
         except OSError:
             self.preferences.notice = f"{notice} Repair or delete {self._file}"
+
+
+def _bring_up_to_date(old: Preferences) -> None:
+    """Release 0.1.0 stored its one stock ruleset for everyone, so that name was not a choice."""
+    old.squadmates = mixed_squad(USUAL_SQUAD, [old.design])[1:]
+    if old.rules == STANDARD:
+        old.rules = BLITZ
 
 
 def _checked(stored: Preferences) -> Preferences:

@@ -65,6 +65,7 @@ def _describe(match: MatchInfo) -> Text:
     state = f"turn {match.turn}" if match.turn else f"{match.taken} of {match.seats} seats"
     return Text.assemble(
         (match.map, STRONG),
+        f"  {match.rules}" if match.rules else "",
         f"  {state}  ",
         ("your seat is waiting  " if match.yours else "", GOOD),
         (", ".join(match.players), FAINT),

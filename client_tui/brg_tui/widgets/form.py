@@ -17,6 +17,7 @@ from brg_tui.model.choices import T, cycle
 from brg_tui.widgets.key_bar import KeyBar
 
 _STRIDE = 10
+_MORE = "more ↓"
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,10 @@ class Form(Static, can_focus=True):
         if room and (chosen := self.chosen):
             index = rows.index(chosen)
             self._top = max(0, min(index - 1, max(self._top, index + 2 - room), len(rows) - room))
-        self.update(Text("\n").join(map(self._line, rows[self._top :])))
+        lines = [self._line(row) for row in rows[self._top :]]
+        if 0 < room < len(lines):
+            self._mark_more(lines[room - 1])
+        self.update(Text("\n").join(lines))
         self.post_message(self.Changed())
 
     def on_resize(self) -> None:
@@ -124,6 +128,11 @@ class Form(Static, can_focus=True):
             elif row.activate and (was_chosen or not row.change):
                 row.activate()
             self.redraw()
+
+    def _mark_more(self, line: Text) -> None:
+        """Says that rows follow, if the last line that is shown has room for that."""
+        if (gap := self.size.width - line.cell_len - len(_MORE)) > 0:
+            line.append(" " * gap + _MORE, FAINT)
 
     def _line(self, row: Row) -> Text:
         chosen = row is self.chosen and (self.has_focus or not self.has_class("paired"))

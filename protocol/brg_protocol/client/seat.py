@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Phase, View
 from brg_protocol import messages as wire
+from brg_protocol.abilities import KNOWN
 from brg_protocol.client.dialer import Dialer
 from brg_protocol.commands import Action, Choose
 from brg_protocol.errors import LinkError, Malformed
@@ -48,7 +49,7 @@ class SeatClient:
     def __init__(
         self, server: str, hello: wire.Hello, sit: wire.Sit | None, tell: Callable[[News], None]
     ) -> None:
-        self._hello = replace(hello, instance=secrets.token_bytes(16))
+        self._hello = replace(hello, instance=secrets.token_bytes(16), knows=KNOWN)
         self.dialer = Dialer(server, self._hello)
         self.is_ousted = False  # by a later client with the same token; it says no more
         self._was_served = False

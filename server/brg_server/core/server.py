@@ -153,7 +153,7 @@ class Server:
         elif not isinstance(message, Hello):
             table, member = seating.find_place(self._shared, message.match, token)
             with self._guarding(table):
-                table.hear(member, token)
+                _hear(table, member, hello)
                 if isinstance(message, Command):
                     machine.obey(table, member, token, message)
                 else:
@@ -169,10 +169,10 @@ class Server:
             is_wanted = request.match in (None, table.id) and request.after != table.id
             if is_wanted and not (table.state is State.FINISHED and has_seen_all):
                 with self._guarding(table):
-                    table.hear(member, hello.token)
+                    _hear(table, member, hello)
                     views.greet(table, member)
                 return
-        table = seating.find_table(self._shared, hello.token, request)
+        table = seating.find_table(self._shared, hello, request)
         with self._guarding(table):
             self._enter(table, hello, request)
         for table, member in held:
@@ -187,6 +187,7 @@ class Server:
 
     def _enter(self, table: Table, hello: Hello, request: Sit) -> None:
         member = Member(table.record.next_id, hello.name, hello.token, "" if hello.bot else None)
+        member.knows = hello.knows
         try:
             machine.handle(table, member, request)
         except InputError as error:
@@ -220,3 +221,11 @@ class Server:
             for member in table.members:
                 for token in filter(None, (member.token, table.sessions[member.id].ticket)):
                     self.gate.send(token, Refused(Fault.REMOVED, set_aside_reason(table.id)))
+
+
+def _hear(table: Table, member: Member, hello: Hello) -> None:
+    """A seat's owner may come back with another release than the one that sat down."""
+    seating.check_can_play(table, hello)
+    if hello.token == member.token:
+        member.knows = hello.knows
+    table.hear(member, hello.token)

@@ -1,9 +1,11 @@
 """What a server hosts."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from brg_engine.errors import InputError, suggest
 from brg_engine.modes import MODES
@@ -14,6 +16,7 @@ from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
 from brg_engine.types.setup import Mode
 from brg_engine.types.units import Design
+from brg_protocol.abilities import can_play
 from brg_protocol.commands import Options
 
 MAX_CONNECTIONS = 512
@@ -22,17 +25,32 @@ MAX_SPECTATORS = 32  # of one match
 MAX_BOT_PROCESSES = 32
 
 
+class Ruleset(NamedTuple):
+    rules: Rules
+    designs: tuple[Design, ...]  # the stock ones that it allows
+
+
 class Catalog(NamedTuple):
     """All that a lobby can choose from, read before the server starts."""
 
-    rules: Rules
+    rulesets: Mapping[str, Ruleset]  # by name, the standard one first
     maps: Mapping[str, Map | None]  # by name; None is a generated one for each match
     mode_maps: Mapping[Mode, Map]  # each mode's stock map
-    designs: tuple[Design, ...]  # the stock ones that the rules allow
     levels: tuple[str, ...]  # of the bots that a creator may add
 
-    def designs_within(self, budget: int) -> tuple[Design, ...]:
-        return tuple(design for design in self.designs if design.cost <= budget * THOUSANDTHS)
+    @property
+    def standard(self) -> str:
+        """The name of the ruleset that every release can play."""
+        return next(iter(self.rulesets))
+
+    def rules_for(self, options: Options) -> Rules:
+        rules = self.rulesets[options.rules].rules
+        limit = options.aero_limit
+        return rules if limit is None else replace(rules, aero_limit=limit)
+
+    def designs_within(self, options: Options) -> tuple[Design, ...]:
+        designs = self.rulesets[options.rules].designs
+        return tuple(design for design in designs if design.cost <= options.budget * THOUSANDTHS)
 
 
 class HouseBot(NamedTuple):
@@ -55,6 +73,7 @@ class Settings:
     password: bytes = b""
     fixed: bool = False  # players can neither create matches nor change them
     once: bool = False
+    hosted: bool = False  # from the menu, so whoever asks for any seat means the host's table
 
     def __post_init__(self) -> None:
         options = self.options
@@ -70,6 +89,8 @@ class Settings:
         maps, mode = self.catalog.maps, MODES[options.mode]
         if options.map not in maps:
             raise InputError(f"no such map here; {suggest(options.map, maps)}")
+        if options.rules not in (rulesets := self.catalog.rulesets):
+            raise InputError(f"no such ruleset here; {suggest(options.rules, rulesets)}")
         mode.check(maps[options.map], options.teams)
         if options.seats < 2 and not mode.waves:
             raise InputError("a match needs at least 2 seats, unless it is the Gauntlet")
@@ -79,7 +100,17 @@ class Settings:
             raise InputError(f"a match holds at most {MAX_UNITS} units; use fewer seats or units")
         sizes = Counter(n % options.open_teams + 1 for n in range(options.seats * options.units))
         if chosen := maps[options.map]:  # a generated map has room for any match
-            places(ground_for(chosen, self.catalog.rules), tuple(sizes.items()))
+            places(ground_for(chosen, rulesets[options.rules].rules), tuple(sizes.items()))
+
+    def playable(self, options: Options, knows: Collection[str]) -> Options:
+        """With their own ruleset, or else the server's, or else the standard one.
+
+        It is the first of these that is on offer, and that a client which `knows` this can play.
+        """
+        rulesets = self.catalog.rulesets
+        names = (n for n in (options.rules, self.options.rules) if n in rulesets)
+        known = (name for name in names if can_play(knows, rulesets[name].rules))
+        return replace(options, rules=next(known, self.catalog.standard))
 
 
 def usual_teams(mode: Mode, seats: int) -> int:

@@ -15,9 +15,11 @@ from brg_engine.scenes import Onlooker
 from brg_engine.types.gauntlet import Gauntlet
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Scene
+from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint
+from brg_maps.misfits import Misfit
 from brg_protocol import messages as wire
-from brg_protocol.commands import Options
+from brg_protocol.commands import MAX_CHAT, Options
 from brg_protocol.messages import Down, Fault, Presence, Refused, Remark
 from brg_server.core.outputs import Batch, MatchRecord, Sealed, TableSaved
 from brg_server.core.settings import Settings
@@ -46,6 +48,7 @@ class Member(Struct):
     admitted: bool = True
     seat: int | None = None
     left: bool = False  # on purpose, in the middle of the match
+    knows: tuple[str, ...] = ()  # as its client last said in its hello
 
     @property
     def is_person(self) -> bool:
@@ -78,7 +81,7 @@ class MemberSession:
     ticket: bytes | None = None  # the token of the bot that is in this seat
     bot_heard: float = 0
     bot_tries: int = 0  # bots called since anyone last answered for this seat
-    problem: str | None = None
+    misfit: Misfit | None = None
     displaced_from: int | None = None  # the team to go back to, if the table has it again
     lines: deque[Remark] = field(default_factory=lambda: deque(maxlen=_LINES_KEPT))
     done: wire.Done | None = None
@@ -137,6 +140,13 @@ class Table:
     @property
     def options(self) -> Options:
         return self.record.options
+
+    @property
+    def rules(self) -> Rules:
+        """A match keeps those that it began under, whatever the server offers after a restart."""
+        if self.begun:
+            return self.play.match.setup.rules
+        return self.settings.catalog.rules_for(self.options)
 
     @property
     def players(self) -> list[Member]:
@@ -229,6 +239,7 @@ class Table:
         self.out.records.append(TableSaved(self.id, msgspec.json.encode(self.record)))
 
     def tell_roster(self, member: Member) -> None:
+        rulesets = {} if self.begun or not member.is_person else self.settings.catalog.rulesets
         roster = wire.Roster(
             match=self.id,
             version=self.version,
@@ -243,6 +254,8 @@ class Table:
             ),
             automatic=self.record.automatic,
             begun=self.begun,
+            rulesets=tuple(rulesets),
+            rules=rulesets[self.options.rules].rules if rulesets else None,
         )
         self.tell(member, roster)
 
@@ -256,6 +269,7 @@ class Table:
             seats=len(players) if self.begun else self.options.seats,
             turn=self.play.match.turn if self.begun else 0,
             yours=self.member_with(token) is not None,
+            rules=self.options.rules,
         )
 
     def deciders(self, spectator: Member) -> list[Member]:
@@ -281,6 +295,7 @@ class Table:
 
     def _describe(self, member: Member, to: Member) -> wire.Player:
         session = self.sessions[member.id]
+        misfit = None if member.spectator else session.misfit
         friendly = member is to or (member.team == to.team and not to.spectator)
         return wire.Player(
             id=member.id,
@@ -289,14 +304,15 @@ class Table:
             bot=not member.is_person,
             presence=session.presence if member.admitted else Presence.ASKING,
             design=member.blueprints[0].name if friendly and member.blueprints else None,
-            problem=session.problem
-            and (session.problem if friendly else "the design is over the budget"),
+            problem=(misfit.problem if friendly else misfit.flaw) if misfit else None,
+            flaw=misfit.flaw if misfit else "",
+            squad=tuple(b.name for b in member.blueprints) if member is to else (),
         )
 
 
 def new_remark(name: str | None, text: str = "", *, team_only: bool = False) -> Remark:
     """Its id is random, since a count would tell of the lines that the other team has had."""
-    return Remark(_number(), name, text, team_only)
+    return Remark(_number(), name, text[:MAX_CHAT], team_only)
 
 
 def _number() -> int:

@@ -4,28 +4,32 @@ Each function raises InputError for what cannot be done.
 """
 
 import secrets
-from collections import Counter
 
 from msgspec.structs import replace
 
 from brg_engine.errors import InputError, suggest
 from brg_engine.match import Match
 from brg_engine.modes import MODES
-from brg_engine.rulebook.designs import build
 from brg_engine.seeds import SEED_BITS, game_seed
 from brg_engine.types.gauntlet import DRONES, HIVE, HIVE_NAME, PLAYERS
 from brg_engine.types.scenario import Scenario, Side, squad
-from brg_engine.types.units import Blueprint, Design
+from brg_maps.misfits import NOT_ALLOWED, OVER_BUDGET, TOO_MANY_AEROS
 from brg_maps.scenarios import setup_for
+from brg_protocol.abilities import can_play
 from brg_protocol.commands import AddBot, Begin, Choose, Configure, Options, Remove
 from brg_protocol.messages import Fault, Leave, Refused, Sit
-from brg_server.core import audience
+from brg_server.core import audience, squads
 from brg_server.core.outputs import TableCleared
 from brg_server.core.settings import HouseBot
-from brg_server.core.table import Member, Table
+from brg_server.core.table import Member, Table, new_remark
 
 IDLE_SECONDS = 12
 _FRESH_SECONDS = 2.5  # a full table begins by itself only if everyone was heard from this lately
+_OBSTACLES = {
+    OVER_BUDGET: "{}'s design is over the budget",
+    NOT_ALLOWED: "{}'s design is not allowed under these rules",
+    TOO_MANY_AEROS: "{}'s team has too many Aeros",
+}
 
 
 def enter(table: Table, member: Member, request: Sit) -> None:
@@ -49,14 +53,22 @@ def choose(table: Table, member: Member, choice: Choose) -> None:
         raise InputError("every seat is taken")
     if choice.team != member.team:
         _check_team(table, choice.team, apart_from=member)
-    if choice.blueprints is not None:
-        _designs(table, choice.blueprints)
-        member.blueprints = choice.blueprints
+    wanted = replace(
+        member,
+        team=choice.team or member.team,
+        chose_team=member.chose_team or choice.team is not None,
+        blueprints=member.blueprints if choice.blueprints is None else choice.blueprints,
+        spectator=member.spectator if choice.watch is None else choice.watch,
+    )
+    # Only what is new must fit, so that a squad can be put right one unit at a time.
+    new = (b for b in squads.chosen(table, wanted) if b not in squads.chosen(table, member))
+    if misfit := squads.design_misfit(table, new):
+        raise squads.refusal(misfit)
+    squads.check_aeros(table, wanted)
+    member.team, member.chose_team = wanted.team, wanted.chose_team
+    member.blueprints, member.spectator = wanted.blueprints, wanted.spectator
     if choice.team is not None:
-        member.team, member.chose_team = choice.team, True
         table.sessions[member.id].displaced_from = None
-    if choice.watch is not None:
-        member.spectator = choice.watch
     _settle(table)
 
 
@@ -90,6 +102,15 @@ def tick(table: Table) -> bool:
     return any(member.token for member in table.members)
 
 
+def resume(table: Table) -> None:
+    """The server may have been started again without the table's ruleset."""
+    if (lost := table.options.rules) not in table.settings.catalog.rulesets:
+        table.record.options = table.settings.playable(table.options, knows=())
+        if lost:
+            table.announce(f"This server no longer has {lost}, so the rules are {table.rules.name}")
+    arrange(table)
+
+
 def add_bot(table: Table, house: HouseBot) -> None:
     if not table.has_room:
         raise InputError("every seat is taken; add a seat first")
@@ -98,39 +119,36 @@ def add_bot(table: Table, house: HouseBot) -> None:
 
 
 def arrange(table: Table) -> None:
-    """Settles the creator, the teams and the order of seats.
-
-    They go by name and not by arrival, so that a seed gives the same match each time.
-    """
+    """Settles the creator, the teams, the order of seats, and who cannot be fielded."""
     record = table.record
     people = sorted(member.id for member in table.members if member.is_person)
     if record.creator not in people:
         record.creator = people[0] if people and not table.settings.fixed else None
-    table.members.sort(
-        key=lambda m: (not m.is_person, m.name, [b.name for b in m.blueprints], m.id)
-    )
-    sizes = Counter(member.team for member in table.players if member.chose_team)
+    teams = squads.teams_for(table, table.players)
     for member in table.players:
-        if not member.chose_team:
-            member.team = min(range(1, table.options.open_teams + 1), key=sizes.__getitem__)
-            member.chose_team = not record.automatic  # where people watch, teams must not shuffle
-            sizes[member.team] += 1
-        try:
-            _designs(table, member.blueprints)
-            table.sessions[member.id].problem = None
-        except InputError as error:
-            table.sessions[member.id].problem = str(error).partition(";")[0]
-    table.members.sort(key=lambda member: member.team or 0)
+        member.team = teams[member.id]
+        member.chose_team |= not record.automatic  # where people watch, teams must not shuffle
+    for member in table.players:
+        session, misfit = table.sessions[member.id], squads.misfit_of(table, member)
+        if misfit and misfit != session.misfit and not member.knows:
+            # Release 0.1.0 says "over budget" for every problem, but it does show talk.
+            table.post(new_remark(None, f"You cannot start: {misfit.problem}"), [member])
+        session.misfit = misfit
+    table.members.sort(key=lambda member: (member.team or 0, squads.seat_order(member)))
 
 
 def _seat(table: Table, member: Member, request: Sit) -> None:
+    """One whose design only the table's ruleset rules out may settle that with its creator."""
     if not table.has_room:
         raise InputError("every seat is taken")
-    _designs(table, request.blueprints)
-    _check_team(table, request.team)
-    if not (request.blueprints or _pool(table)):
-        raise InputError("no stock design fits this match's rules and budget; name a design")
     member.blueprints = request.blueprints
+    misfit = squads.design_misfit(table, squads.chosen(table, member))
+    if misfit and (table.record.automatic or not (misfit.fits_standard and member.is_person)):
+        raise squads.refusal(misfit)
+    _check_team(table, request.team)
+    squads.check_aeros(table, replace(member, team=request.team, chose_team=bool(request.team)))
+    if not (request.blueprints or squads.pool(table)):
+        raise InputError("no stock design fits this match's rules and budget; name a design")
     table.add(member, request.team)
 
 
@@ -149,11 +167,15 @@ def _carry_over(table: Table, member: Member) -> None:
 
 def _configure(table: Table, options: Options) -> None:
     """A new mode brings its own map, unless the map is changed with it."""
+    if not options.rules:  # release 0.1.0 sends back only the options that it knows
+        options = replace(options, rules=table.options.rules, aero_limit=table.options.aero_limit)
     if options.mode is not table.options.mode and options.map == table.options.map:
         stock = table.settings.catalog.mode_maps[options.mode]
         teams = min(options.teams, len(stock.starts))
         options = replace(options, map=stock.name, seats=max(2, options.seats), teams=teams)
     table.settings.check(options)
+    if options.rules != table.options.rules:
+        _check_all_can_play(table, options)
     if options.seats < len(table.players):
         raise InputError(f"{len(table.players)} seats are taken; remove someone first")
     table.record.options = options
@@ -204,8 +226,9 @@ def _make_match(table: Table) -> None:
         raise InputError("the next generation is still being bred; start again in a moment")
     if len({member.team for member in table.players}) < min(2, table.options.open_teams):
         raise InputError("a match needs at least two teams; add a bot, or change someone's team")
-    if blocked := next((m for m in table.players if table.sessions[m.id].problem), None):
-        raise InputError(f"{blocked.name}'s design is over the budget")
+    for member in table.players:
+        if misfit := table.sessions[member.id].misfit:
+            raise InputError(_OBSTACLES[misfit.flaw].format(member.name))
     seed = (
         secrets.randbits(SEED_BITS) if series is None else game_seed(series, shared.matches_begun)
     )
@@ -220,13 +243,13 @@ def _make_match(table: Table) -> None:
 
 
 def _scenario(table: Table) -> Scenario:
-    options, rules = table.options, table.settings.catalog.rules
+    options, pool = table.options, squads.pool(table)
     sides = tuple(
-        Side(m.name, m.team or 1, squad(_designs(table, m.blueprints), options.units), m.bot)
+        Side(m.name, m.team or 1, squad(squads.designs(table, m), options.units), m.bot)
         for m in table.players
     )
     battle_map = table.settings.catalog.maps[options.map]
-    return Scenario(rules, battle_map, sides, options.mode, _pool(table), options.difficulty)
+    return Scenario(table.rules, battle_map, sides, options.mode, pool, options.difficulty)
 
 
 def _awaits_waves(table: Table) -> bool:
@@ -235,16 +258,14 @@ def _awaits_waves(table: Table) -> bool:
     return MODES[table.options.mode].waves and any(record.setup.gauntlet for record in unfiled)
 
 
-def _designs(table: Table, blueprints: tuple[Blueprint, ...]) -> tuple[Design, ...]:
-    return tuple(build(b, table.settings.catalog.rules, table.options.budget) for b in blueprints)
-
-
-def _pool(table: Table) -> tuple[Design, ...]:
-    """What is dealt to those who name no design: the stock, or if none fits, what others chose."""
-    fitting = (m for m in table.players if not table.sessions[m.id].problem)
-    return table.settings.catalog.designs_within(table.options.budget) or tuple(
-        design for member in fitting for design in _designs(table, member.blueprints)
-    )
+def _check_all_can_play(table: Table, options: Options) -> None:
+    """Nobody loses a place because the creator was looking through the rulesets."""
+    rules = table.settings.catalog.rules_for(options)
+    if old := next((m for m in table.members if m.token and not can_play(m.knows, rules)), None):
+        raise InputError(
+            f"{old.name} has an older release, which cannot play {options.rules}; "
+            "keep these rules, or remove them first"
+        )
 
 
 def _check_creator(table: Table, member: Member) -> None:

@@ -7,6 +7,8 @@ InputError for what cannot be done.
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from brg_engine.errors import InputError
 from brg_protocol.commands import AddBot, Answer, Begin, Choose, Configure, Ping, Remove, Say
 from brg_protocol.messages import Command, Done, Fault, Fetch, Leave, Pulse, Refused, Sit, Submit
@@ -96,7 +98,8 @@ def resume(table: Table, stored: StoredMatch) -> None:
     """Puts a table from the journal back in the state that it was in. Raises InputError."""
     if stored.begun:
         running.resume(table, stored)
+        table.record.options = replace(table.options, rules=table.options.rules or table.rules.name)
         table.state = State.RUNNING
         advance(table)
     else:
-        lobby.arrange(table)
+        lobby.resume(table)
