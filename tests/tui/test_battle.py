@@ -37,7 +37,7 @@ async def test_a_plain_turn_takes_two_key_presses_and_the_preview_is_what_happen
         player.animate()
         await player.press("right", "right", "up", "]")
         planned = player.plan.moved_unit
-        await player.sees("A would hit your front")
+        await player.sees("Danger 36: A on your front (96)")
         await player.press("enter")
         await player.reaches(1, Phase.FIRE)
         unit = player.battle.unit

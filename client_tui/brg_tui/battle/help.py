@@ -13,6 +13,7 @@ from textual.widgets import Static
 from brg_engine.types.rules import Rules, Tactic
 from brg_tui.app import game_of
 from brg_tui.look.colors import FRIEND, WARN
+from brg_tui.model.plans.fire import LONG_SHOT
 from brg_tui.model.words import capital, repairs_at_resupply, rule_words
 from brg_tui.profile.commands import COMMANDS, STRIDE
 from brg_tui.widgets.key_bar import KeyBar
@@ -29,8 +30,18 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         (" ", "Reversing costs {reversing}, and turning a little"),
         ("{face_left} {face_right}, wheel", "Turn the final facing; right-click faces a place"),
     ),
+    "Danger": (
+        ("Danger 20 to 45", "The damage to expect if they stand, and if each moves at its best"),
+        ("fatal: 30%", "The chance of being destroyed, were they all to fire on this unit"),
+        ("{danger}", "Shade the map by danger, from 1 to 9. _ and ± are hidden from them"),
+        ("{target}, click", "What if: select an enemy, and steer it as you would your own unit"),
+        (" ", "{commit} keeps the guess, and {undo} drops it. It changes no order"),
+    ),
     "Firing": (
-        ("{target}, click", "Choose the target"),
+        (
+            "{target}, click",
+            "Choose the target. Under {long_shot}, ammunition is saved until you free it",
+        ),
         (
             "{weapon_1}-{weapon_9}, {hold}",
             "Hold or free one weapon, or all. Lasers drain the next move",
@@ -41,15 +52,16 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("{left} {right}, click", "Turn, or steer for a place. Faster turns wider"),
         ("{up} {down}", "Speed up or slow down. Fast is hard to hit; too slow stalls"),
         ("{face_left} {face_right}, wheel", "Dive or climb. Range counts altitude, both ways"),
+        ("{target}", "Line up on the next enemy"),
         (" ", "All fire is from the closest point of the turn's flight"),
     ),
     "Any time": (
         ("{commit}", "Commit, or go on to a squad's next unit. With no plan, hold"),
-        ("{undo}", "Undo the plan"),
+        ("{undo}", "Undo the plan or, with none, go back a unit"),
         ("{playback}", "Skip the playback, or see the last turn again"),
-        ("{name_target}", "Name your target, or while moving the next enemy, as the team's"),
+        ("{name_target}", "Name the team's target. When firing, your whole squad aims at it"),
         ("{chat}  {ping}", "Chat with all or your team; ping the cursor's place for your team"),
-        ("{zoom}  {log}  {next_unit}", "Zoom, log, next unit of a squad"),
+        ("{zoom}  {log}", "Zoom; log"),
         ("{settings}  {leave}", "Settings: keys, palette, animation and hints; quit"),
     ),
     "The panel": (
@@ -67,13 +79,18 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("^Hawk", "In the list, an Aero"),
         ("+  o→", "Where you can go; where you would end up"),
         ("↟ : ~ = #", "Woods, rough, water, road, building. Browner ground is higher"),
+        ("┃ │ ×", "In the closest zoom, the armor on that side: sound, worn, nearly gone"),
         ("·", "Ground that you can see. The rest is dark and bare"),
         ("!  /", "The field will close here next; has closed, and burns"),
     ),
     "Squads and objectives": (
         (
+            "{next_unit}  {weapon_1}-{weapon_9}",
+            "Select the next unit or, while moving, one by its number",
+        ),
+        (
             "{group}  {everyone}",
-            "Group this unit, or all. A group is sent, and committed, together",
+            "Group this unit, or all. A group shares a place, a tactic, or Auto",
         ),
         ("{objective}", "Point at the next objective. {capture_turns} alone in a circle take it"),
         ("{rally}  {ping}", "Send returning units to the cursor; call allied bots there"),
@@ -121,7 +138,7 @@ class HelpScreen(ModalScreen[None]):
     def __init__(self, rules: Rules) -> None:
         super().__init__()
         self._by_rules = _by_rules(rules)
-        self._numbers = rule_words(rules) | {"stride": str(STRIDE)}
+        self._numbers = rule_words(rules) | {"stride": str(STRIDE), "long_shot": f"{LONG_SHOT}%"}
 
     def compose(self) -> ComposeResult:
         names = game_of(self).key_names | self._numbers
@@ -133,7 +150,7 @@ class HelpScreen(ModalScreen[None]):
                 if not (lines := (*rows, *self._by_rules.get(title, ()), *own)):
                     continue
                 for keys, meaning in lines:
-                    first = [Text(keys.format_map(names).ljust(14), WARN)] if keys else []
+                    first = [Text(keys.format_map(names).ljust(15), WARN)] if keys else []
                     table.add_row(*first, Text(meaning.format_map(names)))
                 yield Static(Text(title, f"bold {FRIEND}"))
                 yield Static(table)

@@ -12,7 +12,18 @@ from brg_tui.widgets.key_bar import KeyBar
 Pieces = list[tuple[str, Text]]  # each with the key that a click on it presses
 
 _ONE_ROW = 140  # columns
-_SECOND_ROW = {"danger", "everyone", "chat", "zoom", "log", "help", "leave"}  # these order nothing
+# The actions that give no order.
+_SECOND_ROW = {
+    "consider(1)",
+    "danger",
+    "next_unit",
+    "everyone",
+    "chat",
+    "zoom",
+    "log",
+    "help",
+    "leave",
+}
 
 
 class BattleKeyBar(KeyBar):
@@ -42,7 +53,8 @@ class BattleKeyBar(KeyBar):
         upper: Pieces = []
         lower: Pieces = []
         for name in filter(first.__contains__, COMMANDS):
-            binding, row = first[name], lower if name in _SECOND_ROW else upper
+            binding = first[name]
+            row = lower if binding.action in _SECOND_ROW else upper
             style = "bold reverse" if name in self._switched_on() else ""
             row.append((binding.key, Text(" ")))
             row += [(key, Text(shown, f"bold {WARN}")) for key, shown in self._keys(binding)]

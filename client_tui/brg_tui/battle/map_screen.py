@@ -32,6 +32,7 @@ class MapScreen(Screen[int]):
         super().__init__()
         self.battle = battle
         self.map = MapView()
+        self.map.closer = None
         self.advice = advice
         self.overlay: Overlay = ()
         self._header = header
@@ -122,19 +123,24 @@ class MapScreen(Screen[int]):
         self.redraw()
 
     def action_next_unit(self) -> None:
+        self.battle.enemies.select(None)
         self.battle.planner.select_next()
         self.acted()
 
     def action_follow(self, index: int) -> None:
         """A click in the list of the team."""
         view = self.battle.view
+        self.battle.enemies.select(None)
         for unit in (*view.units, *view.allies)[index : index + 1]:
             if unit in (view.units or view.allies):
                 self.battle.planner.select(unit.id)
         self.acted()
 
     def action_zoom(self) -> None:
-        overview = not self.map.camera.overview
+        """Draws back a step and, from the overview, goes in as close as the screen allows."""
+        camera = self.map.camera
+        overview = not (camera.overview or camera.closer)
+        self.map.closer = camera.overview and self.has_class("-wide")
         phases = (
             (Phase.MOTION, Phase.FIRE) if self.battle.is_watching else (self.battle.view.phase,)
         )

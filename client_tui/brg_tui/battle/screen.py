@@ -1,14 +1,11 @@
 """The battle screen: turns keys and clicks into changes of plan, and redraws."""
 
-from brg_engine.geometry import Cell, Point, bearing, cell_of, center_of, distance
+from brg_engine.geometry import Cell, Point, bearing, cell_of, center_of
 from brg_engine.rulebook.power import jump_packs
-from brg_engine.rulebook.sites import HELD
 from brg_engine.rulebook.tactics import tactics_for
-from brg_engine.types.features import Kind
 from brg_engine.types.rules import Tactic
-from brg_engine.types.units import Item
-from brg_engine.types.views import Phase, Result
-from brg_protocol.commands import Answer, Ping, Say
+from brg_engine.types.views import Result
+from brg_protocol.commands import Answer, Ping
 from brg_tui.app import game_of
 from brg_tui.battle.dialogs import LoadsScreen, QuitScreen
 from brg_tui.battle.gauntlet import GenerationScreen
@@ -25,11 +22,16 @@ from brg_tui.model.choices import cycle
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
+from brg_tui.model.plans.objectives import objectives, spawns
+from brg_tui.model.plans.planner import Plan
 from brg_tui.panels.advice import AdvicePanel
 from brg_tui.panels.header import Header
 
 _TURN_STEP = 30  # degrees
-_WANTED = (*HELD, Kind.STATUE, Kind.CRATE, Kind.FERRY)
+_NOT_FOR_AN_ENEMY = {
+    *("commit", "go_on", "propose", "loads", "item", "objective", "rally", "ping"),
+    *("group", "everyone", "name_target"),
+}
 
 
 class BattleScreen(MapScreen):
@@ -46,7 +48,9 @@ class BattleScreen(MapScreen):
         return BattleKeyBar(self._switched_on)
 
     def situation(self) -> tuple[object, ...]:
-        return *super().situation(), self._switched_on()
+        battle = self.battle
+        squad = battle.planner.up_next, battle.enemies.selected
+        return *super().situation(), *squad, self._switched_on()
 
     def elapse(self, seconds: float) -> bool:
         if self.battle.is_watching and not self.is_active:
@@ -59,17 +63,31 @@ class BattleScreen(MapScreen):
         """Whether its key works now. One that is not named here always does."""
         if self.is_too_small:
             return action == "leave"  # nothing is planned or committed blind
-        battle, view, plan = self.battle, self.battle.view, self.battle.planner.plan
+        battle, view, planner = self.battle, self.battle.view, self.battle.planner
+        plan, guessing = self._plan, battle.enemies.selected is not None
         moving = plan.unit if isinstance(plan, MotionPlan | FlightPlan) else None
+        if guessing and action in _NOT_FOR_AN_ENEMY:
+            return False
         match action:
-            case "commit" | "undo" | "name_target":
+            case "commit" | "go_on":
+                return plan is not None and (planner.up_next is None) == (action == "commit")
+            case "come_back":
+                return guessing
+            case "undo":
                 return plan is not None
+            case "name_target" | "concentrate":
+                is_volley = isinstance(plan, FirePlan) and len(planner.unfinished()) > 1
+                return plan is not None and is_volley == (action == "concentrate")
             case "catch_up" | "result":
                 return plan is None and (view.result is None) == (action == "catch_up")
             case "turn":  # for an Aero, the second of these keys is bound to `climb`
                 return isinstance(plan, MotionPlan) or (moving is not None and parameters == (-1,))
             case "climb":
                 return isinstance(plan, FlightPlan)
+            case "line_up":
+                return isinstance(plan, FlightPlan) and any(not c.age for c in view.contacts)
+            case "consider" | "danger":
+                return isinstance(plan, MotionPlan)
             case "propose":
                 return moving is not None
             case "tactic":
@@ -89,11 +107,13 @@ class BattleScreen(MapScreen):
             case "next_unit":
                 return len(view.units or view.allies) > 1
             case "group" | "everyone":
-                return len(view.units) > 1
-            case "item" | "objective":
-                return battle.has_objectives and bool(plan if action == "item" else moving)
+                return len(view.units) > 1 and moving is not None
+            case "item":
+                return battle.has_objectives and plan is not None
+            case "objective":
+                return moving is not None
             case "rally":
-                return bool(plan and self._spawns())
+                return bool(plan and spawns(view, battle.briefing.team))
         return True
 
     def action_commit(self) -> None:
@@ -101,6 +121,32 @@ class BattleScreen(MapScreen):
         if not self.battle.planner.finish_unit():
             self.battle.commit()
         self.redraw()
+
+    def action_go_on(self) -> None:
+        self.action_commit()
+
+    def action_come_back(self) -> None:
+        self.battle.enemies.select(None)
+        self.acted()
+
+    def action_consider(self, step: int) -> None:
+        self.battle.consider(step)
+        self.advice.inspected = None
+        self.acted()
+        if not self.battle.enemies.movable:
+            self.battle.notice = "No enemy is known on the ground, so there is none to try out."
+            self.advice.redraw()
+
+    def action_line_up(self, step: int) -> None:
+        """Steers an Aero for each enemy in turn."""
+        if isinstance(plan := self._plan, FlightPlan):
+            live = {contact.id: contact for contact in self.battle.view.contacts if not contact.age}
+            self._change(plan.lined_up(live[cycle(list(live), plan.quarry, step)]))
+
+    def action_danger(self) -> None:
+        self.battle.shows_danger = not self.battle.shows_danger
+        self.advice.inspected = None
+        self.acted()
 
     def action_catch_up(self) -> None:
         self.battle.catch_up()
@@ -120,33 +166,33 @@ class BattleScreen(MapScreen):
             self.app.push_screen(ResultsScreen(self.battle, result))
 
     def action_nudge(self, dx: int, dy: int) -> None:
-        planner, (x, y) = self.battle.planner, self.battle.planner.cursor
-        if isinstance(planner.plan, FlightPlan):
-            planner.change(planner.plan.steered(turn=dx, speed=-dy))
-            self.acted()
+        enemies = self.battle.enemies
+        x, y = enemies.cursor if enemies.selected else self.battle.planner.cursor
+        if isinstance(plan := self._plan, FlightPlan):
+            self._change(plan.steered(turn=dx, speed=-dy))
         else:
             self._point_at((x + dx, y + dy))
 
     def action_pick(self, index: int) -> None:
         """A click in the list of contacts."""
         planner, plan = self.battle.planner, self.battle.planner.plan
+        self.battle.enemies.select(None)
         for contact in self.battle.view.contacts[index : index + 1]:
             self.advice.inspected = cell_of(contact.at)
             if isinstance(plan, MotionPlan):
                 planner.change(plan.facing(bearing(plan.track.at, contact.at)))
             elif isinstance(plan, FlightPlan):
-                planner.change(plan.toward(contact.at))
+                planner.change(plan.lined_up(contact))
             elif plan and contact in plan.targets:
                 planner.change(plan.aimed_at(contact))
         self.acted()
 
     def action_turn(self, step: int) -> None:
-        if isinstance(plan := self.battle.planner.plan, MotionPlan):
+        if isinstance(plan := self._plan, MotionPlan):
             heading = plan.track.heading if plan.face is None else plan.face
-            self.battle.planner.change(plan.facing(heading + step * _TURN_STEP))
+            self._change(plan.facing(heading + step * _TURN_STEP))
         elif isinstance(plan, FlightPlan):
-            self.battle.planner.change(plan.steered(climb=step))
-        self.acted()
+            self._change(plan.steered(climb=step))
 
     def action_climb(self) -> None:
         self.action_turn(1)
@@ -163,13 +209,15 @@ class BattleScreen(MapScreen):
         self.acted()
 
     def action_tactic(self, name: str) -> None:
-        self.battle.planner.toggle_tactic(Tactic(name))
+        if guess := self.battle.enemies.plan:
+            self.battle.enemies.change(guess.using(None if guess.tactic == name else Tactic(name)))
+        else:
+            self.battle.planner.toggle_tactic(Tactic(name))
         self.acted()
 
     def action_jump(self) -> None:
-        if isinstance(plan := self.battle.planner.plan, MotionPlan):
-            self.battle.planner.change(plan.jumping())
-            self.acted()
+        if isinstance(plan := self._plan, MotionPlan):
+            self._change(plan.jumping())
 
     def action_cycle(self, step: int) -> None:
         if isinstance(plan := self.battle.planner.plan, FirePlan):
@@ -188,19 +236,11 @@ class BattleScreen(MapScreen):
         self.acted()
 
     def action_name_target(self) -> None:
-        """Names the fire target or, while moving, each enemy in turn. The team hears at once."""
-        battle, planner, plan = self.battle, self.battle.planner, self.battle.planner.plan
-        live = [contact.id for contact in battle.view.contacts if not contact.age]
-        if isinstance(plan, FirePlan) and plan.target:
-            planner.team_target = plan.target.id
-        elif live:
-            planner.team_target = cycle(
-                live, planner.team_target or battle.view.team_target or "", 1
-            )
-        if planner.team_target and not battle.players.solo:
-            battle.players.command(Say(f"Team target: {planner.team_target}", team_only=True))
-        planner.touched = True
+        self.battle.name_target()
         self.acted()
+
+    def action_concentrate(self) -> None:
+        self.action_name_target()
 
     async def action_chat(self) -> None:
         await ChatScreen(self.battle.players).open(self.app)
@@ -219,7 +259,14 @@ class BattleScreen(MapScreen):
             self.battle.players.command(Answer(asker.id, allow))
 
     def action_undo(self) -> None:
-        self.battle.planner.undo()
+        """With nothing of the unit's own to undo, it takes back the guesses, and then an Enter."""
+        enemies, planner, plan = self.battle.enemies, self.battle.planner, self._plan
+        is_bare = isinstance(plan, MotionPlan | FlightPlan) and plan == plan.blank()
+        is_bare = is_bare and planner.selected not in planner.uses
+        if enemies.selected or (is_bare and enemies.guesses):
+            enemies.forget()
+        elif not (is_bare and planner.step_back()):
+            planner.undo()
         self.advice.inspected = None
         self.acted()
 
@@ -237,6 +284,12 @@ class BattleScreen(MapScreen):
     def action_leave(self) -> None:
         self.app.push_screen(QuitScreen(solo=self.battle.players.solo))
 
+    def action_command(self, number: int) -> None:
+        """Selects the squad's unit that has this number."""
+        for index, unit in enumerate(self.battle.view.units):
+            if unit.id == str(number):
+                self.action_follow(index)
+
     def action_group(self) -> None:
         planner = self.battle.planner
         planner.toggle_group([planner.selected])
@@ -247,36 +300,20 @@ class BattleScreen(MapScreen):
         self.acted()
 
     def action_objective(self) -> None:
-        """Points at each place that matters in turn, the nearest that is still to take first."""
-        battle, board, unit = self.battle, self.battle.view.board, self.battle.unit
-        if board is None or unit is None:
-            return
-        places = [(marker.done, marker.at) for marker in board.goals] + [
-            (site.kind in HELD and site.team == unit.team, site.at)
-            for site in board.sites
-            if not site.locked and (site.kind in _WANTED or site.crew or site.countdown)
-        ]
-        places.sort(key=lambda place: (place[0], distance(unit.at, place[1])))
-        if cells := list(dict.fromkeys(cell_of(at) for _, at in places)):
-            cursor = battle.planner.cursor
-            self._point_at(
-                cycle(cells, cursor, 1) if cursor in cells and battle.planner.pointed else cells[0]
-            )
+        """Points at each place that matters in turn."""
+        battle, cursor = self.battle, self.battle.planner.cursor
+        if battle.unit and (cells := objectives(battle.view, battle.unit)):
+            again = cursor in cells and battle.planner.pointed
+            self._point_at(cycle(cells, cursor, 1) if again else cells[0])
 
     def action_rally(self) -> None:
-        self.battle.planner.rally_to(self._take_pointed_place(), self._spawns())
+        homes = spawns(self.battle.view, self.battle.briefing.team)
+        self.battle.planner.rally_to(self._take_pointed_place(), homes)
         self.acted()
 
     def action_item(self) -> None:
-        battle, item = self.battle, self.battle.unit and self.battle.unit.item
-        battle.interrupt()
-        if not item:
-            battle.notice = "This unit has no item. A crate (??) gives one."
-        elif (item is Item.STRIKE) == (battle.view.phase is Phase.MOTION):
-            when = "firing" if item is Item.STRIKE else "moving"
-            battle.notice = f"A {item} is used when {when}."
-        else:
-            battle.planner.toggle_item()
+        self.battle.interrupt()
+        self.battle.use_item()
         self.redraw()
 
     def on_map_view_wheeled(self, event: MapView.Wheeled) -> None:
@@ -284,23 +321,47 @@ class BattleScreen(MapScreen):
         self.action_cycle(event.step)
 
     def on_map_view_clicked(self, event: MapView.Clicked) -> None:
-        planner, plan = self.battle.planner, self.battle.planner.plan
+        planner, enemies, plan = self.battle.planner, self.battle.enemies, self._plan
         squad = [unit.id for unit in self.battle.view.units if cell_of(unit.at) == event.cell]
+        foes = [
+            c.id for c in self.battle.view.contacts if cell_of(c.at) == event.cell and not c.age
+        ]
+        foes = [name for name in foes if name in enemies.movable and name != enemies.selected]
         if event.other_button and isinstance(plan, MotionPlan):
-            planner.change(plan.facing(bearing(plan.track.at, center_of(event.cell))))
-        elif squad and planner.selected not in squad:
+            self._change(plan.facing(bearing(plan.track.at, center_of(event.cell))))
+        elif squad and (planner.selected not in squad or enemies.selected):
+            enemies.select(None)
             planner.select(squad[0])
+        elif foes and isinstance(own := planner.plan, MotionPlan):
+            enemies.select(foes[0], own.track.at)
         else:
             self._point_at(event.cell)
             if event.other_button and self.check_action("mortar", ()):
                 planner.aim_mortars()
         self.acted()
 
+    @property
+    def _plan(self) -> Plan | None:
+        """The one that the keys change: a selected enemy's, or else the player's own."""
+        return self.battle.enemies.plan or self.battle.planner.plan
+
+    def _change(self, plan: Plan) -> None:
+        if self.battle.enemies.selected and isinstance(plan, MotionPlan):
+            self.battle.enemies.change(plan)
+        else:
+            self.battle.planner.change(plan)
+        self.acted()
+
     def _switched_on(self) -> set[str]:
-        plan = self.battle.planner.plan
-        if not isinstance(plan, MotionPlan):
+        if not isinstance(plan := self._plan, MotionPlan):
             return set()
-        return {plan.tactic} if plan.tactic else {"jump"} if plan.jump else set()
+        switches = {
+            **{tactic.value: plan.tactic is tactic for tactic in Tactic},
+            "jump": plan.jump,
+            "danger": self.battle.shows_danger,
+            "target": self.battle.enemies.selected,
+        }
+        return {name for name, is_on in switches.items() if is_on}
 
     def _take_pointed_place(self) -> Point:
         """Pointing at a far place to signal it is no order to drive there, unless to a group."""
@@ -314,12 +375,10 @@ class BattleScreen(MapScreen):
         return place
 
     def _point_at(self, cell: Cell) -> None:
-        self.battle.planner.point_at(cell)
-        flying = isinstance(self.battle.planner.plan, FlightPlan)
-        self.advice.inspected = cell if flying else self.battle.planner.cursor
+        planner, enemies = self.battle.planner, self.battle.enemies
+        if enemies.selected:
+            enemies.point_at(cell)
+        else:
+            planner.point_at(cell)
+            self.advice.inspected = cell if isinstance(planner.plan, FlightPlan) else planner.cursor
         self.acted()
-
-    def _spawns(self) -> list[Point]:
-        board, team = self.battle.view.board, self.battle.briefing.team
-        sites = board.sites if board else ()
-        return [site.at for site in sites if site.kind is Kind.SPAWN and site.team == team]

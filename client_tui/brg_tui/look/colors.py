@@ -13,5 +13,5 @@ ORIGIN_COLORS = {
     Origin.DOMINANT: BAD,
     Origin.MUTANT: "#ff9f40",
     Origin.CROSSBREED: WARN,
-    Origin.NEW: GOOD,
+    Origin.NEW: "#c9a0ff",
 }

@@ -21,11 +21,13 @@ class Ink(Enum):
     RELAYED = auto()
     REMEMBERED = auto()
     GHOST = auto()
+    SUPPOSED = auto()
     PATH = auto()
     AIM = auto()
     OUR_FIRE = auto()
     THEIR_FIRE = auto()
     BLAST = auto()
+    SOUND = auto()
     WRECK = auto()
     CURSOR = auto()
     PRIZE = auto()
@@ -106,11 +108,13 @@ TRUE_COLOR = Palette(
         Ink.RELAYED: ("#ffb454", "#5a2410"),
         Ink.REMEMBERED: ("#c8a8a8", "#3a3030"),
         Ink.GHOST: ("#001428", "#b8e6ff"),
+        Ink.SUPPOSED: ("#400000", "#ffb8b0"),
         Ink.PATH: ("#ffffff", None),
         Ink.AIM: ("#ffd23f", None),
         Ink.OUR_FIRE: ("#8ff0ff", None),
         Ink.THEIR_FIRE: ("#ff8a5c", None),
         Ink.BLAST: ("#300000", "#ffb030"),
+        Ink.SOUND: ("#e8f4e8", None),
         Ink.WRECK: ("#b0a8a0", None),
         Ink.CURSOR: ("#ffffff", None),
         Ink.PRIZE: ("#200020", "#f0a0ff"),
@@ -120,16 +124,16 @@ TRUE_COLOR = Palette(
         Ink.DOMINANT: ("#ffffff", "#d62f2f"),
         Ink.MUTANT: ("#200000", "#ff8a1f"),
         Ink.CROSSBREED: ("#202000", "#e8e860"),
-        Ink.NEW: ("#002000", "#5fe070"),
+        Ink.NEW: ("#ffffff", "#8a3ff0"),
     },
     washes={
         Wash.REACH: _ramp("#d8fbff", "#1c5566", "#6fb4b4"),
         Wash.WATCH: _ramp("#ffe680", "#5c5416", "#b8a04a"),
         Wash.THEIR_REACH: _ramp("#ffe0d8", "#84302c", "#d08070"),
         Wash.THEIR_ARC: _ramp("#ffb090", "#523428", "#ac8060"),
-        Wash.RISKY: _ramp("#d8cc78", "#55501e", "#8c8440"),
-        Wash.DANGEROUS: _ramp("#ffc890", "#7c4618", "#b47838"),
-        Wash.DEADLY: _ramp("#ffb8b0", "#84201e", "#bc5048"),
+        Wash.RISKY: _ramp("#a09a5c", "#45421e", "#6c6638"),
+        Wash.DANGEROUS: _ramp("#c08c58", "#623c18", "#8c602e"),
+        Wash.DEADLY: _ramp("#cc7068", "#6c1e1c", "#963c36"),
     },
     outside="#5a1530",
     void="#0c0f12",
@@ -175,11 +179,13 @@ COLORS_256 = Palette(
         Ink.RELAYED: _pair(215, 52),
         Ink.REMEMBERED: _pair(181, 238),
         Ink.GHOST: _pair(16, 153),
+        Ink.SUPPOSED: _pair(52, 217),
         Ink.PATH: _alone(231),
         Ink.AIM: _alone(220),
         Ink.OUR_FIRE: _alone(123),
         Ink.THEIR_FIRE: _alone(209),
         Ink.BLAST: _pair(16, 214),
+        Ink.SOUND: _alone(255),
         Ink.WRECK: _alone(248),
         Ink.CURSOR: _alone(231),
         Ink.PRIZE: _pair(16, 219),
@@ -189,7 +195,7 @@ COLORS_256 = Palette(
         Ink.DOMINANT: _pair(231, 160),
         Ink.MUTANT: _pair(16, 208),
         Ink.CROSSBREED: _pair(16, 228),
-        Ink.NEW: _pair(16, 77),
+        Ink.NEW: _pair(231, 93),
     },
     washes={
         Wash.REACH: _steps(195, 23, 30, 37, 73),
@@ -234,6 +240,7 @@ COLOR_BLIND = replace(
         Ink.REMEMBERED: _pair(250, 236),
         Ink.BLAST: _pair(16, 230),
         Ink.THEIR_FIRE: _alone(208),
+        Ink.NEW: _pair(16, 183),  # a deep violet would pass for a friend's blue
     },
     washes=COLORS_256.washes
     | {
@@ -268,11 +275,13 @@ GLYPHS_ONLY = Palette(
         Ink.RELAYED: ("bright_red", None),
         Ink.REMEMBERED: ("red", None),
         Ink.GHOST: ("bright_cyan", None),
+        Ink.SUPPOSED: ("red", "bright_white"),
         Ink.PATH: ("bright_white", None),
         Ink.AIM: ("bright_yellow", None),
         Ink.OUR_FIRE: ("bright_cyan", None),
         Ink.THEIR_FIRE: ("bright_red", None),
         Ink.BLAST: ("black", "yellow"),
+        Ink.SOUND: ("bright_white", None),
         Ink.WRECK: ("white", None),
         Ink.CURSOR: ("bright_white", None),
         Ink.PRIZE: ("black", "bright_magenta"),
@@ -282,7 +291,7 @@ GLYPHS_ONLY = Palette(
         Ink.DOMINANT: ("bright_white", "red"),
         Ink.MUTANT: ("black", "bright_red"),
         Ink.CROSSBREED: ("black", "yellow"),
-        Ink.NEW: ("black", "bright_green"),
+        Ink.NEW: ("bright_white", "magenta"),
     },
     washes={
         Wash.REACH: ("bright_cyan", ()),

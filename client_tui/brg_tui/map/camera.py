@@ -12,6 +12,7 @@ _MARGIN = 2  # cells kept between what matters and the edge
 class Camera:
     """Close up, a cell is two columns of one row. In the overview it is half of a character.
 
+    `closer` still, it is four columns of two rows.
     For flight, the overview draws back farther: each half stands for `scale` cells a side.
     """
 
@@ -21,14 +22,19 @@ class Camera:
     scale: int = 1
     left: int = 0
     top: int = 0
+    closer: bool = False
 
     @property
     def width(self) -> int:
-        return self.columns * self.scale if self.overview else self.columns // 2
+        return (
+            self.columns * self.scale
+            if self.overview
+            else self.columns // (4 if self.closer else 2)
+        )
 
     @property
     def height(self) -> int:
-        return self.rows * 2 * self.scale if self.overview else self.rows
+        return self.rows * 2 * self.scale if self.overview else self.rows // (1 + self.closer)
 
     def shows(self, cell: Cell) -> bool:
         return 0 <= cell[0] - self.left < self.width and 0 <= cell[1] - self.top < self.height
@@ -38,7 +44,8 @@ class Camera:
             scale = self.scale
             x, y = self.left + column * scale, self.top + 2 * row * scale
             return tuple((x + dx, y + dy) for dy in range(2 * scale) for dx in range(scale))
-        return ((self.left + column // 2, self.top + row),)
+        size = 1 + self.closer
+        return ((self.left + column // (2 * size), self.top + row // size),)
 
     def nearest_shown(self, cell: Cell) -> Cell:
         return (

@@ -25,9 +25,10 @@ from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.sight import can_see
 from brg_engine.types.gauntlet import Origin
 from brg_engine.types.maps import Terrain
-from brg_engine.types.units import Design, Role, Unit
-from brg_engine.types.views import Contact, Field, View
+from brg_engine.types.units import Armor, Design, Role, Unit
+from brg_engine.types.views import Contact, Field, Sighting, View
 from brg_tui.look.palette import Ink, Wash
+from brg_tui.model.shading import Shading
 from brg_tui.model.words import arrow
 
 
@@ -44,20 +45,38 @@ DRONE_MARKS = {
 }
 
 
+class Hull(NamedTuple):
+    """What the closer zoom shows of a unit."""
+
+    heading: int
+    armor: Armor
+    full: Armor
+
+
+def hull_of(seen: Unit | Sighting | None) -> Hull | None:
+    if seen is None or seen.design.drone:
+        return None
+    return Hull(seen.heading, seen.armor, seen.design.armor)
+
+
 class Figure(NamedTuple):
     name: str
     at: Point
     mark: Mark
+    hull: Hull | None = None
 
 
 def figures(view: View, selected: str) -> Iterator[Figure]:
     """Every unit in a view, the most important first."""
     friends = sorted((*view.units, *view.allies), key=lambda unit: unit.id != selected)
     marks = [
-        Figure(unit.id, unit.at, unit_mark(unit, selected=unit.id == selected)) for unit in friends
+        Figure(unit.id, unit.at, unit_mark(unit, selected=unit.id == selected), hull_of(unit))
+        for unit in friends
     ]
     yield from marks[:1]
-    yield from (Figure(c.id, c.at, contact_mark(c)) for c in view.contacts if not c.age)
+    yield from (
+        Figure(c.id, c.at, contact_mark(c), hull_of(c.sighting)) for c in view.contacts if not c.age
+    )
     yield from marks[1:]
     yield from (Figure(c.id, c.at, contact_mark(c)) for c in view.contacts if c.age)
 
@@ -99,13 +118,16 @@ class Picture:
     eye_run: Run = ()  # if the eye is an Aero's
     units: dict[Cell, Mark] = field(default_factory=dict)
     true_cells: dict[Cell, Cell] = field(default_factory=dict)  # of the unit drawn in each
+    hulls: dict[Cell, Hull] = field(default_factory=dict)
     marks: dict[Cell, Mark] = field(default_factory=dict)  # drawn under units
     flashes: dict[Cell, Mark] = field(default_factory=dict)  # and over them
     beacons: dict[Cell, Mark] = field(default_factory=dict)  # marks to point to from the edge
     reach: frozenset[Cell] = frozenset()
     washes: dict[Cell, Wash] = field(default_factory=dict)  # wherever `reach` is not
+    shading: Shading | None = None  # by danger, in place of the eye's light
     cursor: Cell | None = None
     subjects: list[Point] = field(default_factory=list)  # to be kept in frame, chief first
+    extras: list[Point] = field(default_factory=list)  # and these, as far as there is room
 
     def lit(self) -> frozenset[Cell]:
         if self.eye_run:
@@ -120,6 +142,12 @@ class Picture:
         for step in range(1, steps + 1):
             self.marks[cell_of(between(start, end, step, steps))] = mark
 
+    def put_ghost(self, cell: Cell, mark: Mark, unit: Unit) -> None:
+        """Where a unit would stand after its move, over whatever else is there."""
+        self.flashes[cell] = mark
+        if hull := hull_of(unit):
+            self.hulls[cell] = hull
+
     def draw_run(self, run: Run, mark: Mark) -> None:
         for start, end in pairwise(run):
             self.draw_line(start[:2], end[:2], mark)
@@ -127,7 +155,7 @@ class Picture:
     def put_units(self, figures: Iterable[Figure]) -> dict[str, Cell]:
         """Where each was drawn. One whose cell is taken moves aside, so that none is hidden."""
         cells = {}
-        for name, at, mark in figures:
+        for name, at, mark, hull in figures:
             x, y = cell_of(at)
             around = [(x + dx, y + dy) for dx in (0, -1, 1) for dy in (0, -1, 1)]
             holds = self.ground.holds
@@ -135,6 +163,8 @@ class Picture:
             if mark.ink is Ink.REMEMBERED and (x, y) in self.units:
                 free = []
             cells[name] = min(free, key=lambda c: distance(center_of(c), at), default=(x, y))
+            if hull and cells[name] not in self.units:
+                self.hulls[cells[name]] = hull
             self.units.setdefault(cells[name], mark)
             self.true_cells.setdefault(cells[name], (x, y))
         return cells

@@ -1,11 +1,7 @@
-"""Lays a picture out as rows of characters, close up or in half blocks.
-
-Fog drops the glyph of open ground, and height changes its hue.
-"""
+"""Lays a picture out as rows of characters, at any zoom."""
 
 from functools import cache, lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
 from rich.segment import Segment
 from rich.style import Style
@@ -13,90 +9,28 @@ from textual.strip import Strip
 
 from brg_engine.geometry import Cell
 from brg_engine.rulebook.ground import Ground
-from brg_engine.types.maps import Terrain
 from brg_engine.types.views import Field
-from brg_tui.look.palette import Color, Ink, Palette, Wash
+from brg_tui.look.palette import Color, Ink, Palette
 from brg_tui.map.camera import Camera
-from brg_tui.map.picture import Mark, Picture, is_outside
-
-_GLYPHS = {
-    Terrain.OPEN: "· ",
-    Terrain.ROUGH: ":.",
-    Terrain.WOODS: "↟ ",
-    Terrain.WATER: "~ ",
-    Terrain.ROAD: "= ",
-    Terrain.BUILDING: "##",
-}
-_HEIGHTS = ("· ", ", ", ",,", "^ ", "^^")  # open ground, where there is no color to show height
-_WASH_SIGNS: dict[Wash | None, str] = {Wash.WATCH: '"', Wash.THEIR_ARC: "'"}
-
-GROUND, TRAIL, UNIT = range(3)
-_TRAILS = {Ink.PATH, Ink.AIM, Ink.OUR_FIRE, Ink.THEIR_FIRE, Ink.WRECK, Ink.SUPPLY}
-
-
-class Look(NamedTuple):
-    text: str  # two columns
-    color: Color
-    paper: Color
-    weight: int = GROUND  # which of two cells shows, where they share a character
-
-
-Row = tuple[Look, ...]
-
-
-def look_of(picture: Picture, palette: Palette, cell: Cell, *, lit: bool) -> Look:
-    if picture.ground.holds(cell):
-        look = _ground(picture, palette, cell, fog=not lit)
-    else:
-        look = Look("  ", None, palette.void)
-    mark = picture.mark_at(cell)
-    if cell == picture.cursor and (mark is None or mark.ink in _TRAILS):
-        mark = Mark("[]", Ink.CURSOR)
-    return marked(look, mark, palette) if mark else look
-
-
-def marked(look: Look, mark: Mark, palette: Palette) -> Look:
-    color, paper = palette.inks[mark.ink]
-    return Look(
-        mark.text.ljust(2), color, paper or look.paper, TRAIL if mark.ink in _TRAILS else UNIT
-    )
-
-
-def _ground(picture: Picture, palette: Palette, cell: Cell, *, fog: bool) -> Look:
-    terrain, level = picture.ground.terrain_at(cell), picture.ground.level_at(cell)
-    text, color, paper = _GLYPHS[terrain], palette.glyphs[terrain][fog], None
-    if palette.levels:
-        paper = palette.paper.get(terrain, palette.levels[level])[fog]
-    if terrain is Terrain.OPEN:
-        text = "  " if fog else text if palette.levels else _HEIGHTS[min(level, len(_HEIGHTS) - 1)]
-    wash = picture.washes.get(cell)
-    if cell in picture.reach:
-        text, wash = "+" + (_WASH_SIGNS.get(wash) or text[0].replace("·", " ")), Wash.REACH
-    elif wash is Wash.THEIR_REACH:
-        text = "-" + text[0].replace("·", " ")
-    elif wash:
-        text = text[0].replace("·", " ") + _WASH_SIGNS[wash]
-    if wash:
-        color, papers = palette.washes[wash]
-        paper = papers[min(level, len(papers) - 1)] if papers else None
-    if is_outside(picture.ground, picture.closing, cell):
-        return Look(text[0] + "/", palette.inks[Ink.THEIR_FIRE][0], palette.outside)
-    if is_outside(picture.ground, picture.closing, cell, soon=True):
-        return Look(text[0] + "!", palette.inks[Ink.AIM][0], paper)
-    return Look(text, color, paper)
+from brg_tui.map.closer import enlarged
+from brg_tui.map.looks import UNIT, Look, Row, ground_look, look_of, marked
+from brg_tui.map.picture import Mark, Picture
+from brg_tui.model.shading import Shading
 
 
 def lay_out(picture: Picture, palette: Palette, camera: Camera, *, blocks: bool) -> list[Row]:
     """Without `blocks`, the overview shows the ground by its glyphs."""
     lit, scale = picture.lit(), camera.scale
     xs = range(camera.left, camera.left + camera.width, scale)
-    grid = [
-        [
-            looks[cell in lit]
-            for cell, looks in _bare_row(picture.ground, palette, picture.closing, xs, y)
+    ys = range(camera.top, camera.top + camera.height, scale)
+    ground, closing, shading = picture.ground, picture.closing, picture.shading
+    if shading:
+        grid = [list(_shaded_row(ground, palette, closing, shading, xs, y)) for y in ys]
+    else:
+        grid = [
+            [looks[cell in lit] for cell, looks in _bare_row(ground, palette, closing, xs, y)]
+            for y in ys
         ]
-        for y in range(camera.top, camera.top + camera.height, scale)
-    ]
 
     def put(cell: Cell, look: Look) -> None:
         x, y = (cell[0] - camera.left) // scale, (cell[1] - camera.top) // scale
@@ -116,6 +50,16 @@ def lay_out(picture: Picture, palette: Palette, camera: Camera, *, blocks: bool)
             put(cell, look_of(picture, palette, cell, lit=cell in lit))
     for cell, pointer in _edge_pointers(picture, camera).items():
         put(cell, marked(look_of(picture, palette, cell, lit=cell in lit), pointer, palette))
+    if camera.closer:
+        units = {cell for cell in (*picture.units, *picture.flashes) if camera.shows(cell)}
+        sprites = {
+            (x - camera.left, y - camera.top): (
+                ground_look(picture, palette, (x, y), fog=(x, y) not in lit),
+                picture.hulls[x, y],
+            )
+            for x, y in units & picture.hulls.keys()
+        }
+        return enlarged(grid, sprites, palette)
     if not camera.overview:
         return [tuple(row) for row in grid]
     return [
@@ -132,6 +76,14 @@ def _bare_row(
     return [
         ((x, y), [look_of(bare, palette, (x, y), lit=lit) for lit in (False, True)]) for x in xs
     ]
+
+
+@lru_cache(maxsize=512)
+def _shaded_row(
+    ground: Ground, palette: Palette, closing: Field | None, shading: Shading, xs: range, y: int
+) -> Row:
+    bare = Picture(ground, None, closing, shading=shading)
+    return tuple(look_of(bare, palette, (x, y), lit=False) for x in xs)
 
 
 @lru_cache(maxsize=512)

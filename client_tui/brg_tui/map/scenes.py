@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from brg_auto.tactics.targeting import expected_damage
+from brg_auto.tactics.targeting import expected_damage, nearest_first
 from brg_engine.geometry import (
     RANGE,
     Cell,
@@ -17,11 +17,13 @@ from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact, Phase, View
 from brg_tui.look.palette import Ink, Wash
 from brg_tui.map.backdrop import RALLY, Overlay, backdrop, draw_trails, rim
-from brg_tui.map.picture import Figure, Mark, Picture, fan, figures, unit_mark
+from brg_tui.map.picture import Figure, Mark, Picture, fan, figures, hull_of, unit_mark
 from brg_tui.model.battle import Battle
+from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
+from brg_tui.model.shading import shading_for
 from brg_tui.model.words import arrow
 
 __all__ = ["Overlay", "planning_picture"]
@@ -59,6 +61,9 @@ def planning_picture(battle: Battle, overlay: Overlay = ()) -> Picture:
     if isinstance(plan, MotionPlan):
         picture.eye, picture.reach = plan.track.at, plan.reach
         picture.subjects += [plan.enemy] if plan.enemy else []
+        picture.extras = [c.at for c in nearest_first(plan.unit, view.contacts) if not c.age]
+        picture.shading = shading_for(plan, battle.enemies) if battle.shows_danger else None
+        _draw_guesses(picture, battle.enemies, cells)
     elif isinstance(plan, FlightPlan):
         picture.eye_run, picture.cursor = plan.flight.run, None
         picture.subjects += [spot[:2] for spot in plan.flight.run[2::2]]
@@ -80,8 +85,32 @@ def _draw_move(picture: Picture, plan: MotionPlan, home: Cell) -> None:
     if cell_of(track.at) == cell_of(plan.unit.at):
         selected = picture.units[home].ink is Ink.SELECTED
         picture.units[home] = unit_mark(plan.moved_unit, selected=selected)
+        picture.hulls |= {home: hull} if (hull := hull_of(plan.moved_unit)) else {}
     elif (there := picture.units.get(cell_of(track.at))) is None or there.ink is not Ink.ENEMY:
-        picture.flashes[cell_of(track.at)] = Mark(f"o{arrow(track.heading)}", Ink.GHOST)
+        ghost = Mark(f"o{arrow(track.heading)}", Ink.GHOST)
+        picture.put_ghost(cell_of(track.at), ghost, plan.moved_unit)
+
+
+def _draw_guesses(picture: Picture, enemies: Enemies, cells: dict[str, Cell]) -> None:
+    """A selected enemy takes the cursor, and shows its reach and its arc in place of ours."""
+    for name, guess in enemies.guesses.items():
+        for start, end in pairwise(guess.track.path):
+            picture.draw_line(start, end, Mark("•", Ink.THEIR_FIRE))
+        cell = cell_of(guess.track.at)
+        cell = cells[name] if cell == cell_of(guess.unit.at) else cell
+        ghost = Mark((name + arrow(guess.track.heading))[:2], Ink.SUPPOSED)
+        picture.put_ghost(cell, ghost, guess.moved_unit)
+    if selected := enemies.plan:
+        ground, unit, home = selected.ground, selected.moved_unit, cells[selected.unit.id]
+        arc = cone_of(ground.rules, unit) or ground.rules.fire.arc
+        picture.washes = {
+            **dict.fromkeys(_covered(ground, unit, arc), Wash.THEIR_ARC),
+            **picture.washes,
+            **dict.fromkeys(selected.reach, Wash.THEIR_REACH),
+        }
+        picture.units[home] = picture.units[home]._replace(ink=Ink.TARGET)
+        picture.reach, picture.shading, picture.cursor = frozenset(), None, enemies.cursor
+        picture.subjects = [selected.unit.at, *picture.subjects[:1]]
 
 
 def _covered(ground: Ground, unit: Unit, arc: int) -> frozenset[Cell]:

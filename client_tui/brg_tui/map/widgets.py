@@ -11,11 +11,13 @@ from textual.widget import Widget
 from brg_engine.geometry import Cell, cell_of
 from brg_tui.app import game_of
 from brg_tui.map.camera import Camera
+from brg_tui.map.looks import Row
 from brg_tui.map.picture import Picture
-from brg_tui.map.rows import Row, lay_out, to_strip
+from brg_tui.map.rows import lay_out, to_strip
 
 _ROOM_TO_MOVE = 5  # cells kept in view around the selected unit
 _FARTHEST = 3  # cells to half a character, when following an Aero
+_ROOMY = (32, 20)  # the cells that the closer zoom must show to be chosen by itself
 
 
 class _Canvas(Widget):
@@ -75,6 +77,7 @@ class MapView(_Canvas):
         super().__init__()
         self.camera = Camera(0, 0, overview=False)
         self.overview: bool | None = False  # None is close up whenever the subjects fit
+        self.closer: bool | None = False  # None is whenever the screen is large, and they fit
         self._framed: object = None
         self._hovered: Cell | None = None
 
@@ -87,12 +90,14 @@ class MapView(_Canvas):
         if picture.eye_run and overview:
             fitting = (s for s in range(1, _FARTHEST) if Camera(*self.size, True, s).fits(subjects))
             scale = next(fitting, _FARTHEST)
-        wanted = Camera(*self.size, overview, scale)
+        wanted = Camera(
+            *self.size, overview, scale, closer=not overview and self._is_closer(subjects)
+        )
         if replace(camera, left=0, top=0) != wanted:
             camera = wanted.centered(subjects[0] if subjects else (0, 0))
             self._framed = None
         if subjects and subjects != self._framed:
-            for cell in subjects[1:]:
+            for cell in (*map(cell_of, reversed(picture.extras)), *subjects[1:]):
                 camera = camera.including(cell)
             room = 0 if self.overview is None and len(subjects) > 1 else _ROOM_TO_MOVE
             camera = camera.including(subjects[0], room)
@@ -101,6 +106,13 @@ class MapView(_Canvas):
             camera = camera.including(picture.cursor)
         self.camera = camera.within(picture.ground, subjects)
         return picture, self.camera
+
+    def _is_closer(self, subjects: list[Cell]) -> bool:
+        camera = Camera(*self.size, overview=False, closer=True)
+        if self.closer is None:
+            is_roomy = camera.width >= _ROOMY[0] and camera.height >= _ROOMY[1]
+            return is_roomy and camera.fits(subjects)
+        return self.closer and (self.overview is False or camera.fits(subjects))
 
     def _cell_under(self, event: events.MouseEvent) -> Cell | None:
         """Of the two cells in an overview character, the one with a unit wins."""

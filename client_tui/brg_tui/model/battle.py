@@ -6,17 +6,21 @@ from collections.abc import Callable, Iterable
 
 from brg_auto.auto import Auto
 from brg_auto.commander.bot import Commander
-from brg_engine.geometry import Cell
+from brg_engine.geometry import Cell, distance
 from brg_engine.labels import is_friend
 from brg_engine.modes import MODES
 from brg_engine.rulebook.ground import ground_of
 from brg_engine.rulebook.sites import behind_gates
 from brg_engine.types.orders import Orders
-from brg_engine.types.units import Unit
+from brg_engine.types.units import Item, Unit
 from brg_engine.types.views import Phase, View
+from brg_protocol.commands import Say
 from brg_protocol.messages import Fault, Refused, Start, Status, Update
+from brg_tui.model.choices import cycle
+from brg_tui.model.enemies import Enemies
 from brg_tui.model.history import History, Line, Tone, last_resolved
 from brg_tui.model.plans.fire import FirePlan
+from brg_tui.model.plans.motion import MotionPlan
 from brg_tui.model.plans.planner import Planner
 from brg_tui.model.plans.standing import StandingOrders
 from brg_tui.model.playback import Clip, Playback
@@ -27,7 +31,10 @@ _LAST_MOMENT = 0.4  # seconds
 
 
 class Battle:
-    """`history` has what happened, `playback` shows it, and `planner` has what is to be done."""
+    """`history` has what happened, `playback` shows it, and `planner` has what is to be done.
+
+    `enemies` has what is known and supposed about the other side.
+    """
 
     def __init__(
         self,
@@ -44,14 +51,16 @@ class Battle:
         self.has_objectives = MODES[start.briefing.mode].has_objectives
         self.ground = ground_of(start.briefing)
         self.view = first.view
-        self.history = History(start.briefing.team)
+        self.history = History(start.briefing.team, self.rules.gauntlet.stay)
         self.playback = Playback()
         self.planner = Planner(self.ground, first.view, {}, None)
+        self.enemies = Enemies(start.briefing, self.ground, first.view, {})
         self.adviser = (Commander if self.has_objectives else Auto)(start.briefing)
         self.sealed: Orders | None = None
         self.awaited: tuple[int, ...] = ()
         self.deadline: float | None = None
         self.notice = ""
+        self.shows_danger = False
         self.is_coached = False  # in a lesson, which gives its own advice
         self.flag: Cell | None = None  # a place that a lesson sends the player to
         self._submit = submit
@@ -129,6 +138,34 @@ class Battle:
         if not self.is_watching:
             self.playback.skip()
 
+    def consider(self, step: int) -> None:
+        """Selects each enemy in turn, the nearest first, and then the player's own unit again."""
+        if isinstance(plan := self.planner.plan, MotionPlan):
+            known, at = self.enemies.known, plan.unit.at
+            names = sorted(self.enemies.movable, key=lambda name: distance(at, known[name].unit.at))
+            self.enemies.select(cycle([None, *names], self.enemies.selected, step), plan.track.at)
+
+    def name_target(self) -> None:
+        """Names the fire target or, while moving, each enemy in turn. The team hears at once."""
+        planner, plan = self.planner, self.planner.plan
+        live = [contact.id for contact in self.view.contacts if not contact.age]
+        if isinstance(plan, FirePlan) and plan.target:
+            planner.focus_on(plan.target)
+        elif live:
+            planner.team_target = cycle(live, planner.team_target or self.view.team_target or "", 1)
+        if planner.team_target and not self.players.solo:
+            self.players.command(Say(f"Team target: {planner.team_target}", team_only=True))
+        planner.touched = True
+
+    def use_item(self) -> None:
+        item = self.unit and self.unit.item
+        if not item:
+            self.notice = "This unit has no item. A crate (??) gives one."
+        elif (item is Item.STRIKE) == (self.view.phase is Phase.MOTION):
+            self.notice = f"A {item} is used when {'firing' if item is Item.STRIKE else 'moving'}."
+        else:
+            self.planner.toggle_item()
+
     def cancel_standing_orders(self) -> None:
         self._standing.courses = {}
         if self.view.phase is Phase.MOTION:
@@ -147,7 +184,7 @@ class Battle:
 
     def rewind(self, updates: Iterable[Update]) -> None:
         """Forgets the match, and reads it again up to the last of these. For a replay."""
-        self.history, self.playback = History(None), Playback()
+        self.history, self.playback = History(None, self.rules.gauntlet.stay), Playback()
         self._unseen.clear()
         for update in updates:
             self._show(update)
@@ -176,6 +213,7 @@ class Battle:
         if view.board:
             self.ground = behind_gates(self.ground, view.board.sites)
         self.planner = Planner(self.ground, view, self._standing.courses, self.planner)
+        self.enemies = Enemies(self.briefing, self.ground, view, self.history.designs)
         self._end_stuck_orders()
         if isinstance(plan := self.planner.plan, FirePlan) and not self.planner.has_shot:
             if obstacle := plan.obstacle():

@@ -28,7 +28,8 @@ _HINTS = {
     "ambush": "Overwatch caught you on the move. It cannot fire on a tank that stands.",
     "brace": "If you stand still, brace with {brace}: {brace_gain}.",
     "shield": "A braced enemy takes less from the front. Go round it, or pick another target.",
-    "drop": "A supply drop (▼) repairs the team that alone ends a turn in its circle.",
+    "danger": "{danger} shades the map by danger, and {target} tries out an enemy's move.",
+    "drop": "End a turn as the only team at the drop (▼) to be repaired. {objective} points to it.",
     "still": "A unit that stands still is easy to hit. Every range moved spoils their aim.",
 }
 
@@ -108,5 +109,7 @@ def _mistakes(unit: Unit, view: View, rules: Rules, had_tactic: set[str]) -> Ite
             yield "still"
         elif unit.id not in had_tactic:
             yield "brace"
+    if struck - {None}:
+        yield "danger"
     if view.drop:
         yield "drop"

@@ -23,6 +23,7 @@ from brg_engine.types.features import Kind
 from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Design
 from brg_engine.types.views import Contact, Phase, View
+from brg_tui.model.drones import DroneRoll
 from brg_tui.model.playback import wrecks_in
 from brg_tui.model.words import TACTIC_TAKEN, capital, part
 
@@ -67,15 +68,18 @@ class Line(NamedTuple):
     text: str
     tone: Tone
     brief: str = ""  # a few words, for lines that concern the player
+    short: str = ""  # the text without its weapons, for a narrow panel
 
 
 class History:
-    def __init__(self, team: int | None) -> None:
+    def __init__(self, team: int | None, stay: int) -> None:
+        """`stay` is the most turns for which a drone is on the field."""
         self.lines: dict[int, list[Line]] = {}  # by turn
         self.own: set[str] = set()  # every unit that the player has commanded
         self.designs: dict[str, Design] = {}  # of every contact that was ever seen
         self.tactics: dict[str, Tactic] = {}  # that enemies were seen to take in the last move
         self.wrecks: set[Cell] = set()
+        self.drones = DroneRoll(stay)
         self._team = team
         self._met: set[str] = set()
         self._last_phase: Phase | None = None
@@ -93,6 +97,7 @@ class History:
         for line in self._tell(view):
             self.write(last_resolved(view), line)
         self._last_phase = view.phase
+        self.drones.follow(view)  # last, since the events are about those that were there before
 
     def write(self, turn: int, line: Line) -> None:
         self.lines.setdefault(turn, []).append(line)
@@ -174,24 +179,26 @@ class History:
         note = f"; point defense stopped {stopped}" if stopped else ""
         if not hits:
             text = f"{who} missed {whom}{how}"
-            return Line(f"{capital(text)} ({weapons}{note}).", Tone.PLAIN, text if mine else "")
+            whole = f"{capital(text)} ({weapons}{note})."
+            return Line(whole, Tone.PLAIN, text if mine else "", f"{capital(text)}.")
         brief = f"{who} hit {whom}{how} for {sum(shot.damage for shot in hits)}"
         facings = _list([shot.facing.label for shot in hits if shot.facing is not None])
         text = brief + (f" on the {facings}" if facings else "")
-        if weapons:
-            text += f" ({weapons}, {len(hits)} of {len(shots)}{note})"
+        used = f" ({weapons}, {len(hits)} of {len(shots)}{note})" if weapons else ""
+        harm = ", through the armor" if any(shot.pierced for shot in hits) else ""
         if internals := _list([name for shot in hits for name in shot.internals]):
-            text += f", damaging {internals}"
-        elif any(shot.pierced for shot in hits):
-            text += ", through the armor"
+            harm = f", damaging {internals}"
         tone = Tone.BAD if at_me else Tone.GOOD if mine else Tone.PLAIN
-        return Line(f"{capital(text)}.", tone, brief if mine else "")
+        text = capital(text)
+        return Line(f"{text}{used}{harm}.", tone, brief if mine else "", f"{text}{harm}.")
 
     def _name(self, unit: str | None) -> str:
         if unit is None:
             return "an unseen gun"
+        if number := self.drones.number_of(unit):
+            return f"drone #{number} ({unit})"
         if not is_friend(unit):
-            return unit
+            return "enemy I" if unit == "I" else unit  # which alone would read as the player
         if self.own == {unit}:
             return "you"
         return f"unit {unit}" if unit in self.own else f"ally {unit}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
@@ -18,17 +19,21 @@ from brg_tui.model.battle import Battle
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
+from brg_tui.model.shading import shading_for
 from brg_tui.model.words import armament, ranges, turns
-from brg_tui.panels.fire_advice import fire_advice
+from brg_tui.panels.fire_advice import fire_advice, squad_fire
 from brg_tui.panels.flight_advice import flight_advice
 from brg_tui.panels.header import about_site
 from brg_tui.panels.motion_advice import motion_advice
-from brg_tui.panels.panel import TONES, Panel
+from brg_tui.panels.panel import TONES, Panel, dotted, fitted
+from brg_tui.panels.what_if import what_if
 
 _PLAN_LINES = 3
 _WELCOME = "{goal}. {help} has the keys."
 _FIRST_WELCOME = "{goal}. {help} has the keys; `brg tutorial` has five short lessons."
 _WATCHING = "{next_unit} follows the next unit. {commit} skips ahead to the latest turn."
+_LEGEND = "Digit × {step} is the damage to risk there · _ hidden from them · ± and in reach"
+_NO_SHADING = "The map is shaded by danger whenever an enemy is known on the ground."
 _LOG_TURNS = 5
 
 
@@ -48,7 +53,20 @@ class AdvicePanel(Panel):
         elif place := self.battle.planner.ping:
             yield Text(f"Ping set: allied bots will be called to {cell_of(place)}.", WARN)
         elif len(lines) <= _PLAN_LINES:
-            yield _describe(self.battle, self.inspected) if self.inspected else self._news()
+            yield self._last_line()
+
+    def _last_line(self) -> Text:
+        battle, plan = self.battle, self.battle.planner.plan
+        if battle.shows_danger and isinstance(plan, MotionPlan):
+            shading = shading_for(plan, battle.enemies)
+            if shading and self.inspected in (None, battle.planner.cursor):
+                return Text(_LEGEND.format(step=shading.step), FAINT)
+            if shading and self.inspected and battle.ground.cost_at(self.inspected):
+                damage = Text.assemble((f"Danger {shading.at(self.inspected).damage}", WARN))
+                return dotted(damage, _describe(battle, self.inspected))
+            if not self.inspected:
+                return Text(_NO_SHADING, FAINT)
+        return _describe(battle, self.inspected) if self.inspected else self._news()
 
     def plan(self) -> Iterator[Text]:
         battle, plan, keys = self.battle, self.battle.planner.plan, self.keys
@@ -67,24 +85,33 @@ class AdvicePanel(Panel):
         elif battle.is_watching:
             yield Text.assemble(("You were destroyed. ", STRONG), "Watching through your team.")
             yield Text(f"{keys['commit']} skips ahead: against bots alone, to the result.", FAINT)
+        elif isinstance(plan, MotionPlan) and (guess := battle.enemies.plan):
+            yield from what_if(battle, plan, guess, keys)
         elif isinstance(plan, MotionPlan):
-            yield from motion_advice(plan, battle.view, keys)
+            yield from motion_advice(plan, battle.view, battle.enemies, keys)
         elif isinstance(plan, FlightPlan):
-            yield from flight_advice(plan, battle.view, keys)
+            yield from flight_advice(plan, battle.view, battle.enemies, keys)
         elif isinstance(plan, FirePlan) and plan.unit.id in battle.planner.uses:
             yield _strike(battle, battle.planner.uses[plan.unit.id])
             yield from islice(fire_advice(plan, keys), _PLAN_LINES - 1)
         elif isinstance(plan, FirePlan) and battle.planner.has_shot:
-            yield from fire_advice(plan, keys)
+            others = [
+                other
+                for other in battle.planner.plans.values()
+                if isinstance(other, FirePlan) and other is not plan and other.has_shot
+            ]
+            yield from fire_advice(plan, keys, alone=not others)
+            if others:
+                yield squad_fire(others, keys)
         else:
             yield Text("No shot this turn.", STRONG)
 
     def _news(self) -> Text:
         battle, log, turn = self.battle, self.battle.history.lines, self.battle.view.turn
         for recent in (turn, turn - 1) if turn > 1 or not self.battle.view.board else ():
-            lines = sorted(log.get(recent, ()), key=lambda line: line.tone)  # the line may be cut
+            lines = sorted(log.get(recent, ()), key=lambda line: line.tone)  # not all may fit
             if briefs := [Text(line.brief, TONES[line.tone]) for line in lines if line.brief]:
-                return Text.assemble((f"Turn {recent}: ", FAINT), Text(" · ").join(briefs))
+                return fitted(Text.assemble((f"Turn {recent}: ", FAINT)), briefs, self.size.width)
         if turn > 1 or battle.spectator or battle.is_coached or battle.has_objectives:
             return Text()
         is_first = not (game_of(self).preferences.has_played or battle.view.board)
@@ -164,7 +191,13 @@ class LogPanel(Panel):
     """The latest of the log, where the screen has room for it."""
 
     def lines(self) -> Iterator[Text]:
-        """Newest turn first, with what concerns the player at the top of it."""
+        """Newest turn first, with what concerns the player at the top of it. No line is cut."""
+        width, left = max(1, self.size.width - 3), self.size.height
         for turn, lines in list(reversed(self.battle.history.lines.items()))[:_LOG_TURNS]:
             for line in sorted(lines, key=lambda line: line.tone):
-                yield Text.assemble((f"{turn:>2} ", FAINT), (line.text, TONES[line.tone]))
+                text = line.text if cell_len(line.text) <= width else line.short or line.text
+                rows = Text(text, TONES[line.tone]).wrap(self.app.console, width)
+                if (left := left - len(rows)) < 0:
+                    return
+                for index, row in enumerate(rows):
+                    yield Text.assemble(("   " if index else f"{turn:>2} ", FAINT), row)

@@ -1,7 +1,7 @@
 """What the planned fire would do: the target, then each group of weapons with its odds."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
@@ -10,16 +10,17 @@ from brg_engine.rulebook.gunnery import damage_of, line_to, odds, why_not
 from brg_engine.types.rules import POINT_DEFENSE
 from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact
-from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.words import TACTIC_TAKEN, part, ranges
-from brg_tui.panels.panel import clickable
+from brg_tui.panels.panel import chance_color, clickable
 
 _FRONT = (Facing.FRONT_LEFT, Facing.FRONT, Facing.FRONT_RIGHT)
 _REAR = (Facing.REAR_LEFT, Facing.REAR, Facing.REAR_RIGHT)
 
 
-def fire_advice(plan: FirePlan, keys: dict[str, str]) -> Iterator[Text]:
+def fire_advice(plan: FirePlan, keys: dict[str, str], *, alone: bool = True) -> Iterator[Text]:
+    """A unit that is not `alone` leaves a line free for its squad."""
     if plan.unit.tactic and not plan.may_fire:
         yield Text(f"No shot: it {TACTIC_TAKEN[plan.unit.tactic]} this turn.", STRONG)
         return
@@ -35,19 +36,40 @@ def fire_advice(plan: FirePlan, keys: dict[str, str]) -> Iterator[Text]:
         if plan.rules.is_load(mount.weapon) and not any(c.altitude for c in plan.targets):
             continue
         groups[mount.weapon, aims.get(index) or _why_silent(plan, index)].append(index)
+    is_saving = not plan.shots
     for (weapon, aim), mounts in groups.items():
         held_by = "".join(f"[{keys.get(f'weapon_{index + 1}', ' ')}]" for index in mounts)
         line = Text.assemble((held_by, FAINT), f" {part(weapon)} ")
         if isinstance(aim, str):
             line.append(aim, WARN)
+            line.append(
+                f" · {keys['hold']} fires anyway" * (is_saving and plan.is_saved(mounts[0])), FAINT
+            )
         else:
             line.append("" if aim == chief else f"at {_name(aim)} ", WARN)
             line.append(_odds(plan, weapon, aim))
         yield clickable(line, f"hold({', '.join(map(str, mounts))})")
     seen = chief.sighting if isinstance(chief, Contact) else None
-    if len(groups) == 1 and chief and seen and not seen.design.drone:
+    if alone and len(groups) == 1 and chief and seen and not seen.design.drone:
         front, rear = (" ".join(str(seen.armor[f]) for f in row) for row in (_FRONT, _REAR))
         yield Text(f"{_name(chief)}'s armor, left to right: front {front}, rear {rear}", FAINT)
+
+
+def squad_fire(others: Iterable[FirePlan], keys: dict[str, str]) -> Text:
+    """What the rest of the squad fires at, since one key commits it all."""
+    notes = []
+    for plan in others:
+        note = Text.assemble((plan.unit.id, FRIEND), " holds")
+        for shot in plan.shots[:1]:
+            aim = next((c for c in plan.targets if c.id == shot.target), plan.spot or plan.unit.at)
+            weapon = plan.rules.weapons[plan.guns[shot.mount].weapon]
+            chance = odds(plan.rules, plan.unit, weapon, line_to(plan.unit, aim)).chance
+            note = Text.assemble(
+                (plan.unit.id, FRIEND), f" at {_name(aim)} ", (f"{chance}%", chance_color(chance))
+            )
+        notes.append(clickable(note, f"command({int(plan.unit.id)})"))
+    lead = Text.assemble((f"{keys['commit']} fires the whole squad: ", FAINT))
+    return lead + Text(" · ").join(notes)
 
 
 def _headline(
@@ -97,8 +119,7 @@ def _odds(plan: FirePlan, name: str, aim: Contact | Point) -> Text:
     shot = line_to(plan.unit, aim)
     terms, damage = odds(plan.rules, plan.unit, weapon, shot), damage_of(plan.rules, weapon, shot)
     line = Text()
-    color = GOOD if terms.chance >= 60 else WARN if terms.chance >= 30 else BAD
-    line.append(f"{'' if seen else 'up to '}{terms.chance}%", f"bold {color}")
+    line.append(f"{'' if seen else 'up to '}{terms.chance}%", f"bold {chance_color(terms.chance)}")
     line.append(f" for {damage}").append(f", not {weapon.damage}" * (damage < weapon.damage), WARN)
     costs = {"range": terms.falloff, "evasion": terms.evasion, "control": terms.control}
     costs |= {"blind": terms.blind, "dust": terms.dust, "dodge": terms.dodge}
@@ -114,6 +135,10 @@ def _why_silent(plan: FirePlan, index: int) -> str:
     aim = plan.aim_of(index)
     if index in plan.held or aim is None:
         return "holds its fire"
+    if plan.is_saved(index):
+        weapon = plan.rules.weapons[plan.guns[index].weapon]
+        chance = odds(plan.rules, plan.unit, weapon, line_to(plan.unit, aim)).chance
+        return f"saves its ammunition at {chance}%"
     return (
         why_not(plan.rules, plan.unit, plan.guns[index], line_to(plan.unit, aim))
         or "not enough energy"

@@ -4,25 +4,31 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_auto.tactics.pilot import exposure
 from brg_engine.geometry import RANGE, bearing, cell_of, distance, swing
 from brg_engine.rulebook.flight import GROUND_LEVEL, in_airspace, sharpest_turn, speed_limits
-from brg_engine.rulebook.gunnery import guns, line_from, odds, why_not
+from brg_engine.rulebook.gunnery import guns, odds, why_not
 from brg_engine.types.events import Stop
 from brg_engine.types.lines import Line
 from brg_engine.types.views import Contact, View
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.model.danger import danger_of
+from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.words import ranges
+from brg_tui.panels.danger_advice import danger_advice, fatal_warning
+from brg_tui.panels.panel import dotted
 
-_MOST_THREATS = 3
 
-
-def flight_advice(plan: FlightPlan, view: View, keys: dict[str, str]) -> Iterator[Text]:
+def flight_advice(
+    plan: FlightPlan, view: View, enemies: Enemies, keys: dict[str, str]
+) -> Iterator[Text]:
     yield _move(plan)
+    danger = danger_of(plan, enemies)
     if run := plan.attack_run(view):
         yield _attack(plan, *run)
-        yield _remark(plan) or _threats(plan, view)
+        yield dotted(*fatal_warning(danger), danger_advice(plan, danger, enemies))
+        if note := _remark(plan) or _way_back(plan):
+            yield note
     else:
         steering = "{left}/{right} turn, {up}/{down} speed, {face_left}/{face_right} altitude"
         yield Text(f"No enemy in sight. {steering.format_map(keys)}.", FAINT)
@@ -79,16 +85,3 @@ def _attack(plan: FlightPlan, enemy: Contact, line: Line) -> Text:
     if enemy.sighting and line.facing is not None:
         text.append(f" on its {line.facing.label} ({enemy.sighting.armor[line.facing]})")
     return text.append(", if it holds", FAINT)
-
-
-def _threats(plan: FlightPlan, view: View) -> Text:
-    rules, unit = plan.ground.rules, plan.moved_unit
-    risks = [(exposure(rules, enemy, unit), enemy) for enemy in view.contacts]
-    notes = [
-        f"{enemy.id} ({risk:.0f} on your {facing.label})"
-        for risk, enemy in sorted(risks, key=lambda pair: -pair[0])[:_MOST_THREATS]
-        if risk and (facing := line_from(rules, enemy, unit).facing) is not None
-    ]
-    if not notes:
-        return _way_back(plan) or Text("Out of reach of every gun that you can see.", FAINT)
-    return Text.assemble(("In reach of ", WARN), ", ".join(notes))

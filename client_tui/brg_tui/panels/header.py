@@ -11,9 +11,10 @@ from brg_engine.rulebook.sites import HELD, is_within
 from brg_engine.types.board import ATTACKERS, Board, Site
 from brg_engine.types.features import Kind
 from brg_engine.types.views import Briefing, Phase
-from brg_tui.look.colors import BAD, FAINT, FRIEND, PRIZE, STRONG, WARN
+from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, PRIZE, STRONG, WARN
+from brg_tui.model.plans.planner import Planner
 from brg_tui.model.words import part, repairs_at_resupply, turns
-from brg_tui.panels.panel import Panel
+from brg_tui.panels.panel import Panel, clickable, fitted
 
 _PHASES = {
     Phase.MOTION: (" MOVE ", "bold #001428 on #5fd0ff"),
@@ -21,20 +22,14 @@ _PHASES = {
     Phase.OVER: (" OVER ", "bold #000000 on #cccccc"),
 }
 _SOON = 5  # turns
-_DOT = Text.assemble((" · ", FAINT))
+_LISTED = 5  # units of a squad; a larger one is only counted
 
 
 class Header(Panel):
     def lines(self) -> Iterator[Text]:
-        """A note that does not fit is left out whole, so the most pressing come first."""
         view = self.battle.view
-        line = Text.assemble((f" Turn {view.turn} ", STRONG), _PHASES[view.phase], " ")
-        for index, note in enumerate(self.notes()):
-            if not index:
-                line += note
-            elif line.cell_len + len(_DOT) + note.cell_len <= self.size.width:
-                line += _DOT + note
-        yield line
+        lead = Text.assemble((f" Turn {view.turn} ", STRONG), _PHASES[view.phase], " ")
+        yield fitted(lead + _squad(self.battle.planner), self.notes(), self.size.width)
 
     def notes(self) -> Iterator[Text]:
         battle, view = self.battle, self.battle.view
@@ -98,6 +93,22 @@ class GoalPanel(Panel):
             yield Text(f"taking it in {battle.rules.objectives.capture - here[0].progress}", FRIEND)
         elif not unit.item and battle.view.phase is Phase.MOTION:
             yield Text(f"{keys['objective']} points the way", FAINT)
+
+
+def _squad(planner: Planner) -> Text:
+    """The unit being ordered is in brackets, and those that are finished are ticked."""
+    if len(planner.plans) < 2:
+        return Text()
+    if len(planner.plans) > _LISTED:
+        return Text.assemble((f"{len(planner.unfinished())} to order ", FRIEND))
+    line, left, together = Text(), planner.unfinished(), planner.together
+    for unit in planner.plans:
+        if unit in together:
+            label = Text(f"[{unit}]", STRONG)
+        else:
+            label = Text(f" {unit} ", FRIEND) if unit in left else Text(f" {unit}✓", GOOD)
+        line.append(clickable(label, f"command({int(unit)})"))
+    return line.append(" ")
 
 
 def goal(briefing: Briefing, board: Board, team: int) -> str:

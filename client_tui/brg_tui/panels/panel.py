@@ -20,6 +20,7 @@ TONES = {
     Tone.LOSS: f"bold {BAD}",
 }
 _BAR = 5
+_DOT = Text.assemble((" · ", FAINT))
 
 
 class Panel(Static):
@@ -56,12 +57,32 @@ def clickable(text: Text, action: str) -> Text:
     return text
 
 
+def dotted(*notes: Text) -> Text:
+    return _DOT.join(notes)
+
+
+def fitted(lead: Text, notes: Iterable[Text], width: int) -> Text:
+    """A note that does not fit is left out whole, so the most pressing should come first."""
+    line = lead.copy()
+    for index, note in enumerate(notes):
+        if not index:
+            line += note
+        elif line.cell_len + len(_DOT) + note.cell_len <= width:
+            line += _DOT + note
+    return line
+
+
 def heading(text: str) -> Text:
     return Text(text.ljust(24), f"{FAINT} on #1d252c")
 
 
 def health(left: int, full: int) -> str:
     return GOOD if 3 * left > 2 * full else WARN if 3 * left > full else BAD
+
+
+def chance_color(chance: int) -> str:
+    """For a shot of the player's own."""
+    return GOOD if chance >= 60 else WARN if chance >= 30 else BAD
 
 
 def ring(

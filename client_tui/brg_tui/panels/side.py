@@ -114,6 +114,8 @@ class ContactsPanel(Panel):
         design = battle.history.designs.get(contact.id)
         name = design.name if design else "lost" if contact.age else "relayed"
         name = f"^{name}" if contact.altitude else name
+        if number := battle.history.drones.number_of(contact.id):
+            name = f"Drone #{number}"
         color = FAINT if contact.age else BAD if contact.sighting else WARN
         if design and design.drone and not contact.age:
             color = ORIGIN_COLORS[design.drone]

@@ -26,7 +26,15 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "commit": Command(
-        "enter", "Commit", {"commit": "Commit", "catch_up": "Skip", "result": "Result"}
+        "enter",
+        "Commit",
+        {
+            "commit": "Commit",
+            "go_on": "Next",
+            "come_back": "Back",
+            "catch_up": "Skip",
+            "result": "Result",
+        },
     ),
     **{
         name: Command(name, f"Cursor {name}", {f"nudge({dx}, {dy})": ""})
@@ -62,16 +70,25 @@ COMMANDS = {
         {"loads": ""},
         ("Moving", "Choose what the hardpoints get at the next resupply"),
     ),
-    "target": Command("tab", "Next target", {"cycle(1)": "Target"}),
-    "target_back": Command("shift+tab", "Previous target", {"cycle(-1)": ""}),
+    "target": Command(
+        "tab",
+        "Next enemy",
+        {"cycle(1)": "Target", "consider(1)": "What if", "line_up(1)": "Line up"},
+    ),
+    "target_back": Command(
+        "shift+tab", "Previous enemy", {"cycle(-1)": "", "consider(-1)": "", "line_up(-1)": ""}
+    ),
+    "danger": Command("d", "Show danger", {"danger": "Danger"}),
     "hold": Command("h", "Hold all fire", {"hold": "Hold"}),
     "mortar": Command("m", "Aim mortars", {"mortar": "Mortar"}),
-    "name_target": Command("t", "Name team target", {"name_target": ""}),
+    "name_target": Command(
+        "t", "Name team target", {"name_target": "", "concentrate": "All on it"}
+    ),
     "chat": Command("c", "Chat", {"chat": "Chat"}),
     "ping": Command("p", "Ping", {"ping": ""}),
     "allow": Command("y", "Allow a spectator", {"answer(True)": ""}),
     "refuse": Command("x", "Refuse a spectator", {"answer(False)": ""}),
-    "next_unit": Command("n", "Next unit", {"next_unit": ""}),
+    "next_unit": Command("n", "Next unit", {"next_unit": "Unit"}),
     "group": Command("s", "Add to the group", {"group": ""}),
     "everyone": Command("e", "Group the squad", {"everyone": "All"}),
     "objective": Command("g", "Next objective", {"objective": ""}),
@@ -86,7 +103,9 @@ COMMANDS = {
     "leave": Command("q", "Quit", {"leave": "Quit"}),
     **{
         f"weapon_{mount + 1}": Command(
-            str(mount + 1), f"Hold weapon {mount + 1}", {f"hold({mount})": ""}
+            str(mount + 1),
+            f"Weapon or unit {mount + 1}",
+            {f"hold({mount})": "", f"command({mount + 1})": ""},
         )
         for mount in range(9)
     },

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from brg_auto.tactics.targeting import expected_damage, softness, volley
 from brg_engine.geometry import RANGE, Point, distance
-from brg_engine.rulebook.gunnery import guns, line_to, why_not
+from brg_engine.rulebook.gunnery import guns, line_to, odds, why_not
 from brg_engine.rulebook.power import after_firing
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.rules import Delivery, Rules
@@ -14,6 +14,7 @@ from brg_engine.types.units import Item, Mount, Unit
 from brg_engine.types.views import Contact, View
 
 _FRESH = 2  # turns for which a lost contact is still offered to a mortar
+LONG_SHOT = 15  # percent; under it, ammunition is saved unless the player says otherwise
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class FirePlan:
     target: Contact | None
     spot: Point | None = None  # where the mortars fire instead
     held: frozenset[int] = frozenset()
+    lavish: frozenset[int] = frozenset()  # the mounts that take even a long shot
 
     @classmethod
     def best(cls, rules: Rules, unit: Unit, view: View) -> "FirePlan":
@@ -45,7 +47,9 @@ class FirePlan:
             if not contact.age or (contact.age <= _FRESH and _expected_damage(rules, unit, contact))
         ]
         targets = tuple(sorted(offered, key=worth, reverse=True))
-        return cls(rules, unit, targets, targets[0] if targets and not targets[0].age else None)
+        target = targets[0] if targets and not targets[0].age else None
+        lavish = guns(rules, unit) if view.turn == view.resupply_turn else ()
+        return cls(rules, unit, targets, target, lavish=frozenset(lavish))
 
     @cached_property
     def guns(self) -> dict[int, Mount]:
@@ -83,7 +87,18 @@ class FirePlan:
     def toggled(self, mounts: Sequence[int]) -> "FirePlan":
         """Holds these mounts, or frees them if all of them are held."""
         chosen = {index for index in mounts if index in self.guns}
+        saved = set(filter(self.is_saved, chosen))
+        if saved and not any(shot.mount in chosen for shot in self.shots):
+            return replace(self, lavish=self.lavish | saved)
         return replace(self, held=self.held - chosen if chosen <= self.held else self.held | chosen)
+
+    def is_saved(self, index: int) -> bool:
+        """Whether the mount could fire, and is silent only because the shot is a long one."""
+        aim = self.aim_of(index)
+        if aim is None or index in self.held or any(shot.mount == index for shot in self.shots):
+            return False
+        barred = why_not(self.rules, self.unit, self.guns[index], line_to(self.unit, aim))
+        return barred is None and self._is_wasted(index, aim)
 
     def aim_of(self, index: int) -> Contact | Point | None:
         return self.spot if self.spot and index in self.mortars else self.target
@@ -96,7 +111,9 @@ class FirePlan:
             aim = self.aim_of(index)
             if index not in self.held and aim is not None:
                 others = [c for c in self.targets if not c.age] if aim is self.target else []
-                choices: list[Contact | Point] = [aim, *others]
+                choices: list[Contact | Point] = [
+                    choice for choice in (aim, *others) if not self._is_wasted(index, choice)
+                ]
                 if isinstance(aim, Contact) and aim.sighting and aim.sighting.design.drone:
                     taken = {shot.target for shot in volley(self.rules, unit, preferences)}
                     choices.sort(key=lambda c: isinstance(c, Contact) and c.id in taken)
@@ -122,6 +139,12 @@ class FirePlan:
             return None
         reason = why_not(self.rules, unit, unit.mounts[0], line)
         return reason and f"No shot at {target.id}: {reason}"
+
+    def _is_wasted(self, index: int, aim: Contact | Point) -> bool:
+        weapon = self.rules.weapons[self.guns[index].weapon]
+        if not weapon.rounds or index in self.lavish or not isinstance(aim, Contact):
+            return False
+        return odds(self.rules, self.unit, weapon, line_to(self.unit, aim)).chance < LONG_SHOT
 
 
 def _expected_damage(rules: Rules, unit: Unit, contact: Contact) -> float:

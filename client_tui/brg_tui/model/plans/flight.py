@@ -23,6 +23,7 @@ class FlightPlan:
     unit: Unit
     leg: Fly | None = None  # None is straight and level
     reason: str = ""  # the pilot's, if this is its proposal
+    quarry: str = ""  # the enemy that it was last lined up on
 
     @cached_property
     def flight(self) -> Flight:
@@ -47,7 +48,7 @@ class FlightPlan:
             max(-180, min(180, flown_leg.turn + turn * _TURN_STEP)),
             flown_leg.climb + climb * RANGE if climb else asked_climb,
         )
-        return replace(self, leg=leg, reason="")
+        return replace(self, leg=leg, reason="", quarry="" if turn else self.quarry)
 
     def toward(self, point: Point) -> "FlightPlan":
         """At the same speed, the turn that passes nearest to the point."""
@@ -61,14 +62,21 @@ class FlightPlan:
             return (nearest.apart if nearest.piece else 2**30), off_nose
 
         turn = min((*range(-most, most, 2), most), key=miss)
-        return replace(self, leg=Fly(speed, turn, climb), reason="")
+        return replace(self, leg=Fly(speed, turn, climb), reason="", quarry="")
+
+    def lined_up(self, enemy: Contact) -> "FlightPlan":
+        return replace(self.toward(enemy.at), quarry=enemy.id)
 
     def attack_run(self, view: View) -> tuple[Contact, Line] | None:
-        """The enemy that this flight could hurt most, or else the one that it passes nearest."""
+        """Its quarry, or the enemy that it could hurt most, or the one that it passes nearest."""
         rules, unit = self.ground.rules, self.moved_unit
         runs = [(c, line_after(self.ground, unit, c)) for c in view.contacts if not c.age]
         return max(
             runs,
-            key=lambda run: (expected_damage(rules, unit, run[1]), -run[1].apart),
+            key=lambda run: (
+                run[0].id == self.quarry,
+                expected_damage(rules, unit, run[1]),
+                -run[1].apart,
+            ),
             default=None,
         )

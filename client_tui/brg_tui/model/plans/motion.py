@@ -12,7 +12,7 @@ from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of,
 from brg_engine.rulebook.driving import Track, follow, turn_cost
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.power import energy_after_move
-from brg_engine.rulebook.tactics import with_tactic
+from brg_engine.rulebook.tactics import under_way, with_tactic
 from brg_engine.types.orders import Order
 from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Unit
@@ -77,6 +77,15 @@ class MotionPlan:
     def mover(self) -> Unit:
         """The unit as it would set out."""
         return with_tactic(self.ground.rules, self.unit, self.tactic)
+
+    @cached_property
+    def moments(self) -> list[Unit]:
+        """The unit at each place on its way at which overwatch could fire on it."""
+        return under_way(self.mover, self.track.legs, self.track.path)
+
+    @property
+    def is_blank(self) -> bool:
+        return self == self.blank()
 
     @property
     def is_rooted(self) -> bool:

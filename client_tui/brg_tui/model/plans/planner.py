@@ -17,7 +17,7 @@ from brg_engine.rulebook.tactics import tactics_for
 from brg_engine.types.orders import Fly, Orders, Rally
 from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Unit
-from brg_engine.types.views import Phase, View
+from brg_engine.types.views import Contact, Phase, View
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import Course, MotionPlan
@@ -119,12 +119,28 @@ class Planner:
         if ids := [unit.id for unit in self.view.units or self.view.allies]:
             self.select(ids[(ids.index(self.selected) + 1) % len(ids)])
 
+    @property
+    def up_next(self) -> str | None:
+        """The unit whose move is to be planned after this one's. A squad fires all at once."""
+        together = self.together
+        left = self.unfinished() if self.view.phase is Phase.MOTION else []
+        return next((unit for unit in left if unit not in together), None)
+
     def finish_unit(self) -> bool:
-        """Goes on to the squad's next unit that has a choice to make. False if none is left."""
+        """Goes on to the squad's next unit. False if none is left."""
+        following = self.up_next
         self.done.update(self.together)
-        if left := self.unfinished():
-            self.select(left[0])
-        return bool(left)
+        if following:
+            self.select(following)
+        return following is not None
+
+    def step_back(self) -> bool:
+        """Returns to the last unit that was finished. False if there is none."""
+        finished = [unit for unit in self.plans if unit in self.done and unit not in self.together]
+        if finished:
+            self.select(finished[-1])
+            self.done.difference_update(self.together)
+        return bool(finished)
 
     def unfinished(self) -> list[str]:
         return [
@@ -152,13 +168,23 @@ class Planner:
         self.cursor, self.pointed = on_map, True
 
     def propose(self, adviser: Auto | Commander) -> None:
-        """Plans what the bot would do with the selected unit."""
-        if isinstance(plan := self.plan, MotionPlan):
-            self.change(plan.following(adviser.plan_motion(plan.unit, self.view)))
-        elif isinstance(plan, FlightPlan):
-            order = adviser.plan_motion(plan.unit, self.view)
-            leg = next(leg for leg in order.legs if isinstance(leg, Fly))
-            self.change(replace(plan, leg=leg, reason=order.reason))
+        """Plans what the bot would do with the selected unit, and with its group."""
+        for unit in self.together:
+            if isinstance(plan := self.plans[unit], MotionPlan):
+                self.plans[unit] = plan.following(adviser.plan_motion(plan.unit, self.view))
+            elif isinstance(plan, FlightPlan):
+                order = adviser.plan_motion(plan.unit, self.view)
+                leg = next(leg for leg in order.legs if isinstance(leg, Fly))
+                self.plans[unit] = replace(plan, leg=leg, reason=order.reason)
+        if self.plan:
+            self.change(self.plan)
+
+    def focus_on(self, target: Contact) -> None:
+        """Names the team's target, and aims the whole squad at it."""
+        self.team_target = target.id
+        for unit, plan in self.plans.items():
+            if isinstance(plan, FirePlan) and target in plan.targets and unit != self.selected:
+                self.plans[unit] = plan.aimed_at(target)
 
     def toggle_tactic(self, tactic: Tactic) -> None:
         """For the selected unit, and for those of its group that have tactics."""

@@ -1,0 +1,79 @@
+"""What the known enemies could do to one of the player's units after its planned move."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from brg_engine.geometry import distance
+from brg_engine.rulebook.tactics import cone_of
+from brg_engine.rulebook.threats import (
+    Threat,
+    fatal_chance,
+    threat_from,
+    threat_on_the_way,
+    worst_threats,
+)
+from brg_engine.types.units import Facing
+from brg_tui.model.enemies import Enemies, Enemy
+from brg_tui.model.plans.flight import FlightPlan
+from brg_tui.model.plans.motion import MotionPlan
+
+
+class Risk(NamedTuple):
+    """From one enemy."""
+
+    enemy: Enemy
+    held: Threat | None  # if it stays where it is, or makes the move that the player supposes
+    options: dict[Facing, Threat]  # the worst that it could do to each facing
+
+    @property
+    def worst(self) -> Threat:
+        return max(self.options.values(), key=lambda threat: threat.expected)
+
+
+@dataclass(frozen=True)
+class Danger:
+    """Damage is in hundredths."""
+
+    risks: list[Risk]  # the greatest first
+    fatal: int  # the chance in percent, if they all fire on this unit as well as they can
+    weak_spot: Facing | None  # where they would then aim
+
+    @property
+    def held(self) -> int:
+        return sum(risk.held.expected for risk in self.risks if risk.held)
+
+    @property
+    def worst(self) -> int:
+        return sum(risk.worst.expected for risk in self.risks)
+
+
+def danger_of(plan: MotionPlan | FlightPlan, enemies: Enemies) -> Danger:
+    unit, guesses = plan.moved_unit, enemies.guesses
+    found = (risk_from(enemy, plan, guesses.get(name)) for name, enemy in enemies.known.items())
+    risks = sorted((risk for risk in found if risk.options), key=lambda risk: -risk.worst.expected)
+    chances = {
+        facing: fatal_chance(
+            plan.ground.rules, unit, [risk.options.get(facing) or risk.worst for risk in risks]
+        )
+        for facing in Facing
+        if any(facing in risk.options for risk in risks)
+    }
+    fatal = max(chances.values(), default=0)
+    return Danger(risks, fatal, max(chances, key=chances.__getitem__) if fatal else None)
+
+
+def risk_from(enemy: Enemy, plan: MotionPlan | FlightPlan, guess: MotionPlan | None) -> Risk:
+    """A lost contact is a risk only by what it could do, since it is not where it was."""
+    ground, unit = enemy.ground, plan.moved_unit
+    moments = plan.moments if isinstance(plan, MotionPlan) else []
+    if guess:
+        if cone_of(ground.rules, guess.mover):
+            held = threat_on_the_way(ground, guess.moved_unit, moments)
+        else:
+            held = threat_from(ground, guess.moved_unit, unit, turning=False)
+        return Risk(enemy, held, {held.facing: held} if held else {})
+    reach = enemy.range + 2 * enemy.unit.mobility + unit.moved
+    if distance(enemy.unit.at, unit.at) > reach:
+        return Risk(enemy, None, {})
+    held = None if enemy.contact.age else threat_from(ground, enemy.stances[0], unit)
+    return Risk(enemy, held, worst_threats(ground, enemy.stances, unit, moments))

@@ -1,0 +1,116 @@
+"""The danger of every cell to one tank, worked out only for the cells that are asked about.
+
+It counts the enemies on the ground. An Aero can be over almost any cell by the next fire phase.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from brg_engine.geometry import RANGE, Cell, Point, center_of, distance
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.gunnery import evasion
+from brg_engine.rulebook.sight import can_see
+from brg_engine.rulebook.threats import threat_along
+from brg_engine.types.lines import Line
+from brg_engine.types.rules import STEALTH, Delivery
+from brg_engine.types.units import Facing, Unit
+from brg_tui.model.enemies import Enemies
+from brg_tui.model.plans.motion import MotionPlan
+
+_GRAIN = RANGE // 4  # lengths are rounded up to this, so that few volleys need working out
+_LEVELS = 9
+_ROUND = 5  # a step is a multiple of this much damage
+
+
+class Shade(NamedTuple):
+    damage: int  # to expect, if each enemy makes its best move against this cell
+    level: int  # the same in the shading's steps, from 0 to 9
+    hidden: bool  # from every enemy, where it is now
+
+
+class _Gun:
+    """One enemy, with each place that it might fire from."""
+
+    def __init__(self, ground: Ground, stances: tuple[Unit, ...], unit: Unit) -> None:
+        weapons = [ground.rules.weapons[mount.weapon] for mount in stances[0].mounts]
+        self.at = stances[0].at
+        self._ground = ground
+        self._stances = stances
+        self._unit = unit
+        self._lobs = any(weapon.delivery is Delivery.INDIRECT for weapon in weapons)
+        self._range = max((weapon.max_range for weapon in weapons), default=0) * RANGE
+        self._reach = self._range + max(distance(self.at, way.at) for way in stances)
+        self._stealthy = STEALTH in unit.design.systems and not unit.fired
+        self._volleys: dict[tuple[object, int, int, bool], int] = {}
+
+    @property
+    def most(self) -> int:
+        """From its best range, at a tank that has moved a little."""
+        lengths = range(RANGE, self._range + 1, RANGE)
+        return max((self._volley(self._stances[0], n, RANGE, True) for n in lengths), default=0)
+
+    def sees(self, place: Point, eye: Point) -> bool:
+        return can_see(self._ground, eye, place, stealthy=self._stealthy)
+
+    def worst(self, place: Point, moved: int) -> int:
+        """Sight is what takes time, so it is traced from the best places first."""
+        if distance(self.at, place) > self._reach:
+            return 0
+        lines = [(way, -(-distance(way.at, place) // _GRAIN) * _GRAIN) for way in self._stances]
+        blind = max(self._volley(*line, moved, False) for line in lines) if self._lobs else 0
+        aimed = [(self._volley(way, apart, moved, True), way.at) for way, apart in lines]
+        for damage, eye in sorted(aimed, reverse=True):
+            if damage <= blind or self.sees(place, eye):
+                return max(damage, blind)
+        return blind
+
+    def _volley(self, way: Unit, apart: int, moved: int, seen: bool) -> int:
+        if (key := (way.tactic, apart, moved, seen)) not in self._volleys:
+            unit = self._unit
+            line = Line(
+                way.at, way.at, apart, 0, Facing.FRONT, moved, False, seen, unit.dust, unit.tactic
+            )
+            threat = threat_along(self._ground.rules, way, unit, line)
+            self._volleys[key] = threat.expected if threat else 0
+        return self._volleys[key]
+
+
+class Shading:
+    """The tank is taken to drive straight to each cell, and to show its front there."""
+
+    def __init__(self, ground: Ground, unit: Unit, enemies: tuple[tuple[Unit, ...], ...]) -> None:
+        self._ground = ground
+        self._unit = unit
+        self._guns = [_Gun(ground, stances, unit) for stances in enemies]
+        self._most_evasion = evasion(ground.rules, replace(unit, moved=2**20))
+        self._shades: dict[Cell, Shade] = {}
+        # The damage of one level. It suits these enemies, or three would paint all the map alike.
+        # It leaves out the tactic, so that choosing one visibly changes the digits.
+        plain = [_Gun(ground, stances, replace(unit, tactic=None, dust=0)) for stances in enemies]
+        most = sum(sorted(gun.most for gun in plain)[-_LEVELS:])
+        self.step = _ROUND * max(1, -(-most // (100 * _LEVELS * _ROUND)))
+
+    def at(self, cell: Cell) -> Shade:
+        if cell not in self._shades:
+            place = center_of(cell)
+            moved = min(self._most_evasion, distance(self._unit.at, place) // _GRAIN * _GRAIN)
+            damage = -(-sum(gun.worst(place, moved) for gun in self._guns) // 100)
+            level = max(min(1, damage), min(_LEVELS, round(damage / self.step)))
+            hidden = not any(gun.sees(place, gun.at) for gun in self._guns)
+            self._shades[cell] = Shade(damage, level, hidden)
+        return self._shades[cell]
+
+
+def shading_for(plan: MotionPlan, enemies: Enemies) -> Shading | None:
+    """None if no enemy is known on the ground."""
+    guesses = enemies.guesses
+    stances = tuple(
+        (guesses[name].moved_unit,) if name in guesses else tuple(enemies.known[name].stances)
+        for name in enemies.movable
+    )
+    return _shading(plan.ground, plan.mover, stances) if stances else None
+
+
+_shading = lru_cache(maxsize=16)(Shading)

@@ -1,0 +1,89 @@
+"""The shot that a planned move would give the player."""
+
+from msgspec.structs import replace
+from rich.text import Text
+
+from brg_auto.tactics.targeting import main_weapon, nearest_first
+from brg_engine.geometry import RANGE
+from brg_engine.rulebook.gunnery import can_fire, line_between, line_to, odds, why_not
+from brg_engine.rulebook.sight import can_see
+from brg_engine.rulebook.tactics import cone_of
+from brg_engine.rulebook.threats import threat_on_the_way
+from brg_engine.types.lines import Line
+from brg_engine.types.rules import Weapon
+from brg_engine.types.views import Contact
+from brg_tui.look.colors import BAD, FAINT, WARN
+from brg_tui.model.enemies import Enemies
+from brg_tui.model.plans.motion import MotionPlan
+from brg_tui.model.words import ranges
+from brg_tui.panels.panel import chance_color
+
+
+def prospect(plan: MotionPlan, contacts: list[Contact], enemies: Enemies) -> Text:
+    """The main weapon's shot at the nearest enemy that it can hit."""
+    rules, unit, guesses = plan.ground.rules, plan.moved_unit, enemies.guesses
+    weapon = main_weapon(rules, unit)
+    if weapon is None:
+        return Text("No weapon can fire.", BAD) if unit.mounts else Text()
+    contacts = nearest_first(unit, contacts)
+    if cone_of(rules, unit):
+        return _watch(plan, contacts, guesses)
+    if plan.tactic and not rules.tactics[plan.tactic].fires:
+        return Text()
+    shots = [(contact, _line(plan, contact, guesses.get(contact.id))) for contact in contacts]
+    contact, line = next((s for s in shots if not _why_not(plan, weapon, s[1])), shots[0])
+    supposed = " as supposed" * (contact.id in guesses)
+    text = Text.assemble(
+        (f"Your shot at {contact.id}{supposed}, range {ranges(line.apart)}: ", FAINT)
+    )
+    if reason := _why_not(plan, weapon, line):
+        return text.append(reason, WARN)
+    terms = odds(rules, unit, weapon, line)
+    text.append(f"{terms.chance}%", chance_color(terms.chance))
+    if not supposed:
+        running = replace(line, moved=rules.fire.evasion_ranges * RANGE)
+        text.append(f" ({odds(rules, unit, weapon, running).chance}% if it runs)")
+    text.append(f", -{terms.dust} dust" if terms.dust else "", WARN)
+    if (seen := contact.sighting) and not seen.design.drone and line.facing is not None:
+        text.append(
+            f" on {'' if terms.dust else 'its '}{line.facing.label} ({seen.armor[line.facing]})"
+        )
+    return text
+
+
+def chance_now(plan: MotionPlan, contact: Contact) -> str:
+    """In a few words, the shot at an enemy that stays where it is."""
+    rules, unit, line = plan.ground.rules, plan.moved_unit, _line(plan, contact, None)
+    weapon = main_weapon(rules, unit)
+    if weapon is None or _why_not(plan, weapon, line):
+        return "no shot"
+    return f"{odds(rules, unit, weapon, line).chance}%"
+
+
+def _watch(plan: MotionPlan, contacts: list[Contact], guesses: dict[str, MotionPlan]) -> Text:
+    supposed = [contact.id for contact in contacts if contact.id in guesses]
+    for name in supposed:
+        if shot := threat_on_the_way(plan.ground, plan.moved_unit, guesses[name].moments):
+            armor = guesses[name].unit.armor[shot.facing]
+            return Text.assemble(
+                (f"Your overwatch catches {name} as supposed: ", FAINT),
+                (f"{shot.chance}%", chance_color(shot.chance)),
+                f" on its {shot.facing.label} ({armor})",
+            )
+    if supposed:
+        return Text(f"Your overwatch would not catch {', '.join(supposed)} as supposed.", WARN)
+    return Text('You fire only if an enemy drives through the cone (").', FAINT)
+
+
+def _line(plan: MotionPlan, contact: Contact, guess: MotionPlan | None) -> Line:
+    unit, at = plan.moved_unit, guess.track.at if guess else contact.at
+    seen = can_see(plan.ground, unit.at, at)
+    if guess:
+        return line_between(plan.ground.rules, unit, guess.moved_unit, in_sight=seen)
+    return replace(line_to(unit, contact), in_sight=seen, moved=0)
+
+
+def _why_not(plan: MotionPlan, weapon: Weapon, line: Line) -> str | None:
+    rules, unit = plan.ground.rules, plan.moved_unit
+    mount = next(m for m in unit.mounts if rules.weapons[m.weapon] is weapon and can_fire(rules, m))
+    return why_not(rules, unit, mount, line)

@@ -1,0 +1,70 @@
+"""While an enemy is selected: its supposed move, and both sides' shots after it."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from brg_engine.geometry import distance
+from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.model.battle import Battle
+from brg_tui.model.danger import danger_of, risk_from
+from brg_tui.model.plans.motion import MotionPlan
+from brg_tui.model.words import TACTIC_TAKEN, armament, arrow, ranges
+from brg_tui.panels.danger_advice import armor_note, fatal_warning, points
+from brg_tui.panels.panel import fitted
+from brg_tui.panels.prospects import chance_now, prospect
+
+_WIDTH = 79
+
+
+def what_if(
+    battle: Battle, plan: MotionPlan, guess: MotionPlan, keys: dict[str, str]
+) -> Iterator[Text]:
+    enemies, name = battle.enemies, guess.unit.id
+    contact, design = enemies.known[name].contact, guess.unit.design
+    yield _move(guess, keys)
+    yield _its_shot(battle, plan, guess)
+    ours = prospect(plan, [contact], enemies) or Text("You have no shot this turn.", FAINT)
+    if not guess.is_blank and plan.tactic is None:
+        ours.append(f" · was {chance_now(plan, contact)}", FAINT)
+    yield ours
+    last = battle.history.tactics.get(name)
+    notes = [
+        f"{design.name}: {armament(design, battle.rules) or 'unarmed'}",
+        f"moves up to {ranges(guess.mover.mobility)}" * (not guess.is_rooted),
+        f"{TACTIC_TAKEN[last]} last turn" if last else "",
+    ]
+    about = (Text.assemble((note, FAINT)) for note in notes if note)
+    yield fitted(Text(), (*fatal_warning(danger_of(plan, enemies)), *about), _WIDTH)
+
+
+def _move(guess: MotionPlan, keys: dict[str, str]) -> Text:
+    name, track = guess.unit.id, guess.track
+    if guess.is_blank:
+        steps = f"{keys['arrows']} or a click move it. + is its reach, and ' its arc."
+        return Text.assemble((f"What if {name} moves? ", STRONG), steps)
+    moved = distance(guess.unit.at, track.at)
+    action = f"moves {ranges(moved)}" if moved else "stays"
+    return Text.assemble(
+        (f"What if {name} {action}{f' with {guess.tactic}' if guess.tactic else ''}", STRONG),
+        f", facing {arrow(track.heading)}?",
+        ("" if guess.arrives else " It gets no farther.", WARN),
+        (f" {keys['commit']} keeps it, {keys['undo']} drops it.", FAINT),
+    )
+
+
+def _its_shot(battle: Battle, plan: MotionPlan, guess: MotionPlan) -> Text:
+    enemy = battle.enemies.known[guess.unit.id]
+    usual = risk_from(enemy, plan, None)
+    threat = usual.held if guess.is_blank else risk_from(enemy, plan, guess).held
+    line = Text.assemble(("Its shot at you: ", FAINT))
+    if threat:
+        line.append(f"{threat.chance}%", BAD).append(f", {points(threat.expected)} on your ")
+        line.append(armor_note(plan.moved_unit, threat.facing))
+    else:
+        line.append("none", GOOD)
+    if not guess.is_blank:
+        line.append(f" · was {f'{usual.held.chance}%' if usual.held else 'none'}", FAINT)
+    elif usual.options and usual.worst != threat:
+        line.append(f" · up to {points(usual.worst.expected)} if it moves", FAINT)
+    return line
