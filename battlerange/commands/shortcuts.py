@@ -8,10 +8,10 @@ from battlerange.commands import options
 
 
 def tutorial(
-    lesson: Annotated[int | None, Argument(min=1, max=5, help="Default: the list.")] = None,
+    lesson: Annotated[int | None, Argument(min=1, max=11, help="Default: the list.")] = None,
     bind: options.BindOption = "0.0.0.0",
 ) -> None:
-    """Learn the game in five short lessons."""
+    """Learn the game in short lessons."""
     from battlerange.interactive.menu import run_menu
 
     run_menu(bind, lambda menu: menu.open_tutorial(None if lesson is None else lesson - 1))

@@ -70,13 +70,12 @@ def test_a_unit_that_could_not_take_the_field_is_refused(piece, message):
         Match(setup_for(ambush(piece), 1), 1)
 
 
-def test_the_five_lessons_are_scenarios_that_can_be_saved(tmp_path):
+def test_the_lessons_are_scenarios_that_can_be_saved(tmp_path):
     for lesson in lessons():
         write_record(tmp_path / lesson.name, lesson.scenario)
     assert [read_scenario(tmp_path / each.name) for each in lessons()] == [
         each.scenario for each in lessons()
     ]
-    assert len(lessons()) == 5
 
 
 def test_a_ruleset_switches_a_mechanic_off_and_one_that_is_silent_has_them_all(tmp_path):

@@ -34,8 +34,6 @@ from brg_tui.panels.panel import ring
 from brg_tui.widgets.charts import DamageChart
 from brg_tui.widgets.key_bar import KeyBar
 
-__all__ = ["DesignScreen", "Limits", "TrialScreen", "damage_by_range"]
-
 T = TypeVar("T")
 _LEAST_CHART = 20  # ranges
 _BAR = 20

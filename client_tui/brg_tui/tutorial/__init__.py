@@ -1,1 +1,1 @@
-"""Five short lessons, each a real match with a coach."""
+"""Short lessons, each a real match with a coach."""

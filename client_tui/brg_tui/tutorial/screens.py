@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
+from itertools import count, islice
 
 from rich.text import Text
 from textual import work
@@ -13,7 +13,6 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
-from brg_engine.rulebook.goals import is_met
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Result
 from brg_lab.practice import Practice
@@ -24,7 +23,8 @@ from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.battle import Battle
 from brg_tui.model.words import rule_words
 from brg_tui.panels.panel import Panel
-from brg_tui.tutorial.lessons import Lesson, lessons
+from brg_tui.tutorial.lessons import COURSES, lessons
+from brg_tui.tutorial.staging import Lesson
 from brg_tui.widgets.form import Form, Row
 from brg_tui.widgets.key_bar import KeyBar
 
@@ -36,11 +36,13 @@ class TutorialScreen(Screen[None]):
         super().__init__(classes="centered")
         self._first = first
         self._seeds = count()  # another try gets other dice
-        self._form = Form(self._rows, label=28)
+        finished = game_of(self).preferences.lessons
+        unfinished = next((each.name for each in lessons() if each.name not in finished), "")
+        self._form = Form(self._rows, unfinished, label=30)
 
     def compose(self) -> ComposeResult:
         with Vertical(id="menu", classes="card"):
-            yield Static(Text.assemble(("Tutorial", STRONG), ("\nA minute or two each.\n", FAINT)))
+            yield Static(Text.assemble(("Tutorial", STRONG), ("  A minute or two each.", FAINT)))
             yield self._form
         yield KeyBar()
 
@@ -49,11 +51,13 @@ class TutorialScreen(Screen[None]):
             self._teach(self._first)
 
     def _rows(self) -> Iterator[Row]:
-        finished = game_of(self).preferences.lessons
-        for index, lesson in enumerate(lessons()):
-            state = "✓ done" if lesson.name in finished else ""
-            teach = partial(self._teach, index)
-            yield Row(f"{index + 1}  {lesson.title}", state, activate=teach, key=lesson.name)
+        finished, numbered = game_of(self).preferences.lessons, enumerate(lessons())
+        for title, course in COURSES.items():
+            yield from (Row(""), Row(title))
+            for index, lesson in islice(numbered, len(course)):
+                state = "✓ done" if lesson.name in finished else ""
+                teach = partial(self._teach, index)
+                yield Row(f"{index + 1:>2}  {lesson.title}", state, activate=teach, key=lesson.name)
 
     @work
     async def _teach(self, index: int) -> None:
@@ -75,8 +79,7 @@ class LessonScreen(BattleScreen):
 
     def __init__(self, lesson: Lesson, match: Practice) -> None:
         self.lesson = lesson
-        self.goals = lesson.scenario.goals
-        self.step = 0
+        self.goals = match.goals
         self._match = match
         self._sealed: deque[Orders] = deque(maxlen=1)
         self._has_ended = False
@@ -84,14 +87,21 @@ class LessonScreen(BattleScreen):
         battle.flag, battle.is_coached = self._flag(), True
         super().__init__(battle)
 
+    @property
+    def step(self) -> int:
+        return self._match.step
+
     def above_the_map(self) -> ComposeResult:
         yield Coach(self)
 
     def elapse(self, seconds: float) -> bool:
         if self._sealed and not self._has_ended:
+            step = self.step
             self._match.resolve(self._sealed.pop())
             self.battle.hear(self._match.update())
-            self._check_steps()
+            if self.step != step:
+                self.battle.cancel_standing_orders()
+                self.battle.flag = self._flag()
             return True
         if self.step == len(self.goals) and not self.battle.playback.clip:
             self._end()
@@ -105,17 +115,9 @@ class LessonScreen(BattleScreen):
             Confirm("Leave this lesson?"), lambda yes: self._leave_with(None) if yes else None
         )
 
-    def _check_steps(self) -> None:
-        view, goals = self.battle.view, self.goals
-        if view.result and view.result.winner == self.battle.briefing.team:
-            self.step = len(goals)
-        elif self.step < len(goals) and is_met(goals[self.step], self.battle.rules, view):
-            self.step += 1
-            self.battle.cancel_standing_orders()
-        self.battle.flag = self._flag()
-
     def _flag(self) -> tuple[int, int] | None:
-        return next((goal.flag or goal.reach for goal in self.goals[self.step :]), None)
+        goal = self._match.goal
+        return (goal.flag or goal.reach) if goal else None
 
     def _end(self) -> None:
         if self._has_ended or not self.is_active:
@@ -165,7 +167,7 @@ class Debrief(ModalScreen[int]):
         onward = (
             f"Space goes on to: {later[0].title}."
             if later
-            else "That is all five. Try Play in the menu."
+            else "That was the last. Try Play in the menu."
         )
         if self._passed:
             parts = [

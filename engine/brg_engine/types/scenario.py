@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from brg_engine.types.bounds import MAX_SEATS, MAX_UNITS, Count, Heading, Name, Team
 from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.maps import Map
-from brg_engine.types.rules import Rules
+from brg_engine.types.rules import Rules, Tactic
 from brg_engine.types.setup import Mode, Placement, fits
 from brg_engine.types.units import Design, Facing
 
@@ -25,6 +25,16 @@ class Side(Struct, frozen=True):
     bot: str | None = None  # None is a person
 
 
+class Drill(Struct, frozen=True, omit_defaults=True):
+    """What a sparring partner does until a goal is met. By default it does nothing."""
+
+    posts: tuple[tuple[Count, Count], ...] = ()  # it drives to one and stays, or between several
+    tactic: Tactic | None = None  # with one post, only once it is there
+    chases: bool = False
+    turns: bool = False  # to face the first side
+    fires: bool = False
+
+
 class Goal(Struct, frozen=True, omit_defaults=True):
     """Something for the first side to do. It is met in a phase in which all that it names holds."""
 
@@ -39,6 +49,15 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     fire_from: tuple[Count, Count] | None = None  # it has fired from between these ranges
     hit: tuple[Facing, ...] | None = None  # it has done damage, to one of these if any are named
     win: bool = False
+    # These are judged by `brg_lab.practice`, which sees the whole turn.
+    tactic: Tactic | None = None  # a unit has chosen it this turn
+    against: Tactic | None = None  # an enemy in sight has
+    under_fire: bool = False  # a unit has been fired on
+    hide: bool = False  # the team has no enemy in sight
+    dust: bool = False  # an enemy in sight is in dust
+    targets: Count = 0  # the team has fired at this many enemies, at least
+    supplied: bool = False  # it has taken a supply drop
+    drill: Drill = Drill()
 
 
 class Scenario(Struct, frozen=True):
