@@ -2,13 +2,16 @@
 
 import shutil
 
+import pytest
 from msgspec.structs import replace
 
+from brg_engine.types.setup import Mode
 from brg_maps.catalog import BLITZ, load_blueprint, load_rules
 from brg_protocol.commands import Configure
 from brg_protocol.messages import Roster
+from brg_tui.model.skirmish import Skirmish
 from tests.maps.test_files import SAMPLES
-from tests.support.client import menu, piloted, preferences, remember
+from tests.support.client import menu, piloted, preferences, profile, remember
 from tests.support.live import live_server, next_of, until
 from tests.support.rulesets import BOTH_PRICES, DEAR, MINE, keep_dear_and_mine
 
@@ -91,23 +94,31 @@ async def test_a_design_over_the_budget_gets_both_prices_the_hangar_or_the_stand
     assert path.read_bytes() == before
 
 
-async def test_too_many_aeros_or_a_lost_file_keep_the_battle_from_starting(home):
+@pytest.mark.parametrize(
+    ("wanted", "mode", "problem"),
+    [
+        ({"design": "hawk", "squadmates": ["hawk"]}, None, "a team may have 1 Aero"),
+        ({"design": "hawk"}, Mode.GAUNTLET, "Hawk is an Aero"),
+        ({"design": "gone"}, None, "no design is called 'gone'"),
+        ({"rules": "gone"}, None, "no ruleset is called 'gone'"),
+        ({"map": "gone"}, None, "no map is called 'gone'"),
+    ],
+)
+def test_what_keeps_a_battle_from_starting_is_named(home, wanted, mode, problem):
     keep_dear_and_mine(home)
     rules = home / "rulesets" / "dear.toml"
     rules.write_text(f"aero_limit = 1\n{rules.read_text()}")
-    for wanted, problem in (
-        ({"design": "hawk", "squadmates": ["hawk"], "rules": "dear"}, "A team may have 1 Aero"),
-        ({"design": "gone"}, "No design is called 'gone'"),
-        ({"rules": "gone"}, "No ruleset is called 'gone'"),
-        ({"map": "gone"}, "No map is called 'gone'"),
-    ):
-        remember(**wanted)
-        async with menu() as player:
-            await player.choose("Play", "enter")
-            await player.choose("Start", "enter")
-            await player.sees("Back")
-            await player.sees(problem)
-            assert player.visit is None
+    remember(**{"rules": "dear"} | wanted)
+    assert Skirmish(profile(), mode).trouble().misfit.problem.startswith(problem)
+
+
+async def test_the_screen_opens_when_every_file_that_it_remembers_has_gone():
+    remember(design="gone", rules="gone", map="gone", has_played=True)
+    async with menu() as player:
+        await player.choose("Play", "enter")
+        await player.choose("Start", "h", "enter")
+        await player.sees("> Back")
+        assert "No map is called 'gone'" in player.text and player.visit is None
 
 
 async def test_in_a_lobby_each_unit_is_chosen_and_a_refused_design_is_stepped_past(tmp_path):

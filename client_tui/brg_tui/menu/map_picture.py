@@ -66,7 +66,7 @@ class MapPicture(Widget):
                 and not app.preferences.ascii
             ):
                 return Look("▀", top.paper, bottom.paper)
-            return top._replace(text=top.text[0].replace("·", " "))
+            return top._replace(text=" " if top.paper and top.text[0] == "·" else top.text[0])
 
         rows = [
             [character(dot(x, 2 * y), dot(x, 2 * y + 1)) for x in range(columns)]

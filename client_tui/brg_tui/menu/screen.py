@@ -100,7 +100,7 @@ class MenuScreen(Screen[None]):
         yield Row("")
         yield Row("Name", now.name, activate=self._rename)
         squad = ", ".join(map(self._name_of, now.squad))
-        note = "Yours in a battle. A table with smaller squads takes the first."
+        note = "A table for fewer units takes the first of these."
         yield Row("Squad", squad, activate=lambda: self._set_up(first="Unit 1"), note=note)
 
     def _name_of(self, design: str) -> str:

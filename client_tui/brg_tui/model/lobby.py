@@ -55,9 +55,14 @@ def _aero_limits(roster: Roster) -> list[int | None]:
     return [None if n == own != chosen else n for n in limits] + [None] * (own is None)
 
 
-def _aero_limit(roster: Roster) -> str:
+def aero_limit(roster: Roster) -> int | None:
+    """The table's, or else its ruleset's."""
     limit = roster.options.aero_limit
-    limit = roster.rules.aero_limit if limit is None and roster.rules else limit
+    return roster.rules.aero_limit if limit is None and roster.rules else limit
+
+
+def _aeros(roster: Roster) -> str:
+    limit = aero_limit(roster)
     return "no limit" if limit is None else f"{limit} a team" if limit else "none"
 
 
@@ -75,7 +80,7 @@ SETTINGS = {
     "units": Setting("Units each", lambda _: range(1, MOST_UNITS + 1)),
     "budget": Setting("Budget", lambda _: BUDGETS),
     "aero_limit": Setting(
-        "Aeros", _aero_limits, _aero_limit, lambda r: bool(r.rulesets) and not _has_waves(r)
+        "Aeros", _aero_limits, _aeros, lambda r: bool(r.rulesets) and not _has_waves(r)
     ),
     "clock": Setting("Clock", lambda _: _CLOCKS, _clock),
     "reveal": Setting(

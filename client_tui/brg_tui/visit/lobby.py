@@ -22,8 +22,9 @@ from brg_tui.dialogs.chat import ChatScreen, remark_text
 from brg_tui.dialogs.prompt import Confirm
 from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG, WARN
 from brg_tui.model.choices import cycle
-from brg_tui.model.lobby import SETTINGS, SLOTS, LobbyChanges, Step, squad_of
+from brg_tui.model.lobby import SETTINGS, SLOTS, LobbyChanges, Step, aero_limit, squad_of
 from brg_tui.model.players import Players
+from brg_tui.model.skirmish import about_rules
 from brg_tui.model.words import capital
 from brg_tui.profile.designs import Entry, entries
 from brg_tui.widgets.form import Form, Row
@@ -105,6 +106,8 @@ class LobbyScreen(Screen[None]):
             return Text("Taking a seat…", STRONG)
         if me.presence is Presence.ASKING:
             state = f"waiting for team {me.team} to let you watch"
+        elif me.problem:
+            state = f"you cannot start ({_flaw(me)})"
         elif blocked := next((player for player in roster.players if player.problem), None):
             state = f"waiting for {blocked.name} ({_flaw(blocked)})"
         elif roster.automatic:
@@ -229,6 +232,9 @@ def _people(roster: Roster) -> Iterator[Text]:
     if roster.spectators:
         yield Text("Watching", f"bold {FRIEND}")
         yield from (_person(spectator, roster) for spectator in roster.spectators)
+    if roster.rules:
+        limit = aero_limit(roster)
+        yield Text(f"\n{about_rules(replace(roster.rules, aero_limit=limit))}", FAINT)
 
 
 def _person(player: Player, roster: Roster) -> Text:
@@ -238,7 +244,7 @@ def _person(player: Player, roster: Roster) -> Text:
         *(n for n, holds in notes.items() if holds),
     ]
     line = Text.assemble("  ", player.name, (f"  {', '.join(words)}", FAINT))
-    return line.append(f"  {_flaw(player)}", BAD) if player.problem else line
+    return line.append(f"\n    {_flaw(player)}", BAD) if player.problem else line
 
 
 def _flaw(player: Player) -> str:

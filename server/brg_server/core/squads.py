@@ -82,17 +82,20 @@ def check_aeros(table: Table, wanted: Member) -> None:
     if (limit := table.rules.aero_limit) is None or wanted.spectator:
         return
     players = [wanted, *(member for member in table.players if member.id != wanted.id)]
-    before, after = _flying(table, table.players), _flying(table, players)
-    if sum(max(0, n - limit) for n in after) > sum(max(0, n - limit) for n in before):
-        misfit = aero_misfit(max(after), limit)
-        assert misfit is not None
-        raise InputError(f"{misfit.problem}; choose a tank")
+    if _excess(table, players, limit) > _excess(table, table.players, limit):
+        teams = teams_for(table, players)
+        aeros = sum(_aeros(table, m) for m in players if teams[m.id] == teams[wanted.id])
+        if misfit := aero_misfit(aeros, limit):
+            raise InputError(f"{misfit.problem}; choose a tank")
+        raise InputError("that would leave no team with room for another player's Aero")
 
 
-def _flying(table: Table, players: Sequence[Member]) -> list[int]:
-    """The number of Aeros on each team."""
-    teams = teams_for(table, players)
-    return [sum(_aeros(table, m) for m in players if teams[m.id] == t) for t in {*teams.values()}]
+def _excess(table: Table, players: Sequence[Member], limit: int) -> int:
+    """The Aeros that are over the limit, on all teams together."""
+    teams, flying = teams_for(table, players), Counter[int]()
+    for member in players:
+        flying[teams[member.id]] += _aeros(table, member)
+    return sum(max(0, aeros - limit) for aeros in flying.values())
 
 
 def _aeros(table: Table, member: Member) -> int:
