@@ -33,21 +33,28 @@ def test_its_bots_get_a_standard_table_on_a_server_of_blitz(release):
     assert is_standard(played_under(result["replay"]))
 
 
-async def test_its_player_is_told_to_upgrade_at_a_hosted_game_and_the_host_why(release, tmp_path):
-    def join(address):
+async def test_its_player_is_told_to_upgrade_until_the_host_chooses_standard(release, tmp_path):
+    def joining(address):
         command = "env", f"PYTHONPATH={release}", *PYTHON, "-m", "battlerange"
-        with Terminal(*command, "join", address, "--name=Gray") as terminal:
-            terminal.wait_for("exit status 2")
-            return terminal.output.decode()
+        return Terminal(*command, "join", address, "--name=Gray")
 
     async with (
         live_server(tmp_path, rules=load_rules(BLITZ), hosted=True) as live,
         piloted(live.session("Red", create=True)) as host,
     ):
         await host.sees("start when ready")
-        said = await asyncio.to_thread(join, live.address)
-        assert "rules (Blitz) need a newer release; upgrade Battle Range to join it" in said
+        with joining(live.address) as guest:
+            await asyncio.to_thread(guest.wait_for, "exit status 2")
+            assert b"(Blitz) need a newer release; upgrade Battle Range to join it" in guest.output
         await host.sees("Gray could not join: their release is too old for Blitz")
+        await host.choose("Rules", "left")
+        await host.sees("‹ Standard ›")
+        with joining(live.address) as guest:
+            await asyncio.to_thread(guest.wait_for, "waiting for its creator")
+            await host.press("right")
+            await host.sees("Gray has an older release")
+            await host.press("s")
+            await asyncio.to_thread(guest.wait_for, "Turn 1")
 
 
 async def test_todays_lobby_sets_up_and_starts_a_match_on_its_server(release):

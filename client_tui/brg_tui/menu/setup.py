@@ -161,7 +161,10 @@ class SetupScreen(Screen[bool]):
             return Row("Rules", f"{name} (!)", change)
         is_own = name in self._profile.shelf.files("ruleset")
         return Row(
-            "Rules", f"{name} (yours)" if is_own else rules.name, change, note=about_rules(rules)
+            "Rules",
+            f"{name} (yours)" if is_own else rules.name,
+            change,
+            note=about_rules(rules, self._skirmish.mode),
         )
 
     def _cycler(self, field: str, choices: Sequence[str]) -> Callable[[int], None]:

@@ -22,6 +22,7 @@ from brg_maps.catalog import (
 from brg_maps.misfits import NOT_ALLOWED, Misfit, aero_misfit, aeros_in_words, find_misfit
 from brg_maps.outfitting import stock_rulesets
 from brg_protocol.commands import Options
+from brg_tui.model.words import turns
 from brg_tui.profile.preferences import MOST_UNITS, Profile
 
 
@@ -134,16 +135,18 @@ class Skirmish:
         self._profile.change(design=squad[0], squadmates=squad[1:])
 
 
-def about_rules(rules: Rules) -> str:
-    """What sets a ruleset apart, in one line."""
-    parts = [f"tactics ({', '.join(rules.tactics)})"] * bool(rules.tactics)
-    parts += ["supply drops"] * (rules.drops is not None)
-    parts += [f"repairs every {rules.resupply.every} turns"] * (rules.resupply.repair > 0)
-    if rules.aero_limit is not None:
+def about_rules(rules: Rules, mode: Mode) -> str:
+    """What sets a ruleset apart in this mode, in one line."""
+    parts = [f"tactics ({', '.join(rules.tactics)})" if rules.tactics else "no tactics"]
+    if rules.aero_limit is not None and not MODES[mode].waves:
         parts.append(f"{aeros_in_words(rules.aero_limit)} a team")
-    if rules.mechanics.closing_field:
-        parts.append(f"a field that closes from turn {rules.closing.start}")
-    return f"{rules.name}: {', '.join([f'up to {rules.turn_limit} turns', *parts])}."
+    if not (MODES[mode].has_objectives or MODES[mode].waves):
+        parts += ["supply drops"] * (rules.drops is not None)
+        parts += [f"repairs every {turns(rules.resupply.every)}"] * (rules.resupply.repair > 0)
+        if rules.mechanics.closing_field:
+            parts.append(f"a field that closes from turn {rules.closing.start}")
+        parts.append(f"up to {turns(rules.turn_limit)}")
+    return f"{rules.name}: {', '.join(parts)}."
 
 
 def cost_of(design: Design) -> int:

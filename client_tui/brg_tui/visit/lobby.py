@@ -233,8 +233,8 @@ def _people(roster: Roster) -> Iterator[Text]:
         yield Text("Watching", f"bold {FRIEND}")
         yield from (_person(spectator, roster) for spectator in roster.spectators)
     if roster.rules:
-        limit = aero_limit(roster)
-        yield Text(f"\n{about_rules(replace(roster.rules, aero_limit=limit))}", FAINT)
+        rules = replace(roster.rules, aero_limit=aero_limit(roster))
+        yield Text(f"\n{about_rules(rules, roster.options.mode)}", FAINT)
 
 
 def _person(player: Player, roster: Roster) -> Text:
