@@ -7,8 +7,9 @@ from brg_engine.geometry import Cell
 from brg_engine.rulebook.ground import Ground
 from brg_tui.app import game_of
 from brg_tui.look.palette import Ink
+from brg_tui.map.looks import Look, Row, look_of, marked
 from brg_tui.map.picture import Mark, Picture
-from brg_tui.map.rows import Look, Row, look_of, marked, to_strip
+from brg_tui.map.rows import to_strip
 
 _LARGEST = 2  # columns to a cell, as in a battle
 
