@@ -144,6 +144,12 @@ async def test_the_mouse_selects_an_enemy_and_overwatch_is_tried_on_its_move():
         assert (player.plan.tactic, cell_of(player.plan.track.at)) == (Tactic.OVERWATCH, (10, 10))
 
 
+async def test_an_enemy_that_must_move_to_fire_is_a_danger_from_zero_up():
+    match = battle(unit(1, "lancer", (10, 10)), unit(2, "raider", (19, 10), 270))
+    async with staged(match) as player:
+        await player.sees("Danger 0 to ")
+
+
 async def test_tab_says_so_when_there_is_no_enemy_to_try():
     async with staged(battle(unit(1, "lancer", (2, 2)), unit(2, "lancer", (45, 20)))) as player:
         await player.press("tab")

@@ -31,17 +31,14 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("{face_left} {face_right}, wheel", "Turn the final facing; right-click faces a place"),
     ),
     "Danger": (
-        ("Danger 20 to 45", "The damage to expect if they stand, and if each moves at its best"),
-        ("fatal: 30%", "The chance of being destroyed, were they all to fire on this unit"),
-        ("{danger}", "Shade the map by danger, from 1 to 9. _ and ± are hidden from them"),
-        ("{target}, click", "What if: select an enemy, and steer it as you would your own unit"),
+        ("Danger 8 to 45", "The damage to expect if they stand, and if they move well"),
+        ("fatal: 30%", "The chance of losing this unit if they all fire on it"),
+        ("{danger}", "Shade the map by danger, 1 to 9. They cannot see _ and ±"),
+        ("{target}, click", "What if: select an enemy, and steer it like your own unit"),
         (" ", "{commit} keeps the guess, and {undo} drops it. It changes no order"),
     ),
     "Firing": (
-        (
-            "{target}, click",
-            "Choose the target. Under {long_shot}, ammunition is saved until you free it",
-        ),
+        ("{target}, click", "Choose the target. Under {long_shot}, a weapon saves its ammunition"),
         (
             "{weapon_1}-{weapon_9}, {hold}",
             "Hold or free one weapon, or all. Lasers drain the next move",
@@ -59,7 +56,7 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("{commit}", "Commit, or go on to a squad's next unit. With no plan, hold"),
         ("{undo}", "Undo the plan or, with none, go back a unit"),
         ("{playback}", "Skip the playback, or see the last turn again"),
-        ("{name_target}", "Name the team's target. When firing, your whole squad aims at it"),
+        ("{name_target}", "Name the team's target. When firing, your squad aims at it"),
         ("{chat}  {ping}", "Chat with all or your team; ping the cursor's place for your team"),
         ("{zoom}  {log}", "Zoom; log"),
         ("{settings}  {leave}", "Settings: keys, palette, animation and hints; quit"),
@@ -79,7 +76,7 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("^Hawk", "In the list, an Aero"),
         ("+  o→", "Where you can go; where you would end up"),
         ("↟ : ~ = #", "Woods, rough, water, road, building. Browner ground is higher"),
-        ("┃ │ ×", "In the closest zoom, the armor on that side: sound, worn, nearly gone"),
+        ("┃ │ ×", "Closest zoom: that side's armor is sound, worn, nearly gone"),
         ("·", "Ground that you can see. The rest is dark and bare"),
         ("!  /", "The field will close here next; has closed, and burns"),
     ),
@@ -150,7 +147,7 @@ class HelpScreen(ModalScreen[None]):
                 if not (lines := (*rows, *self._by_rules.get(title, ()), *own)):
                     continue
                 for keys, meaning in lines:
-                    first = [Text(keys.format_map(names).ljust(15), WARN)] if keys else []
+                    first = [Text(keys.format_map(names).ljust(14), WARN)] if keys else []
                     table.add_row(*first, Text(meaning.format_map(names)))
                 yield Static(Text(title, f"bold {FRIEND}"))
                 yield Static(table)

@@ -43,7 +43,8 @@ def look_of(picture: Picture, palette: Palette, cell: Cell, *, lit: bool) -> Loo
     if cell == picture.cursor and (mark is None or mark.ink in _TRAILS):
         mark = Mark("[]", Ink.CURSOR)
     if mark and mark.ink is Ink.SUPPLY and (cell in picture.reach or cell in picture.washes):
-        mark = mark._replace(text=look.text[0] + mark.text[0])  # a drop's rim hides no reach
+        rim = mark.text[0]  # a drop's rim takes one column, and leaves the other its news
+        mark = mark._replace(text=rim + look.text[1] if picture.shading else look.text[0] + rim)
     return marked(look, mark, palette) if mark else look
 
 

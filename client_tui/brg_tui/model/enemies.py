@@ -7,6 +7,7 @@ from msgspec import structs
 
 from brg_engine.geometry import RANGE, Cell, Point, cell_of
 from brg_engine.guesses import likely_unit
+from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.gunnery import guns
 from brg_engine.rulebook.threats import stances
@@ -84,7 +85,7 @@ class Enemies:
         self.selected = name
         if name is not None:
             unit = self.known[name].unit
-            plan = self._plans.get(name) or MotionPlan(self._ground, unit, None)
+            plan = self._plans.get(name) or MotionPlan(Track(self._ground, unit).ground, unit, None)
             self.change(replace(plan, enemy=facing))
 
     def change(self, plan: MotionPlan) -> None:

@@ -189,8 +189,8 @@ class History:
         if internals := _list([name for shot in hits for name in shot.internals]):
             harm = f", damaging {internals}"
         tone = Tone.BAD if at_me else Tone.GOOD if mine else Tone.PLAIN
-        text = capital(text)
-        return Line(f"{text}{used}{harm}.", tone, brief if mine else "", f"{text}{harm}.")
+        short = capital(brief) + (f" ({facings})" if facings else "")
+        return Line(f"{capital(text)}{used}{harm}.", tone, brief if mine else "", f"{short}{harm}.")
 
     def _name(self, unit: str | None) -> str:
         if unit is None:

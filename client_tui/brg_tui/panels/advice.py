@@ -164,7 +164,7 @@ def _describe(battle: Battle, cell: Cell) -> Text:
     ]
     drop, numbers = view.drop, battle.rules.drops
     if drop and numbers and distance(drop.at, center_of(cell)) <= drop.radius:
-        who.append(f"drop: hold it alone to rearm, and repair {numbers.repair} each")
+        who.append(f"drop: rearms, repairs {numbers.repair}")
     return Text.assemble(*(f"{one} · " for one in who), (f"{cell} {', '.join(notes)}", FAINT))
 
 

@@ -12,7 +12,7 @@ from brg_tui.model.danger import Danger, Risk
 from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
-from brg_tui.panels.panel import dotted, health
+from brg_tui.panels.panel import ADVICE_WIDTH, dotted, health
 
 _GRAVE = 20  # percent; from here a fatal chance is shouted
 _MOST_NAMED = 3  # enemies on one facing; more are only counted
@@ -31,12 +31,15 @@ def danger_advice(plan: MotionPlan | FlightPlan, danger: Danger, enemies: Enemie
     if danger.risks:
         least, most = points(danger.held), points(danger.worst)
         amount = f" {least} to {most}: " if least < most else f" {most}: "
-        shares = _by_facing(plan.ground.rules, danger, plan.moved_unit)
-        line = Text.assemble(("Danger", f"bold {WARN}"), amount, shares)
+        for joint in ("on your ", ""):
+            shares = _by_facing(plan.ground.rules, danger, plan.moved_unit, joint)
+            line = Text.assemble(("Danger", f"bold {WARN}"), amount, shares)
+            if line.cell_len <= ADVICE_WIDTH:
+                break
     elif enemies.guesses:
         line = Text.assemble(("No danger, if they move as you suppose.", GOOD))
     else:
-        line = Text.assemble(("No known gun can reach you there, even if it moves.", GOOD))
+        line = Text.assemble(("No danger from enemies seen lately, even if they move.", GOOD))
     if unknown := enemies.unknown:
         line.append(f" · unidentified: {', '.join(unknown)}", WARN)
     return line
@@ -44,7 +47,7 @@ def danger_advice(plan: MotionPlan | FlightPlan, danger: Danger, enemies: Enemie
 
 def points(hundredths: int) -> int:
     """Any risk at all shows as at least 1."""
-    return max(hundredths > 0, (hundredths + 50) // 100)
+    return max(min(1, hundredths), (hundredths + 50) // 100)
 
 
 def armor_note(unit: Unit, facing: Facing) -> Text:
@@ -52,7 +55,7 @@ def armor_note(unit: Unit, facing: Facing) -> Text:
     return Text.assemble(f"{facing.label} ", (f"({left})", health(left, unit.design.armor[facing])))
 
 
-def _by_facing(rules: Rules, danger: Danger, unit: Unit) -> Text:
+def _by_facing(rules: Rules, danger: Danger, unit: Unit, joint: str) -> Text:
     groups: defaultdict[Facing, list[Risk]] = defaultdict(list)
     for risk in danger.risks:
         groups[_telling(risk, danger.weak_spot).facing].append(risk)
@@ -61,7 +64,7 @@ def _by_facing(rules: Rules, danger: Danger, unit: Unit) -> Text:
         names = ", ".join(_share(rules, risk, alone=len(danger.risks) == 1) for risk in risks)
         if len(risks) > _MOST_NAMED:
             names = f"{len(risks)} guns {points(sum(risk.worst.expected for risk in risks))}"
-        notes.append(Text(f"{names} {'' if notes else 'on your '}") + armor_note(unit, facing))
+        notes.append(Text(f"{names} {'' if notes else joint}") + armor_note(unit, facing))
     return dotted(*notes)
 
 
@@ -77,4 +80,4 @@ def _share(rules: Rules, risk: Risk, *, alone: bool) -> str:
     name = f"{contact.id.lower()}?" if contact.age else contact.id
     watching = tactic is not None and rules.tactics[tactic].cone and risk.held is None
     amount = "" if alone else f" {points(risk.worst.expected)}"
-    return name + amount + (" by overwatch" if watching else "")
+    return name + amount + (" (watch)" if watching else "")

@@ -15,7 +15,7 @@ from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.motion import MotionPlan
 from brg_tui.model.words import arrow, capital, ranges, tactic_gain, tactic_price
 from brg_tui.panels.danger_advice import danger_advice, fatal_warning
-from brg_tui.panels.panel import dotted
+from brg_tui.panels.panel import ADVICE_WIDTH, dotted
 from brg_tui.panels.prospects import prospect
 
 
@@ -63,7 +63,10 @@ def _move(plan: MotionPlan, view: View, warnings: list[Text], keys: dict[str, st
     if not (remark or plan.is_rooted):
         notes = [*notes, Text(f"{ranges(track.mobility)} move left", FAINT)]
     facing = f", facing {track.heading}° {arrow(track.heading)}"
-    return dotted(Text.assemble((action, STRONG), facing), *notes)
+    line = dotted(Text.assemble((action, STRONG), facing), *notes)
+    if line.cell_len > ADVICE_WIDTH:  # the map shows the facing too
+        return dotted(Text.assemble((action, STRONG)), *notes)
+    return line
 
 
 def _remark(plan: MotionPlan, view: View, keys: dict[str, str]) -> Text | None:

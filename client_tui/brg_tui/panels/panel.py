@@ -19,6 +19,7 @@ TONES = {
     Tone.KILL: f"bold {GOOD}",
     Tone.LOSS: f"bold {BAD}",
 }
+ADVICE_WIDTH = 79  # of the lines under the map, on any screen
 _BAR = 5
 _DOT = Text.assemble((" · ", FAINT))
 

@@ -40,9 +40,9 @@ def prospect(plan: MotionPlan, contacts: list[Contact], enemies: Enemies) -> Tex
         return text.append(reason, WARN)
     terms = odds(rules, unit, weapon, line)
     text.append(f"{terms.chance}%", chance_color(terms.chance))
-    if not supposed:
-        running = replace(line, moved=rules.fire.evasion_ranges * RANGE)
-        text.append(f" ({odds(rules, unit, weapon, running).chance}% if it runs)")
+    running = odds(rules, unit, weapon, replace(line, moved=rules.fire.evasion_ranges * RANGE))
+    if not supposed and running.chance < terms.chance:
+        text.append(f" ({running.chance}% if it runs)")
     text.append(f", -{terms.dust} dust" if terms.dust else "", WARN)
     if (seen := contact.sighting) and not seen.design.drone and line.facing is not None:
         text.append(

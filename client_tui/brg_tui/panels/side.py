@@ -141,7 +141,11 @@ class ContactsPanel(Panel):
             line.stylize("reverse", 0, 2)
         if friend.id in self.battle.planner.done:
             line.append("✓", GOOD)
-        elif self.size.width > 30:
+        move = self.battle.planner.plans.get(friend.id)
+        tactic = move.tactic if isinstance(move, MotionPlan) else friend.tactic
+        if self.size.width > 30 and tactic:
+            line.append(f"  {_SHORT[tactic]}", WARN)
+        elif self.size.width > 30 and friend.id not in self.battle.planner.done:
             line.append(f"  {self.battle.names[friend.seat]}", FAINT)
         return line
 

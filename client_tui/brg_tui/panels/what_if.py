@@ -11,10 +11,8 @@ from brg_tui.model.danger import danger_of, risk_from
 from brg_tui.model.plans.motion import MotionPlan
 from brg_tui.model.words import TACTIC_TAKEN, armament, arrow, ranges
 from brg_tui.panels.danger_advice import armor_note, fatal_warning, points
-from brg_tui.panels.panel import fitted
+from brg_tui.panels.panel import ADVICE_WIDTH, fitted
 from brg_tui.panels.prospects import chance_now, prospect
-
-_WIDTH = 79
 
 
 def what_if(
@@ -35,7 +33,7 @@ def what_if(
         f"{TACTIC_TAKEN[last]} last turn" if last else "",
     ]
     about = (Text.assemble((note, FAINT)) for note in notes if note)
-    yield fitted(Text(), (*fatal_warning(danger_of(plan, enemies)), *about), _WIDTH)
+    yield fitted(Text(), (*fatal_warning(danger_of(plan, enemies)), *about), ADVICE_WIDTH)
 
 
 def _move(guess: MotionPlan, keys: dict[str, str]) -> Text:
