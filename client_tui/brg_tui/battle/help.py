@@ -89,7 +89,7 @@ _HELP = {  # each topic goes on with the lines that commands have for it
             "{group}  {everyone}",
             "Group this unit, or all. A group shares a place, a tactic, or Auto",
         ),
-        ("{objective}", "Point at the next objective. {capture_turns} alone in a circle take it"),
+        ("{objective}", "Point at the next objective or drop. {capture_turns} alone take a zone"),
         ("{rally}  {ping}", "Send returning units to the cursor; call allied bots there"),
         ("{item}", "Use a crate's repair or turret when moving, or its strike when firing"),
         ("◇ ⌂ ≡ ¤ § Π", "Zone, spawn point, panel, bomb, statue, home. + is yours, - theirs"),

@@ -1,12 +1,11 @@
 """The battle screen: turns keys and clicks into changes of plan, and redraws."""
 
 from brg_engine.geometry import Cell, Point, bearing, cell_of, center_of
-from brg_engine.rulebook.power import jump_packs
-from brg_engine.rulebook.tactics import tactics_for
 from brg_engine.types.rules import Tactic
 from brg_engine.types.views import Result
 from brg_protocol.commands import Answer, Ping
 from brg_tui.app import game_of
+from brg_tui.battle.available import is_available
 from brg_tui.battle.dialogs import LoadsScreen, QuitScreen
 from brg_tui.battle.gauntlet import GenerationScreen
 from brg_tui.battle.help import HelpScreen
@@ -28,10 +27,6 @@ from brg_tui.panels.advice import AdvicePanel
 from brg_tui.panels.header import Header
 
 _TURN_STEP = 30  # degrees
-_NOT_FOR_AN_ENEMY = {
-    *("commit", "go_on", "propose", "loads", "item", "objective", "rally", "ping"),
-    *("group", "everyone", "name_target"),
-}
 
 
 class BattleScreen(MapScreen):
@@ -60,61 +55,9 @@ class BattleScreen(MapScreen):
         return self.battle.tick(game_of(self).preferences.played_in(seconds))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Whether its key works now. One that is not named here always does."""
         if self.is_too_small:
             return action == "leave"  # nothing is planned or committed blind
-        battle, view, planner = self.battle, self.battle.view, self.battle.planner
-        plan, guessing = self._plan, battle.enemies.selected is not None
-        moving = plan.unit if isinstance(plan, MotionPlan | FlightPlan) else None
-        if guessing and action in _NOT_FOR_AN_ENEMY:
-            return False
-        match action:
-            case "commit" | "go_on":
-                return plan is not None and (planner.up_next is None) == (action == "commit")
-            case "come_back":
-                return guessing
-            case "undo":
-                return plan is not None
-            case "name_target" | "concentrate":
-                is_volley = isinstance(plan, FirePlan) and len(planner.unfinished()) > 1
-                return plan is not None and is_volley == (action == "concentrate")
-            case "catch_up" | "result":
-                return plan is None and (view.result is None) == (action == "catch_up")
-            case "turn":  # for an Aero, the second of these keys is bound to `climb`
-                return isinstance(plan, MotionPlan) or (moving is not None and parameters == (-1,))
-            case "climb":
-                return isinstance(plan, FlightPlan)
-            case "line_up":
-                return isinstance(plan, FlightPlan) and any(not c.age for c in view.contacts)
-            case "consider" | "danger":
-                return isinstance(plan, MotionPlan)
-            case "propose":
-                return moving is not None
-            case "tactic":
-                return moving is not None and parameters[0] in tactics_for(battle.rules, moving)
-            case "jump":
-                return moving is not None and jump_packs(moving) > 0
-            case "loads":
-                return moving is not None and bool(moving.hardpoints)
-            case "cycle" | "hold" | "mortar":
-                return isinstance(plan, FirePlan) and (action != "mortar" or bool(plan.mortars))
-            case "chat":
-                return not battle.players.solo
-            case "ping":
-                return not battle.spectator and (battle.has_objectives or not battle.players.solo)
-            case "answer":
-                return battle.players.asker is not None
-            case "next_unit":
-                return len(view.units or view.allies) > 1
-            case "group" | "everyone":
-                return len(view.units) > 1 and moving is not None
-            case "item":
-                return battle.has_objectives and plan is not None
-            case "objective":
-                return moving is not None
-            case "rally":
-                return bool(plan and spawns(view, battle.briefing.team))
-        return True
+        return is_available(self.battle, action, parameters)
 
     def action_commit(self) -> None:
         self.battle.interrupt()
@@ -139,7 +82,7 @@ class BattleScreen(MapScreen):
 
     def action_line_up(self, step: int) -> None:
         """Steers an Aero for each enemy in turn."""
-        if isinstance(plan := self._plan, FlightPlan):
+        if isinstance(plan := self.battle.steered, FlightPlan):
             live = {contact.id: contact for contact in self.battle.view.contacts if not contact.age}
             self._change(plan.lined_up(live[cycle(list(live), plan.quarry, step)]))
 
@@ -168,7 +111,7 @@ class BattleScreen(MapScreen):
     def action_nudge(self, dx: int, dy: int) -> None:
         enemies = self.battle.enemies
         x, y = enemies.cursor if enemies.selected else self.battle.planner.cursor
-        if isinstance(plan := self._plan, FlightPlan):
+        if isinstance(plan := self.battle.steered, FlightPlan):
             self._change(plan.steered(turn=dx, speed=-dy))
         else:
             self._point_at((x + dx, y + dy))
@@ -188,7 +131,7 @@ class BattleScreen(MapScreen):
         self.acted()
 
     def action_turn(self, step: int) -> None:
-        if isinstance(plan := self._plan, MotionPlan):
+        if isinstance(plan := self.battle.steered, MotionPlan):
             heading = plan.track.heading if plan.face is None else plan.face
             self._change(plan.facing(heading + step * _TURN_STEP))
         elif isinstance(plan, FlightPlan):
@@ -216,7 +159,7 @@ class BattleScreen(MapScreen):
         self.acted()
 
     def action_jump(self) -> None:
-        if isinstance(plan := self._plan, MotionPlan):
+        if isinstance(plan := self.battle.steered, MotionPlan):
             self._change(plan.jumping())
 
     def action_cycle(self, step: int) -> None:
@@ -260,7 +203,7 @@ class BattleScreen(MapScreen):
 
     def action_undo(self) -> None:
         """With nothing of the unit's own to undo, it takes back the guesses, and then an Enter."""
-        enemies, planner, plan = self.battle.enemies, self.battle.planner, self._plan
+        enemies, planner, plan = self.battle.enemies, self.battle.planner, self.battle.steered
         is_bare = isinstance(plan, MotionPlan | FlightPlan) and plan == plan.blank()
         is_bare = is_bare and planner.selected not in planner.uses
         if enemies.selected or (is_bare and enemies.guesses):
@@ -321,7 +264,7 @@ class BattleScreen(MapScreen):
         self.action_cycle(event.step)
 
     def on_map_view_clicked(self, event: MapView.Clicked) -> None:
-        planner, enemies, plan = self.battle.planner, self.battle.enemies, self._plan
+        planner, enemies, plan = self.battle.planner, self.battle.enemies, self.battle.steered
         squad = [unit.id for unit in self.battle.view.units if cell_of(unit.at) == event.cell]
         foes = [
             c.id for c in self.battle.view.contacts if cell_of(c.at) == event.cell and not c.age
@@ -340,11 +283,6 @@ class BattleScreen(MapScreen):
                 planner.aim_mortars()
         self.acted()
 
-    @property
-    def _plan(self) -> Plan | None:
-        """The one that the keys change: a selected enemy's, or else the player's own."""
-        return self.battle.enemies.plan or self.battle.planner.plan
-
     def _change(self, plan: Plan) -> None:
         if self.battle.enemies.selected and isinstance(plan, MotionPlan):
             self.battle.enemies.change(plan)
@@ -353,7 +291,7 @@ class BattleScreen(MapScreen):
         self.acted()
 
     def _switched_on(self) -> set[str]:
-        if not isinstance(plan := self._plan, MotionPlan):
+        if not isinstance(plan := self.battle.steered, MotionPlan):
             return set()
         switches = {
             **{tactic.value: plan.tactic is tactic for tactic in Tactic},

@@ -200,11 +200,11 @@ COLORS_256 = Palette(
     washes={
         Wash.REACH: _steps(195, 23, 30, 37, 73),
         Wash.WATCH: _steps(229, 94, 136, 142, 178),
-        Wash.THEIR_REACH: _steps(224, 88, 124, 167, 174),
-        Wash.THEIR_ARC: _steps(216, 52, 95, 131, 138),
-        Wash.RISKY: _steps(186, 58, 100),
-        Wash.DANGEROUS: _steps(223, 130, 166),
-        Wash.DEADLY: _steps(224, 88, 124),
+        Wash.THEIR_REACH: _steps(224, 52, 88),
+        Wash.THEIR_ARC: _steps(216, 95, 138),
+        Wash.RISKY: _steps(143, 58),
+        Wash.DANGEROUS: _steps(179, 94),
+        Wash.DEADLY: _steps(174, 52),
     },
     outside="color(53)",
     void="color(232)",
@@ -245,11 +245,11 @@ COLOR_BLIND = replace(
     washes=COLORS_256.washes
     | {
         Wash.REACH: _steps(195, 24, 31, 38, 74),
-        Wash.THEIR_REACH: _steps(230, 130, 166, 172, 208),
-        Wash.THEIR_ARC: _steps(215, 58, 94, 95, 137),
-        Wash.RISKY: _steps(229, 58),
-        Wash.DANGEROUS: _steps(230, 130),
-        Wash.DEADLY: _steps(16, 214),
+        Wash.THEIR_REACH: _steps(230, 94, 130),
+        Wash.THEIR_ARC: _steps(215, 58, 95),
+        Wash.RISKY: _steps(143, 237),
+        Wash.DANGEROUS: _steps(186, 58),
+        Wash.DEADLY: _steps(223, 130),
     },
     outside="color(94)",
     text=COLORS_256.text

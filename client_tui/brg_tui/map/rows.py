@@ -17,8 +17,6 @@ from brg_tui.map.looks import UNIT, Look, Row, ground_look, look_of, marked
 from brg_tui.map.picture import Mark, Picture
 from brg_tui.model.shading import Shading
 
-__all__ = ["Look", "Row", "lay_out", "look_of", "marked", "to_strip"]
-
 
 def lay_out(picture: Picture, palette: Palette, camera: Camera, *, blocks: bool) -> list[Row]:
     """Without `blocks`, the overview shows the ground by its glyphs."""

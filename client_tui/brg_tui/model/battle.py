@@ -21,7 +21,7 @@ from brg_tui.model.enemies import Enemies
 from brg_tui.model.history import History, Line, Tone, last_resolved
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.motion import MotionPlan
-from brg_tui.model.plans.planner import Planner
+from brg_tui.model.plans.planner import Plan, Planner
 from brg_tui.model.plans.standing import StandingOrders
 from brg_tui.model.playback import Clip, Playback
 from brg_tui.model.players import Players
@@ -75,6 +75,11 @@ class Battle:
         """The unit being commanded or watched."""
         units = (*self.view.units, *self.view.allies)
         return next((unit for unit in units if unit.id == self.planner.selected), None)
+
+    @property
+    def steered(self) -> Plan | None:
+        """The plan that the keys change: a selected enemy's, or else the player's own."""
+        return self.enemies.plan or self.planner.plan
 
     @property
     def side(self) -> int:

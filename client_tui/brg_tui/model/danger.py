@@ -49,7 +49,7 @@ class Danger:
 
 def danger_of(plan: MotionPlan | FlightPlan, enemies: Enemies) -> Danger:
     unit, guesses = plan.moved_unit, enemies.guesses
-    found = (risk_from(enemy, plan, guesses.get(name)) for name, enemy in enemies.known.items())
+    found = (risk_from(e, plan, guesses.get(e.contact.id)) for e in enemies.pressing(plan.unit.at))
     risks = sorted((risk for risk in found if risk.options), key=lambda risk: -risk.worst.expected)
     chances = {
         facing: fatal_chance(

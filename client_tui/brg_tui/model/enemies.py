@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import structs
 
-from brg_engine.geometry import RANGE, Cell, Point, cell_of
+from brg_engine.geometry import RANGE, Cell, Point, cell_of, distance
 from brg_engine.guesses import likely_unit
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import Ground
@@ -16,6 +16,7 @@ from brg_engine.types.views import Briefing, Contact, View
 from brg_tui.model.plans.motion import MotionPlan
 
 _FRESH = 2  # the greatest age of a contact that was lost in the last turn
+_WEIGHED = 12  # enemies whose fire is worked out for one unit, so that a crowd slows no key
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +80,11 @@ class Enemies:
     @property
     def guesses(self) -> dict[str, MotionPlan]:
         return {name: plan for name, plan in self._plans.items() if not plan.is_blank}
+
+    def pressing(self, at: Point) -> list[Enemy]:
+        """Those that have a place deepest within their range."""
+        known = self.known.values()
+        return sorted(known, key=lambda enemy: distance(at, enemy.unit.at) - enemy.range)[:_WEIGHED]
 
     def select(self, name: str | None, facing: Point | None = None) -> None:
         """Wherever the enemy is then put, it turns toward `facing`."""

@@ -29,7 +29,7 @@ _HINTS = {
     "brace": "If you stand still, brace with {brace}: {brace_gain}.",
     "shield": "A braced enemy takes less from the front. Go round it, or pick another target.",
     "danger": "{danger} shades the map by danger, and {target} tries out an enemy's move.",
-    "drop": "Hold the drop (▼) alone to be repaired. {objective} finds it.",
+    "drop": "Hold the drop (▼) alone, and it repairs you.",
     "still": "A unit that stands still is easy to hit. Every range moved spoils their aim.",
 }
 

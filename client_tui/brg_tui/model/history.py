@@ -189,8 +189,10 @@ class History:
         if internals := _list([name for shot in hits for name in shot.internals]):
             harm = f", damaging {internals}"
         tone = Tone.BAD if at_me else Tone.GOOD if mine else Tone.PLAIN
-        short = capital(brief) + (f" ({facings})" if facings else "")
-        return Line(f"{capital(text)}{used}{harm}.", tone, brief if mine else "", f"{short}{harm}.")
+        short = capital(brief) + (f" ({facings})" if facings else "") + harm
+        if self.drones.number_of(target):  # any hit destroys it
+            short = capital(brief)
+        return Line(f"{capital(text)}{used}{harm}.", tone, brief if mine else "", f"{short}.")
 
     def _name(self, unit: str | None) -> str:
         if unit is None:

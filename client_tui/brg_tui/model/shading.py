@@ -42,7 +42,6 @@ class _Gun:
         self._lobs = any(weapon.delivery is Delivery.INDIRECT for weapon in weapons)
         self._range = max((weapon.max_range for weapon in weapons), default=0) * RANGE
         self._reach = self._range + max(distance(self.at, way.at) for way in stances)
-        self._stealthy = STEALTH in unit.design.systems and not unit.fired
         self._volleys: dict[tuple[object, int, int, bool], int] = {}
 
     @property
@@ -50,9 +49,6 @@ class _Gun:
         """From its best range, at a tank that has moved a little."""
         lengths = range(RANGE, self._range + 1, RANGE)
         return max((self._volley(self._stances[0], n, RANGE, True) for n in lengths), default=0)
-
-    def sees(self, place: Point, eye: Point) -> bool:
-        return can_see(self._ground, eye, place, stealthy=self._stealthy)
 
     def worst(self, place: Point, moved: int) -> int:
         """Sight is what takes time, so it is traced from the best places first."""
@@ -62,7 +58,7 @@ class _Gun:
         blind = max(self._volley(*line, moved, False) for line in lines) if self._lobs else 0
         aimed = [(self._volley(way, apart, moved, True), way.at) for way, apart in lines]
         for damage, eye in sorted(aimed, reverse=True):
-            if damage <= blind or self.sees(place, eye):
+            if damage <= blind or _sees(self._ground, eye, place, self._unit):
                 return max(damage, blind)
         return blind
 
@@ -80,7 +76,14 @@ class _Gun:
 class Shading:
     """The tank is taken to drive straight to each cell, and to show its front there."""
 
-    def __init__(self, ground: Ground, unit: Unit, enemies: tuple[tuple[Unit, ...], ...]) -> None:
+    def __init__(
+        self,
+        ground: Ground,
+        unit: Unit,
+        enemies: tuple[tuple[Unit, ...], ...],
+        eyes: tuple[Point, ...],
+    ) -> None:
+        self._eyes = eyes
         self._ground = ground
         self._unit = unit
         self._guns = [_Gun(ground, stances, unit) for stances in enemies]
@@ -89,7 +92,7 @@ class Shading:
         # The damage of one level. It suits these enemies, or three would paint all the map alike.
         # It leaves out the tactic, so that choosing one visibly changes the digits.
         plain = [_Gun(ground, stances, replace(unit, tactic=None, dust=0)) for stances in enemies]
-        most = sum(sorted(gun.most for gun in plain)[-_LEVELS:])
+        most = sum(gun.most for gun in plain)
         self.step = _ROUND * max(1, -(-most // (100 * _LEVELS * _ROUND)))
 
     def at(self, cell: Cell) -> Shade:
@@ -98,19 +101,25 @@ class Shading:
             moved = min(self._most_evasion, distance(self._unit.at, place) // _GRAIN * _GRAIN)
             damage = -(-sum(gun.worst(place, moved) for gun in self._guns) // 100)
             level = max(min(1, damage), min(_LEVELS, round(damage / self.step)))
-            hidden = not any(gun.sees(place, gun.at) for gun in self._guns)
+            hidden = not any(_sees(self._ground, eye, place, self._unit) for eye in self._eyes)
             self._shades[cell] = Shade(damage, level, hidden)
         return self._shades[cell]
 
 
+def _sees(ground: Ground, eye: Point, place: Point, unit: Unit) -> bool:
+    return can_see(ground, eye, place, stealthy=STEALTH in unit.design.systems and not unit.fired)
+
+
 def shading_for(plan: MotionPlan, enemies: Enemies) -> Shading | None:
     """None if no enemy is known on the ground."""
-    guesses = enemies.guesses
+    supposed = {name: guess.moved_unit for name, guess in enemies.guesses.items()}
+    eyes = tuple(supposed.get(name, enemies.known[name].unit).at for name in enemies.movable)
     stances = tuple(
-        (guesses[name].moved_unit,) if name in guesses else tuple(enemies.known[name].stances)
-        for name in enemies.movable
+        (supposed[enemy.unit.id],) if enemy.unit.id in supposed else tuple(enemy.stances)
+        for enemy in enemies.pressing(plan.unit.at)
+        if not enemy.unit.run
     )
-    return _shading(plan.ground, plan.mover, stances) if stances else None
+    return _shading(plan.ground, plan.mover, stances, eyes) if eyes else None
 
 
 _shading = lru_cache(maxsize=16)(Shading)

@@ -61,8 +61,8 @@ def _its_shot(battle: Battle, plan: MotionPlan, guess: MotionPlan) -> Text:
         line.append(armor_note(plan.moved_unit, threat.facing))
     else:
         line.append("none", GOOD)
-    if not guess.is_blank:
+    if not guess.is_blank and (threat or usual.held):
         line.append(f" · was {f'{usual.held.chance}%' if usual.held else 'none'}", FAINT)
-    elif usual.options and usual.worst != threat:
+    elif guess.is_blank and usual.options and usual.worst != threat:
         line.append(f" · up to {points(usual.worst.expected)} if it moves", FAINT)
     return line
