@@ -72,8 +72,9 @@ def risk_from(enemy: Enemy, plan: MotionPlan | FlightPlan, guess: MotionPlan | N
         else:
             held = threat_from(ground, guess.moved_unit, unit, turning=False)
         return Risk(enemy, held, {held.facing: held} if held else {})
-    reach = enemy.range + 2 * enemy.unit.mobility + unit.moved
-    if distance(enemy.unit.at, unit.at) > reach:
+    way = [at[:2] for at in unit.run] or [unit.at, *(moment.at for moment in moments)]
+    gap = unit.moved // len(way)  # between the places of the way
+    if min(distance(enemy.unit.at, at) for at in way) > enemy.range + enemy.stride + gap:
         return Risk(enemy, None, {})
     held = None if enemy.contact.age else threat_from(ground, enemy.stances[0], unit)
     return Risk(enemy, held, worst_threats(ground, enemy.stances, unit, moments))

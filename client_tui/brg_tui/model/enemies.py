@@ -32,6 +32,13 @@ class Enemy:
         return stances(self.ground, self.unit)
 
     @cached_property
+    def stride(self) -> int:
+        """How far from here it may fire from."""
+        return max(
+            max(way.moved * bool(way.run), distance(self.unit.at, way.at)) for way in self.stances
+        )
+
+    @cached_property
     def range(self) -> int:
         rules = self.ground.rules
         weapons = (rules.weapons[mount.weapon] for mount in guns(rules, self.unit).values())

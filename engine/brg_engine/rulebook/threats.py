@@ -61,12 +61,14 @@ def stances(ground: Ground, enemy: Unit) -> list[Unit]:
 
 def threat_from(ground: Ground, enemy: Unit, unit: Unit, *, turning: bool = True) -> Threat | None:
     """Its fire from where it is. With `turning`, a ground unit is taken to face its target."""
-    hidden = STEALTH in unit.design.systems and not unit.fired
-    seen = in_sight(ground, enemy.at, enemy.run, unit.at, unit.run, stealthy=hidden)
-    line = line_between(ground.rules, enemy, unit, in_sight=seen)
+    line = line_between(ground.rules, enemy, unit, in_sight=True)
     if turning and not enemy.run:
         line = replace(line, off_nose=0)
-    return threat_along(ground.rules, enemy, unit, line)
+    threat = threat_along(ground.rules, enemy, unit, line)
+    hidden = STEALTH in unit.design.systems and not unit.fired
+    if threat is None or in_sight(ground, enemy.at, enemy.run, unit.at, unit.run, stealthy=hidden):
+        return threat
+    return threat_along(ground.rules, enemy, unit, replace(line, in_sight=False))
 
 
 def threat_along(rules: Rules, enemy: Unit, unit: Unit, line: Line) -> Threat | None:
