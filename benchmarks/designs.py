@@ -1,162 +1,126 @@
-"""Looks for a design that breaks the game: among random legal ones, then by climbing from a tank.
+"""Looks for a design or a roster that breaks the game, with Veteran driving both sides.
 
-Run it as `python -m benchmarks.designs [RANDOM_DESIGNS [STEPS]]`. A design's score is its mean in
-duels with the stock ground designs, on every stock map, with `auto` driving both.
+Run it as `python -m benchmarks.designs [RULESET [RANDOM_DESIGNS [STEPS [SEED]]]]`. A roster's score
+is against stock rosters that are dealt at random, three a side, on generated maps. The search
+screens random designs, climbs from the best, and then mixes those with the stock ones. It ends by
+measuring its finds on new dice, and by looking for a stock roster that beats each.
 """
 
 import sys
+from collections import Counter
+from collections.abc import Sequence
 from random import Random
 from statistics import mean
 
-from msgspec.structs import astuple, replace
-
-from benchmarks.balance import GROUND, RULES, SEED, STOCK, on_all_cores, table
-from brg_engine.errors import InputError
-from brg_engine.rulebook.designs import build, hull_of, loads_for, weapons_for
+from benchmarks.balance import GROUND, SEED, on_all_cores, table
+from benchmarks.blueprints import BUDGET, describe, mutated, random_design
+from brg_engine.rulebook.designs import build
 from brg_engine.seeds import derive
-from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
-from brg_engine.types.units import VITALS, Blueprint, HullType, Plating
-from brg_lab.contest import contest, stock_maps
+from brg_engine.types.rules import Rules
+from brg_engine.types.scenario import Scenario
+from brg_engine.types.units import Blueprint, HullType
+from brg_lab.series import Game, Series, play_series, two_sides
 from brg_lab.summary import summarize
-from brg_maps.catalog import load_blueprint
-from brg_maps.outfitting import USUAL_SHARES, filled
+from brg_maps.catalog import STOCK, load_blueprint, load_rules, stock_designs, stock_names
 
-BUDGET = 1000
-FINALISTS = 8  # the best of a noisy first round are measured again, on other dice
-TRIES = 5  # changes to the design at each step of the climb
+UNITS = 3
+TRIES = 8  # changes to a design at each step of a climb
+MIXES = 60
+FINAL_GAMES = 200
+
+Roster = tuple[Blueprint, ...]
 
 
-def scores(blueprint: Blueprint, seed: int, pairs: int) -> list[float]:
-    """With `pairs` at 0, each stock design is met on only a third of the maps."""
-    design = build(blueprint, RULES, BUDGET)
-    found = []
-    for index, name in enumerate(GROUND):
-        maps = stock_maps() if pairs else stock_maps()[index % 3 :: 3]
-        games = contest(RULES, [design], [STOCK[name]], derive(seed, name), pairs or 1, maps=maps)
-        found.append(summarize(list(games)).score)
+def played(rules: Rules, ours: Roster, theirs: Roster, seed: int, games: int) -> list[Game]:
+    """With no roster of theirs, it is dealt."""
+    designs = [[build(blueprint, rules, BUDGET) for blueprint in side] for side in (ours, theirs)]
+    sides = two_sides(("veteran", "veteran"), UNITS, designs)
+    scenario = Scenario(rules, None, sides, pool=stock_designs(rules, BUDGET))
+    return list(play_series(Series(scenario, seed, games)))
+
+
+def score(rules: Rules, ours: Roster, theirs: Roster, seed: int, games: int) -> float:
+    return summarize(played(rules, ours, theirs, seed, games)).score
+
+
+def lead(rules: Rules, ours: Roster, theirs: Roster, seed: int, games: int) -> float:
+    """The share of its strength that is left, less the enemy's. It is less noisy than a score."""
+    return mean(
+        sum(
+            (1 if side.team == game.first_bot_team else -1) * side.values[-1] / side.values[0]
+            for side in game.played.result.strength
+        )
+        for game in played(rules, ours, theirs, seed, games)
+    )
+
+
+def best(
+    rules: Rules, rosters: Sequence[Roster], seed: int, games: int, keep: int, rival: Roster = ()
+) -> list[Roster]:
+    """Each round keeps the best third, and plays those twice as often on new dice."""
+    leads = dict.fromkeys(range(len(rosters)), 0.0)
+    while len(leads) > keep:
+        jobs = [(rules, rosters[n], rival, derive(seed, games), games) for n in leads]
+        for n, found in zip(leads, on_all_cores(lead, jobs), strict=True):
+            leads[n] += found * games
+        ranked = sorted(leads.items(), key=lambda row: -row[1])
+        leads, games = dict(ranked[: max(keep, len(leads) // 3)]), 2 * games
+    return [rosters[n] for n in leads]
+
+
+def roster_of(rules: Rules, design: Blueprint) -> Roster:
+    """As many as the rules allow. Gunners hold the ground for Aeros."""
+    if design.hull is HullType.TANK:
+        return (design,) * UNITS
+    aeros = min(UNITS - 1, UNITS if rules.aero_limit is None else rules.aero_limit)
+    return (design,) * aeros + (load_blueprint(STOCK + "gunner"),) * (UNITS - aeros)
+
+
+def climb(rules: Rules, roster: Roster, steps: int, rng: Random) -> Roster:
+    """The holder is measured again at each step, beside its challengers."""
+    for _ in range(steps):
+        changed = [roster_of(rules, mutated(rules, roster[0], rng)) for _ in range(TRIES)]
+        (roster,) = best(rules, [roster, *changed], rng.getrandbits(32), 10, 1)
+    return roster
+
+
+def mixes(rules: Rules, designs: Sequence[Blueprint], rng: Random) -> list[Roster]:
+    found: list[Roster] = []
+    while len(found) < MIXES:
+        roster = tuple(rng.choices(designs, k=UNITS))
+        aeros = sum(design.hull is HullType.AERO for design in roster)
+        if aeros < UNITS and (rules.aero_limit is None or aeros <= rules.aero_limit):
+            found.append(roster)
     return found
 
 
-def finished(blueprint: Blueprint, shares: tuple[int, ...]) -> Blueprint | None:
-    """With the rest of the budget spent on armor, if it is legal and armed."""
-    try:
-        blueprint = filled(blueprint, RULES, BUDGET, shares)
-        build(blueprint, RULES, BUDGET)
-    except InputError:
-        return None
-    return blueprint if blueprint.weapons else None
+def told(roster: Roster) -> str:
+    return " + ".join(f"{n}× {what}" for what, n in Counter(map(describe, roster)).items())
 
 
-def random_design(rng: Random) -> Blueprint:
-    """One in five is an Aero. Half have weapons of one kind, since those do best."""
-    while True:
-        hull = HullType.AERO if rng.random() < 0.2 else HullType.TANK
-        kinds = rng.sample(weapons_for(hull, RULES), rng.choice((1, 1, 2, 3)))
-        front = rng.randint(10, 30)
-        draft = Blueprint(
-            name="Random",
-            hull=hull,
-            reactor=rng.randint(20, 100),
-            battery=rng.choice((0, 0, 10, 20)),
-            weapons=tuple(sorted(rng.choices(kinds, k=rng.randint(1, 6)))),
-            systems=tuple(name for name in RULES.systems if rng.random() < 0.3),
-            hardpoints=tuple(rng.choices(loads_for(hull, RULES), k=rng.choice((0, 0, 1, 1, 2)))),
-            armor=Plating(),
-        )
-        if found := finished(draft, (front, front, 10, 10, 10, front)):
-            return found
+def main(ruleset: str = "blitz", count: int = 150, steps: int = 3, seed: int = SEED) -> None:
+    rules, rng = load_rules(ruleset), Random(seed)
+    stock = [load_blueprint(STOCK + name) for name in stock_names("design")]
+    drafts = [*stock, *(random_design(rules, rng) for _ in range(count))]
+    finds = best(rules, [roster_of(rules, d) for d in drafts], derive(seed, "designs"), 4, 5)
+    finds[:2] = [climb(rules, roster, steps, rng) for roster in finds[:2]]
+    parts = [*stock, *[roster[0] for roster in finds] * 2]
+    finds += best(rules, mixes(rules, parts, rng), derive(seed, "rosters"), 6, 2)
 
-
-def mutated(blueprint: Blueprint, rng: Random) -> Blueprint:
-    while True:
-        draft, shares = blueprint, list(astuple(blueprint.armor))
-        for _ in range(rng.choice((1, 1, 2, 3))):
-            draft = _changed(draft, shares, rng)
-        found = finished(draft, tuple(shares) if any(shares) else USUAL_SHARES)
-        if found and found != blueprint:
-            return found
-
-
-def _changed(old: Blueprint, shares: list[int], rng: Random) -> Blueprint:
-    def with_one_changed(held: tuple[str, ...], choices: list[str], most: int) -> tuple[str, ...]:
-        parts, roll = list(held), rng.random()
-        if parts and roll < 0.6:
-            parts.pop(rng.randrange(len(parts)))
-        if roll > 0.3:
-            parts.append(rng.choice(choices + parts))
-        return tuple(sorted(parts[:most]))
-
-    match rng.randrange(9):
-        case 0 | 1 | 2:
-            choices = weapons_for(old.hull, RULES)
-            return replace(old, weapons=with_one_changed(old.weapons, choices, MAX_WEAPONS))
-        case 3:
-            return replace(old, reactor=max(1, old.reactor + rng.randint(-20, 20)))
-        case 4:
-            return replace(old, battery=max(0, old.battery + rng.randint(-15, 15)))
-        case 5:
-            return replace(old, systems=tuple({*old.systems} ^ {rng.choice(list(RULES.systems))}))
-        case 6:
-            loads = with_one_changed(old.hardpoints, loads_for(old.hull, RULES), MAX_HARDPOINTS)
-            return replace(old, hardpoints=loads)
-        case 7:
-            name = rng.choice(VITALS)
-            return replace(
-                old, **{name: getattr(hull_of(old.hull, RULES), name) + rng.randint(0, 8)}
-            )
-    factor = rng.choice((0.5, 0.75, 1.3))
-    for facing in rng.choice(((3,), (2, 4), (2, 3, 4), (0,))):
-        shares[facing] = round(shares[facing] * factor)
-    return old
-
-
-def ranked(designs: list[Blueprint], seed: int, pairs: int) -> list[tuple[float, Blueprint]]:
-    results = on_all_cores(scores, [(design, seed, pairs) for design in designs])
-    return sorted(zip(map(mean, results), designs, strict=True), key=lambda row: -row[0])
-
-
-def climb(best: Blueprint, steps: int, rng: Random) -> Blueprint:
-    """Each step has new dice, on which the holder is measured again beside its challengers."""
-    for step in range(steps):
-        field = [best, *(mutated(best, rng) for _ in range(TRIES))]
-        score, best = ranked(field, derive(SEED, "climb", step), 1)[0]
-        print(f"step {step + 1}: {score:.0%} {describe(best)}", file=sys.stderr)
-    return best
-
-
-def describe(design: Blueprint) -> str:
-    parts = [f"{design.weapons.count(name)} {name}" for name in dict.fromkeys(design.weapons)]
-    armor = "/".join(map(str, astuple(design.armor)))
-    extras = [*sorted(design.systems), *design.hardpoints]
-    return f"{design.hull}: {', '.join(parts + extras)}, reactor {design.reactor}, armor {armor}"
-
-
-def main(count: int = 200, steps: int = 12) -> None:
-    rng = Random(SEED)
-    first = ranked([random_design(rng) for _ in range(count)], derive(SEED, "first"), 0)
-    final = ranked([design for _, design in first[:FINALISTS]], derive(SEED, "final"), 2)
-    print(f"Of {count} random designs, {sum(score > 0.7 for score, _ in first)} passed 70% in the")
-    print(f"first round. Their mean is {mean(score for score, _ in first):.0%}.\n")
-    for score, design in final:
-        print(f"{score:.0%} {describe(design)}", file=sys.stderr)
-
-    miniguns = finished(
-        replace(load_blueprint("stalker"), weapons=("minigun",) * 6, systems=()), USUAL_SHARES
+    jobs = [(rules, roster, (), derive(seed, "final"), FINAL_GAMES) for roster in finds]
+    scores = on_all_cores(score, jobs)
+    tanks = [design for design in stock if design.name in GROUND]
+    answers: list[Roster] = [(design,) * UNITS for design in tanks]
+    answers += [
+        (design, design, aero) for design in tanks[2:4] for aero in stock if aero not in tanks
+    ]
+    counters = [best(rules, answers, derive(seed, "answers"), 6, 1, roster)[0] for roster in finds]
+    jobs = [(rules, *pair, derive(seed, "last"), 60) for pair in zip(finds, counters, strict=True)]
+    rows = zip(
+        map(told, finds), scores, map(told, counters), on_all_cores(score, jobs), strict=True
     )
-    assert miniguns
-    rows = {
-        "Six miniguns": miniguns,
-        "Best random": final[0][1],
-        "Climbed": climb(next(d for _, d in final + first if d.hull is HullType.TANK), steps, rng),
-    }
-    results = on_all_cores(scores, [(design, derive(SEED, "last"), 5) for design in rows.values()])
-    table(
-        ["", *GROUND, "Mean"],
-        ([name, *result, mean(result)] for name, result in zip(rows, results, strict=True)),
-    )
-    for name, design in rows.items():
-        print(f"{name}: {describe(design)}")
+    table(["Roster", "Score", "Its best stock answer", "Score against that"], rows)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:2], *map(int, sys.argv[2:]))  # type: ignore[arg-type]

@@ -30,8 +30,9 @@ from brg_engine.geometry import RANGE, bearing, distance
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.gunnery import can_fire, guns, line_to, sees, why_not
 from brg_engine.rulebook.power import jump_packs
+from brg_engine.rulebook.tactics import cone_of, tactics_for, with_tactic
 from brg_engine.types.orders import Order, Shot
-from brg_engine.types.rules import Delivery, Weapon
+from brg_engine.types.rules import Delivery, Tactic, Weapon
 from brg_engine.types.units import FRONT, REAR, Facing, Mount, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, View
 
@@ -46,6 +47,7 @@ class Stage(IntEnum):
     TEAM = auto()  # prefer the team target
     JUMPS = auto()  # attack with a jump pack that is about to be replaced
     ANTIAIR = auto()  # put Aeros first, if the weapon can reach them
+    TACTICS = auto()  # sprint, watch or brace, where the rules have those
 
 
 FINISHED = max(Stage)
@@ -62,7 +64,8 @@ def _ladder() -> "dict[Stage, _Behaviors]":
     team = replace(comms, target=_move_on_team_target, aim=_fire_on_team_target)
     jumps = replace(team, may_jump=_has_spare_pack)
     antiair = replace(jumps, target=_move_on_aeros, aim=_fire_on_aeros, loads=_load_missiles)
-    rungs = original, facing, flee, ranged, circling, comms, team, jumps, antiair
+    tactical = replace(antiair, tactic=_simple_tactic)
+    rungs = original, facing, flee, ranged, circling, comms, team, jumps, antiair, tactical
     return dict(zip(Stage, rungs, strict=True))
 
 
@@ -78,6 +81,7 @@ class _Behaviors:
     why_unfit: Callable[["Auto", Unit], str | None] = lambda *_: None
     may_jump: Callable[["Auto", Unit, View], bool] = lambda *_: False
     loads: Callable[["Auto", Unit, View], tuple[str, ...] | None] = lambda *_: None
+    tactic: Callable[["Auto", Unit, Track, list[Contact]], Tactic | None] = lambda *_: None
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -105,6 +109,22 @@ class Auto(Bot):
         target, unfit = self._by_stage.target(self, unit, known), self._why_unfit(unit)
         if unit.run:
             return self._pilot.plan(unit, view, target, unfit)
+        track, reason = self._drive(unit, view, known, target, unfit)
+        tactic = self._by_stage.tactic(self, unit, track, known) if self.rules.tactics else None
+        if tactic is not None:
+            ready = with_tactic(self.rules, unit, tactic)
+            track, reason = self._drive(ready, view, known, target, unfit)
+        loads = self._by_stage.loads(self, unit, view)
+        return Order(unit.id, tuple(track.legs), (), loads, reason, None, tactic)
+
+    def _drive(
+        self,
+        unit: Unit,
+        view: View,
+        known: list[Contact],
+        target: Contact | None,
+        unfit: str | None,
+    ) -> Move:
         if unfit:
             track, reason = _flee(self, unit, known, unfit)
         elif target:
@@ -113,11 +133,11 @@ class Auto(Bot):
             track, reason = self._patrols[unit.id].move(unit, view)
         if target and not target.altitude:
             self._patrols[unit.id].note_sighting(unit, target.at)
-        if not is_safe(view, track.at, self._tuning):
+        if not is_safe(self._ground, view, track.at, self._tuning):
             angle = self._by_stage.angle(self, unit, FRONT)
             face = bearing(unit.at, target.at) - angle if target else None
             track, reason = stay_inside(self._ground, unit, view, face, self._tuning)
-        return Order(unit.id, tuple(track.legs), (), self._by_stage.loads(self, unit, view), reason)
+        return track, reason
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
         """A unit that flees saves its energy for running."""
@@ -201,7 +221,7 @@ def _show_strongest_armor(bot: Auto, unit: Unit, sides: tuple[Facing, Facing, Fa
     """How far off the nose to keep the enemy, so that it faces the strongest of these sides."""
     armor, angle = unit.armor, 0
     middle, right, left = armor[sides[0]], armor[sides[1]], armor[sides[2]]
-    if right > middle or left > middle:
+    if (right > middle or left > middle) and not cone_of(bot.rules, unit):
         angle = bot._tuning.side_angle if right >= left else -bot._tuning.side_angle
     return angle if sides == FRONT else 180 - angle
 
@@ -343,3 +363,31 @@ def _fire_on_aeros(bot: Auto, unit: Unit, mount: Mount, known: list[Contact]) ->
 
 def _load_missiles(bot: Auto, unit: Unit, view: View) -> tuple[str, ...] | None:
     return loads_after_sighting(bot.rules, unit, view, bot._saw_aero_on)
+
+
+# Tactics, which the article did not have: a second look at the move that it would have made.
+
+_STRIDE = 3  # ranges that an enemy may well come in a move
+_LIVELY = 2  # ranges moved from which a unit is hard to hit
+
+
+def _simple_tactic(bot: Auto, unit: Unit, track: Track, known: list[Contact]) -> Tactic | None:
+    """It sprints to the fight, watches for an enemy that keeps moving, and braces if it is slow."""
+    weapon, enemy = main_weapon(bot.rules, unit), nearest(unit, known)
+    if track.flights:
+        return None
+    apart = distance(track.at, enemy.at) // RANGE if enemy else 0
+    seen = enemy.sighting if enemy and sees(unit, enemy) and not enemy.altitude else None
+    if not (weapon and enemy) or apart > weapon.max_range + _STRIDE:
+        wanted = Tactic.SPRINT
+    elif seen and seen.moved >= _LIVELY * RANGE and apart > _STRIDE and _is_direct(weapon):
+        wanted = Tactic.OVERWATCH
+    elif seen and distance(unit.at, track.at) < _LIVELY * RANGE and apart < weapon.max_range:
+        wanted = Tactic.BRACE
+    else:
+        return None
+    return wanted if wanted in tactics_for(bot.rules, unit) else None
+
+
+def _is_direct(weapon: Weapon) -> bool:
+    return weapon.delivery is not Delivery.INDIRECT

@@ -23,7 +23,7 @@ from brg_engine.types.views import Briefing
 from brg_maps.catalog import STOCK, is_reserved, stock_files
 from brg_maps.document import read_document
 
-DIFFICULTIES = {"easy": "auto:facing", "normal": "auto", "hard": "veteran"}
+DIFFICULTIES = {"easy": "auto:circles", "normal": "auto", "hard": "veteran"}
 # Where there are objectives, every level is Commander. The lower ones fight worse.
 _LEVELS = {
     "easy": CommanderTuning(caution=0, side_angle=0, dodge=0, lead=0, crates=0),

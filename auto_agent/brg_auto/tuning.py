@@ -1,8 +1,9 @@
 """Each bot's tunable numbers, which a bot file can set."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from brg_auto.fields.forces import gene_count
 from brg_engine.types.bounds import Count, Percent
@@ -59,6 +60,33 @@ class VeteranTuning(Struct, frozen=True):
     duty: Weight = 4  # worth lost for each range from a post that a commander has given it
     distraction: Weight = 0.3  # the share of `pull` and `crowding` that counts at a post
     boldness: Weight = 0.06  # caution and cohesion lost for each turn without a shot
+
+    def quickened(self) -> Self:
+        """For rules with tactics, whose battles are short and whose enemies often stand."""
+        return replace(
+            self,
+            breach_greed=self.breach_greed * 0.7,
+            pull=self.pull * 1.8,
+            cohesion=self.cohesion * 0.7,
+            jump_cost=self.jump_cost * 0.6,
+            lead=self.lead * 0.75,
+            least_chance=self.least_chance * 0.7,
+        )
+
+
+class TacticTuning(Struct, frozen=True):
+    """Veteran's numbers for rules that have tactics or supply drops."""
+
+    memory: Weight = 0.7  # the weight left to an enemy's past choice, each time it makes another
+    suspicion: Weight = 0.8  # the hunch that an enemy whose prey has just moved will watch
+    hunch: Weight = 0.6  # the weight of what its design suggests, beside one choice that was seen
+    unlike: Weight = 0.2  # and of one that it made when its prey had done otherwise
+    hearsay: Weight = 0.15  # and of one that any enemy made
+    least_likely: Weight = 0.1  # the chance below which an enemy's choice is not planned for
+    watch_faith: Weight = 0.75  # the share of overwatch's expected damage that it counts on
+    dodge_faith: Weight = 1  # the same for the damage that a dodge or a shield would spare it
+    sprint_cost: Weight = 0.25  # what a tactic that holds its fire must gain
+    supplies: Weight = 8  # the worth of a drop, for each unit that needs all of its repair
 
 
 class CommanderTuning(VeteranTuning, frozen=True):

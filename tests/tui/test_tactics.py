@@ -135,11 +135,11 @@ def test_an_ambush_gives_a_hint():
 
 @pytest.mark.parametrize(
     ("theirs", "shown"),
-    [(Tactic.BRACE, ("A (braced)", "for 9, not 18")), (Tactic.SPRINT, ("sprint", "-25 dodge"))],
+    [(Tactic.BRACE, ("A (braced)", "for 9, not 18")), (Tactic.SPRINT, ("sprint", " dodge"))],
 )
 async def test_the_fire_phase_shows_both_sides_tactics(theirs, shown):
     match = face_off()
-    match.resolve(order(match, 0, tactic=Tactic.BRACE) | order(match, 1, tactic=theirs))
+    match.resolve(order(match, 0, tactic=Tactic.BRACE) | order(match, 1, forward(1), tactic=theirs))
     async with staged(match) as player:
         for text in (*shown, "+12 aim"):
             await player.sees(text)

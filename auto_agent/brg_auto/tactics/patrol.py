@@ -7,6 +7,7 @@ from brg_auto.tactics.steering import Move, Steering
 from brg_auto.tuning import AutoTuning
 from brg_engine.geometry import RANGE, Point, cell_of, center_of, distance
 from brg_engine.rulebook.driving import Track
+from brg_engine.rulebook.field import from_center
 from brg_engine.rulebook.ground import Ground
 from brg_engine.types.units import Unit
 from brg_engine.types.views import View
@@ -40,7 +41,7 @@ class Patrol:
 
     def _is_done(self, unit: Unit, view: View) -> bool:
         arrived = distance(unit.at, self.goal) < self.tuning.arrival * RANGE
-        hopeless = self.patience <= 0 or not is_safe(view, self.goal, self.tuning)
+        hopeless = self.patience <= 0 or not is_safe(self.ground, view, self.goal, self.tuning)
         return arrived or (hopeless and self.goal != self.ground.middle)
 
     def _next_point(self, unit: Unit, view: View) -> Point:
@@ -50,18 +51,18 @@ class Patrol:
             return ground.middle
         for _ in range(20):
             point = center_of((self.rng.randrange(ground.width), self.rng.randrange(ground.height)))
-            if ground.can_stand(point) and is_safe(view, point, self.tuning):
+            if ground.can_stand(point) and is_safe(ground, view, point, self.tuning):
                 return point
         return ground.middle
 
 
-def is_safe(view: View, point: Point, tuning: AutoTuning) -> bool:
+def is_safe(ground: Ground, view: View, point: Point, tuning: AutoTuning) -> bool:
     """Whether a point will still be well inside the closing field next turn."""
     field = view.field
     if field is None:
         return True
     margin = min(tuning.field_margin * RANGE, field.next_radius // 4)
-    return distance(point, field.center) <= field.next_radius - margin
+    return from_center(ground, field, point) <= field.next_radius - margin
 
 
 def stay_inside(
@@ -69,7 +70,7 @@ def stay_inside(
 ) -> Move:
     """Keeps to that heading on the way in if there is time to, and otherwise hurries."""
     track = _to_middle(ground, unit, face)
-    if face is not None and not is_safe(view, track.at, tuning):
+    if face is not None and not is_safe(ground, view, track.at, tuning):
         track = _to_middle(ground, unit)
     return track, "staying inside the field"
 

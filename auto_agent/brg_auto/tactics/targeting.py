@@ -6,7 +6,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Point, squared
-from brg_engine.rulebook.gunnery import guns, line_to, odds, why_not
+from brg_engine.rulebook.gunnery import damage_of, guns, line_to, odds, why_not
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Delivery, Rules, Weapon
@@ -77,7 +77,9 @@ def hit_chance(rules: Rules, unit: Unit, mount: Mount, line: Line) -> int:
 def expected_damage(rules: Rules, unit: Unit, line: Line) -> float:
     """Of everything that can fire along the line."""
     return sum(
-        rules.weapons[mount.weapon].damage * hit_chance(rules, unit, mount, line) / 100
+        damage_of(rules, rules.weapons[mount.weapon], line)
+        * hit_chance(rules, unit, mount, line)
+        / 100
         for mount in guns(rules, unit).values()
     )
 

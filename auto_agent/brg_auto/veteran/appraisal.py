@@ -3,19 +3,25 @@
 from dataclasses import dataclass
 from typing import Final
 
-from brg_auto.tuning import VeteranTuning
-from brg_auto.veteran.enemies import Enemy, Firepower
+from brg_auto.tuning import TacticTuning, VeteranTuning
+from brg_auto.veteran.enemies import Enemy, Guess, heeded_dust
+from brg_auto.veteran.firepower import Firepower
+from brg_auto.veteran.habits import Choice
 from brg_engine.geometry import RANGE, Point, bearing, between, distance, squared, swing
 from brg_engine.rulebook.driving import Track, turn_cost
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.gunnery import facing_toward
 from brg_engine.rulebook.sight import can_see
+from brg_engine.types.orders import Reverse
+from brg_engine.types.rules import TacticRules
 from brg_engine.types.units import Unit
 
 _CLOSE: Final = 9 * RANGE  # beyond which two units cannot meet in a move
 _MOMENTS: Final = 8
 _ARC_MARGIN: Final = 12  # degrees kept in hand, since the enemy's place is a guess
+_PLAIN: Final = TacticRules()
 
+_Threat = tuple[int, float, float]  # bearing, damage, the share that a front facing would stop
 _Chance = tuple[int, float, float, int]  # bearing, worth, worth outside the arc, which enemy
 
 
@@ -37,6 +43,7 @@ class Situation:
     enemies: list[Enemy]
     friends: list[Unit]
     tuning: VeteranTuning
+    tactic_tuning: TacticTuning
     patience: float  # from 1, it falls for as long as the team has not fired
 
 
@@ -45,7 +52,10 @@ class Outlook:
     """How things would stand at the end of one move, before the last turn is chosen."""
 
     track: Track
-    threats: list[tuple[int, float]]  # the bearing and the damage of each
+    tactic: Choice
+    numbers: TacticRules
+    threats: list[_Threat]
+    ambushed: list[float]  # the damage to each facing on the way, whatever the last turn
     chances: list[_Chance]
     later: float  # next turn's danger
 
@@ -65,7 +75,9 @@ class Appraiser:
         self._unit = unit
         self._guns = situation.guns
         self._enemies = situation.enemies
+        self._dust = heeded_dust(ground.rules, unit.dust)
         self._tuning = tuning
+        self._tactic_tuning = situation.tactic_tuning
         self._caution = tuning.caution * situation.patience
         self._shares = [self._share(enemy, situation.friends) for enemy in self._enemies]
         self._gap = ground.rules.motion.halt * RANGE
@@ -73,33 +85,79 @@ class Appraiser:
         front = max(unit.armor[0], unit.armor[1], unit.armor[5])
         self._frailty = 1 + tuning.breach_fear * (30 / (30 + front)) ** 2
 
-    def outlook(self, track: Track) -> Outlook:
-        guns, start = self._guns, self._unit.at
-        threats, chances, later = [], [], 0.0
+    def outlook(self, track: Track, tactic: Choice) -> Outlook:
+        outlook = Outlook(track, tactic, self._numbers(tactic), [], [0.0] * 6, [], 0.0)
         for index, enemy in enumerate(self._enemies):
-            weight, share = enemy.weight / len(enemy.places), self._shares[index]
-            origin = enemy.contact.at
-            for guess in enemy.places:
-                at, place = self._halted(track, origin, guess)
-                apart, moved = distance(at, place) / RANGE, distance(start, at) / RANGE
-                near = apart < enemy.firepower.reach or apart < guns.reach
-                in_sight = near and can_see(self._ground, at, place)
-                if damage := enemy.firepower.at(apart, moved, in_sight):
-                    threats.append((bearing(at, place), damage * weight * share))
-                dodged = enemy.moved if place == guess else distance(origin, place) / RANGE
-                if (damage := guns.at(apart, dodged, in_sight)) and not enemy.contact.age:
-                    gain = weight * self._appetite(enemy, place, at, damage)
-                    blind = guns.at(apart, dodged, False) * gain if guns.lobs else 0.0
-                    chances.append((bearing(at, place), damage * gain, blind, index))
-                nearer = max(apart - enemy.mobility, min(apart, 6.0))
-                exposure = weight * share * (1.0 if in_sight or not near else 0.5)
-                later += enemy.firepower.at(nearer, 2.0, True) * exposure
-        return Outlook(track, threats, chances, later)
+            for guess in enemy.guesses:
+                self._weigh(outlook, index, guess)
+        return outlook
+
+    def _weigh(self, outlook: Outlook, index: int, guess: Guess) -> None:
+        """Adds what each could do to the other, were the enemy to do as guessed."""
+        enemy, ours, theirs = self._enemies[index], outlook.numbers, self._numbers(guess.tactic)
+        origin, weight, share = enemy.contact.at, guess.weight, self._shares[index]
+        at, place = self._halted(outlook.track, origin, guess.place)
+        apart, moved = distance(at, place) / RANGE, distance(self._unit.at, at) / RANGE
+        near = apart < enemy.firepower.reach or apart < self._guns.reach
+        in_sight = near and can_see(self._ground, at, place)
+
+        if theirs.cone and moved >= 1:
+            watching = enemy.firepower.under(guess.tactic, None, self._dust)
+            damage, spot = self._ambush(watching, place, self._unit.at, at)
+            nose = bearing(self._unit.at, at) + 180 * _backs_up(outlook.track)
+            outlook.ambushed[facing_toward(nose, bearing(spot, place))] += damage * weight * share
+        if theirs.fires:
+            damage = enemy.firepower.under(guess.tactic, None, self._dust).at(
+                apart, moved, in_sight
+            )
+            faith = self._tactic_tuning.dodge_faith
+            if damage and ours.dodge:
+                dodging = enemy.firepower.under(guess.tactic, outlook.tactic, self._dust)
+                damage -= faith * (damage - dodging.at(apart, moved, in_sight))
+            if damage:
+                shield = 0.0 if enemy.firepower.lobs else faith * ours.shield / 100
+                outlook.threats.append((bearing(at, place), damage * weight * share, shield))
+
+        dodged = guess.moved if place == guess.place else distance(origin, place) / RANGE
+        if ours.cone and dodged >= 1 and not enemy.contact.age > 1:
+            watching = self._guns.under(outlook.tactic, None, enemy.dust)
+            damage, spot = self._ambush(watching, at, origin, place)
+            if damage:
+                plate = enemy.armor[facing_toward(bearing(origin, place), bearing(spot, at))]
+                gain = weight * self._greed(damage, plate) * self._tactic_tuning.watch_faith
+                outlook.chances.append((bearing(at, spot), damage * gain, 0.0, index))
+        if ours.fires and not enemy.contact.age:
+            guns = self._guns.under(
+                outlook.tactic, guess.tactic if theirs.dodge else None, enemy.dust
+            )
+            if damage := guns.at(apart, dodged, in_sight):
+                gain = weight * self._appetite(enemy, place, at, damage, theirs.shield)
+                blind = guns.at(apart, dodged, False) * gain if guns.lobs else 0.0
+                outlook.chances.append((bearing(at, place), damage * gain, blind, index))
+
+        nearer = max(apart - enemy.mobility, min(apart, 6.0))
+        exposure = weight * share * (1.0 if in_sight or not near else 0.5)
+        outlook.later += enemy.firepower.at(nearer, 2.0, True) * exposure
+
+    def _ambush(
+        self, guns: Firepower, watcher: Point, start: Point, end: Point
+    ) -> tuple[float, Point]:
+        """The better shot from overwatch, as a move begins or as it ends, and its mark."""
+        best, mark, length = 0.0, end, max(RANGE, distance(start, end))
+        for spot, moved in ((between(start, end, RANGE, length), RANGE), (end, length)):
+            damage = guns.at(distance(watcher, spot) / RANGE, moved / RANGE, True)
+            if damage > best and can_see(self._ground, watcher, spot):
+                best, mark = damage, spot
+        return best, mark
+
+    def _numbers(self, tactic: Choice) -> TacticRules:
+        return _PLAIN if tactic is None else self._ground.rules.tactics[tactic]
 
     def _halted(self, track: Track, origin: Point, guess: Point) -> tuple[Point, Point]:
         """Where the unit and an enemy would end, given that both stop if their paths meet."""
         start, gap = track.at if track.flights else track.path[0], self._gap
-        if squared(start, origin) < _CLOSE * _CLOSE:
+        span = distance(start, track.at) + distance(origin, guess) + 2 * gap
+        if squared(start, origin) < min(span * span, _CLOSE * _CLOSE):
             for moment in range(1, _MOMENTS + 1):
                 at = between(start, track.at, moment, _MOMENTS)
                 if squared(at, between(origin, guess, moment, _MOMENTS)) < gap * gap:
@@ -115,8 +173,9 @@ class Appraiser:
             axis = _axis(outlook.chances)
         elif outlook.threats:
             axis = max(outlook.threats, key=lambda threat: threat[1])[0]
-        offsets = [0, side, -side]
-        if thorough:
+        cone = outlook.numbers.cone
+        offsets = [0, cone // 2, -cone // 2] if cone else [0, side, -side]
+        if thorough and not cone:
             offsets += [side // 2, -side // 2, self._arc, -self._arc, 120, -120, 180]
         best = self._judge(outlook, track.heading)
         for offset in offsets if outlook.threats or outlook.chances else ():
@@ -127,11 +186,11 @@ class Appraiser:
         return best
 
     def _judge(self, outlook: Outlook, heading: int) -> Verdict:
-        taken = [0.0] * 6
-        for toward, damage in outlook.threats:
-            # It may come from some way to either side of the guess.
-            taken[facing_toward(heading, toward - 14)] += damage / 2
-            taken[facing_toward(heading, toward + 14)] += damage / 2
+        taken = list(outlook.ambushed)
+        for toward, damage, shield in outlook.threats:
+            for error in (-14, 14):  # it may come from some way to either side of the guess
+                struck = facing_toward(heading, toward + error)
+                taken[struck] += damage / 2 if 2 <= struck <= 4 else damage * (1 - shield) / 2
         danger = 0.0
         for facing in range(6):
             if damage := taken[facing]:
@@ -139,30 +198,38 @@ class Appraiser:
                 danger += damage * (1 + self._tuning.breach_fear * through * through)
         gain, others, target = 0.0, 0.0, ""
         values = [0.0] * len(self._enemies)
+        arc = outlook.numbers.cone - _ARC_MARGIN // 2 if outlook.numbers.cone else self._arc
         for toward, worth, blind, index in outlook.chances:
             off_nose = abs((toward - heading + 180) % 360 - 180)
-            value = worth if off_nose <= self._arc else blind
+            value = worth if off_nose <= arc else blind
             values[index] += value
             others += value
             if values[index] > gain:
                 gain, target = values[index], self._enemies[index].contact.id
         gain += 0.1 * min(others - gain, 2 * gain)  # a second target covers a wrong guess
         later = self._tuning.foresight * outlook.later * self._frailty
+        if not outlook.numbers.fires:
+            gain -= self._tactic_tuning.sprint_cost
         return Verdict(gain - self._caution * (danger + later), heading, target, danger)
 
-    def _appetite(self, enemy: Enemy, place: Point, at: Point, damage: float) -> float:
+    def _appetite(self, enemy: Enemy, place: Point, at: Point, damage: float, shield: int) -> float:
         """What each point is worth. The enemy will face its target, with its best front armor."""
         armor = enemy.armor
         facing = facing_toward(bearing(place, enemy.target.at), bearing(place, at))
-        plate = armor[facing] if 2 <= facing <= 4 else max(armor[0], armor[1], armor[5])
-        through = 2 * damage / (2 * damage + plate)
+        if 2 <= facing <= 4:
+            return self._greed(damage, armor[facing])
+        left = 1.0 if self._guns.lobs else 1 - shield / 100
+        return left * self._greed(left * damage, max(armor[0], armor[1], armor[5]))
+
+    def _greed(self, damage: float, plate: int) -> float:
+        through = 2 * damage / (2 * damage + plate) if damage else 0.0
         return 1 + self._tuning.breach_greed * through * through
 
     def _share(self, enemy: Enemy, friends: list[Unit]) -> float:
         """The chance that this unit is the one fired on, if it can be."""
         if enemy.target.id == self._unit.id:
             return 1.0
-        place, reach = enemy.places[0], enemy.firepower.reach * RANGE
+        place, reach = enemy.guesses[0].place, enemy.firepower.reach * RANGE
         rivals = sum(1 for friend in friends if distance(friend.at, place) < reach)
         return self._tuning.stray_share + (1 - self._tuning.stray_share) / (1 + 2 * rivals)
 
@@ -172,3 +239,7 @@ def _axis(chances: list[_Chance]) -> int:
     best, _, _, enemy = max(chances, key=lambda chance: chance[1])
     swings = [swing(best, toward) for toward, _, _, index in chances if index == enemy]
     return best + sum(swings) // len(swings)
+
+
+def _backs_up(track: Track) -> bool:
+    return any(isinstance(leg, Reverse) for leg in track.legs)

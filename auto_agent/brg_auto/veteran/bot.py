@@ -4,24 +4,23 @@ from mypy_extensions import mypyc_attr
 
 from brg_auto.bot import Bot
 from brg_auto.tactics.pilot import without_stalling
-from brg_auto.tactics.routes import drive_route, study_all
+from brg_auto.tactics.routes import study_all
 from brg_auto.tactics.targeting import firing_at, loads_after_sighting, main_weapon, nearest_first
 from brg_auto.tuning import VeteranTuning
 from brg_auto.veteran.appraisal import Appraiser, Outlook, Post, Situation, Verdict
 from brg_auto.veteran.enemies import Enemies, Enemy
 from brg_auto.veteran.fire_control import share_out
+from brg_auto.veteran.habits import Choice
+from brg_auto.veteran.moves import moves
 from brg_auto.veteran.positioning import Positioning, Search
-from brg_engine.geometry import RANGE, Cell, Point, distance, swing
-from brg_engine.rulebook.driving import Track, turn_cost
-from brg_engine.rulebook.ground import Ground
+from brg_engine.geometry import Point, distance
+from brg_engine.rulebook.tactics import tactics_for, with_tactic
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Briefing, Phase, View
 
 _MOST_ENEMIES = 6  # the nearest, for each unit
 _FINALISTS = 5  # moves whose every last turn is tried
-_WAYS = 12
-_SLACK = 40  # degrees by which the last turn may fall short of facing the enemy
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -29,7 +28,8 @@ class Veteran(Bot):
     def __init__(self, briefing: Briefing, tuning: VeteranTuning | None = None) -> None:
         super().__init__(briefing)
         study_all(self._ground)
-        self._tuning = tuning or VeteranTuning()
+        tuning = tuning or VeteranTuning()
+        self._tuning = tuning.quickened() if self.rules.tactics else tuning
         self._known = Enemies(self._ground, self._tuning)
         self._search = Search(self._ground, briefing.team)
         self._studied: View | None = None
@@ -47,15 +47,19 @@ class Veteran(Bot):
         friends = [u for u in (*view.units, *view.allies) if u.id != unit.id and u.is_tank]
         patience = 1 / (1 + tuning.boldness * (view.turn - self._known.last_fired))
         guns, post = self._known.firepower(unit), self._post_of(unit, view)
-        situation = Situation(ground, unit, guns, enemies, friends, tuning, patience)
+        situation = Situation(
+            ground, unit, guns, enemies, friends, tuning, self._known.tactic_tuning, patience
+        )
         appraiser = Appraiser(situation)
         positioning = Positioning(situation, view, self._search.goal, post)
 
         ranked: list[tuple[float, float, Outlook]] = []
-        for track in _moves(ground, unit, positioning.front, positioning.route, bool(enemies)):
-            outlook, placing = appraiser.outlook(track), positioning.worth(track)
-            worth = appraiser.verdict(outlook, positioning.front, False).worth
-            ranked.append((worth + placing, placing, outlook))
+        for tactic in self._choices(unit):
+            ready = with_tactic(self.rules, unit, tactic)
+            for track in moves(ground, ready, positioning.front, positioning.route, bool(enemies)):
+                outlook, placing = appraiser.outlook(track, tactic), positioning.worth(track)
+                worth = appraiser.verdict(outlook, positioning.front, False).worth
+                ranked.append((worth + placing, placing, outlook))
         ranked.sort(key=lambda row: -row[0])
         finalists = [
             (appraiser.verdict(outlook, positioning.front, True), placing, outlook)
@@ -66,7 +70,11 @@ class Veteran(Bot):
         track.turn(verdict.heading)
         loads = loads_after_sighting(self.rules, unit, view, self._saw_aero_on)
         reason = post.why if post else _reason(verdict, positioning, track.at)
-        return Order(unit.id, tuple(track.legs), loads=loads, reason=reason)
+        return Order(unit.id, tuple(track.legs), loads=loads, reason=reason, tactic=outlook.tactic)
+
+    def _choices(self, unit: Unit) -> list[Choice]:
+        """None is a move with no tactic."""
+        return [None, *tactics_for(self.rules, unit)]
 
     def _post_of(self, unit: Unit, view: View) -> Post | None:
         """Veteran has none: it goes where the enemy is."""
@@ -106,39 +114,3 @@ def _reason(verdict: Verdict, positioning: Positioning, at: Point) -> str:
         return "searching with the team"
     name = positioning.enemy.contact.id
     return f"closing on {name}" if positioning.is_nearer(at) else f"keeping clear of {name}"
-
-
-def _moves(
-    ground: Ground, unit: Unit, front: int, route: list[Cell] | None, fighting: bool
-) -> list[Track]:
-    """`front` is the heading toward the enemy or the goal. `route` leads there."""
-    found = [Track(ground, unit)]
-    if route:
-        found.append(Track(ground, unit))
-        drive_route(found[-1], route, front if fighting else None)
-    for way in range(_WAYS):
-        heading = (front + way * 360 // _WAYS) % 360
-        found.append(_straight(ground, unit, heading, front, unit.mobility * 2, False))
-        if fighting and abs(swing(front, heading)) >= 120:
-            found.append(_straight(ground, unit, heading, front, unit.mobility, True))
-        elif way % 3 == 0 and unit.mobility > 2 * RANGE:
-            found.append(_straight(ground, unit, heading, front, unit.mobility // 2, False))
-    if found[0].packs:
-        leap = ground.rules.motion.jump * RANGE
-        for way in range(0, 360, 45) if fighting else (0,):
-            for length in (leap, leap * 5 // 8):
-                track = Track(ground, unit)
-                if track.jump(front + way, length):
-                    found.append(track)
-    return found
-
-
-def _straight(
-    ground: Ground, unit: Unit, heading: int, front: int, length: int, reverse: bool
-) -> Track:
-    track, nose = Track(ground, unit), (heading + 180 * reverse) % 360
-    keep = turn_cost(ground, 0, max(0, abs(swing(nose, front)) - _SLACK))
-    if turn_cost(ground, unit.heading, nose) + keep < unit.mobility:
-        track.turn(nose)
-        track.drive(length, reverse=reverse, keep=keep)
-    return track

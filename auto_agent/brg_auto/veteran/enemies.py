@@ -3,62 +3,37 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from brg_auto.tactics.steering import crossing_angle
 from brg_auto.tactics.targeting import main_weapon
-from brg_auto.tuning import VeteranTuning
+from brg_auto.tuning import TacticTuning, VeteranTuning
+from brg_auto.veteran.firepower import Firepower
+from brg_auto.veteran.habits import Choice, Habit, Habits
 from brg_engine.geometry import RANGE, Point, advance, bearing, distance
 from brg_engine.labels import is_friend
 from brg_engine.rulebook.designs import new_unit
 from brg_engine.rulebook.ground import Ground
-from brg_engine.rulebook.gunnery import can_fire, odds
+from brg_engine.rulebook.gunnery import can_fire
+from brg_engine.rulebook.tactics import tactics_for
 from brg_engine.types.events import Fired
-from brg_engine.types.lines import Line
-from brg_engine.types.rules import Delivery, Rules
+from brg_engine.types.rules import Rules, Tactic
 from brg_engine.types.units import Unit
-from brg_engine.types.views import Contact, View
+from brg_engine.types.views import Contact, Phase, View
 
-_FARTHEST = 65  # ranges; no weapon reaches this
 _FADE = 0.6  # the weight left to a lost contact, for each turn of its age
 _OLDEST = 3  # turns
+_CLOSING = 2  # ranges by which ours may come to meet it
+_LIVELY = 2 * RANGE  # a move that makes a unit hard to hit
 _CRAMPED = 2 * RANGE  # from this near, an enemy is likelier to back off than to circle
 
 
-class Firepower:
-    """Of a unit with its control intact, at a ground target."""
+@dataclass
+class Guess:
+    """One thing that an enemy may do with its move."""
 
-    def __init__(self, rules: Rules, unit: Unit, weapons: tuple[str, ...]) -> None:
-        unit = replace(unit, control=unit.design.control)
-        self._most_moved = most = rules.fire.evasion_ranges
-        self._direct = [[0.0] * (most + 2) for _ in range(_FARTHEST + 1)]
-        self._lobbed = [[0.0] * (most + 2) for _ in range(_FARTHEST + 1)]
-        self.reach = 0
-        self.lobs = False
-        for name in dict.fromkeys(weapons):
-            weapon = rules.weapons[name]
-            lobs, salvo = weapon.delivery is Delivery.INDIRECT, weapon.damage * weapons.count(name)
-            self.reach, self.lobs = max(self.reach, weapon.max_range), self.lobs or lobs
-            for apart in range(weapon.min_range, weapon.max_range):
-                for moved in range(most + 2):
-                    length, evaded = apart * RANGE + RANGE // 2, min(moved, most) * RANGE
-                    line = Line((0, 0), (0, 0), length, 0, None, evaded, False, True)
-                    damage = salvo * odds(rules, unit, weapon, line).chance
-                    (self._lobbed if lobs else self._direct)[apart][moved] += damage / 100
-        self.peak = max(self.at(apart, 1.5, True) for apart in range(_FARTHEST))
-
-    def at(self, apart: float, moved: float, in_sight: bool) -> float:
-        """Both are in ranges. Out of sight, only mortars count."""
-        if apart >= self.reach:
-            return 0.0
-        moved = min(moved, float(self._most_moved))
-        row, whole = int(apart), int(moved)
-        part, damage = moved - whole, 0.0
-        if in_sight:
-            damage = self._direct[row][whole] * (1 - part) + self._direct[row][whole + 1] * part
-        if self.lobs:
-            damage += self._lobbed[row][whole] * (1 - part) + self._lobbed[row][whole + 1] * part
-        return damage
+    place: Point
+    moved: float  # ranges
+    weight: float  # its chance, and less for an enemy that is only remembered
+    tactic: Choice
 
 
 @dataclass
@@ -70,9 +45,13 @@ class Enemy:
     armor: tuple[int, ...]
     mobility: float  # ranges
     target: Unit  # the one of ours that it is taken to be after
-    places: list[Point]  # equally likely
-    moved: float  # ranges
-    weight: float  # below 1 for one that is only remembered
+    guesses: list[Guess]
+    dust: int
+
+
+def heeded_dust(rules: Rules, dust: int) -> int:
+    """Under rules with no tactics, Veteran's moves ignore dust: ratings against it rest on that."""
+    return dust if rules.tactics else 0
 
 
 class Enemies:
@@ -83,6 +62,10 @@ class Enemies:
         self.models: dict[str, Unit] = {}  # each contact's design, as new
         self._armor: dict[str, tuple[int, ...]] = {}  # as last seen
         self._absorbed: Counter[str] = Counter()  # by each of ours
+        self._habits = Habits()
+        # The enemies that could have a shot this turn, and whether the nearest of ours had moved.
+        self._engaged: dict[str, bool] = {}
+        self.tactic_tuning = TacticTuning()
         self.last_fired = 0  # the turn
 
     def firepower(self, unit: Unit) -> Firepower:
@@ -99,6 +82,11 @@ class Enemies:
                 self._armor[contact.id] = seen.armor
                 if contact.id not in self.models:
                     self.models[contact.id] = new_unit(self._ground.rules, seen.design)
+                if view.phase is Phase.FIRE and contact.id in self._engaged:
+                    habit = Habit(seen.tactic, seen.moved >= RANGE)
+                    self._habits.note(
+                        contact.id, self._engaged[contact.id], habit, self.tactic_tuning
+                    )
         for event in view.events:
             if isinstance(event, Fired) and event.target:
                 if is_friend(event.target):
@@ -109,6 +97,7 @@ class Enemies:
     def expected(self, view: View) -> list[Enemy]:
         ours = [unit for unit in (*view.units, *view.allies) if not unit.run]
         on_ground = [c for c in view.contacts if not c.altitude and c.age <= _OLDEST]
+        self._engaged = {}
         return [self._enemy(contact, ours) for contact in on_ground] if ours else []
 
     def _enemy(self, contact: Contact, ours: list[Unit]) -> Enemy:
@@ -120,20 +109,46 @@ class Enemies:
         target = max(ours, key=lambda u: (self._absorbed[u.id], -distance(u.at, contact.at)))
         reach = round(model.mobility * self._tuning.lead * (0.8 if weapon and weapon.energy else 1))
         wanted = weapon.battle_range * RANGE if weapon else 0
-        places = self._next_places(contact.at, target.at, reach, wanted)
+        guesses = []
+        for (choice, moves), chance in self._chances(contact, model, ours).items():
+            length = reach if choice is None else reach * rules.tactics[choice].mobility // 100
+            places = self._next_places(contact.at, target.at, length * moves, wanted)
+            weight = _FADE**contact.age * chance / len(places)
+            moved = distance(contact.at, places[0]) / RANGE
+            guesses += [Guess(place, moved, weight, choice) for place in places]
         return Enemy(
             contact,
             self.firepower(model),
             self._armor.get(contact.id, model.armor),
             model.mobility / RANGE,
             target,
-            places,
-            distance(contact.at, places[0]) / RANGE,
-            _FADE**contact.age,
+            guesses,
+            heeded_dust(rules, contact.sighting.dust if contact.sighting else 0),
         )
+
+    def _chances(self, contact: Contact, model: Unit, ours: list[Unit]) -> dict[Habit, float]:
+        """One that is out of the fight hurries to it. In it, the slow are likelier to stand."""
+        tactics = tactics_for(self._ground.rules, model)
+        if not tactics:
+            return {Habit(None, True): 1.0}
+        prey = min(ours, key=lambda unit: distance(unit.at, contact.at))
+        if (
+            distance(prey.at, contact.at)
+            > (self.firepower(model).reach + _CLOSING) * RANGE + model.mobility
+        ):
+            return {Habit(Tactic.SPRINT if Tactic.SPRINT in tactics else None, True): 1.0}
+        provoked = self._engaged[contact.id] = prey.moved >= _LIVELY
+        speed = min(1.0, model.mobility / (self._ground.rules.fire.evasion_ranges * RANGE + 1))
+        standing = Habit(Tactic.BRACE if Tactic.BRACE in tactics else None, False)
+        hunch = {Habit(None, True): 0.1 + speed * speed, standing: 1 - speed}
+        if provoked and Tactic.OVERWATCH in tactics and not self.firepower(model).lobs:
+            hunch[Habit(Tactic.OVERWATCH, True)] = self.tactic_tuning.suspicion
+        return self._habits.chances(contact.id, provoked, hunch, self.tactic_tuning)
 
     def _next_places(self, at: Point, target: Point, reach: int, wanted: int) -> list[Point]:
         """It closes or backs to its battle range, and once there circles one way or the other."""
+        if not reach:
+            return [at]
         heading, apart = bearing(at, target), distance(at, target)
         backing = (heading + 180, reach * 3 // 5)
         if apart - wanted >= reach:

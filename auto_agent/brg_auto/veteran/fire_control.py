@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from brg_auto.tactics.targeting import hit_chance, within_reach
 from brg_auto.tuning import VeteranTuning
 from brg_auto.veteran.enemies import Enemies
-from brg_engine.rulebook.gunnery import can_fire, guns, line_to
+from brg_engine.rulebook.gunnery import can_fire, damage_of, guns, line_to
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import POINT_DEFENSE, Rules, Weapon
 from brg_engine.types.units import Unit
@@ -21,13 +21,13 @@ class _Option:
     target: str
     facing: int
     chance: float
+    damage: int
 
 
 @dataclass
 class _Gun:
     unit: Unit
     mount: int
-    damage: int
     energy: int
     options: list[_Option]
 
@@ -39,14 +39,14 @@ class _Ledger:
         self._armor = {name: [float(points) for points in plates] for name, plates in armor.items()}
         self._prizes = dict(prizes)  # each falls as the chance that its enemy is dead rises
 
-    def worth(self, option: _Option, damage: int) -> float:
-        armor = self._armor[option.target]
+    def worth(self, option: _Option) -> float:
+        armor, damage = self._armor[option.target], option.damage
         stopped = min(float(damage), armor[option.facing])
         wear = stopped / (_INSIDE + (armor[0] + armor[1] + armor[5] + 3 * armor[option.facing]) / 2)
         return option.chance * self._prizes[option.target] * (wear + self._kill(damage - stopped))
 
-    def enter(self, option: _Option, damage: int) -> None:
-        armor = self._armor[option.target]
+    def enter(self, option: _Option) -> None:
+        armor, damage = self._armor[option.target], option.damage
         stopped = min(float(damage), armor[option.facing])
         armor[option.facing] -= stopped * option.chance
         self._prizes[option.target] *= 1 - option.chance * self._kill(damage - stopped)
@@ -84,12 +84,12 @@ def _plan(squad: list[_Gun], focus: str, ledger: _Ledger) -> tuple[float, dict[s
             continue
         chosen, most, worth = gun.options[0], -1.0, 0.0
         for option in gun.options:
-            value = ledger.worth(option, gun.damage)
+            value = ledger.worth(option)
             favored = value * (2.5 if option.target == focus else 1.0)
             if favored > most:
                 chosen, most, worth = option, favored, value
         total += worth
-        ledger.enter(chosen, gun.damage)
+        ledger.enter(chosen)
         energy[gun.unit.id] -= gun.energy
         plan.setdefault(gun.unit.id, []).append(Shot(gun.mount, chosen.target))
     return total, plan
@@ -109,9 +109,10 @@ def _guns(rules: Rules, unit: Unit, view: View, tuning: VeteranTuning) -> list[_
         for contact, line in lines:
             chance = hit_chance(rules, unit, mount, line) * _gets_there(rules, weapon, contact)
             if chance > (tuning.least_chance if scarce else 0):
-                options.append(_Option(contact.id, line.facing or 0, chance / 100))
+                damage = damage_of(rules, weapon, line)
+                options.append(_Option(contact.id, line.facing or 0, chance / 100, damage))
         if options:
-            found.append(_Gun(unit, index, weapon.damage, weapon.energy, options))
+            found.append(_Gun(unit, index, weapon.energy, options))
     return found
 
 

@@ -7,12 +7,15 @@ from brg_auto.veteran.appraisal import Post, Situation
 from brg_auto.veteran.enemies import Enemy
 from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance
 from brg_engine.rulebook.driving import Track
+from brg_engine.rulebook.field import from_center
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.sight import can_see
-from brg_engine.types.views import View
+from brg_engine.types.rules import Rules
+from brg_engine.types.views import Field, View
 
 _FIELD_MARGIN = 2  # ranges
 _BURN = 25  # worth lost for each range outside that
+_STANDOFF = 0.7  # of the battle range
 _ARRIVAL = 3 * RANGE
 _PATIENCE = 14  # turns for reaching a place to search
 
@@ -33,13 +36,19 @@ class Positioning:
         self._range = 0.0
         if self.enemy:
             self._range = float(min(weapon.battle_range, weapon.max_range - 1) if weapon else 30)
+        elif weapon and weapon.min_range and ground.rules.tactics and not (post or view.field):
+            # Enemies sprint out of cover, so a gun that cannot fire at close quarters hangs back.
+            self._range = _STANDOFF * weapon.battle_range
         field = view.field
-        if field and distance(self._goal, field.center) > field.next_radius and not self.enemy:
+        if field and from_center(ground, field, self._goal) > field.next_radius and not self.enemy:
             self._goal = field.center
         self.front = bearing(unit.at, self._goal)
         self._routes = routes_to(ground, self._landmark(cell_of(self._goal)))
         self.route = self._routes.route(cell_of(unit.at), 8)
-        if field and distance(unit.at, field.center) > field.next_radius - _FIELD_MARGIN * RANGE:
+        if (
+            field
+            and from_center(ground, field, unit.at) > field.next_radius - _FIELD_MARGIN * RANGE
+        ):
             self.route = routes_to(ground, cell_of(field.center)).route(cell_of(unit.at), 8)
         if post:
             self.route = routes_to(ground, cell_of(post.at)).route(cell_of(unit.at), 8)
@@ -47,6 +56,7 @@ class Positioning:
         # How far from the goal its neighbors are. It waits for them, but not for ever.
         self._line = sum([distance(friend.at, self._goal) for friend in near]) / max(1, len(near))
         self._cohesion = 0.0 if post else tuning.cohesion * situation.patience
+        self._supplies = situation.tactic_tuning.supplies * _need_of_supplies(ground.rules, view)
 
     def worth(self, track: Track) -> float:
         tuning, at, view = self._tuning, track.at, self._view
@@ -62,11 +72,21 @@ class Positioning:
         if track.flights and view.resupply_turn > view.turn:
             worth -= tuning.jump_cost * min(1.0, (view.resupply_turn - view.turn) / 4)
         if field := view.field:
-            way = routes_to(self._ground, cell_of(field.center)).cost(cell_of(at)) or 0
-            outside = (distance(at, field.center) + way) / 2 - field.next_radius
+            outside = self._from_center(field, at) - field.next_radius
             margin = min(_FIELD_MARGIN, field.next_radius / RANGE / 4)
             worth -= _BURN * max(0.0, outside / RANGE + margin)
+        if view.drop and self._supplies:
+            left = max(0, distance(at, view.drop.at) - view.drop.radius)
+            time = max(RANGE, self._unit.mobility) * (view.drop.lands_in + 2)
+            worth += self._supplies * (1.0 if not left else 0.6 * max(0.0, 1 - left / time))
         return worth
+
+    def _from_center(self, field: Field, at: Point) -> float:
+        """Where the field goes by straight lines, the way round counts too."""
+        if field.driven:
+            return from_center(self._ground, field, at)
+        way = routes_to(self._ground, cell_of(field.center)).cost(cell_of(at)) or 0
+        return (distance(at, field.center) + way) / 2
 
     def _absence(self, post: Post, at: Point) -> float:
         if distance(at, post.at) <= post.radius:
@@ -97,6 +117,14 @@ class Positioning:
         x, y = cell_of(self._ground.middle)
         coarse = (x + 2 * int((goal[0] - x) / 2), y + 2 * int((goal[1] - y) / 2))
         return coarse if coarse in self._ground.neighbors(goal) else goal
+
+
+def _need_of_supplies(rules: Rules, view: View) -> float:
+    """How many whole repairs a drop would make in the team. Denying it counts as one."""
+    if not (view.drop and rules.drops and rules.drops.repair):
+        return 0.0
+    wear = [sum(unit.design.armor) - sum(unit.armor) for unit in (*view.units, *view.allies)]
+    return 1 + sum([min(points, rules.drops.repair) for points in wear]) / rules.drops.repair
 
 
 class Search:

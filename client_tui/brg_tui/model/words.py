@@ -67,7 +67,7 @@ def tactic_gain(tactic: Tactic, rules: Rules) -> str:
         f"fire as they cross ±{terms.cone}°": terms.cone,
         f"{terms.mobility}% move": terms.mobility > 100,
         f"+{terms.aim} aim": terms.aim,
-        f"-{terms.dodge} to their chance": terms.dodge,
+        f"up to -{terms.dodge} to their chance": terms.dodge,
         f"-{terms.shield}% damage from the front": terms.shield,
     }
     return ", ".join(text for text, applies in gains.items() if applies) or "nothing"

@@ -80,11 +80,17 @@ def odds(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> Odds:
     blind = 0 if line.in_sight else fire.blind
     dust = fire.dust * line.dust if line.apart > fire.dust_range * RANGE else 0
     aim = 0 if unit.tactic is None else rules.tactics[unit.tactic].aim
-    dodge = 0 if line.tactic is None else rules.tactics[line.tactic].dodge
+    dodge = 0 if line.tactic is None else dodge_of(rules, line.tactic, line.moved)
     chance = weapon.accuracy + aim - falloff - evaded - control - blind - dust - dodge
     chance = fire.most_chance if chance > fire.most_chance else chance
     chance = fire.least_chance if chance < fire.least_chance else chance
     return Odds(chance, weapon.accuracy, falloff, evaded, control, blind, dust, aim, dodge)
+
+
+def dodge_of(rules: Rules, tactic: Tactic, moved: int) -> int:
+    """A dodge is earned by moving. All of it takes as long a move as counts toward evasion."""
+    most = max(1, rules.fire.evasion_ranges * RANGE)
+    return rules.tactics[tactic].dodge * min(moved, most) // most
 
 
 def damage_of(rules: Rules, weapon: Weapon, line: Line) -> int:

@@ -183,7 +183,7 @@ class TacticRules(Struct, frozen=True):
     mobility: Annotated[int, Meta(ge=0, le=300)] = 100  # percent; at 0 it can only turn
     fires: bool = True  # in the fire phase
     aim: Percent = 0  # added to its own hit chances
-    dodge: Percent = 0  # off the chance of shots at it in the fire phase
+    dodge: Percent = 0  # the most that comes off the chance of shots at it in the fire phase
     shield: Percent = 0  # off the damage of direct fire on its three front facings
     cone: Annotated[int, Meta(ge=0, le=180)] = 0  # degrees either side of the nose that it watches
 
