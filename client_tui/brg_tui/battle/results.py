@@ -159,16 +159,19 @@ class ResultsScreen(ModalScreen[None]):
                 heading, justify="right" if heading in _FIGURES else "left", overflow="fold"
             )
         team = self._battle.briefing.team
-        for fate in self._result.fates:
+
+        def label(fate: Fate) -> str:
+            return fate.unit if fate.team == team else dict(fate.tags).get(team, "-")
+
+        for fate in sorted(self._result.fates, key=lambda f: (f.team, len(label(f)), label(f))):
             name = self._battle.names[fate.seat]
             how = "withdrew" if fate.cause is Cause.WITHDREW else "lost"
             end = f"{how} on {fate.lost_on}" if fate.lost_on else "survived"
             if self._result.scores and fate.losses > bool(fate.lost_on):
                 end = f"lost {fate.losses}×"
             accuracy = f"{fate.hits / fate.shots:.0%}" if fate.shots else "-"
-            label = fate.unit if fate.team == team else dict(fate.tags).get(team, "-")
             figures = (fate.dealt, fate.taken, accuracy, fate.kills)
-            cells = (fate.team, label, name, fate.design, *figures, end)
+            cells = (fate.team, label(fate), name, fate.design, *figures, end)
             style = STRONG if self._is_own(fate) else FRIEND if fate.team == team else ""
             table.add_row(*(Text(str(cell)) for cell in cells), style=style)
         return table

@@ -92,7 +92,7 @@ class MenuScreen(Screen[None]):
         yield Row("Gauntlet", "drones that evolve against you", activate=gauntlet)
         yield Row("Host", "a game for friends on the LAN", activate=self._host)
         yield Row("Join", "a friend's game, or a server", activate=self._find_game)
-        offer = "five short lessons" if now.has_played else "new here? five short lessons"
+        offer = "short lessons" if now.has_played else "new here? start with a short lesson"
         yield Row("Tutorial", offer, activate=self.open_tutorial)
         yield Row("Hangar", "build tanks and Aeros", activate=self.open_hangar)
         yield Row("Replays", activate=lambda: push(ReplaysScreen(self._profile.replays)))

@@ -121,7 +121,7 @@ class ContactsPanel(Panel):
             color = ORIGIN_COLORS[design.drone]
         line = _row(contact_mark(contact).text, name, distance(unit.at, contact.at), color)
         if contact.age:
-            line.append(f"{contact.age} ago".rjust(6), FAINT)
+            line.append(f" {contact.age} ago".rjust(6), FAINT)
         elif contact.sighting and contact.sighting.tactic:
             line.append(_SHORT[contact.sighting.tactic].rjust(7), WARN)
         else:

@@ -31,7 +31,7 @@ COMMANDS = {
         {
             "commit": "Commit",
             "go_on": "Next",
-            "come_back": "Back",
+            "come_back": "Keep",
             "catch_up": "Skip",
             "result": "Result",
         },

@@ -51,7 +51,7 @@ class VisitScreen(Screen[Exception]):
         self._lost: Exception | None = None
 
     def compose(self) -> ComposeResult:
-        yield Static(Text("One moment…", FAINT, justify="center"))
+        yield Static(Text("One moment…", FAINT), id="moment")
 
     def on_mount(self) -> None:
         # Not a worker, which Textual would cancel at Ctrl-C before the game had been put away.
