@@ -4,13 +4,15 @@ import pytest
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, cell_of, center_of
-from brg_engine.types.events import Destroyed
+from brg_engine.types.events import Destroyed, Fired, Outcome
 from brg_engine.types.gauntlet import Origin
+from brg_engine.types.rules import Tactic
 from brg_engine.types.views import Phase
 from brg_tui.look.palette import PALETTES
 from brg_tui.map.looks import look_of
 from brg_tui.map.scenes import planning_picture
 from brg_tui.model.history import History
+from brg_tui.model.kills import kill_chance
 from tests.support.scenario import BARE, SURE_HITS, battle, design, field, fire, unit
 from tests.tui.staged import TACTICAL, answer, client_of, staged
 
@@ -38,6 +40,56 @@ async def test_ammunition_is_not_spent_on_a_long_shot_unless_the_player_says_so(
         await player.press("h")
         assert len(player.plan.shots) == 2
     assert client_of(battle(*units, phase=Phase.FIRE, turn=10)).planner.plan.shots  # resupply
+
+
+async def test_a_laser_does_not_spend_the_next_move_on_a_long_shot():
+    units = unit(1, "lancer", (10, 10)), unit(2, "lancer", (20, 10), moved=4 * RANGE, dust=2)
+    async with staged(battle(*units, phase=Phase.FIRE, turn=10)) as player:
+        await player.sees("saves its energy at 5% · h fires anyway")
+        assert not player.plan.shots
+        await player.press("h")
+        assert len(player.plan.shots) == 2
+
+
+async def test_the_chance_of_a_kill_is_told_and_no_fire_line_is_cut():
+    worn = unit(2, "raider", (20, 10), 270, armor=BARE, moved=RANGE, dust=1, tactic=Tactic.BRACE)
+    ours = unit(1, "archer", (10, 10), tactic=Tactic.BRACE)
+    match = battle(ours, worn, rules=TACTICAL, phase=Phase.FIRE)
+    async with staged(match) as player:
+        await player.sees("%+")
+        assert "kill " in player.text and "shot down" in player.text and "dust" in player.text
+        await player.press("tab")
+        await player.sees("A Raider: ")
+        assert "…" not in player.text
+        await player.press("h")
+        await player.sees("Hold fire on A")
+        assert "kill " not in player.text
+
+
+def test_the_chance_of_a_kill_counts_every_unit_that_fires_on_the_target():
+    worn = unit(2, "gunner", (16, 10), 270, armor=BARE)
+    client = client_of(battle(unit(1, "lancer", (10, 10)), worn, phase=Phase.FIRE))
+    plan = client.planner.plan
+    one, two = (kill_chance(plan.chief, [plan] * count, client.enemies) for count in (1, 2))
+    assert 0 < one < two < 100
+
+
+def test_a_squads_news_says_which_unit_was_hit():
+    view = battle(unit(1, "lancer", (10, 10)), unit(2, "lancer", (14, 10))).view(0)
+    squad = (view.units[0], replace(view.units[0], id="2"))
+    hits = (("A", "1", 20), ("A", "2", 5), ("B", "1", 7))
+    shots = tuple(Fired(by, target=at, outcome=Outcome.HIT, damage=n) for by, at, n in hits)
+    history = History(1, stay=9)
+    history.add(replace(view, turn=2, units=squad, contacts=(), events=shots))
+    briefs = [line.brief for line in history.lines[1] if line.brief]
+    assert briefs == ["unit 1 took 27 from A, B", "unit 2 took 5 from A"]
+
+
+async def test_a_unit_that_cannot_turn_says_so():
+    units = unit(1, "lancer", (10, 10), energy=0, mobility=0), unit(2, "lancer", (40, 20))
+    async with staged(battle(*units)) as player:
+        await player.press("]")
+        await player.sees("too little move to turn")
 
 
 async def test_no_line_of_the_log_is_cut():

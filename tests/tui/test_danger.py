@@ -13,11 +13,12 @@ from brg_tui.look.palette import PALETTES, Wash
 from brg_tui.map.camera import Camera
 from brg_tui.map.rows import lay_out
 from brg_tui.map.scenes import planning_picture
-from brg_tui.model.danger import danger_of
+from brg_tui.model.danger import danger_of, worst_jump
 from brg_tui.model.shading import shading_for
 from tests.support.scenario import (
     SURE_HITS,
     battle,
+    design,
     events,
     field,
     fire,
@@ -63,7 +64,17 @@ async def test_a_worn_facing_is_a_fatal_warning_until_it_is_turned_away():
         await player.sees("on your front (0)")
         await player.press("]", "]", "]")
         await player.sees("on your front left (90)")
-        assert "fatal" not in player.text.lower()
+        assert "be fatal" not in player.text.lower()
+        await player.sees("% if A jumps")
+
+
+@pytest.mark.parametrize("packs", [0, 1])
+def test_an_enemy_that_is_too_far_to_drive_is_a_danger_if_it_can_jump(packs):
+    raider = design("raider", hardpoints=("jump-pack",) * packs)
+    client = client_of(battle(unit(1, "lancer", (10, 10)), unit(2, raider, (24, 10), 270)))
+    jump = worst_jump(client.planner.plan, danger(client), client.enemies)
+    assert danger(client).worst == 0
+    assert (jump and (jump[0], jump[1].worst > 0)) == (("A", True) if packs else None)
 
 
 def test_an_enemy_that_the_seat_has_not_seen_changes_nothing():

@@ -46,7 +46,12 @@ async def test_a_key_or_a_click_chooses_a_tactic_and_the_panel_gives_the_rules_n
         await player.press("b")
         await player.sees("+12 aim, -50% damage from the front · Price: you can only turn")
         await player.click_on("Sprint")
-        await player.sees("150% move, -25 to their chance · Price: no shot this turn")
+        await player.sees("-25 to their chance if far · Price: no shot this turn")
+        await player.press("right", "right")
+        await player.sees("150% move, -12 to their chance (-25 if far) · Price: no shot this turn")
+        await player.press("right", "right", "right")
+        await player.sees("150% move, -25 to their chance · Price")
+        await player.press("u")
         await player.press("w")
         await player.sees("±20°, +7 aim · Price: 50% move")
         assert player.plan.order.tactic is Tactic.OVERWATCH
@@ -97,6 +102,14 @@ def test_a_braced_unit_turns_toward_the_cursor_and_stays():
     planner.point_at((10, 14))
     assert (cell_of(planner.plan.track.at), planner.plan.track.heading) == ((10, 10), 180)
     assert not planner.plan.reach
+
+
+@pytest.mark.parametrize(("heading", "braced"), [(30, 30), (150, 150), (0, 90)])
+def test_bracing_keeps_a_front_facing_that_is_turned_to_the_enemy(heading, braced):
+    units = unit(1, "lancer", (10, 10), heading), unit(2, "lancer", (20, 10), 270)
+    plan = client_of(battle(*units, rules=TACTICAL)).planner.plan
+    assert plan.using(Tactic.BRACE).track.heading == braced
+    assert plan.using(Tactic.OVERWATCH).track.heading == 90
 
 
 @pytest.mark.parametrize(("row", "caught"), [(12, True), (16, False)])

@@ -33,12 +33,14 @@ _HELP = {  # each topic goes on with the lines that commands have for it
     "Danger": (
         ("Danger 8 to 45", "The damage to expect if they stand, and if they move well"),
         ("fatal: 30%", "The chance of losing this unit if they all fire on it"),
+        ("if A jumps", "The danger then, if it still has its pack. It is not shaded"),
         ("{danger}", "Shade the map by danger, 1 to 9. They cannot see _ and ±"),
         ("{target}, click", "What if: select an enemy, and steer it like your own unit"),
         (" ", "{commit} keeps the guess, and {undo} drops it. It changes no order"),
     ),
     "Firing": (
-        ("{target}, click", "Choose the target. Under {long_shot}, a weapon saves its ammunition"),
+        ("{target}, click", "Choose the target. Under {long_shot}, a costly weapon is not fired"),
+        ("kill 40%+", "The least chance that all your fire on the target destroys it"),
         (
             "{weapon_1}-{weapon_9}, {hold}",
             "Hold or free one weapon, or all. Lasers drain the next move",
@@ -102,7 +104,8 @@ _HELP = {  # each topic goes on with the lines that commands have for it
 }
 _COUNTERS = {
     Tactic.BRACE: "It is easy to hit, and its rear has no shield",
-    Tactic.SPRINT: "Overwatch fires before the dodge counts",
+    Tactic.SPRINT: "The dodge grows as you go, and is whole at {dodge_ranges}. "
+    "Overwatch fires before it counts",
     Tactic.OVERWATCH: "It misses its turn if they stand, or keep out of the cone",
 }
 

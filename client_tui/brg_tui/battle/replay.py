@@ -19,14 +19,14 @@ from brg_protocol.replay import Replay, read_replay
 from brg_tui.battle.map_screen import MapScreen
 from brg_tui.look.colors import FAINT, FRIEND, PRIZE, STRONG, WARN
 from brg_tui.look.palette import Ink
+from brg_tui.map.backdrop import Overlay
 from brg_tui.map.picture import Mark, Picture
-from brg_tui.map.scenes import Overlay
 from brg_tui.map.widgets import MapView
 from brg_tui.model.choices import cycle, nudge
 from brg_tui.model.replay import SPEEDS, ReplayPosition
 from brg_tui.panels.advice import AdvicePanel
 from brg_tui.panels.header import Header, standing
-from brg_tui.panels.panel import clickable
+from brg_tui.panels.panel import ADVICE_WIDTH, clickable, dotted, fitted
 
 _LEAP = 10  # phases
 _BAR = 76
@@ -177,8 +177,10 @@ class ReasonsPanel(AdvicePanel):
         for unit, tactic in tactics.items():
             reasons[unit] = f"[{tactic}] {reasons.get(unit, '')}".rstrip()
         own = reasons.pop(selected, None)
-        yield Text.assemble((f"{selected}: ", STRONG), own) if own else Text()
-        yield Text(" · ".join(f"{unit}: {reason}" for unit, reason in reasons.items()), FAINT)
+        lead = Text.assemble(("Last orders", FAINT)) if own or reasons else Text()
+        yield dotted(lead, Text.assemble((f"{selected}: ", STRONG), own)) if own else lead
+        others = (Text.assemble((f"{unit}: {reason}", FAINT)) for unit, reason in reasons.items())
+        yield fitted(Text(), others, ADVICE_WIDTH)
 
     def lines(self) -> Iterator[Text]:
         """The last line tells of the turning point while that turn plays, or if it is free."""

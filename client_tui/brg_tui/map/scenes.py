@@ -26,8 +26,6 @@ from brg_tui.model.plans.motion import MotionPlan
 from brg_tui.model.shading import shading_for
 from brg_tui.model.words import arrow
 
-__all__ = ["Overlay", "planning_picture"]
-
 PING = Mark("!!", Ink.BLAST)
 FLAG = Mark("|>", Ink.TARGET)
 _ONWARD = Mark("∘", Ink.PATH)

@@ -17,6 +17,9 @@ from brg_tui.model.enemies import Enemies, Enemy
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
 
+_JUMPERS = 3  # the enemies whose jumps are worked out, so that a crowd slows no key
+_MARKED = 20  # percent more damage, or points more of fatal chance, that make a jump worth telling
+
 
 class Risk(NamedTuple):
     """From one enemy."""
@@ -48,12 +51,44 @@ class Danger:
 
 
 def danger_of(plan: MotionPlan | FlightPlan, enemies: Enemies) -> Danger:
-    unit, guesses = plan.moved_unit, enemies.guesses
+    guesses = enemies.guesses
     found = (risk_from(e, plan, guesses.get(e.contact.id)) for e in enemies.pressing(plan.unit.at))
     risks = sorted((risk for risk in found if risk.options), key=lambda risk: -risk.worst.expected)
+    return _weighed(plan, risks)
+
+
+def worst_jump(
+    plan: MotionPlan | FlightPlan, danger: Danger, enemies: Enemies
+) -> tuple[str, Danger] | None:
+    """The enemy whose jump would add most to the danger, and the danger then.
+
+    It is told apart, or it would drown the rest: most tanks carry a pack, and spend it only once.
+    """
+    found = []
+    for enemy in enemies.pressing(plan.unit.at)[:_JUMPERS]:
+        if enemy.contact.id in enemies.guesses:
+            continue
+        others = [risk for risk in danger.risks if risk.enemy is not enemy]
+        options: dict[Facing, Threat] = {}
+        near = (way for way in enemy.leaps if distance(way.at, plan.moved_unit.at) <= enemy.range)
+        threats = filter(None, (threat_from(enemy.ground, way, plan.moved_unit) for way in near))
+        for threat in sorted(threats, key=lambda threat: threat.expected):
+            options[threat.facing] = threat
+        if options:
+            found.append((enemy.contact.id, _weighed(plan, [*others, Risk(enemy, None, options)])))
+    worse = [
+        (name, then)
+        for name, then in found
+        if then.fatal >= danger.fatal + _MARKED or 100 * then.worst > (100 + _MARKED) * danger.worst
+    ]
+    return max(worse, key=lambda each: (each[1].fatal, each[1].worst), default=None)
+
+
+def _weighed(plan: MotionPlan | FlightPlan, risks: list[Risk]) -> Danger:
+    rules, unit = plan.ground.rules, plan.moved_unit
     chances = {
         facing: fatal_chance(
-            plan.ground.rules, unit, [risk.options.get(facing) or risk.worst for risk in risks]
+            rules, unit, [risk.options.get(facing) or risk.worst for risk in risks]
         )
         for facing in Facing
         if any(facing in risk.options for risk in risks)

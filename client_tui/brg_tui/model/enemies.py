@@ -10,12 +10,14 @@ from brg_engine.guesses import likely_unit
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.gunnery import guns
+from brg_engine.rulebook.power import jump_packs
 from brg_engine.rulebook.threats import stances
 from brg_engine.types.units import Design, Unit
 from brg_engine.types.views import Briefing, Contact, View
 from brg_tui.model.plans.motion import MotionPlan
 
 _FRESH = 2  # the greatest age of a contact that was lost in the last turn
+_LEAPS = range(0, 360, 45)  # headings
 _WEIGHED = 12  # enemies whose fire is worked out for one unit, so that a crowd slows no key
 
 
@@ -30,6 +32,19 @@ class Enemy:
     @cached_property
     def stances(self) -> list[Unit]:
         return stances(self.ground, self.unit)
+
+    @cached_property
+    def leaps(self) -> list[Unit]:
+        """A sample of the places that a jump could put it in. No seat sees a pack being spent."""
+        found = []
+        for heading in _LEAPS if jump_packs(self.unit) else ():
+            track = Track(self.ground, self.unit)
+            if track.jump(heading, self.ground.rules.motion.jump * RANGE):
+                found.append(structs.replace(self.unit, at=track.at))
+                track.turn(heading)
+                if track.drive(2 * self.unit.mobility):
+                    found.append(structs.replace(self.unit, at=track.at))
+        return found
 
     @cached_property
     def stride(self) -> int:

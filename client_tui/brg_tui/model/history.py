@@ -107,14 +107,13 @@ class History:
         volleys: defaultdict[tuple[str | None, str | None], list[Fired]] = defaultdict(list)
         for shot in shots:
             volleys[shot.attacker, shot.target].append(shot)
-        taken = _taken([shot for shot in shots if shot.target in self.own and shot.damage])
         moving = view.phase is Phase.FIRE or self._last_phase is Phase.MOTION
         how = " from overwatch" * moving
-        taken = taken and taken + " on overwatch" * moving
+        taken = self._taken(shots, " on overwatch" * moving)
         for volley in volleys.values():
             line = self._volley(volley, how)
-            if line.tone is Tone.BAD:  # the first hit on the player sums up all of them
-                line, taken = line._replace(brief=taken), ""
+            if line.tone is Tone.BAD:  # the first hit on a unit sums up all of them
+                line = line._replace(brief=taken.pop(volley[0].target, ""))
             yield line
         for event in view.events:
             if isinstance(event, News):
@@ -123,9 +122,10 @@ class History:
                 if view.board and event.cause is Cause.WITHDREW:  # a wave whose time is up
                     continue
                 text = f"{self._subject(event.unit)} {_ENDS.get(event.cause, 'destroyed')}"
-                yield Line(f"{text}!", Tone.LOSS if is_friend(event.unit) else Tone.KILL, text)
+                tone = Tone.LOSS if is_friend(event.unit) else Tone.KILL
+                yield Line(f"{capital(text)}!", tone, text)
             elif not isinstance(event, Fired) and event.unit in self.own:
-                yield from self._own_news(event)
+                yield from self._own_news(event, view)
         if new := [contact for contact in view.contacts if self._is_news(contact)]:
             self._met.update(contact.id for contact in new)
             text = ", ".join(
@@ -135,6 +135,19 @@ class History:
         if view.phase is Phase.FIRE and self.tactics:
             text = ", ".join(f"{self._name(n)} {TACTIC_TAKEN[t]}" for n, t in self.tactics.items())
             yield Line(f"{capital(text)}.", Tone.PLAIN)
+
+    def _taken(self, shots: list[Fired], how: str) -> dict[str | None, str]:
+        """What each of the player's units took, and from whom."""
+        hits: defaultdict[str, list[Fired]] = defaultdict(list)
+        for shot in shots:
+            if shot.target and shot.target in self.own and shot.damage:
+                hits[shot.target].append(shot)
+        return {
+            unit: f"{self._name(unit)} " * (len(self.own) > 1)
+            + f"took {sum(hit.damage for hit in each)} "
+            + f"from {_list([hit.attacker or 'an unseen gun' for hit in each])}{how}"
+            for unit, each in hits.items()
+        }
 
     def _is_news(self, contact: Contact) -> bool:
         drone = contact.sighting and contact.sighting.design.drone
@@ -152,19 +165,20 @@ class History:
         concerns = news.unit is None or news.unit in self.own
         return Line(f"{capital(text)}.", tone, text if concerns else "")
 
-    def _own_news(self, event: Moved | Burned | Resupplied) -> Iterator[Line]:
+    def _own_news(self, event: Moved | Burned | Resupplied, view: View) -> Iterator[Line]:
         who = self._subject(event.unit)
         if isinstance(event, Resupplied):
             text = f"{who} rearmed"
             if event.repaired:
                 text = f"{who} resupplied, {event.repaired} repaired"
-            yield Line(f"{text}.", Tone.GOOD, text)
+            brief = text if event.repaired or len(self.own) == 1 else "rearmed"
+            yield Line(f"{capital(text)}.", Tone.GOOD, "" if _has_drop(view, self._team) else brief)
         elif isinstance(event, Burned):
             text = f"{who} burned for {event.damage} outside the field"
-            yield Line(f"{text}, damaging {_list(event.internals)}.", Tone.BAD, text)
+            yield Line(f"{capital(text)}, damaging {_list(event.internals)}.", Tone.BAD, text)
         elif event.stop in _STOPS:
             text = f"{who} {_STOPS[event.stop]}"
-            yield Line(f"{text}.", Tone.PLAIN, text)
+            yield Line(f"{capital(text)}.", Tone.PLAIN, text)
 
     def _volley(self, shots: list[Fired], how: str) -> Line:
         attacker, target = shots[0].attacker, shots[0].target
@@ -180,7 +194,8 @@ class History:
         if not hits:
             text = f"{who} missed {whom}{how}"
             whole = f"{capital(text)} ({weapons}{note})."
-            return Line(whole, Tone.PLAIN, text if mine else "", f"{capital(text)}.")
+            brief = f"{text} (shot down)" if stopped else text
+            return Line(whole, Tone.PLAIN, brief if mine else "", f"{capital(brief)}.")
         brief = f"{who} hit {whom}{how} for {sum(shot.damage for shot in hits)}"
         facings = _list([shot.facing.label for shot in hits if shot.facing is not None])
         text = brief + (f" on the {facings}" if facings else "")
@@ -206,8 +221,8 @@ class History:
         return f"unit {unit}" if unit in self.own else f"ally {unit}"
 
     def _subject(self, unit: str) -> str:
-        name = capital(self._name(unit))
-        return f"{name} {'were' if name == 'You' else 'was'}"
+        name = self._name(unit)
+        return f"{name} {'were' if name == 'you' else 'was'}"
 
 
 def last_resolved(view: View) -> int:
@@ -215,9 +230,10 @@ def last_resolved(view: View) -> int:
     return max(1, view.turn - (view.phase is Phase.MOTION))
 
 
-def _taken(hits: list[Fired]) -> str:
-    attackers = _list([hit.attacker or "an unseen gun" for hit in hits])
-    return f"took {sum(hit.damage for hit in hits)} from {attackers}"
+def _has_drop(view: View, team: int | None) -> bool:
+    """Whether this team has just taken a supply drop."""
+    news = (event for event in view.events if isinstance(event, News))
+    return any(each.what is Happening.SUPPLIED and each.team == team for each in news)
 
 
 def _list(names: Collection[str]) -> str:

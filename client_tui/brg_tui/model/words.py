@@ -3,6 +3,7 @@
 from collections import Counter
 
 from brg_engine.geometry import RANGE
+from brg_engine.rulebook.gunnery import dodge_of
 from brg_engine.types.rules import (
     JUMP_PACK,
     POINT_DEFENSE,
@@ -22,7 +23,7 @@ _DELIVERIES = {
     Delivery.INDIRECT: "; needs no sight",
     Delivery.ANTI_AIR: "; once, at an Aero",
 }
-TACTIC_TAKEN = {Tactic.BRACE: "braced", Tactic.SPRINT: "sprinted", Tactic.OVERWATCH: "watched"}
+TACTIC_TAKEN = {Tactic.BRACE: "braced", Tactic.SPRINT: "sprinted", Tactic.OVERWATCH: "kept watch"}
 
 
 def ranges(length: int) -> str:
@@ -61,13 +62,20 @@ def about_part(name: str, rules: Rules) -> str:
     }.get(name, "")
 
 
-def tactic_gain(tactic: Tactic, rules: Rules) -> str:
+def tactic_gain(tactic: Tactic, rules: Rules, moved: int | None = None) -> str:
+    """With the length `moved`, the dodge is the one that this move earns."""
     terms = rules.tactics[tactic]
+    dodge = f"up to -{terms.dodge} to their chance"
+    if moved is not None:
+        earned = dodge_of(rules, tactic, moved)
+        dodge = f"-{earned or terms.dodge} to their chance"
+        if earned < terms.dodge:
+            dodge += f" (-{terms.dodge} if far)" if earned else " if far"
     gains = {
         f"fire as they cross ±{terms.cone}°": terms.cone,
         f"{terms.mobility}% move": terms.mobility > 100,
         f"+{terms.aim} aim": terms.aim,
-        f"up to -{terms.dodge} to their chance": terms.dodge,
+        dodge: terms.dodge,
         f"-{terms.shield}% damage from the front": terms.shield,
     }
     return ", ".join(text for text, applies in gains.items() if applies) or "nothing"
@@ -104,6 +112,7 @@ def rule_words(rules: Rules) -> dict[str, str]:
         "resupply_turn": {1: "turn", 10: "tenth turn"}.get(every, turns(every)),
         "reversing": {1: "no more", 2: "double"}.get(reverse, f"{reverse} times as much"),
         "jump_ranges": f"{rules.motion.jump} range{'s' * (rules.motion.jump != 1)}",
+        "dodge_ranges": f"{rules.fire.evasion_ranges} ranges",
         "capture_turns": "Two turns" if capture == 2 else turns(capture),
         "stall_speed": str(rules.flight.stall_speed),
         "drop_repair": str(rules.drops.repair if rules.drops else 0),

@@ -16,6 +16,7 @@ from brg_tui.app import game_of
 from brg_tui.look.colors import BAD, FAINT, STRONG, WARN
 from brg_tui.map.picture import is_outside
 from brg_tui.model.battle import Battle
+from brg_tui.model.kills import kill_chance
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
@@ -25,14 +26,14 @@ from brg_tui.panels.fire_advice import fire_advice, squad_fire
 from brg_tui.panels.flight_advice import flight_advice
 from brg_tui.panels.header import about_site
 from brg_tui.panels.motion_advice import motion_advice
-from brg_tui.panels.panel import TONES, Panel, dotted, fitted
+from brg_tui.panels.panel import ADVICE_WIDTH, TONES, Panel, dotted, fitted
 from brg_tui.panels.what_if import what_if
 
 _PLAN_LINES = 3
 _WELCOME = "{goal}. {help} has the keys."
-_FIRST_WELCOME = "{goal}. {help} has the keys; `brg tutorial` has five short lessons."
+_FIRST_WELCOME = "{goal}. {help} has the keys; `brg tutorial` has short lessons."
 _WATCHING = "{next_unit} follows the next unit. {commit} skips ahead to the latest turn."
-_LEGEND = "Digit × {step} is the damage to risk there · _ hidden from them · ± and in reach"
+_LEGEND = "Digit × {step} = damage there · _ hidden from them · ± hidden, and in your reach"
 _NO_SHADING = "The map is shaded by danger whenever an enemy is known on the ground."
 _LOG_TURNS = 5
 
@@ -63,7 +64,7 @@ class AdvicePanel(Panel):
                 return Text(_LEGEND.format(step=shading.step), FAINT)
             if shading and self.inspected and battle.ground.cost_at(self.inspected):
                 damage = Text.assemble((f"Danger {shading.at(self.inspected).damage}", WARN))
-                return dotted(damage, _describe(battle, self.inspected))
+                return _describe(battle, self.inspected, damage)
             if not self.inspected:
                 return Text(_NO_SHADING, FAINT)
         return _describe(battle, self.inspected) if self.inspected else self._news()
@@ -100,7 +101,8 @@ class AdvicePanel(Panel):
                 for other in battle.planner.plans.values()
                 if isinstance(other, FirePlan) and other is not plan and other.has_shot
             ]
-            yield from fire_advice(plan, keys, alone=not others)
+            kill = kill_chance(plan.chief, [plan, *others], battle.enemies)
+            yield from fire_advice(plan, keys, kill=kill, alone=not others)
             if others:
                 yield squad_fire(others, keys)
         else:
@@ -110,7 +112,8 @@ class AdvicePanel(Panel):
         battle, log, turn = self.battle, self.battle.history.lines, self.battle.view.turn
         for recent in (turn, turn - 1) if turn > 1 or not self.battle.view.board else ():
             lines = sorted(log.get(recent, ()), key=lambda line: line.tone)  # not all may fit
-            if briefs := [Text(line.brief, TONES[line.tone]) for line in lines if line.brief]:
+            tones = {line.brief: line.tone for line in lines if line.brief}
+            if briefs := [Text(brief, TONES[tone]) for brief, tone in tones.items()]:
                 return fitted(Text.assemble((f"Turn {recent}: ", FAINT)), briefs, self.size.width)
         if turn > 1 or battle.spectator or battle.is_coached or battle.has_objectives:
             return Text()
@@ -142,8 +145,8 @@ def _absence(battle: Battle, board: Board) -> Text:
     return Text.assemble(("You are aboard. ", STRONG), "Watching through your team.")
 
 
-def _describe(battle: Battle, cell: Cell) -> Text:
-    """Who and what is there, and what the ground is like."""
+def _describe(battle: Battle, cell: Cell, *first: Text) -> Text:
+    """Who and what is there, and as much about the ground as then fits."""
     view = battle.view
     notes = list(_terrain_notes(battle, cell)) if battle.ground.holds(cell) else ["open sky"]
     who = [
@@ -165,20 +168,28 @@ def _describe(battle: Battle, cell: Cell) -> Text:
     drop, numbers = view.drop, battle.rules.drops
     if drop and numbers and distance(drop.at, center_of(cell)) <= drop.radius:
         who.append(f"drop: rearms, repairs {numbers.repair}")
-    return Text.assemble(*(f"{one} · " for one in who), (f"{cell} {', '.join(notes)}", FAINT))
+    for count in range(len(notes), 0, -1):
+        parts = [
+            *first,
+            *map(Text, who),
+            Text.assemble((f"{cell} {', '.join(notes[:count])}", FAINT)),
+        ]
+        if dotted(*parts).cell_len <= ADVICE_WIDTH:
+            break
+    return fitted(Text(), parts, ADVICE_WIDTH)
 
 
 def _terrain_notes(battle: Battle, cell: Cell) -> Iterator[str]:
     ground, unit, place = battle.ground, battle.unit, center_of(cell)
     yield ground.terrain_at(cell).name.lower()
+    if is_outside(ground, battle.view.field, cell):
+        yield "outside the field"
     yield f"height {ground.level_at(cell)}"
     if (cost := ground.cost_at(cell)) != 100:
         yield f"{cost}% move cost" if cost else "impassable"
     if unit:
         yield f"range {ranges(distance(unit.at, place))}"
         yield "in sight" if in_sight(ground, unit.at, unit.run, place, ()) else "out of sight"
-    if is_outside(ground, battle.view.field, cell):
-        yield "outside the field"
     if cell in battle.history.wrecks:
         yield "a wreck"
 

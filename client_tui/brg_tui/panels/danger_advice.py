@@ -8,11 +8,11 @@ from brg_engine.rulebook.threats import Threat
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Facing, Unit
 from brg_tui.look.colors import BAD, GOOD, WARN
-from brg_tui.model.danger import Danger, Risk
+from brg_tui.model.danger import Danger, Risk, worst_jump
 from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
-from brg_tui.panels.panel import ADVICE_WIDTH, dotted, health
+from brg_tui.panels.panel import ADVICE_WIDTH, dotted, fitted, health
 
 _GRAVE = 20  # percent; from here a fatal chance is shouted
 _MOST_NAMED = 3  # enemies on one facing; more are only counted
@@ -28,14 +28,19 @@ def fatal_warning(danger: Danger) -> list[Text]:
 
 def danger_advice(plan: MotionPlan | FlightPlan, danger: Danger, enemies: Enemies) -> Text:
     """The damage to expect if they stand and if they do their worst, then who strikes where."""
+    jump = worst_jump(plan, danger, enemies)
     if danger.risks:
         least, most = points(danger.held), points(danger.worst)
         amount = f" {least} to {most}: " if least < most else f" {most}: "
         for joint in ("on your ", ""):
             shares = _by_facing(plan.ground.rules, danger, plan.moved_unit, joint)
             line = Text.assemble(("Danger", f"bold {WARN}"), amount, shares)
-            if line.cell_len <= ADVICE_WIDTH:
+            notes = [line, _jump_note(*jump)] if jump else [line]
+            if dotted(*notes).cell_len <= ADVICE_WIDTH:
                 break
+        line = fitted(Text(), notes, ADVICE_WIDTH)
+    elif jump:
+        line = dotted(Text.assemble(("No danger if they drive", GOOD)), _jump_note(*jump))
     elif enemies.guesses:
         line = Text.assemble(("No danger, if they move as you suppose.", GOOD))
     else:
@@ -43,6 +48,11 @@ def danger_advice(plan: MotionPlan | FlightPlan, danger: Danger, enemies: Enemie
     if unknown := enemies.unknown:
         line.append(f" · unidentified: {', '.join(unknown)}", WARN)
     return line
+
+
+def _jump_note(name: str, danger: Danger) -> Text:
+    harm = f"fatal {danger.fatal}%" if danger.fatal else points(danger.worst)
+    return Text.assemble((f"{harm} if {name} jumps", WARN))
 
 
 def points(hundredths: int) -> int:

@@ -13,24 +13,21 @@ from brg_engine.types.views import Contact
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.words import TACTIC_TAKEN, part, ranges
-from brg_tui.panels.panel import chance_color, clickable
+from brg_tui.panels.panel import ADVICE_WIDTH, chance_color, clickable, dotted, fitted
 
 _FRONT = (Facing.FRONT_LEFT, Facing.FRONT, Facing.FRONT_RIGHT)
 _REAR = (Facing.REAR_LEFT, Facing.REAR, Facing.REAR_RIGHT)
 
 
-def fire_advice(plan: FirePlan, keys: dict[str, str], *, alone: bool = True) -> Iterator[Text]:
-    """A unit that is not `alone` leaves a line free for its squad."""
+def fire_advice(
+    plan: FirePlan, keys: dict[str, str], *, kill: int = 0, alone: bool = True
+) -> Iterator[Text]:
+    """`kill` is in percent. A unit that is not `alone` leaves a line free for its squad."""
     if plan.unit.tactic and not plan.may_fire:
         yield Text(f"No shot: it {TACTIC_TAKEN[plan.unit.tactic]} this turn.", STRONG)
         return
-    contacts = {contact.id: contact for contact in plan.targets}
-    aims = {
-        s.mount: contacts[s.target] if isinstance(s.target, str) else s.target for s in plan.shots
-    }
-    # The headline goes to what will really be fired on, which may not be the chosen target.
-    chief = plan.target if plan.target in aims.values() else next(iter(aims.values()), plan.target)
-    yield _headline(plan, chief, [index for index, aim in aims.items() if aim == chief], keys)
+    aims, chief = plan.aims, plan.chief
+    yield _headline(plan, kill, keys)
     groups: defaultdict[tuple[str, Contact | Point | str], list[int]] = defaultdict(list)
     for index, mount in plan.guns.items():
         if plan.rules.is_load(mount.weapon) and not any(c.altitude for c in plan.targets):
@@ -47,7 +44,7 @@ def fire_advice(plan: FirePlan, keys: dict[str, str], *, alone: bool = True) -> 
             )
         else:
             line.append("" if aim == chief else f"at {_name(aim)} ", WARN)
-            line.append(_odds(plan, weapon, aim))
+            line.append(_odds(plan, weapon, aim, ADVICE_WIDTH - line.cell_len))
         yield clickable(line, f"hold({', '.join(map(str, mounts))})")
     seen = chief.sighting if isinstance(chief, Contact) else None
     if alone and len(groups) == 1 and chief and seen and not seen.design.drone:
@@ -72,22 +69,29 @@ def squad_fire(others: Iterable[FirePlan], keys: dict[str, str]) -> Text:
     return lead + Text(" · ").join(notes)
 
 
-def _headline(
-    plan: FirePlan, chief: Contact | Point | None, mounts: list[int], keys: dict[str, str]
-) -> Text:
-    unit, target = plan.unit, plan.target
+def _headline(plan: FirePlan, kill: int, keys: dict[str, str]) -> Text:
+    unit, target, chief = plan.unit, plan.target, plan.chief
     if chief is None:
         return Text.assemble(
             ("No target. ", STRONG),
             f"{keys['target']} aims at a lost contact; {keys['mortar']} at the cursor.",
         )
-    line = Text()
+    mounts = [index for index, aim in plan.aims.items() if aim == chief]
+    line, shot = Text(), line_to(unit, chief)
     if target and target != chief and plan.spot is None:
         line.append(f"{target.id}: {_why_silent(plan, mounts[0])}. ", WARN)
-    shot = line_to(unit, chief)
     line.append(f"{'Fire at' if mounts else 'Hold fire on'} {_name(chief)}", STRONG)
     line.append(f" ({TACTIC_TAKEN[shot.tactic]})" if shot.tactic else "", WARN)
-    line.append(f", {'closest' if shot.airborne or unit.run else 'range'} {ranges(shot.apart)}")
+    apart = f", {'closest' if shot.airborne or unit.run else 'range'} {ranges(shot.apart)}"
+    effect, notes = _effect(plan, chief, mounts), list(_consequences(plan, kill))
+    whole = dotted(Text.assemble(line, apart, effect), *notes)
+    if whole.cell_len <= ADVICE_WIDTH:
+        return whole
+    return fitted(Text(), [line + effect, *notes], ADVICE_WIDTH)  # the side panel has the range
+
+
+def _effect(plan: FirePlan, chief: Contact | Point, mounts: list[int]) -> Text:
+    line, shot = Text(), line_to(plan.unit, chief)
     if isinstance(chief, Contact) and chief.sighting and chief.sighting.design.drone:
         line.append(": any hit destroys it")
     elif isinstance(chief, Contact) and (seen := chief.sighting) and shot.facing is not None:
@@ -100,20 +104,26 @@ def _headline(
         )
     elif isinstance(chief, Contact):
         line.append(": its last known place" if chief.age else ": a teammate's coordinates")
-    if unit.run and plan.next_mobility < plan.rules.flight.stall_speed * RANGE:
-        line.append(" · it would stall you", BAD)
-    elif plan.next_mobility < unit.mobility:
-        line.append(
-            f" · {'top speed' if unit.run else 'next move'} {ranges(plan.next_mobility)}", FAINT
-        )
     return line
+
+
+def _consequences(plan: FirePlan, kill: int) -> Iterator[Text]:
+    unit, chief = plan.unit, plan.chief
+    stalls = unit.run and plan.next_mobility < plan.rules.flight.stall_speed * RANGE
+    if stalls:
+        yield Text.assemble(("it would stall you", BAD))
+    if kill and not (isinstance(chief, Contact) and chief.sighting and chief.sighting.design.drone):
+        yield Text.assemble((f"kill {kill}%{'+' * (kill < 100)}", f"bold {GOOD}"))
+    if not stalls and plan.next_mobility < unit.mobility:
+        left = f"{'top speed' if unit.run else 'next move'} {ranges(plan.next_mobility)}"
+        yield Text.assemble((left, FAINT))
 
 
 def _name(aim: Contact | Point) -> str:
     return aim.id if isinstance(aim, Contact) else str(cell_of(aim))
 
 
-def _odds(plan: FirePlan, name: str, aim: Contact | Point) -> Text:
+def _odds(plan: FirePlan, name: str, aim: Contact | Point, width: int) -> Text:
     weapon = plan.rules.weapons[name]
     seen = aim.sighting if isinstance(aim, Contact) else None
     shot = line_to(plan.unit, aim)
@@ -123,12 +133,16 @@ def _odds(plan: FirePlan, name: str, aim: Contact | Point) -> Text:
     line.append(f" for {damage}").append(f", not {weapon.damage}" * (damage < weapon.damage), WARN)
     costs = {"range": terms.falloff, "evasion": terms.evasion, "control": terms.control}
     costs |= {"blind": terms.blind, "dust": terms.dust, "dodge": terms.dodge}
-    sums = f" +{terms.aim} aim" if terms.aim else ""
-    sums += "".join(f" -{cost} {label}" for label, cost in costs.items() if cost)
-    line.append(f"  ({terms.accuracy} accuracy{sums}{'' if seen else ', evasion unknown'})", FAINT)
     if weapon.is_missile and seen and POINT_DEFENSE in seen.design.systems:
-        line.append(f" {plan.rules.fire.point_defense}% shot down", WARN)
-    return line
+        line.append(f", {plan.rules.fire.point_defense}% shot down", WARN)
+    losses = [f"-{cost} {label}" for label, cost in costs.items() if cost]
+    gains = [f"{terms.accuracy} accuracy", *[f"+{terms.aim} aim"] * bool(terms.aim)]
+    sums = " ".join(gains + losses) + ("" if seen else ", evasion unknown")
+    largest = sorted(losses, key=lambda loss: int(loss.split()[0]))
+    fewer = (" ".join(largest[:count]) for count in range(len(largest), 0, -1))
+    wordings = (sums, sums.replace(" accuracy", ""), *fewer)
+    told = next((each for each in wordings if line.cell_len + len(f"  ({each})") <= width), "")
+    return line.append(f"  ({told})" * bool(told), FAINT)
 
 
 def _why_silent(plan: FirePlan, index: int) -> str:
@@ -138,7 +152,7 @@ def _why_silent(plan: FirePlan, index: int) -> str:
     if plan.is_saved(index):
         weapon = plan.rules.weapons[plan.guns[index].weapon]
         chance = odds(plan.rules, plan.unit, weapon, line_to(plan.unit, aim)).chance
-        return f"saves its ammunition at {chance}%"
+        return f"saves its {'ammunition' if weapon.rounds else 'energy'} at {chance}%"
     return (
         why_not(plan.rules, plan.unit, plan.guns[index], line_to(plan.unit, aim))
         or "not enough energy"

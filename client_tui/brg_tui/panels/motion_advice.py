@@ -8,14 +8,14 @@ from brg_engine.geometry import distance
 from brg_engine.rulebook.field import from_center
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Reverse
-from brg_engine.types.views import View
+from brg_engine.types.views import Drop, View
 from brg_tui.look.colors import BAD, FAINT, GOOD, PRIZE, STRONG, WARN
 from brg_tui.model.danger import danger_of
 from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.motion import MotionPlan
 from brg_tui.model.words import arrow, capital, ranges, tactic_gain, tactic_price
 from brg_tui.panels.danger_advice import danger_advice, fatal_warning
-from brg_tui.panels.panel import ADVICE_WIDTH, dotted
+from brg_tui.panels.panel import ADVICE_WIDTH, dotted, fitted
 from brg_tui.panels.prospects import prospect
 
 
@@ -39,7 +39,7 @@ def motion_advice(
     if plan.tactic:
         yield Text.assemble(
             ("Gain: ", FAINT),
-            (tactic_gain(plan.tactic, plan.ground.rules), GOOD),
+            (tactic_gain(plan.tactic, plan.ground.rules, plan.moved_unit.moved), GOOD),
             (" · Price: ", FAINT),
             (tactic_price(plan.tactic, plan.ground.rules), WARN),
         )
@@ -53,7 +53,9 @@ def _move(plan: MotionPlan, view: View, warnings: list[Text], keys: dict[str, st
         hint = (
             f"{keys['arrows']} or a click pick a place to {verb} to; [{keys['propose']}] asks Auto."
         )
-        return Text.assemble(("Hold position. ", STRONG), dotted(*notes) or hint)
+        if notes:
+            return fitted(Text(), [Text.assemble(("Hold position", STRONG)), *notes], ADVICE_WIDTH)
+        return Text.assemble(("Hold position. ", STRONG), hint)
     moved = distance(plan.unit.at, track.at)
     backward = any(isinstance(leg, Reverse) for leg in track.legs)
     verb = "Jump" if track.flights else "Reverse" if backward else "Drive"
@@ -65,7 +67,7 @@ def _move(plan: MotionPlan, view: View, warnings: list[Text], keys: dict[str, st
     facing = f", facing {track.heading}° {arrow(track.heading)}"
     line = dotted(Text.assemble((action, STRONG), facing), *notes)
     if line.cell_len > ADVICE_WIDTH:  # the map shows the facing too
-        return dotted(Text.assemble((action, STRONG)), *notes)
+        return fitted(Text(), [Text.assemble((action, STRONG)), *notes], ADVICE_WIDTH)
     return line
 
 
@@ -81,9 +83,16 @@ def _remark(plan: MotionPlan, view: View, keys: dict[str, str]) -> Text | None:
         return Text("the field closes here next", WARN)
     if not plan.arrives:
         return Text("blocked" if track.stop is Stop.BLOCKED else "no way there", BAD)
+    if plan.face not in (None, track.heading) and not plan.goal:
+        return Text("too little move to turn farther", WARN)
     if drop and distance(track.at, drop.at) <= drop.radius:
-        wait = (
-            f"lands here in {drop.lands_in}" if drop.lands_in else "is yours if no enemy is on it"
-        )
-        return Text(f"the drop {wait}", PRIZE)
+        return Text(_about_drop(drop, view), PRIZE)
     return None
+
+
+def _about_drop(drop: Drop, view: View) -> str:
+    if drop.lands_in:
+        return f"the drop lands here in {drop.lands_in}"
+    on_foot = (c for c in view.contacts if not (c.age or c.altitude))
+    rival = next((c for c in on_foot if distance(c.at, drop.at) <= drop.radius), None)
+    return f"{rival.id} contests the drop" if rival else "the drop is yours if alone"

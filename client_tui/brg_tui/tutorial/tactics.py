@@ -104,8 +104,8 @@ def sprinting(rules: Rules) -> Lesson:
     dash = Drill(((16, 11), (16, 5)), Tactic.SPRINT, fires=True)
     goals = (
         Goal(
-            "Cross A's fire to the flag. Press {sprint} to sprint: {sprint_gain}. The price: "
-            "{sprint_price}. Point at the flag, and press {commit}.",
+            "Press {sprint} to sprint: {sprint_gain}. The farther you go, the more you dodge. The "
+            "price: {sprint_price}. Point at the flag, and press {commit}.",
             tactic=Tactic.SPRINT,
             move=True,
             under_fire=True,

@@ -14,7 +14,8 @@ from brg_engine.types.units import Item, Mount, Unit
 from brg_engine.types.views import Contact, View
 
 _FRESH = 2  # turns for which a lost contact is still offered to a mortar
-LONG_SHOT = 15  # percent; under it, ammunition is saved unless the player says otherwise
+LONG_SHOT = 15  # percent; under it, a costly shot is saved unless the player says otherwise
+_SLOWED = RANGE // 2
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ class FirePlan:
         ]
         targets = tuple(sorted(offered, key=worth, reverse=True))
         target = targets[0] if targets and not targets[0].age else None
-        lavish = guns(rules, unit) if view.turn == view.resupply_turn else ()
+        loaded = [i for i, gun in guns(rules, unit).items() if rules.weapons[gun.weapon].rounds]
+        lavish = loaded if view.turn == view.resupply_turn else ()
         return cls(rules, unit, targets, target, lavish=frozenset(lavish))
 
     @cached_property
@@ -120,6 +122,21 @@ class FirePlan:
                 preferences.append((index, choices))
         return volley(self.rules, unit, preferences)
 
+    @cached_property
+    def aims(self) -> dict[int, Contact | Point]:
+        """What each mount that fires is aimed at."""
+        contacts = {contact.id: contact for contact in self.targets}
+        return {
+            shot.mount: contacts[shot.target] if isinstance(shot.target, str) else shot.target
+            for shot in self.shots
+        }
+
+    @property
+    def chief(self) -> Contact | Point | None:
+        """What will really be fired on, which may not be the chosen target."""
+        aims = self.aims.values()
+        return self.target if self.target in aims else next(iter(aims), self.target)
+
     @property
     def order(self) -> Order:
         return Order(self.unit.id, shots=self.shots)
@@ -142,9 +159,17 @@ class FirePlan:
 
     def _is_wasted(self, index: int, aim: Contact | Point) -> bool:
         weapon = self.rules.weapons[self.guns[index].weapon]
-        if not weapon.rounds or index in self.lavish or not isinstance(aim, Contact):
+        if index in self.lavish or not isinstance(aim, Contact):
             return False
-        return odds(self.rules, self.unit, weapon, line_to(self.unit, aim)).chance < LONG_SHOT
+        if odds(self.rules, self.unit, weapon, line_to(self.unit, aim)).chance >= LONG_SHOT:
+            return False
+        return bool(weapon.rounds) or self._slows(self.guns[index].weapon, aim)
+
+    def _slows(self, weapon: str, aim: Contact) -> bool:
+        """Whether firing every weapon of this kind would cost a good part of the next move."""
+        shots = tuple(Shot(n, aim.id) for n, gun in self.guns.items() if gun.weapon == weapon)
+        spared, fired = (after_firing(self.rules, self.unit, s).mobility for s in ((), shots))
+        return spared - fired >= _SLOWED
 
 
 def _expected_damage(rules: Rules, unit: Unit, contact: Contact) -> float:

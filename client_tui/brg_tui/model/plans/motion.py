@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from brg_auto.tactics.routes import drive_route, routes_to
-from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance
+from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance, swing
 from brg_engine.rulebook.driving import Track, follow, turn_cost
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.power import energy_after_move
@@ -18,6 +18,7 @@ from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Unit
 
 _ONE_MOVE = 16  # cells of a route, which is more than a move covers
+_AHEAD = 75  # degrees off the nose within which an enemy is well on one of the front facings
 
 
 class Course(NamedTuple):
@@ -205,9 +206,12 @@ class MotionPlan:
         return track
 
     def _final_heading(self, at: Point) -> int | None:
-        if self.face is None and self.enemy is not None:
-            return bearing(at, self.enemy)
-        return self.face
+        if self.face is not None or self.enemy is None:
+            return self.face
+        toward = bearing(at, self.enemy)
+        # Turning to the enemy would undo a fresh facing that the player chose a turn ago.
+        is_covered = self.is_rooted and abs(swing(self.unit.heading, toward)) <= _AHEAD
+        return None if is_covered else toward
 
 
 @lru_cache(maxsize=16)
