@@ -37,6 +37,8 @@ services:
       BRG_NAME:
       BRG_PASSWORD:
       BRG_MAP:
+      BRG_RULES:
+      BRG_AERO_LIMIT:
       BRG_SEATS:
       BRG_TEAMS:
       BRG_CLOCK:

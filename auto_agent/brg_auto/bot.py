@@ -17,6 +17,7 @@ from brg_auto.tuning import AutoTuning
 from brg_engine.errors import InputError
 from brg_engine.geometry import Point, bearing, cell_of, distance
 from brg_engine.rulebook.driving import Track, follow
+from brg_engine.rulebook.field import from_center
 from brg_engine.rulebook.flight import flown, fly
 from brg_engine.rulebook.ground import ground_of
 from brg_engine.rulebook.gunnery import guns
@@ -108,6 +109,10 @@ class Bot:
         """Whether ground units at these places would see each other, stealth aside."""
         ground, a, b = self._ground, whole_place(one), whole_place(other)
         return ground.holds(cell_of(a)) and ground.holds(cell_of(b)) and can_see(ground, a, b)
+
+    def field_distance(self, view: View, place: AnyPlace) -> int:
+        """What the closing field's radius is compared with. It is 0 while there is no field."""
+        return from_center(self._ground, view.field, whole_place(place)) if view.field else 0
 
     def hit_chance(self, unit: Unit, mount: SupportsFloat, target: Contact | AnyPlace) -> int:
         """In percent; 0 if that mount cannot take the shot. A place stands for an enemy there."""

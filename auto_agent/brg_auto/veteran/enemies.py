@@ -7,7 +7,7 @@ from brg_auto.tactics.steering import crossing_angle
 from brg_auto.tactics.targeting import main_weapon
 from brg_auto.tuning import TacticTuning, VeteranTuning
 from brg_auto.veteran.firepower import Firepower
-from brg_auto.veteran.habits import Choice, Habit, Habits
+from brg_auto.veteran.habits import Choice, Habit, Habits, Plight
 from brg_engine.geometry import RANGE, Point, advance, bearing, distance
 from brg_engine.labels import is_friend
 from brg_engine.rulebook.designs import new_unit
@@ -63,8 +63,7 @@ class Enemies:
         self._armor: dict[str, tuple[int, ...]] = {}  # as last seen
         self._absorbed: Counter[str] = Counter()  # by each of ours
         self._habits = Habits()
-        # The enemies that could have a shot this turn, and whether the nearest of ours had moved.
-        self._engaged: dict[str, bool] = {}
+        self._plights: dict[str, Plight] = {}  # this turn's, by contact
         self.tactic_tuning = TacticTuning()
         self.last_fired = 0  # the turn
 
@@ -82,10 +81,10 @@ class Enemies:
                 self._armor[contact.id] = seen.armor
                 if contact.id not in self.models:
                     self.models[contact.id] = new_unit(self._ground.rules, seen.design)
-                if view.phase is Phase.FIRE and contact.id in self._engaged:
+                if view.phase is Phase.FIRE and contact.id in self._plights:
                     habit = Habit(seen.tactic, seen.moved >= RANGE)
                     self._habits.note(
-                        contact.id, self._engaged[contact.id], habit, self.tactic_tuning
+                        contact.id, self._plights[contact.id], habit, self.tactic_tuning
                     )
         for event in view.events:
             if isinstance(event, Fired) and event.target:
@@ -97,7 +96,7 @@ class Enemies:
     def expected(self, view: View) -> list[Enemy]:
         ours = [unit for unit in (*view.units, *view.allies) if not unit.run]
         on_ground = [c for c in view.contacts if not c.altitude and c.age <= _OLDEST]
-        self._engaged = {}
+        self._plights = {}
         return [self._enemy(contact, ours) for contact in on_ground] if ours else []
 
     def _enemy(self, contact: Contact, ours: list[Unit]) -> Enemy:
@@ -131,19 +130,22 @@ class Enemies:
         tactics = tactics_for(self._ground.rules, model)
         if not tactics:
             return {Habit(None, True): 1.0}
-        prey = min(ours, key=lambda unit: distance(unit.at, contact.at))
-        if (
-            distance(prey.at, contact.at)
-            > (self.firepower(model).reach + _CLOSING) * RANGE + model.mobility
-        ):
-            return {Habit(Tactic.SPRINT if Tactic.SPRINT in tactics else None, True): 1.0}
-        provoked = self._engaged[contact.id] = prey.moved >= _LIVELY
-        speed = min(1.0, model.mobility / (self._ground.rules.fire.evasion_ranges * RANGE + 1))
-        standing = Habit(Tactic.BRACE if Tactic.BRACE in tactics else None, False)
-        hunch = {Habit(None, True): 0.1 + speed * speed, standing: 1 - speed}
-        if provoked and Tactic.OVERWATCH in tactics and not self.firepower(model).lobs:
-            hunch[Habit(Tactic.OVERWATCH, True)] = self.tactic_tuning.suspicion
-        return self._habits.chances(contact.id, provoked, hunch, self.tactic_tuning)
+        prey, guns = (
+            min(ours, key=lambda unit: distance(unit.at, contact.at)),
+            self.firepower(model),
+        )
+        if distance(prey.at, contact.at) > (guns.reach + _CLOSING) * RANGE + model.mobility:
+            plight = Plight.OUTRANGED
+            hunch = {Habit(Tactic.SPRINT if Tactic.SPRINT in tactics else None, True): 1.0}
+        else:
+            plight = Plight.PREY_MOVED if prey.moved >= _LIVELY else Plight.PREY_STOOD
+            speed = min(1.0, model.mobility / (self._ground.rules.fire.evasion_ranges * RANGE + 1))
+            standing = Habit(Tactic.BRACE if Tactic.BRACE in tactics else None, False)
+            hunch = {Habit(None, True): 0.1 + speed * speed, standing: 1 - speed}
+            if plight is Plight.PREY_MOVED and Tactic.OVERWATCH in tactics and not guns.lobs:
+                hunch[Habit(Tactic.OVERWATCH, True)] = self.tactic_tuning.suspicion
+        self._plights[contact.id] = plight
+        return self._habits.chances(contact.id, plight, hunch, self.tactic_tuning)
 
     def _next_places(self, at: Point, target: Point, reach: int, wanted: int) -> list[Point]:
         """It closes or backs to its battle range, and once there circles one way or the other."""

@@ -1,5 +1,6 @@
 """What each enemy tends to do with its move, as learned in this match from what the seat sees."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from brg_auto.tuning import TacticTuning
@@ -15,27 +16,33 @@ class Habit(NamedTuple):
     moves: bool  # far enough to draw fire from overwatch
 
 
+class Plight(Enum):
+    """What an enemy had before it when it chose. Its prey is the nearest of ours."""
+
+    OUTRANGED = auto()
+    PREY_STOOD = auto()
+    PREY_MOVED = auto()
+
+
 class Habits:
-    """An enemy answers what it saw last, so turns are filed by whether its prey had just moved."""
-
     def __init__(self) -> None:
-        self._counts: dict[tuple[str, bool], dict[Habit, float]] = {}  # older turns fade
+        self._counts: dict[tuple[str, Plight], dict[Habit, float]] = {}  # older turns fade
 
-    def note(self, contact: str, provoked: bool, habit: Habit, tuning: TacticTuning) -> None:
-        for key in ((contact, provoked), (_ANYONE, provoked)):
+    def note(self, contact: str, plight: Plight, habit: Habit, tuning: TacticTuning) -> None:
+        for key in ((contact, plight), (_ANYONE, plight)):
             counts = {old: n * tuning.memory for old, n in self._counts.get(key, {}).items()}
             self._counts[key] = counts | {habit: counts.get(habit, 0.0) + 1}
 
     def chances(
-        self, contact: str, provoked: bool, hunch: dict[Habit, float], tuning: TacticTuning
+        self, contact: str, plight: Plight, hunch: dict[Habit, float], tuning: TacticTuning
     ) -> dict[Habit, float]:
         """A hunch gives way to what it has been seen to do. The unlikely is left out."""
         weights = {habit: tuning.hunch * weight for habit, weight in hunch.items()}
-        for key, trust in (
-            ((contact, provoked), 1.0),
-            ((contact, not provoked), tuning.unlike),
-            ((_ANYONE, provoked), tuning.hearsay),
-        ):
+        sources = [((contact, plight), 1.0), ((_ANYONE, plight), tuning.hearsay)]
+        if plight is not Plight.OUTRANGED:
+            other = Plight.PREY_STOOD if plight is Plight.PREY_MOVED else Plight.PREY_MOVED
+            sources.append(((contact, other), tuning.unlike))
+        for key, trust in sources:
             for habit, count in self._counts.get(key, {}).items():
                 weights[habit] = weights.get(habit, 0.0) + trust * count
         least = min(tuning.least_likely * sum(weights.values()), max(weights.values()))
