@@ -98,29 +98,29 @@ class Appraiser:
         origin, weight, share = enemy.contact.at, guess.weight, self._shares[index]
         at, place = self._halted(outlook.track, origin, guess.place)
         apart, moved = distance(at, place) / RANGE, distance(self._unit.at, at) / RANGE
+        dodged = guess.moved if place == guess.place else distance(origin, place) / RANGE
         near = apart < enemy.firepower.reach or apart < self._guns.reach
         in_sight = near and can_see(self._ground, at, place)
 
         if theirs.cone and moved >= 1:
-            watching = enemy.firepower.under(guess.tactic, None, self._dust)
+            watching = enemy.firepower.under(guess.tactic, None, self._dust, dodged)
             damage, spot = self._ambush(watching, place, self._unit.at, at)
             nose = bearing(self._unit.at, at) + 180 * _backs_up(outlook.track)
             outlook.ambushed[facing_toward(nose, bearing(spot, place))] += damage * weight * share
         if theirs.fires:
-            damage = enemy.firepower.under(guess.tactic, None, self._dust).at(
+            damage = enemy.firepower.under(guess.tactic, None, self._dust, dodged).at(
                 apart, moved, in_sight
             )
             faith = self._tactic_tuning.dodge_faith
             if damage and ours.dodge:
-                dodging = enemy.firepower.under(guess.tactic, outlook.tactic, self._dust)
+                dodging = enemy.firepower.under(guess.tactic, outlook.tactic, self._dust, dodged)
                 damage -= faith * (damage - dodging.at(apart, moved, in_sight))
             if damage:
                 shield = 0.0 if enemy.firepower.lobs else faith * ours.shield / 100
                 outlook.threats.append((bearing(at, place), damage * weight * share, shield))
 
-        dodged = guess.moved if place == guess.place else distance(origin, place) / RANGE
         if ours.cone and dodged >= 1 and not enemy.contact.age > 1:
-            watching = self._guns.under(outlook.tactic, None, enemy.dust)
+            watching = self._guns.under(outlook.tactic, None, enemy.dust, moved)
             damage, spot = self._ambush(watching, at, origin, place)
             if damage:
                 plate = enemy.armor[facing_toward(bearing(origin, place), bearing(spot, at))]
@@ -128,7 +128,7 @@ class Appraiser:
                 outlook.chances.append((bearing(at, spot), damage * gain, 0.0, index))
         if ours.fires and not enemy.contact.age:
             guns = self._guns.under(
-                outlook.tactic, guess.tactic if theirs.dodge else None, enemy.dust
+                outlook.tactic, guess.tactic if theirs.dodge else None, enemy.dust, moved
             )
             if damage := guns.at(apart, dodged, in_sight):
                 gain = weight * self._appetite(enemy, place, at, damage, theirs.shield)

@@ -10,7 +10,7 @@ from brg_engine.types.units import Unit
 
 _FARTHEST = 65  # ranges; no weapon reaches this
 
-_Variant = tuple[Tactic | None, Tactic | None, int]
+_Variant = tuple[Tactic | None, Tactic | None, int, int]
 
 
 class Firepower:
@@ -24,10 +24,12 @@ class Firepower:
         own: Tactic | None = None,
         targets: Tactic | None = None,
         dust: int = 0,
+        driven: int = 0,
     ) -> None:
-        unit = replace(unit, control=unit.design.control, tactic=own)
+        unit = replace(unit, control=unit.design.control, tactic=own, moved=driven * RANGE)
         self._made_of = rules, unit, weapons
-        self._variants: dict[_Variant, Firepower] = {(None, None, 0): self}
+        self._variants: dict[_Variant, Firepower] = {(None, None, 0, 0): self}
+        self._shakes = any(rules.weapons[name].shake for name in weapons)
         watches = own is not None and rules.tactics[own].cone > 0
         self._most_moved = most = rules.fire.evasion_ranges
         self._direct = [[0.0] * (most + 2) for _ in range(_FARTHEST + 1)]
@@ -48,13 +50,15 @@ class Firepower:
                     (self._lobbed if lobs else self._direct)[apart][moved] += damage / 100
         self.peak = max(self.at(apart, 1.5, True) for apart in range(_FARTHEST))
 
-    def under(self, own: Tactic | None, targets: Tactic | None, dust: int) -> "Firepower":
-        """The same with these tactics, and that dust on the target. Shields are left out."""
-        found = self._variants.get((own, targets, dust))
+    def under(
+        self, own: Tactic | None, targets: Tactic | None, dust: int, driven: float
+    ) -> "Firepower":
+        """The same after driving that far, with these tactics and dust. Shields are left out."""
+        key = (own, targets, dust, min(round(driven), self._most_moved) if self._shakes else 0)
+        found = self._variants.get(key)
         if found is None:
             rules, unit, weapons = self._made_of
-            found = Firepower(rules, unit, weapons, own, targets, dust)
-            self._variants[own, targets, dust] = found
+            found = self._variants[key] = Firepower(rules, unit, weapons, *key)
         return found
 
     def at(self, apart: float, moved: float, in_sight: bool) -> float:

@@ -81,10 +81,13 @@ def odds(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> Odds:
     dust = fire.dust * line.dust if line.apart > fire.dust_range * RANGE else 0
     aim = 0 if unit.tactic is None else rules.tactics[unit.tactic].aim
     dodge = 0 if line.tactic is None else dodge_of(rules, line.tactic, line.moved)
-    chance = weapon.accuracy + aim - falloff - evaded - control - blind - dust - dodge
+    shake = 0
+    if weapon.shake:
+        shake = weapon.shake * min(evasion(rules, unit), fire.evasion_ranges * RANGE) // RANGE
+    chance = weapon.accuracy + aim - falloff - evaded - control - blind - dust - dodge - shake
     chance = fire.most_chance if chance > fire.most_chance else chance
     chance = fire.least_chance if chance < fire.least_chance else chance
-    return Odds(chance, weapon.accuracy, falloff, evaded, control, blind, dust, aim, dodge)
+    return Odds(chance, weapon.accuracy, falloff, evaded, control, blind, dust, aim, dodge, shake)
 
 
 def dodge_of(rules: Rules, tactic: Tactic, moved: int) -> int:

@@ -47,6 +47,7 @@ def stances(ground: Ground, enemy: Unit) -> list[Unit]:
     rules = ground.rules
     if enemy.run:
         return [flown(rules, enemy, fly(ground, enemy, Fly(enemy.moved, turn))) for turn in _BANKS]
+    enemy = replace(enemy, moved=0)
     found = [enemy]
     for tactic in tactics_for(rules, enemy):
         if rules.tactics[tactic].fires and rules.tactics[tactic].aim:
@@ -55,7 +56,8 @@ def stances(ground: Ground, enemy: Unit) -> list[Unit]:
         track = Track(ground, enemy)
         track.turn((enemy.heading + turn) % 360)
         if track.drive(2 * enemy.mobility):
-            found.append(replace(enemy, at=track.at, heading=track.heading))
+            moved = distance(enemy.at, track.at)
+            found.append(replace(enemy, at=track.at, heading=track.heading, moved=moved))
     return found
 
 

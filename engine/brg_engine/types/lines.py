@@ -34,3 +34,4 @@ class Odds(Struct, frozen=True, gc=False):
     dust: int
     aim: int = 0  # from the attacker's tactic
     dodge: int = 0  # from the target's
+    shake: int = 0  # from the attacker's own move

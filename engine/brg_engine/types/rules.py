@@ -40,6 +40,7 @@ class Weapon(Struct, frozen=True, kw_only=True):
     bays: Count  # the room that it takes
     mass: Thousandths
     cost: Thousandths
+    shake: Percent = 0  # off the chance, for each range that the attacker itself moved
 
     @property
     def is_missile(self) -> bool:
