@@ -31,7 +31,7 @@ DEFAULT_BUDGET = 1000
 STOCK = "stock:"
 STANDARD = "standard"  # the ruleset of scripts and servers
 BLITZ = f"{STOCK}blitz"  # and of `brg play` and the menu
-MIXED_SQUAD = ("lancer", "archer", "raider", "gunner", "beamer")
+MIXED_SQUAD = ("lancer", "archer", "gunner", "raider", "beamer")
 USUAL_SQUAD = 3  # units
 
 _FOLDER = Path(__file__).parent / "stock"

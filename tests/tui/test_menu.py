@@ -24,7 +24,7 @@ async def test_choices_are_remembered_and_a_bad_name_is_refused():
     async with menu() as player:
         await player.choose("Squad", "enter")
         await player.choose("  Unit 1", "right", "q")
-        await player.sees("Mortar, Archer, Raider")
+        await player.sees("Mortar, Archer, Gunner")
         await player.choose("Name", "enter", *"x" * 25, "enter")
         await player.sees("at most 24 columns")
         await player.press("ctrl+u", *"x[/]", "enter")

@@ -42,7 +42,7 @@ class _Gun:
         self._lobs = any(weapon.delivery is Delivery.INDIRECT for weapon in weapons)
         self._range = max((weapon.max_range for weapon in weapons), default=0) * RANGE
         self._reach = self._range + max(distance(self.at, way.at) for way in stances)
-        self._volleys: dict[tuple[object, int, int, bool], int] = {}
+        self._volleys: dict[tuple[object, int, int, int, bool], int] = {}
 
     @property
     def most(self) -> int:
@@ -63,7 +63,7 @@ class _Gun:
         return blind
 
     def _volley(self, way: Unit, apart: int, moved: int, seen: bool) -> int:
-        if (key := (way.tactic, apart, moved, seen)) not in self._volleys:
+        if (key := (way.tactic, way.moved // RANGE, apart, moved, seen)) not in self._volleys:
             unit = self._unit
             line = Line(
                 way.at, way.at, apart, 0, Facing.FRONT, moved, False, seen, unit.dust, unit.tactic

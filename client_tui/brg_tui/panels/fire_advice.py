@@ -132,7 +132,7 @@ def _odds(plan: FirePlan, name: str, aim: Contact | Point, width: int) -> Text:
     line.append(f"{'' if seen else 'up to '}{terms.chance}%", f"bold {chance_color(terms.chance)}")
     line.append(f" for {damage}").append(f", not {weapon.damage}" * (damage < weapon.damage), WARN)
     costs = {"range": terms.falloff, "evasion": terms.evasion, "control": terms.control}
-    costs |= {"blind": terms.blind, "dust": terms.dust, "dodge": terms.dodge}
+    costs |= {"blind": terms.blind, "dust": terms.dust, "dodge": terms.dodge, "shake": terms.shake}
     if weapon.is_missile and seen and POINT_DEFENSE in seen.design.systems:
         line.append(f", {plan.rules.fire.point_defense}% shot down", WARN)
     losses = [f"-{cost} {label}" for label, cost in costs.items() if cost]
