@@ -7,7 +7,6 @@ and both sides are dealt the same roster unless the table says otherwise.
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import product
 from statistics import mean, median, quantiles
@@ -21,7 +20,7 @@ from brg_auto.veteran.bot import Veteran
 from brg_auto.veteran.habits import Choice
 from brg_engine.geometry import bearing
 from brg_engine.seeds import derive, game_seed
-from brg_engine.types.orders import Order, Turn
+from brg_engine.types.orders import Order, Orders, Turn
 from brg_engine.types.rules import Tactic
 from brg_engine.types.scenario import Scenario
 from brg_engine.types.units import Design, Unit
@@ -68,18 +67,27 @@ class Stubborn(Veteran):
         return [self._tactic] if self._expected else super()._choices(unit)
 
 
+class Counted:
+    """Any bot, with a count of the tactics that it chooses."""
+
+    def __init__(self, make: BotMaker, choices: Counter[Choice], briefing: Briefing) -> None:
+        self._bot = make(briefing)
+        self._choices = choices
+
+    def decide(self, view: View) -> Orders:
+        orders = self._bot.decide(view)
+        if view.phase is Phase.MOTION:
+            self._choices.update(order.tactic for order in orders.units)
+        return orders
+
+
 def _game(
-    series: Series, number: int, bots: tuple[BotMaker, BotMaker]
+    series: Series, number: int, first: BotMaker, second: BotMaker
 ) -> tuple[Game, Counter[Choice]]:
-    """Also counts the first bot's choices."""
-    seat, seed = number % 2, game_seed(series.seed, number)
-    played = play(setup_of(series, number), seed, bots[::-1] if seat else bots, record=True)
-    assert played.replay
-    moves = [
-        frame.orders.get(seat) for frame in played.replay.frames if frame.phase is Phase.MOTION
-    ]
-    choices = Counter(order.tactic for orders in moves if orders for order in orders.units)
-    return Game(number, seat + 1, replace(played, replay=None), 0), choices
+    choices: Counter[Choice] = Counter()
+    seat, bots = number % 2, [partial(Counted, first, choices), second]
+    setup, seed = setup_of(series, number), game_seed(series.seed, number)
+    return Game(number, seat + 1, play(setup, seed, bots[::-1] if seat else bots), 0), choices
 
 
 def contest(
@@ -92,7 +100,7 @@ def contest(
     sides = two_sides(("first", "second"), units, designs)
     seed = derive(SEED, *(design.name for side in designs for design in side))
     series = Series(Scenario(RULES, None, sides, pool=tuple(DESIGNS.values())), seed, games)
-    results = on_all_cores(_game, [(series, n, (first, second)) for n in range(games)])
+    results = on_all_cores(_game, [(series, n, first, second) for n in range(games)])
     return [game for game, _ in results], sum((choices for _, choices in results), Counter())
 
 

@@ -46,9 +46,8 @@ def prospect(plan: MotionPlan, contacts: list[Contact], enemies: Enemies) -> Tex
     text.append(f", -{terms.dust} dust" if terms.dust else "", WARN)
     text.append(f", -{terms.shake} shake" if terms.shake else "", WARN)
     if (seen := contact.sighting) and not seen.design.drone and line.facing is not None:
-        text.append(
-            f" on {'' if terms.dust or terms.shake else 'its '}{line.facing.label} ({seen.armor[line.facing]})"
-        )
+        its = "" if terms.dust or terms.shake else "its "
+        text.append(f" on {its}{line.facing.label} ({seen.armor[line.facing]})")
     return text
 
 
