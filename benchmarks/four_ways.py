@@ -45,4 +45,5 @@ def main(games: int, bots: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 400, sys.argv[2:] or ["easy", "normal", "hard"])
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 400
+    main(count, sys.argv[2:] or ["auto:facing", "normal", "hard"])

@@ -7,12 +7,13 @@ from collections.abc import Collection
 
 from brg_engine.types.rules import Rules, Tactic
 
-_DROPS, _DRIVEN_FIELD = "drops", "driven_field"
+_DROPS, _DRIVEN_FIELD, _SHAKE = "drops", "driven_field", "shake"
 
-KNOWN = (*(tactic.value for tactic in Tactic), _DROPS, _DRIVEN_FIELD)
+KNOWN = (*(tactic.value for tactic in Tactic), _DROPS, _DRIVEN_FIELD, _SHAKE)
 
 
 def can_play(knows: Collection[str], rules: Rules) -> bool:
     needs = [tactic.value for tactic in rules.tactics]
     needs += [_DROPS] * (rules.drops is not None) + [_DRIVEN_FIELD] * rules.mechanics.driven_field
+    needs += [_SHAKE] * any(weapon.shake for weapon in rules.weapons.values())
     return all(need in knows for need in needs)

@@ -95,6 +95,16 @@ def test_a_dodge_is_earned_by_moving(ranges, dodge):
     assert chance(match, 0).dodge == dodge
 
 
+@pytest.mark.parametrize(("ranges", "shake"), [(0, 0), (2, 14)])
+def test_a_weapon_with_shake_is_less_sure_after_its_own_move(ranges, shake):
+    match = battle(WATCHER, unit(2, "lancer", (18, 10)), rules=ODDS)
+    match.resolve(order(match, 0, forward(ranges)))
+    me, weapon = own(match, 0), ODDS.weapons["autocannon"]
+    line = line_to(me, match.view(0).contacts[0])
+    shaky = odds(ODDS, me, replace(weapon, shake=7), line)
+    assert (shaky.shake, shaky.chance) == (shake, odds(ODDS, me, weapon, line).chance - shake)
+
+
 def watched(enemy, *legs, tactic=None, watcher=WATCHER, others=(), **setting):
     match = battle(watcher, enemy, *others, rules=SURE, **setting)
     match.resolve(order(match, 0, tactic=OVERWATCH) | order(match, 1, *legs, tactic=tactic))
