@@ -17,8 +17,6 @@ from brg_lab.series import Game, Series, play_series, two_sides
 from brg_lab.summary import summarize
 from brg_maps.catalog import load_map
 
-KIRBYS = [stage for stage in Stage if stage <= Stage.ANTIAIR]
-
 
 def fates(games: list[Game], *, later: bool) -> list[Fate]:
     return [
@@ -50,7 +48,7 @@ def rung(earlier: Stage, later: Stage, count: int) -> list[object]:
 
 if __name__ == "__main__":
     games = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    rows = [rung(earlier, later, games) for earlier, later in pairwise(KIRBYS)]
+    rows = [rung(earlier, later, games) for earlier, later in pairwise(Stage)]
     table(
         ["Stage", "Score", "Units that survive", "Damage to kill one", "Kills for each loss"], rows
     )

@@ -47,7 +47,6 @@ class Stage(IntEnum):
     TEAM = auto()  # prefer the team target
     JUMPS = auto()  # attack with a jump pack that is about to be replaced
     ANTIAIR = auto()  # put Aeros first, if the weapon can reach them
-    TACTICS = auto()  # sprint, watch or brace, where the rules have those
 
 
 FINISHED = max(Stage)
@@ -64,8 +63,8 @@ def _ladder() -> "dict[Stage, _Behaviors]":
     team = replace(comms, target=_move_on_team_target, aim=_fire_on_team_target)
     jumps = replace(team, may_jump=_has_spare_pack)
     antiair = replace(jumps, target=_move_on_aeros, aim=_fire_on_aeros, loads=_load_missiles)
-    tactical = replace(antiair, tactic=_simple_tactic)
-    rungs = original, facing, flee, ranged, circling, comms, team, jumps, antiair, tactical
+    finished = replace(antiair, tactic=_simple_tactic)  # which matters only if the rules have any
+    rungs = original, facing, flee, ranged, circling, comms, team, jumps, finished
     return dict(zip(Stage, rungs, strict=True))
 
 

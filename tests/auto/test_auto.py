@@ -171,7 +171,7 @@ def test_every_stage_gives_only_legal_orders_each_with_a_reason_to_move(stage):
 
 def test_bots_are_found_by_name_in_any_case():
     briefing = Match(setup_for(0), 0).briefing(0)
-    stages = {"AUTO": Stage.TACTICS, "Auto:Range": Stage.RANGE, "easy": Stage.CIRCLES}
+    stages = {"AUTO": Stage.ANTIAIR, "Auto:Range": Stage.RANGE, "easy": Stage.CIRCLES}
     for name, stage in stages.items():
         found = find_bot(name)(briefing)._by_stage
         assert [s for s in Stage if Auto(briefing, s)._by_stage == found] == [stage]

@@ -60,7 +60,7 @@ def test_every_mode_is_played_to_its_end_with_legal_orders_and_tactics(mode):
 )
 def test_auto_has_a_simple_use_for_each_tactic(name, enemy, tactic):
     match = battle(unit(1, name, (5, 10)), enemy, rules=ODDS)
-    earlier, finished = Auto(match.briefing(0), Stage.ANTIAIR), Auto(match.briefing(0))
+    earlier, finished = Auto(match.briefing(0), Stage.JUMPS), Auto(match.briefing(0))
     chosen = [bot.decide(match.view(0)).units[0].tactic for bot in (earlier, finished)]
     assert chosen == [None, tactic]
 

@@ -10,10 +10,12 @@ from brg_protocol.storage import write_atomically
 
 STANDARD = load_rules()
 TACTICAL = replace(STANDARD, name="Sharp", tactics={Tactic.BRACE: TacticRules(mobility=0)})
+_SHAKY = replace(STANDARD.weapons["mortar"], shake=5)
 NOVEL = [
     TACTICAL,
     replace(STANDARD, name="Sharp", drops=Drops(5, 5, 3, 3, 50)),
     replace(STANDARD, name="Sharp", mechanics=replace(STANDARD.mechanics, driven_field=True)),
+    replace(STANDARD, name="Sharp", weapons=STANDARD.weapons | {"mortar": _SHAKY}),
 ]
 
 # Each heavy laser costs 20 more, which takes a design with two of them over the budget.
