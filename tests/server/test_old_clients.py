@@ -17,7 +17,7 @@ def is_told_to_upgrade(seat):
     return seat.heard(Refused)[0] == refusal and seat.roster is None
 
 
-@pytest.mark.parametrize("rules", NOVEL, ids=["tactics", "drops", "driven field"])
+@pytest.mark.parametrize("rules", NOVEL, ids=["tactics", "drops", "driven field", "shake"])
 def test_asking_for_any_seat_it_gets_a_standard_table(rules):
     bus = Bus(rules=rules)
     new, one, other = bus.join("New"), bus.join("One", old=True), bus.join("Other", old=True)
