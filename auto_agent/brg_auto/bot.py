@@ -24,7 +24,7 @@ from brg_engine.rulebook.gunnery import guns
 from brg_engine.rulebook.power import energy_after_move
 from brg_engine.rulebook.sight import can_see
 from brg_engine.rulebook.sites import behind_gates
-from brg_engine.rulebook.tactics import tactics_for, with_tactic
+from brg_engine.rulebook.tactics import why_not_tactic, with_tactic
 from brg_engine.types.orders import Fly, Leg, Order, Orders, Shot
 from brg_engine.types.rules import Delivery, Tactic
 from brg_engine.types.units import Unit
@@ -71,11 +71,11 @@ class Bot:
 
     def using(self, unit: Unit, tactic: str | None) -> Unit:
         """The unit as it would begin its move with this tactic, to pass to the other helpers."""
-        open_to_it = tactics_for(self.rules, unit)
-        if tactic is not None and tactic not in open_to_it:
-            names = ", ".join(open_to_it) or "none"
-            raise InputError(f"unit {unit.id} cannot choose {tactic}; its tactics are: {names}")
-        return with_tactic(self.rules, unit, None if tactic is None else Tactic(tactic))
+        if tactic is None:
+            return unit
+        if problem := why_not_tactic(self.rules, unit, tactic):
+            raise InputError(problem)
+        return with_tactic(self.rules, unit, Tactic(tactic))
 
     def legs_to(self, unit: Unit, place: AnyPlace, face: AnyPlace | None = None) -> tuple[Leg, ...]:
         """This turn's part of the shortest way there. A tank saves enough to end facing `face`."""

@@ -84,7 +84,6 @@ class TacticTuning(Struct, frozen=True):
     hearsay: Weight = 0.15  # and of one that any enemy made
     least_likely: Weight = 0.1  # the chance below which an enemy's choice is not planned for
     watch_faith: Weight = 0.7  # the share of overwatch's expected damage that it counts on
-    dodge_faith: Weight = 1  # the same for the damage that a dodge or a shield would spare it
     sprint_cost: Weight = 0.25  # what a tactic that holds its fire must gain
     supplies: Weight = 8  # the worth of a drop, for each unit that needs all of its repair
 

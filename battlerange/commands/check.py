@@ -21,7 +21,8 @@ from brg_maps.catalog import DEFAULT_BUDGET, STOCK, load_rules
 from brg_maps.design_file import design_as_table, parse_blueprint, parse_design
 from brg_maps.document import FORMAT, Document, read_document
 from brg_maps.map_file import MapFile, map_as_table, parse_map
-from brg_maps.outfitting import Quote, quote, stock_rulesets
+from brg_maps.misfits import Quote, quote
+from brg_maps.outfitting import stock_rulesets
 from brg_maps.ruleset_file import parse_rules
 from brg_maps.schema import likeliest
 from brg_protocol.replay import is_replay, read_replay

@@ -1,9 +1,9 @@
-"""Says why a design cannot be fielded under a ruleset, and whether the standard one takes it."""
+"""What a design costs under a ruleset, and why it cannot be fielded if it cannot."""
 
 from typing import NamedTuple
 
 from brg_engine.errors import InputError
-from brg_engine.rulebook.designs import decimal, price
+from brg_engine.rulebook.designs import aeros_in_words, decimal, price
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint
@@ -17,22 +17,38 @@ class Misfit(NamedTuple):
     fits_standard: bool = False
 
 
+class Quote(NamedTuple):
+    """How a blueprint stands under one ruleset and budget."""
+
+    rules: str  # its name
+    cost: int | None  # None if it cannot be built at any price
+    problem: str = ""  # why it cannot be fielded
+
+
+def quote(blueprint: Blueprint, rules: Rules, budget: int) -> Quote:
+    try:
+        cost = price(blueprint, rules).cost
+    except InputError as error:
+        return Quote(rules.name, None, str(error).partition(";")[0])
+    over = cost - budget * THOUSANDTHS
+    return Quote(rules.name, cost, f"{decimal(over)} over the budget of {budget}" * (over > 0))
+
+
 def find_misfit(blueprint: Blueprint, rules: Rules, budget: int, standard: Rules) -> Misfit | None:
-    name, most = blueprint.name, budget * THOUSANDTHS
-    cost = _cost(blueprint, rules)
-    if isinstance(cost, int) and cost <= most:
+    name, here = blueprint.name, quote(blueprint, rules, budget)
+    if not here.problem:
         return None
     under = "" if rules == standard else f" under {_called(rules, standard)}"
-    if isinstance(cost, int):
+    if here.cost is not None:
         flaw = OVER_BUDGET
-        problem = f"{name} costs {decimal(cost)}{under}, over the budget of {budget}"
+        problem = f"{name} costs {decimal(here.cost)}{under}, over the budget of {budget}"
     else:
-        flaw, problem = NOT_ALLOWED, f"{name} is not allowed{under} ({cost})"
-    usual = _cost(blueprint, standard)
-    if not under or isinstance(usual, str):
+        flaw, problem = NOT_ALLOWED, f"{name} is not allowed{under} ({here.problem})"
+    usual = quote(blueprint, standard, budget)
+    if not under or usual.cost is None:
         return Misfit(flaw, problem)
-    problem += f", and {'costs ' * (flaw == NOT_ALLOWED)}{decimal(usual)} under the standard rules"
-    return Misfit(flaw, problem, usual <= most)
+    costs = "costs " * (flaw == NOT_ALLOWED) + decimal(usual.cost)
+    return Misfit(flaw, f"{problem}, and {costs} under the standard rules", not usual.problem)
 
 
 def aero_misfit(aeros: int, limit: int | None) -> Misfit | None:
@@ -41,18 +57,6 @@ def aero_misfit(aeros: int, limit: int | None) -> Misfit | None:
         return None
     problem = f"a team may have {aeros_in_words(limit)} here, and yours would have {aeros}"
     return Misfit(TOO_MANY_AEROS, problem)
-
-
-def aeros_in_words(count: int) -> str:
-    return f"{count or 'no'} Aero{'s' * (count != 1)}"
-
-
-def _cost(blueprint: Blueprint, rules: Rules) -> int | str:
-    """Or else the reason why it has none."""
-    try:
-        return price(blueprint, rules).cost
-    except InputError as error:
-        return str(error).partition(";")[0]
 
 
 def _called(rules: Rules, standard: Rules) -> str:

@@ -1,14 +1,12 @@
-"""Fits a design to a budget: what it costs under each ruleset, and the armor that it can afford."""
+"""Fits a design to a budget: the rulesets that it must suit, and the armor that it can afford."""
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 
 from msgspec.structs import astuple, replace
 
-from brg_engine.errors import InputError
-from brg_engine.rulebook.designs import decimal, price
+from brg_engine.rulebook.designs import price
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint, Plating
@@ -17,24 +15,6 @@ from brg_maps.catalog import STOCK, load_rules
 USUAL_SHARES = (3, 3, 2, 2, 2, 3)  # clockwise from the front
 
 _MOST = 10_000
-
-
-@dataclass(frozen=True)
-class Quote:
-    """How a blueprint stands under one ruleset and budget."""
-
-    rules: str  # its name
-    cost: int | None  # None if it cannot be built at any price
-    problem: str = ""  # why it cannot be fielded
-
-
-def quote(blueprint: Blueprint, rules: Rules, budget: int) -> Quote:
-    try:
-        cost = price(blueprint, rules).cost
-    except InputError as error:
-        return Quote(rules.name, None, str(error).partition(";")[0])
-    over = cost - budget * THOUSANDTHS
-    return Quote(rules.name, cost, f"{decimal(over)} over the budget of {budget}" * (over > 0))
 
 
 @cache

@@ -36,7 +36,7 @@ from tests.support.scenario import (
 
 BRACE, SPRINT, OVERWATCH = Tactic
 NUMBERS = {
-    BRACE: TacticRules(mobility=0, aim=12, shield=50),
+    BRACE: TacticRules(mobility=0, aim=12, shield=50, side_shield=20),
     SPRINT: TacticRules(mobility=150, dodge=24, fires=False),
     OVERWATCH: TacticRules(mobility=50, aim=7, cone=30, fires=False),
 }
@@ -67,15 +67,29 @@ def test_a_braced_tank_turns_but_stands_and_aims_better_until_the_turn_ends():
 
 @pytest.mark.parametrize(
     ("attacker", "cell", "share"),
-    [("lancer", (10, 10), 0.5), ("lancer", (1, 10), 1), ("mortar", (15, 10), 1)],
-    ids=["front", "rear", "mortar"],
+    [
+        pytest.param("lancer", (10, 10), 0.5, id="front"),
+        pytest.param("lancer", (8, 14), 0.8, id="side"),
+        pytest.param("lancer", (1, 10), 1, id="rear"),
+        pytest.param("mortar", (15, 10), 1, id="mortar"),
+    ],
 )
 def test_bracing_stops_only_direct_fire_on_the_front(attacker, cell, share):
     match = battle(WATCHER, unit(2, attacker, cell, 270 if cell[0] > 5 else 90), rules=SURE)
     match.resolve(order(match, 0, tactic=BRACE))
     match.resolve(fire(match, 1))
     (hit,) = events(match, 0, Fired)
-    assert hit.damage == SURE.weapons[hit.weapon].damage * share
+    assert hit.damage == round(SURE.weapons[hit.weapon].damage * share)
+
+
+def test_a_tactic_with_power_hits_harder_and_a_shield_stops_its_share_of_that():
+    rules = replace(SURE, tactics={BRACE: TacticRules(power=100, shield=50)})
+    for theirs, share in ((None, 2), (BRACE, 1)):
+        match = battle(WATCHER, unit(2, "lancer", (10, 10), 270), rules=rules)
+        match.resolve(order(match, 0, tactic=BRACE) | order(match, 1, tactic=theirs))
+        match.resolve(fire(match, 0))
+        hit = events(match, 0, Fired)[0]
+        assert hit.damage == SURE.weapons[hit.weapon].damage * share
 
 
 def test_a_sprint_goes_farther_and_cannot_fire():

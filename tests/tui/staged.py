@@ -15,7 +15,7 @@ from tests.support.scenario import RULES
 TACTICAL = replace(
     RULES,
     tactics={
-        Tactic.BRACE: TacticRules(mobility=0, aim=12, shield=50),
+        Tactic.BRACE: TacticRules(mobility=0, aim=12, shield=50, side_shield=50),
         Tactic.SPRINT: TacticRules(mobility=150, dodge=25, fires=False),
         Tactic.OVERWATCH: TacticRules(mobility=50, aim=7, cone=20, fires=False),
     },

@@ -77,7 +77,7 @@ def hit_chance(rules: Rules, unit: Unit, mount: Mount, line: Line) -> int:
 def expected_damage(rules: Rules, unit: Unit, line: Line) -> float:
     """Of everything that can fire along the line."""
     return sum(
-        damage_of(rules, rules.weapons[mount.weapon], line)
+        damage_of(rules, unit, rules.weapons[mount.weapon], line)
         * hit_chance(rules, unit, mount, line)
         / 100
         for mount in guns(rules, unit).values()

@@ -10,7 +10,7 @@ from brg_auto.veteran.habits import Choice
 from brg_engine.geometry import RANGE, Point, bearing, between, distance, squared, swing
 from brg_engine.rulebook.driving import Track, turn_cost
 from brg_engine.rulebook.ground import Ground
-from brg_engine.rulebook.gunnery import facing_toward
+from brg_engine.rulebook.gunnery import facing_toward, shields
 from brg_engine.rulebook.sight import can_see
 from brg_engine.types.orders import Reverse
 from brg_engine.types.rules import TacticRules
@@ -21,7 +21,7 @@ _MOMENTS: Final = 8
 _ARC_MARGIN: Final = 12  # degrees kept in hand, since the enemy's place is a guess
 _PLAIN: Final = TacticRules()
 
-_Threat = tuple[int, float, float]  # bearing, damage, the share that a front facing would stop
+_Threat = tuple[int, float, bool]  # bearing, damage, whether it comes down from above
 _Chance = tuple[int, float, float, int]  # bearing, worth, worth outside the arc, which enemy
 
 
@@ -68,6 +68,21 @@ class Verdict:
     danger: float
 
 
+@dataclass
+class _Meeting:
+    """The unit and one enemy after their moves, were the enemy to do as guessed."""
+
+    index: int  # of the enemy
+    guess: Guess
+    at: Point
+    place: Point  # the enemy's
+    apart: float  # ranges
+    moved: float
+    dodged: float  # how far the enemy moved
+    near: bool  # within the reach of either
+    in_sight: bool
+
+
 class Appraiser:
     def __init__(self, situation: Situation) -> None:
         ground, unit, tuning = situation.ground, situation.unit, situation.tuning
@@ -89,55 +104,61 @@ class Appraiser:
         outlook = Outlook(track, tactic, self._numbers(tactic), [], [0.0] * 6, [], 0.0)
         for index, enemy in enumerate(self._enemies):
             for guess in enemy.guesses:
-                self._weigh(outlook, index, guess)
+                met = self._meeting(track, index, guess)
+                self._add_threats(outlook, met)
+                self._add_chances(outlook, met)
         return outlook
 
-    def _weigh(self, outlook: Outlook, index: int, guess: Guess) -> None:
-        """Adds what each could do to the other, were the enemy to do as guessed."""
-        enemy, ours, theirs = self._enemies[index], outlook.numbers, self._numbers(guess.tactic)
-        origin, weight, share = enemy.contact.at, guess.weight, self._shares[index]
-        at, place = self._halted(outlook.track, origin, guess.place)
+    def _meeting(self, track: Track, index: int, guess: Guess) -> _Meeting:
+        enemy = self._enemies[index]
+        origin = enemy.contact.at
+        at, place = self._halted(track, origin, guess.place)
         apart, moved = distance(at, place) / RANGE, distance(self._unit.at, at) / RANGE
         dodged = guess.moved if place == guess.place else distance(origin, place) / RANGE
         near = apart < enemy.firepower.reach or apart < self._guns.reach
         in_sight = near and can_see(self._ground, at, place)
+        return _Meeting(index, guess, at, place, apart, moved, dodged, near, in_sight)
 
-        if theirs.cone and moved >= 1:
-            watching = enemy.firepower.under(guess.tactic, None, self._dust, dodged)
-            damage, spot = self._ambush(watching, place, self._unit.at, at)
-            nose = bearing(self._unit.at, at) + 180 * _backs_up(outlook.track)
-            outlook.ambushed[facing_toward(nose, bearing(spot, place))] += damage * weight * share
+    def _add_threats(self, outlook: Outlook, met: _Meeting) -> None:
+        """What the enemy could do to the unit, on its way, after it, and next turn."""
+        enemy, share = self._enemies[met.index], self._shares[met.index]
+        tactic, weight = met.guess.tactic, met.guess.weight
+        theirs = self._numbers(tactic)
+        if theirs.cone and met.moved >= 1:
+            watching = enemy.firepower.under(tactic, None, self._dust, met.dodged)
+            damage, spot = self._ambush(watching, met.place, self._unit.at, met.at)
+            nose = bearing(self._unit.at, met.at) + 180 * _backs_up(outlook.track)
+            struck = facing_toward(nose, bearing(spot, met.place))
+            outlook.ambushed[struck] += damage * weight * share
         if theirs.fires:
-            damage = enemy.firepower.under(guess.tactic, None, self._dust, dodged).at(
-                apart, moved, in_sight
-            )
-            faith = self._tactic_tuning.dodge_faith
-            if damage and ours.dodge:
-                dodging = enemy.firepower.under(guess.tactic, outlook.tactic, self._dust, dodged)
-                damage -= faith * (damage - dodging.at(apart, moved, in_sight))
-            if damage:
-                shield = 0.0 if enemy.firepower.lobs else faith * ours.shield / 100
-                outlook.threats.append((bearing(at, place), damage * weight * share, shield))
+            dodging = outlook.tactic if outlook.numbers.dodge else None
+            guns = enemy.firepower.under(tactic, dodging, self._dust, met.dodged)
+            if damage := guns.at(met.apart, met.moved, met.in_sight):
+                toward = bearing(met.at, met.place)
+                outlook.threats.append((toward, damage * weight * share, guns.lobs))
+        nearer = max(met.apart - enemy.mobility, min(met.apart, 6.0))
+        exposure = weight * share * (1.0 if met.in_sight or not met.near else 0.5)
+        outlook.later += enemy.firepower.at(nearer, 2.0, True) * exposure
 
-        if ours.cone and dodged >= 1 and not enemy.contact.age > 1:
-            watching = self._guns.under(outlook.tactic, None, enemy.dust, moved)
+    def _add_chances(self, outlook: Outlook, met: _Meeting) -> None:
+        """What the unit could do to the enemy, from overwatch or in the fire phase."""
+        enemy, ours, weight = self._enemies[met.index], outlook.numbers, met.guess.weight
+        origin, at, place = enemy.contact.at, met.at, met.place
+        if ours.cone and met.dodged >= 1 and enemy.contact.age <= 1:
+            watching = self._guns.under(outlook.tactic, None, enemy.dust, met.moved)
             damage, spot = self._ambush(watching, at, origin, place)
             if damage:
                 plate = enemy.armor[facing_toward(bearing(origin, place), bearing(spot, at))]
                 gain = weight * self._greed(damage, plate) * self._tactic_tuning.watch_faith
-                outlook.chances.append((bearing(at, spot), damage * gain, 0.0, index))
+                outlook.chances.append((bearing(at, spot), damage * gain, 0.0, met.index))
         if ours.fires and not enemy.contact.age:
-            guns = self._guns.under(
-                outlook.tactic, guess.tactic if theirs.dodge else None, enemy.dust, moved
-            )
-            if damage := guns.at(apart, dodged, in_sight):
-                gain = weight * self._appetite(enemy, place, at, damage, theirs.shield)
-                blind = guns.at(apart, dodged, False) * gain if guns.lobs else 0.0
-                outlook.chances.append((bearing(at, place), damage * gain, blind, index))
-
-        nearer = max(apart - enemy.mobility, min(apart, 6.0))
-        exposure = weight * share * (1.0 if in_sight or not near else 0.5)
-        outlook.later += enemy.firepower.at(nearer, 2.0, True) * exposure
+            theirs = self._numbers(met.guess.tactic)
+            dodging = met.guess.tactic if theirs.dodge else None
+            guns = self._guns.under(outlook.tactic, dodging, enemy.dust, met.moved)
+            if damage := guns.at(met.apart, met.dodged, met.in_sight):
+                gain = weight * self._appetite(enemy, place, at, damage, theirs)
+                blind = guns.at(met.apart, met.dodged, False) * gain if guns.lobs else 0.0
+                outlook.chances.append((bearing(at, place), damage * gain, blind, met.index))
 
     def _ambush(
         self, guns: Firepower, watcher: Point, start: Point, end: Point
@@ -187,10 +208,11 @@ class Appraiser:
 
     def _judge(self, outlook: Outlook, heading: int) -> Verdict:
         taken = list(outlook.ambushed)
-        for toward, damage, shield in outlook.threats:
+        stopped = shields(outlook.numbers)
+        for toward, damage, lobbed in outlook.threats:
             for error in (-14, 14):  # it may come from some way to either side of the guess
                 struck = facing_toward(heading, toward + error)
-                taken[struck] += damage / 2 if 2 <= struck <= 4 else damage * (1 - shield) / 2
+                taken[struck] += damage / 2 if lobbed else damage * (1 - stopped[struck] / 100) / 2
         danger = 0.0
         for facing in range(6):
             if damage := taken[facing]:
@@ -212,13 +234,15 @@ class Appraiser:
             gain -= self._tactic_tuning.sprint_cost
         return Verdict(gain - self._caution * (danger + later), heading, target, danger)
 
-    def _appetite(self, enemy: Enemy, place: Point, at: Point, damage: float, shield: int) -> float:
+    def _appetite(
+        self, enemy: Enemy, place: Point, at: Point, damage: float, tactic: TacticRules
+    ) -> float:
         """What each point is worth. The enemy will face its target, with its best front armor."""
         armor = enemy.armor
         facing = facing_toward(bearing(place, enemy.target.at), bearing(place, at))
         if 2 <= facing <= 4:
             return self._greed(damage, armor[facing])
-        left = 1.0 if self._guns.lobs else 1 - shield / 100
+        left = 1.0 if self._guns.lobs else 1 - shields(tactic)[facing] / 100
         return left * self._greed(left * damage, max(armor[0], armor[1], armor[5]))
 
     def _greed(self, damage: float, plate: int) -> float:

@@ -109,7 +109,7 @@ def _guns(rules: Rules, unit: Unit, view: View, tuning: VeteranTuning) -> list[_
         for contact, line in lines:
             chance = hit_chance(rules, unit, mount, line) * _gets_there(rules, weapon, contact)
             if chance > (tuning.least_chance if scarce else 0):
-                damage = damage_of(rules, weapon, line)
+                damage = damage_of(rules, unit, weapon, line)
                 options.append(_Option(contact.id, line.facing or 0, chance / 100, damage))
         if options:
             found.append(_Gun(unit, index, weapon.energy, options))

@@ -31,6 +31,7 @@ class Firepower:
         self._variants: dict[_Variant, Firepower] = {(None, None, 0, 0): self}
         self._shakes = any(rules.weapons[name].shake for name in weapons)
         watches = own is not None and rules.tactics[own].cone > 0
+        power = 1.0 if own is None else 1 + rules.tactics[own].power / 100
         self._most_moved = most = rules.fire.evasion_ranges
         self._direct = [[0.0] * (most + 2) for _ in range(_FARTHEST + 1)]
         self._lobbed = [[0.0] * (most + 2) for _ in range(_FARTHEST + 1)]
@@ -46,7 +47,7 @@ class Firepower:
                 for moved in range(most + 2):
                     length, evaded = apart * RANGE + RANGE // 2, min(moved, most) * RANGE
                     line = Line((0, 0), (0, 0), length, 0, None, evaded, False, True, dust, targets)
-                    damage = salvo * odds(rules, unit, weapon, line).chance
+                    damage = power * salvo * odds(rules, unit, weapon, line).chance
                     (self._lobbed if lobs else self._direct)[apart][moved] += damage / 100
         self.peak = max(self.at(apart, 1.5, True) for apart in range(_FARTHEST))
 

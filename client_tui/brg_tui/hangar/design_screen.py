@@ -25,7 +25,7 @@ from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint, Design, Facing, Unit
 from brg_lab.contest import trial
 from brg_maps.catalog import stock_designs
-from brg_maps.outfitting import Quote
+from brg_maps.misfits import Quote
 from brg_tui.app import game_of
 from brg_tui.hangar.limits import Limits
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN

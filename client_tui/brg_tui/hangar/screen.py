@@ -12,7 +12,7 @@ from textual.widgets.option_list import Option
 from brg_engine.errors import InputError
 from brg_engine.types.rules import JUMP_PACK
 from brg_engine.types.units import Blueprint, HullType, Plating
-from brg_maps.outfitting import Quote
+from brg_maps.misfits import Quote
 from brg_tui.dialogs.prompt import Confirm
 from brg_tui.hangar.design_screen import DesignScreen
 from brg_tui.hangar.editor import Editor

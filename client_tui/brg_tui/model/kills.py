@@ -32,7 +32,7 @@ def _volley(plan: FirePlan, target: Contact, design: Design) -> Iterator[Threat]
             chance = odds(rules, plan.unit, weapon, line).chance
             if weapon.is_missile and POINT_DEFENSE in design.systems:
                 chance = chance * (100 - rules.fire.point_defense) // 100
-            shots.append((chance, damage_of(rules, weapon, line)))
+            shots.append((chance, damage_of(rules, plan.unit, weapon, line)))
     if shots and line.facing is not None:
         expected = sum(chance * damage for chance, damage in shots)
         yield Threat(line.origin, line.facing, tuple(shots), expected, plan.unit.tactic)

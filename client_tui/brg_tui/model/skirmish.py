@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from brg_engine.errors import InputError
 from brg_engine.modes import MODES
-from brg_engine.rulebook.designs import price
+from brg_engine.rulebook.designs import aeros_in_words, price
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.maps import Map
 from brg_engine.types.rules import Rules
@@ -19,7 +19,7 @@ from brg_maps.catalog import (
     load_rules,
     mixed_squad,
 )
-from brg_maps.misfits import NOT_ALLOWED, Misfit, aero_misfit, aeros_in_words, find_misfit
+from brg_maps.misfits import NOT_ALLOWED, Misfit, aero_misfit, find_misfit
 from brg_maps.outfitting import stock_rulesets
 from brg_protocol.commands import Options
 from brg_tui.model.words import turns

@@ -97,7 +97,7 @@ def _effect(plan: FirePlan, chief: Contact | Point, mounts: list[int]) -> Text:
     elif isinstance(chief, Contact) and (seen := chief.sighting) and shot.facing is not None:
         facing = shot.facing
         weapons = [plan.rules.weapons[plan.guns[index].weapon] for index in mounts]
-        most = sum(damage_of(plan.rules, weapon, shot) for weapon in weapons)
+        most = sum(damage_of(plan.rules, plan.unit, weapon, shot) for weapon in weapons)
         line.append(f": up to {most} on its" if most else ": it shows its")
         line.append(
             f" {facing.label} ({seen.armor[facing]})", GOOD if most > seen.armor[facing] else ""
@@ -127,7 +127,10 @@ def _odds(plan: FirePlan, name: str, aim: Contact | Point, width: int) -> Text:
     weapon = plan.rules.weapons[name]
     seen = aim.sighting if isinstance(aim, Contact) else None
     shot = line_to(plan.unit, aim)
-    terms, damage = odds(plan.rules, plan.unit, weapon, shot), damage_of(plan.rules, weapon, shot)
+    terms, damage = (
+        odds(plan.rules, plan.unit, weapon, shot),
+        damage_of(plan.rules, plan.unit, weapon, shot),
+    )
     line = Text()
     line.append(f"{'' if seen else 'up to '}{terms.chance}%", f"bold {chance_color(terms.chance)}")
     line.append(f" for {damage}").append(f", not {weapon.damage}" * (damage < weapon.damage), WARN)

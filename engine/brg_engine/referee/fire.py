@@ -68,7 +68,7 @@ class Solution:
     def __init__(self, state: State, key: Key, name: str, target: Key | None, line: Line) -> None:
         rules, weapon = state.rules, state.rules.weapons[name]
         self.attacker, self.weapon, self.target, self.line = key, name, target, line
-        self.power = damage_of(rules, weapon, line)
+        self.power = damage_of(rules, state.units[key], weapon, line)
         self.chance = self.interception = 0
         if target is not None:
             self.chance = odds(rules, state.units[key], weapon, line).chance

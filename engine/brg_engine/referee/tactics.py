@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from brg_engine.referee.fire import Solution, apply_damage, remove_wrecks
 from brg_engine.referee.spotting import glimpse, sight
 from brg_engine.referee.state import SLOTS, Key, Resolution, State
+from brg_engine.rulebook.gunnery import guns
 from brg_engine.rulebook.power import after_firing
 from brg_engine.rulebook.tactics import Ambush, ambush, cone_of, under_way, with_tactic
 from brg_engine.types.orders import Shot
@@ -28,8 +29,9 @@ def fire_overwatch(state: State, resolution: Resolution) -> None:
         (target, shot), watcher = ambushes[key], state.units[key]
         glimpse(state, key, target, shot.line.aim)
         glimpse(state, target, key, watcher.at)
+        carried = guns(state.rules, watcher)
         for mount in shot.mounts:
-            solution = Solution(state, key, watcher.mounts[mount].weapon, target, shot.line)
+            solution = Solution(state, key, carried[mount].weapon, target, shot.line)
             resolution.strikes.append(solution.strike(mount, lucks[key]))
         shots = [Shot(mount, shot.line.aim) for mount in shot.mounts]
         state.units[key] = after_firing(state.rules, watcher, shots)

@@ -86,10 +86,14 @@ def check_aeros(rules: Rules, team: Collection[Design]) -> None:
     """Raises InputError if one team has more Aeros than the rules allow."""
     aeros, limit = sum([design.flies for design in team]), rules.aero_limit
     if limit is not None and aeros > limit:
-        allowed = f"{limit or 'no'} Aero{'s' * (limit != 1)}"
+        allowed = aeros_in_words(limit)
         raise InputError(
             f"these rules allow a team {allowed}, and one has {aeros}; choose tanks for the rest"
         )
+
+
+def aeros_in_words(count: int) -> str:
+    return f"{count or 'no'} Aero{'s' * (count != 1)}"
 
 
 def fixture(rules: Rules, role: Role) -> Design:

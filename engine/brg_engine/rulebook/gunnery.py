@@ -9,8 +9,8 @@ from brg_engine.geometry import RANGE, Point, advance, bearing, distance, swing
 from brg_engine.rulebook.flight import Run, closest_pass, pose
 from brg_engine.types.bounds import MOMENTS
 from brg_engine.types.lines import Line, Odds
-from brg_engine.types.rules import Delivery, Rules, Tactic, Weapon
-from brg_engine.types.units import FRONT, Facing, Mount, Unit
+from brg_engine.types.rules import Delivery, Rules, Tactic, TacticRules, Weapon
+from brg_engine.types.units import Facing, Mount, Unit
 from brg_engine.types.views import Contact
 
 # By degrees clockwise from the nose.
@@ -96,11 +96,30 @@ def dodge_of(rules: Rules, tactic: Tactic, moved: int) -> int:
     return rules.tactics[tactic].dodge * min(moved, most) // most
 
 
-def damage_of(rules: Rules, weapon: Weapon, line: Line) -> int:
+def damage_of(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> int:
     """What one hit does. A mortar round comes down from above, so no shield stops any of it."""
-    if line.tactic is None or line.facing not in FRONT or weapon.delivery is _INDIRECT:
-        return weapon.damage
-    return max(1, (weapon.damage * (100 - rules.tactics[line.tactic].shield) + 50) // 100)
+    damage = weapon.damage
+    if unit.tactic is not None:
+        damage = (damage * (100 + rules.tactics[unit.tactic].power) + 50) // 100
+    if line.tactic is None or line.facing is None or weapon.delivery is _INDIRECT:
+        return damage
+    return max(1, (damage * (100 - shields(rules.tactics[line.tactic])[line.facing]) + 50) // 100)
+
+
+def shields(tactic: TacticRules) -> tuple[int, ...]:
+    """The percentage of direct fire that the tactic stops on each facing."""
+    return tactic.shield, tactic.side_shield, 0, 0, 0, tactic.side_shield
+
+
+def volley(rules: Rules, unit: Unit, line: Line) -> dict[int, Weapon]:
+    """By mount, everything that can fire along the line while the energy lasts."""
+    found, energy = {}, unit.energy
+    for index, mount in guns(rules, unit).items():
+        weapon = rules.weapons[mount.weapon]
+        if weapon.energy <= energy and why_not(rules, unit, mount, line) is None:
+            found[index] = weapon
+            energy -= weapon.energy
+    return found
 
 
 def facing_struck(at: Point, heading: int, attacker: Point) -> Facing:

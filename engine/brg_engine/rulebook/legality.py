@@ -7,7 +7,7 @@ from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.rulebook.designs import loads_for
 from brg_engine.rulebook.gunnery import can_fire, guns, line_to, why_not
 from brg_engine.rulebook.power import jump_packs
-from brg_engine.rulebook.tactics import tactics_for
+from brg_engine.rulebook.tactics import why_not_tactic
 from brg_engine.types.bounds import MAX_LEGS
 from brg_engine.types.features import Kind
 from brg_engine.types.orders import Fly, Jump, Order, Orders
@@ -72,11 +72,8 @@ def _check_motion(rules: Rules, unit: Unit, order: Order) -> None:
     if jumps and jumps > jump_packs(unit):
         raise IllegalOrder(f"unit {unit.id} has no jump pack for that jump")
     if order.tactic is not None:
-        if order.tactic not in tactics_for(rules, unit):
-            open_to_it = ", ".join(tactics_for(rules, unit)) or "none"
-            raise IllegalOrder(
-                f"unit {unit.id} cannot choose {order.tactic}; its tactics are: {open_to_it}"
-            )
+        if problem := why_not_tactic(rules, unit, order.tactic):
+            raise IllegalOrder(problem)
         if jumps:
             raise IllegalOrder(f"unit {unit.id} cannot both jump and choose {order.tactic}")
     if order.loads is not None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Point, between, distance
 from brg_engine.rulebook.ground import Ground
-from brg_engine.rulebook.gunnery import damage_of, line_between, odds, why_not
+from brg_engine.rulebook.gunnery import damage_of, line_between, odds, volley
 from brg_engine.rulebook.sight import can_see
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Jump, Leg, Turn
@@ -29,6 +29,15 @@ class Ambush(NamedTuple):
 def tactics_for(rules: Rules, unit: Unit) -> tuple[Tactic, ...]:
     """Aeros, turrets, carriers and drones have none."""
     return tuple(rules.tactics) if unit.is_tank and not unit.design.drone else ()
+
+
+def why_not_tactic(rules: Rules, unit: Unit, name: str) -> str | None:
+    """The reason that the unit cannot choose the tactic of this name, or None if it can."""
+    open_to_it = tactics_for(rules, unit)
+    if name not in open_to_it:
+        names = ", ".join(open_to_it) or "none"
+        return f"unit {unit.id} cannot choose {name}; its tactics are: {names}"
+    return None
 
 
 def with_tactic(rules: Rules, unit: Unit, tactic: Tactic | None) -> Unit:
@@ -75,14 +84,17 @@ def ambush(ground: Ground, watcher: Unit, moments: Sequence[Unit]) -> Ambush | N
         hidden = STEALTH in enemy.design.systems and not enemy.fired
         if line.off_nose > cone or not can_see(ground, watcher.at, enemy.at, stealthy=hidden):
             continue
-        mounts, energy, worth = [], watcher.energy, 0
-        for index, mount in enumerate(watcher.mounts):
-            weapon = rules.weapons[mount.weapon]
-            direct = weapon.delivery is not Delivery.INDIRECT
-            if direct and weapon.energy <= energy and why_not(rules, ready, mount, line) is None:
-                mounts.append(index)
-                energy -= weapon.energy
-                worth += damage_of(rules, weapon, line) * odds(rules, watcher, weapon, line).chance
-        if mounts and (best is None or worth > best.worth):
-            best = Ambush(line, tuple(mounts), worth)
+        weapons = {
+            mount: weapon
+            for mount, weapon in volley(rules, ready, line).items()
+            if weapon.delivery is not Delivery.INDIRECT
+        }
+        worth = sum(
+            [
+                damage_of(rules, watcher, weapon, line) * odds(rules, watcher, weapon, line).chance
+                for weapon in weapons.values()
+            ]
+        )
+        if weapons and (best is None or worth > best.worth):
+            best = Ambush(line, tuple(weapons), worth)
     return best

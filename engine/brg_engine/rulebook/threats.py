@@ -14,7 +14,7 @@ from brg_engine.geometry import RANGE, Point, bearing, between, distance
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.flight import flown, fly
 from brg_engine.rulebook.ground import Ground
-from brg_engine.rulebook.gunnery import damage_of, guns, line_between, odds, why_not
+from brg_engine.rulebook.gunnery import damage_of, guns, line_between, odds, volley
 from brg_engine.rulebook.sight import in_sight
 from brg_engine.rulebook.tactics import ambush, tactics_for, with_tactic
 from brg_engine.types.lines import Line
@@ -75,13 +75,7 @@ def threat_from(ground: Ground, enemy: Unit, unit: Unit, *, turning: bool = True
 
 def threat_along(rules: Rules, enemy: Unit, unit: Unit, line: Line) -> Threat | None:
     """Everything that can fire along the line does, while the energy lasts."""
-    mounts, energy = [], enemy.energy
-    for index, mount in guns(rules, enemy).items():
-        needs = rules.weapons[mount.weapon].energy
-        if needs <= energy and why_not(rules, enemy, mount, line) is None:
-            mounts.append(index)
-            energy -= needs
-    return _volley(rules, enemy, unit, line, mounts)
+    return _threat(rules, enemy, unit, line, list(volley(rules, enemy, line)))
 
 
 def threat_on_the_way(ground: Ground, watcher: Unit, moments: Sequence[Unit]) -> Threat | None:
@@ -89,7 +83,7 @@ def threat_on_the_way(ground: Ground, watcher: Unit, moments: Sequence[Unit]) ->
     shot = ambush(ground, watcher, moments)
     if shot is None:
         return None
-    return _volley(ground.rules, watcher, moments[0], shot.line, shot.mounts)
+    return _threat(ground.rules, watcher, moments[0], shot.line, shot.mounts)
 
 
 def worst_threats(
@@ -165,7 +159,7 @@ def _blow_risk(vitals: tuple[int, ...], others: tuple[int, ...], blow: int) -> i
     return risks[blow]
 
 
-def _volley(
+def _threat(
     rules: Rules, enemy: Unit, unit: Unit, line: Line, mounts: Sequence[int]
 ) -> Threat | None:
     if not mounts or line.facing is None:
@@ -176,7 +170,7 @@ def _volley(
         chance = odds(rules, enemy, weapon, line).chance
         if weapon.is_missile and POINT_DEFENSE in unit.design.systems:
             chance = chance * (100 - rules.fire.point_defense) // 100
-        shots.append((chance, damage_of(rules, weapon, line)))
+        shots.append((chance, damage_of(rules, enemy, weapon, line)))
     expected = sum([chance * damage for chance, damage in shots])
     return Threat(line.origin, line.facing, tuple(shots), expected, enemy.tactic)
 

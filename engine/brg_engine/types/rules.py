@@ -185,7 +185,9 @@ class TacticRules(Struct, frozen=True):
     fires: bool = True  # in the fire phase
     aim: Percent = 0  # added to its own hit chances
     dodge: Percent = 0  # the most that comes off the chance of shots at it in the fire phase
-    shield: Percent = 0  # off the damage of direct fire on its three front facings
+    power: Percent = 0  # added to the damage of its own hits
+    shield: Percent = 0  # off the damage of direct fire on its front facing
+    side_shield: Percent = 0  # and on the two facings beside that
     cone: Annotated[int, Meta(ge=0, le=180)] = 0  # degrees either side of the nose that it watches
 
 
