@@ -1,13 +1,10 @@
 """A scenario played by one person against bots, in the client's own process."""
 
 from brg_auto.registry import find_bot
-from brg_engine.labels import is_friend
 from brg_engine.match import Match
 from brg_engine.rulebook.goals import is_met
-from brg_engine.types.events import Fired, Happening, News
 from brg_engine.types.orders import Orders
 from brg_engine.types.scenario import Goal, Scenario
-from brg_engine.types.views import Phase, View
 from brg_lab.sparring import SPARRING, SparringPartner
 from brg_maps.scenarios import setup_for
 from brg_protocol.messages import NO_MATCH, Start, Status, Update
@@ -46,24 +43,5 @@ class Practice:
         view = match.view(0)
         if view.result and view.result.winner == self.start.briefing.team:
             self.step = len(self.goals)
-        elif goal and is_met(goal, match.setup.rules, view):
-            self.step += _suits_turn(goal, before if before.phase is Phase.FIRE else view, view)
-
-
-def _suits_turn(goal: Goal, moved: View, view: View) -> bool:
-    """`moved` is the view after this turn's move, since tactics are gone by the end of the turn."""
-    seen = [contact.sighting for contact in moved.contacts if contact.sighting]
-    shots = [event for event in view.events if isinstance(event, Fired) and event.target]
-    targets = {shot.target for shot in shots if shot.target and not is_friend(shot.target)}
-    supplied = [e.team for e in view.events if isinstance(e, News) and e.what is Happening.SUPPLIED]
-    return all(
-        [
-            goal.tactic is None or any(unit.tactic is goal.tactic for unit in moved.units),
-            goal.against is None or any(enemy.tactic is goal.against for enemy in seen),
-            not goal.under_fire or any(shot.target not in targets for shot in shots),
-            not goal.hide or all(contact.age for contact in view.contacts),
-            not goal.dust or any(c.sighting and c.sighting.dust for c in view.contacts),
-            len(targets) >= goal.targets,
-            not goal.supplied or view.units[0].team in supplied,
-        ]
-    )
+        elif goal and is_met(goal, match.setup.rules, before, view):
+            self.step += 1

@@ -18,7 +18,9 @@ from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
 
 _JUMPERS = 3  # the enemies whose jumps are worked out, so that a crowd slows no key
-_MARKED = 20  # percent more damage, or points more of fatal chance, that make a jump worth telling
+_WORTH_TELLING = (
+    20  # percent more damage, or points more of fatal chance, that make a jump worth telling
+)
 
 
 class Risk(NamedTuple):
@@ -52,9 +54,11 @@ class Danger:
 
 def danger_of(plan: MotionPlan | FlightPlan, enemies: Enemies) -> Danger:
     guesses = enemies.guesses
-    found = (risk_from(e, plan, guesses.get(e.contact.id)) for e in enemies.pressing(plan.unit.at))
+    found = (
+        risk_from(e, plan, guesses.get(e.contact.id)) for e in enemies.threatening(plan.unit.at)
+    )
     risks = sorted((risk for risk in found if risk.options), key=lambda risk: -risk.worst.expected)
-    return _weighed(plan, risks)
+    return _combined(plan, risks)
 
 
 def worst_jump(
@@ -65,26 +69,27 @@ def worst_jump(
     It is told apart, or it would drown the rest: most tanks carry a pack, and spend it only once.
     """
     found = []
-    for enemy in enemies.pressing(plan.unit.at)[:_JUMPERS]:
+    for enemy in enemies.threatening(plan.unit.at)[:_JUMPERS]:
         if enemy.contact.id in enemies.guesses:
             continue
         others = [risk for risk in danger.risks if risk.enemy is not enemy]
         options: dict[Facing, Threat] = {}
-        near = (way for way in enemy.leaps if distance(way.at, plan.moved_unit.at) <= enemy.range)
+        near = (way for way in enemy.jumps if distance(way.at, plan.moved_unit.at) <= enemy.range)
         threats = filter(None, (threat_from(enemy.ground, way, plan.moved_unit) for way in near))
         for threat in sorted(threats, key=lambda threat: threat.expected):
             options[threat.facing] = threat
         if options:
-            found.append((enemy.contact.id, _weighed(plan, [*others, Risk(enemy, None, options)])))
+            found.append((enemy.contact.id, _combined(plan, [*others, Risk(enemy, None, options)])))
     worse = [
         (name, then)
         for name, then in found
-        if then.fatal >= danger.fatal + _MARKED or 100 * then.worst > (100 + _MARKED) * danger.worst
+        if then.fatal >= danger.fatal + _WORTH_TELLING
+        or 100 * then.worst > (100 + _WORTH_TELLING) * danger.worst
     ]
     return max(worse, key=lambda each: (each[1].fatal, each[1].worst), default=None)
 
 
-def _weighed(plan: MotionPlan | FlightPlan, risks: list[Risk]) -> Danger:
+def _combined(plan: MotionPlan | FlightPlan, risks: list[Risk]) -> Danger:
     rules, unit = plan.ground.rules, plan.moved_unit
     chances = {
         facing: fatal_chance(
@@ -109,7 +114,7 @@ def risk_from(enemy: Enemy, plan: MotionPlan | FlightPlan, guess: MotionPlan | N
         return Risk(enemy, held, {held.facing: held} if held else {})
     way = [at[:2] for at in unit.run] or [unit.at, *(moment.at for moment in moments)]
     gap = unit.moved // len(way)  # between the places of the way
-    if min(distance(enemy.unit.at, at) for at in way) > enemy.range + enemy.stride + gap:
+    if min(distance(enemy.unit.at, at) for at in way) > enemy.range + enemy.longest_move + gap:
         return Risk(enemy, None, {})
     held = None if enemy.contact.age else threat_from(ground, enemy.stances[0], unit)
     return Risk(enemy, held, worst_threats(ground, enemy.stances, unit, moments))

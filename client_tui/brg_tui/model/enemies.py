@@ -17,8 +17,8 @@ from brg_engine.types.views import Briefing, Contact, View
 from brg_tui.model.plans.motion import MotionPlan
 
 _FRESH = 2  # the greatest age of a contact that was lost in the last turn
-_LEAPS = range(0, 360, 45)  # headings
-_WEIGHED = 12  # enemies whose fire is worked out for one unit, so that a crowd slows no key
+_JUMP_HEADINGS = range(0, 360, 45)
+_MOST_COUNTED = 12  # enemies whose fire is worked out for one unit, so that a crowd slows no key
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,21 +34,21 @@ class Enemy:
         return stances(self.ground, self.unit)
 
     @cached_property
-    def leaps(self) -> list[Unit]:
+    def jumps(self) -> list[Unit]:
         """A sample of the places that a jump could put it in. No seat sees a pack being spent."""
         found = []
-        for heading in _LEAPS if jump_packs(self.unit) else ():
+        for heading in _JUMP_HEADINGS if jump_packs(self.unit) else ():
             track = Track(self.ground, self.unit)
             if track.jump(heading, self.ground.rules.motion.jump * RANGE):
-                found.append(structs.replace(self.unit, at=track.at))
+                found.append(self._moved_to(track.at))
                 track.turn(heading)
                 if track.drive(2 * self.unit.mobility):
-                    found.append(structs.replace(self.unit, at=track.at))
+                    found.append(self._moved_to(track.at))
         return found
 
     @cached_property
-    def stride(self) -> int:
-        """How far from here it may fire from."""
+    def longest_move(self) -> int:
+        """Without a jump."""
         return max(
             max(way.moved * bool(way.run), distance(self.unit.at, way.at)) for way in self.stances
         )
@@ -58,6 +58,9 @@ class Enemy:
         rules = self.ground.rules
         weapons = (rules.weapons[mount.weapon] for mount in guns(rules, self.unit).values())
         return max((weapon.max_range * RANGE for weapon in weapons), default=0)
+
+    def _moved_to(self, at: Point) -> Unit:
+        return structs.replace(self.unit, at=at, moved=distance(self.unit.at, at))
 
 
 class Enemies:
@@ -103,10 +106,12 @@ class Enemies:
     def guesses(self) -> dict[str, MotionPlan]:
         return {name: plan for name, plan in self._plans.items() if not plan.is_blank}
 
-    def pressing(self, at: Point) -> list[Enemy]:
-        """Those that have a place deepest within their range."""
+    def threatening(self, at: Point) -> list[Enemy]:
+        """Those that have this place deepest within their range."""
         known = self.known.values()
-        return sorted(known, key=lambda enemy: distance(at, enemy.unit.at) - enemy.range)[:_WEIGHED]
+        return sorted(known, key=lambda enemy: distance(at, enemy.unit.at) - enemy.range)[
+            :_MOST_COUNTED
+        ]
 
     def select(self, name: str | None, facing: Point | None = None) -> None:
         """Wherever the enemy is then put, it turns toward `facing`."""

@@ -116,7 +116,7 @@ def shading_for(plan: MotionPlan, enemies: Enemies) -> Shading | None:
     eyes = tuple(supposed.get(name, enemies.known[name].unit).at for name in enemies.movable)
     stances = tuple(
         (supposed[enemy.unit.id],) if enemy.unit.id in supposed else tuple(enemy.stances)
-        for enemy in enemies.pressing(plan.unit.at)
+        for enemy in enemies.threatening(plan.unit.at)
         if not enemy.unit.run
     )
     return _shading(plan.ground, plan.mover, stances, eyes) if eyes else None
