@@ -24,6 +24,11 @@ TACTICAL = replace(
 )
 
 
+def retuned(tactic, **numbers):
+    terms = replace(TACTICAL.tactics[tactic], **numbers)
+    return replace(TACTICAL, tactics=TACTICAL.tactics | {tactic: terms})
+
+
 def update(match):
     return Update(Status("0" * 8, match.turn, match.phase, 0, (), None), match.view(0))
 

@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from brg_engine.geometry import cell_of, center_of
+from brg_engine.geometry import RANGE, cell_of, center_of
 from brg_engine.rulebook.gunnery import line_to, odds
 from brg_engine.rulebook.sight import can_see
 from brg_engine.types.events import Fired
-from brg_engine.types.orders import Orders
+from brg_engine.types.orders import Jump, Orders
 from brg_engine.types.rules import Tactic
 from brg_tui.look.palette import PALETTES, Wash
 from brg_tui.map.camera import Camera
@@ -22,11 +22,12 @@ from tests.support.scenario import (
     events,
     field,
     fire,
+    order,
     own,
     unit,
     wall,
 )
-from tests.tui.staged import TACTICAL, answer, client_of, staged
+from tests.tui.staged import TACTICAL, answer, client_of, retuned, staged
 
 COVER = field(wall(13, rows=range(4, 9)))
 
@@ -77,6 +78,32 @@ def test_an_enemy_that_is_too_far_to_drive_is_a_danger_if_it_can_jump(packs):
     assert (jump and (jump[0], jump[1].worst > 0)) == (("A", True) if packs else None)
 
 
+def test_an_enemy_that_jumps_shakes_by_the_length_of_its_jump():
+    cannon = replace(TACTICAL.weapons["autocannon"], shake=5)
+    rules = replace(TACTICAL, weapons=TACTICAL.weapons | {"autocannon": cannon})
+    match = standoff(rules=rules)
+    client = client_of(match)
+    match.resolve(order(match, 1, Jump(270, rules.motion.jump * RANGE)))
+    landed = own(match, 1)
+    (supposed,) = (way for way in client.enemies.known["A"].jumps if way.at == landed.at)
+    line = line_to(landed, match.view(1).contacts[0])
+    assert odds(rules, supposed, cannon, line).shake == odds(rules, landed, cannon, line).shake > 0
+
+
+async def test_the_danger_says_when_the_worst_is_overwatch():
+    async with staged(standoff(rules=retuned(Tactic.OVERWATCH, power=100))) as player:
+        await player.sees("Danger ")
+        assert "by overwatch" not in player.text
+        await player.press("down", "down")
+        await player.sees("by overwatch: A on your")
+
+
+async def test_the_legend_stays_while_a_tactic_is_chosen():
+    async with staged(standoff()) as player:
+        await player.press("w", "d")
+        await player.sees("± hidden in reach")
+
+
 def test_an_enemy_that_the_seat_has_not_seen_changes_nothing():
     alone, hidden = client_of(standoff()), client_of(standoff(unit(2, "raider", (14, 6))))
     assert [contact.id for contact in hidden.view.contacts] == ["A"]
@@ -110,7 +137,7 @@ async def test_one_key_shades_the_map_and_clears_it():
     async with staged(standoff()) as player:
         before = player.text
         await player.press("d")
-        await player.sees("hidden from them")
+        await player.sees("without overwatch or jumps")
         await player.click_on("d Danger")
         await player.pilot.pause()
         assert player.text == before

@@ -16,7 +16,10 @@ from brg_tui.look.palette import Ink, Wash
 from brg_tui.map.animation import playback_picture
 from brg_tui.map.picture import is_outside
 from brg_tui.map.scenes import planning_picture
+from brg_tui.model.danger import danger_of
 from brg_tui.model.hints import Hints
+from brg_tui.model.words import tactic_gain
+from brg_tui.panels.danger_advice import shield_advice
 from tests.support.client import profile
 from tests.support.scenario import (
     BARE,
@@ -24,6 +27,7 @@ from tests.support.scenario import (
     battle,
     events,
     field,
+    fire,
     forward,
     order,
     own,
@@ -31,7 +35,7 @@ from tests.support.scenario import (
     wait,
     wall,
 )
-from tests.tui.staged import TACTICAL, answer, client_of, log_of, staged
+from tests.tui.staged import TACTICAL, answer, client_of, log_of, retuned, staged, update
 
 SURE = replace(TACTICAL, fire=SURE_HITS.fire)
 
@@ -44,7 +48,8 @@ def face_off(rules=TACTICAL, turn=1, **changes):
 async def test_a_key_or_a_click_chooses_a_tactic_and_the_panel_gives_the_rules_numbers():
     async with staged(face_off()) as player:
         await player.press("b")
-        await player.sees("+12 aim, -50% damage from the front · Price: you can only turn")
+        await player.sees("you can only turn · +12 aim")
+        await player.sees("Shield: A on it (-50%)")
         await player.click_on("Sprint")
         await player.sees("-25 to their chance if far · Price: no shot this turn")
         await player.press("right", "right")
@@ -62,6 +67,67 @@ async def test_a_key_or_a_click_chooses_a_tactic_and_the_panel_gives_the_rules_n
         await player.click_on("Help")
         await player.sees("b  Brace")
         await player.sees("you get ammunition, but no repair")
+
+
+@pytest.mark.parametrize(
+    ("numbers", "gain"),
+    [
+        ({"shield": 60, "side_shield": 60}, "60% shield on all 3 front facings"),
+        ({"shield": 60, "side_shield": 20}, "60% shield on the front, 20% beside it"),
+        ({"shield": 60, "side_shield": 0}, "60% shield on the front facing only"),
+        ({"shield": 0, "side_shield": 20}, "20% shield on the front left and right"),
+        ({"shield": 0, "side_shield": 0, "power": 30}, "+30% damage"),
+        ({"shield": 0, "side_shield": 0}, "nothing"),
+    ],
+)
+def test_a_gain_is_told_from_the_numbers(numbers, gain):
+    assert tactic_gain(Tactic.BRACE, retuned(Tactic.BRACE, aim=0, **numbers)) == gain
+
+
+async def test_a_bracing_player_is_told_whose_fire_the_shield_meets():
+    ours, rules = unit(1, "lancer", (10, 10)), retuned(Tactic.BRACE, shield=60, side_shield=20)
+    async with staged(battle(ours, unit(2, "gunner", (24, 10), 270), rules=rules)) as player:
+        await player.press("b")
+        await player.sees("Shield: A on it (-60%)  ")
+        await player.press("]", "]")
+        await player.sees("Shield: A beside it (-20%)")
+        await player.press("]", "]")
+        await player.sees("Shield: A past it")
+
+
+@pytest.mark.parametrize(
+    ("design", "told"), [("raider", "A on it (-60%) · A can flank it"), ("mortar", "A over it")]
+)
+def test_a_flank_and_a_mortar_beat_the_shield(design, told):
+    units = unit(1, "lancer", (10, 10)), unit(2, design, (15, 10), 270)
+    client = client_of(battle(*units, rules=retuned(Tactic.BRACE, shield=60, side_shield=0)))
+    plan = client.planner.plan.using(Tactic.BRACE)
+    assert shield_advice(plan, danger_of(plan, client.enemies)).plain == f"Shield: {told}"
+
+
+async def test_the_fire_phase_tells_of_added_damage_and_of_a_shot_past_the_shield():
+    rules = retuned(Tactic.BRACE, power=50, side_shield=0)
+    match = battle(unit(1, "lancer", (10, 10)), unit(2, "lancer", (20, 10), 210), rules=rules)
+    match.resolve(order(match, 0, tactic=Tactic.BRACE) | order(match, 1, tactic=Tactic.BRACE))
+    async with staged(match) as player:
+        await player.sees("for 27, brace adds 9, past its shield")
+
+
+async def test_the_help_explains_shake():
+    laser = replace(TACTICAL.weapons["heavy-laser"], shake=7)
+    rules = replace(TACTICAL, weapons=TACTICAL.weapons | {"heavy-laser": laser})
+    async with staged(face_off(rules), size=(80, 60)) as player:
+        await player.press("?", "pagedown")
+        await player.sees("Some weapons lose 7 of their chance")
+
+
+def test_fire_is_not_put_down_to_overwatch_when_a_view_was_missed():
+    match = face_off(SURE)
+    client = client_of(match)
+    match.resolve({})
+    match.resolve(fire(match, 1))
+    client.hear(update(match))
+    assert any(line.startswith("A hit you for") for line in log_of(client))
 
 
 async def test_rules_without_tactics_offer_none():
@@ -112,6 +178,12 @@ def test_bracing_keeps_a_front_facing_that_is_turned_to_the_enemy(heading, brace
     assert plan.using(Tactic.OVERWATCH).track.heading == 90
 
 
+def test_bracing_turns_the_nose_to_the_enemy_where_it_has_the_better_shield():
+    units = unit(1, "lancer", (10, 10), 30), unit(2, "lancer", (20, 10), 270)
+    plan = client_of(battle(*units, rules=retuned(Tactic.BRACE, side_shield=10))).planner.plan
+    assert plan.using(Tactic.BRACE).track.heading == 90
+
+
 @pytest.mark.parametrize(("row", "caught"), [(12, True), (16, False)])
 def test_the_cone_that_is_drawn_is_where_overwatch_fires(row, caught):
     match = battle(unit(1, "lancer", (10, 10)), unit(2, "lancer", (20, row), 270), rules=SURE)
@@ -148,7 +220,10 @@ def test_an_ambush_gives_a_hint():
 
 @pytest.mark.parametrize(
     ("theirs", "shown"),
-    [(Tactic.BRACE, ("A (braced)", "for 9, not 18")), (Tactic.SPRINT, ("sprint", " dodge"))],
+    [
+        (Tactic.BRACE, ("A (braced)", "for 9, its shield stops 9")),
+        (Tactic.SPRINT, ("sprint", " dodge")),
+    ],
 )
 async def test_the_fire_phase_shows_both_sides_tactics(theirs, shown):
     match = face_off()

@@ -16,7 +16,7 @@ from brg_tui.keyboard.bindings import key_names
 from brg_tui.model.battle import Battle
 from brg_tui.model.words import rule_words
 from brg_tui.profile.commands import ARROWS
-from brg_tui.tutorial.lessons import lessons, lessons_under
+from brg_tui.tutorial.lessons import COURSES, lessons, lessons_under
 from brg_tui.tutorial.screens import Debrief
 from tests.support.client import in_lesson, menu, preferences, remember
 from tests.support.live import until
@@ -173,6 +173,23 @@ def test_the_lessons_have_room_for_other_dice_and_other_numbers(damage, speed):
         assert steps_taken(lesson, seed)[-1] == len(lesson.scenario.goals) - 1
 
 
+@pytest.mark.parametrize(
+    ("brace", "overwatch"),
+    [
+        ({"shield": 0, "side_shield": 0, "aim": 0}, {"power": 0, "aim": 0, "cone": 20}),
+        ({"shield": 100, "side_shield": 30, "power": 100}, {"power": 100, "mobility": 0}),
+    ],
+)
+def test_the_lessons_have_room_for_other_tactics(brace, overwatch):
+    blitz = load_rules("stock:blitz")
+    changes = {Tactic.BRACE: brace, Tactic.OVERWATCH: overwatch}
+    tactics = {n: replace(terms, **changes.get(n, {})) for n, terms in blitz.tactics.items()}
+    rules = replace(blitz, tactics=tactics)
+    for lesson in (make(rules) for make in COURSES["Tactics"]):
+        assert steps_taken(lesson, 1)[-1] == len(lesson.scenario.goals) - 1
+        assert_goals_fit(lesson)
+
+
 @pytest.mark.parametrize("index", range(5, len(SCRIPTS)), ids=list(SCRIPTS)[5:])
 def test_doing_nothing_finishes_no_lesson(index):
     match = Practice(lessons()[index].scenario, 1)
@@ -205,11 +222,15 @@ def test_the_lessons_take_their_numbers_from_the_rules():
     assert "takes 37 off" in goals["dust"][1].text
 
 
+def assert_goals_fit(lesson):
+    words = key_names((), False) | rule_words(lesson.scenario.rules)
+    for goal in lesson.scenario.goals:
+        assert len(wrap(f"1/3 {goal.text.format_map(words)}", 78)) <= 3
+
+
 def test_every_blank_is_filled_and_no_goal_takes_over_three_lines():
     for lesson in lessons():
-        words = key_names((), False) | rule_words(lesson.scenario.rules)
-        for goal in lesson.scenario.goals:
-            assert len(wrap(f"1/3 {goal.text.format_map(words)}", 78)) <= 3
+        assert_goals_fit(lesson)
 
 
 def test_the_command_offers_every_lesson():

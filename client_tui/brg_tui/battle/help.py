@@ -1,6 +1,7 @@
 """How to play, in the player's own keys and the match's own numbers."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from rich.table import Table
 from rich.text import Text
@@ -10,11 +11,19 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from brg_engine.types.rules import Rules, Tactic
+from brg_engine.types.rules import Rules, TacticRules
 from brg_tui.app import game_of
 from brg_tui.look.colors import FRIEND, WARN
 from brg_tui.model.plans.fire import LONG_SHOT
-from brg_tui.model.words import capital, repairs_at_resupply, rule_words
+from brg_tui.model.words import (
+    capital,
+    has_overwatch,
+    has_shield,
+    repairs_at_resupply,
+    rule_words,
+    tactic_gain,
+    tactic_price,
+)
 from brg_tui.profile.commands import COMMANDS, STRIDE
 from brg_tui.widgets.key_bar import KeyBar
 
@@ -31,10 +40,11 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("{face_left} {face_right}, wheel", "Turn the final facing; right-click faces a place"),
     ),
     "Danger": (
-        ("Danger 8 to 45", "The damage to expect if they stand, and if they move well"),
+        ("Danger 8 to 45", "The damage to expect if they stand, and at their best"),
         ("fatal: 30%", "The chance of losing this unit if they all fire on it"),
-        ("if A jumps", "The danger then, if it still has its pack. It is not shaded"),
-        ("{danger}", "Shade the map by danger, 1 to 9. They cannot see _ and ±"),
+        ("if A jumps", "The danger then, if it still has its pack. Not shaded"),
+        ("{danger}", "Shade each cell, 1 to 9, by what tanks can fire at it"),
+        ("_  ±", "A cell that no known enemy sees now; one that you can reach"),
         ("{target}, click", "What if: select an enemy, and steer it like your own unit"),
         (" ", "{commit} keeps the guess, and {undo} drops it. It changes no order"),
     ),
@@ -102,12 +112,29 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("??", "A refit. End a move beside it to trade one strength for another"),
     ),
 }
-_COUNTERS = {
-    Tactic.BRACE: "It is easy to hit, and its rear has no shield",
-    Tactic.SPRINT: "The dodge grows as you go, and is whole at {dodge_ranges}. "
-    "Overwatch fires before it counts",
-    Tactic.OVERWATCH: "It misses its turn if they stand, or keep out of the cone",
-}
+
+
+def _counters(terms: TacticRules, rules: Rules) -> list[str]:
+    counters = {
+        "get round its shield": has_shield(terms),
+        "it is easy to hit": not terms.mobility,
+        "overwatch fires before the dodge counts": terms.dodge and has_overwatch(rules),
+        "stand still, or keep out of its cone": terms.cone,
+    }
+    return [text for text, applies in counters.items() if applies]
+
+
+def _tactics(rules: Rules) -> Iterator[tuple[str, str]]:
+    yield " ", "One goes with a tank's move. Its key again takes it back"
+    for name, terms in rules.tactics.items():
+        yield f"{{{name}}}  {capital(name)}", f"Gain: {tactic_gain(name, rules)}"
+        yield " ", f"Price: {tactic_price(name, rules)}"
+        if counters := _counters(terms, rules):
+            yield " ", f"Counter: {'; '.join(counters)}"
+    if any(terms.dodge for terms in rules.tactics.values()):
+        yield "dodge", "It grows with the move, and is whole at {dodge_ranges}"
+    if any(map(has_shield, rules.tactics.values())):
+        yield "shield", "It stops that share of a hit. A mortar comes down over it"
 
 
 def _by_rules(rules: Rules) -> dict[str, list[tuple[str, str]]]:
@@ -123,12 +150,16 @@ def _by_rules(rules: Rules) -> dict[str, list[tuple[str, str]]]:
         drop = "A supply drop rearms a team and repairs {drop_repair} on each unit, if it has"
         lines["The idea"].append(("", f"{drop} the only tanks in its circle when a turn ends."))
         lines["The map"].append(("▼2  ▼!", "A supply drop that lands in two turns; one that has"))
-    for name in rules.tactics:
-        terms = f"{{{name}_gain}}. Price: {{{name}_price}}. {_COUNTERS[name]}"
-        lines["Tactics"].append((f"{{{name}}}  {capital(name)}", f"Gain: {terms}"))
     if rules.tactics:
-        lines["Tactics"].append((" ", "One goes with a tank's move. Its key again takes it back"))
+        lines["Tactics"] += _tactics(rules)
+    if has_overwatch(rules):
+        caught = "Their worst is to catch you on the way. Not shaded"
+        lines["Danger"].append(("by overwatch", caught))
         lines["The map"].append(('"', "The ground that your overwatch covers"))
+    if shakes := [weapon.shake for weapon in rules.weapons.values() if weapon.shake]:
+        loss = " to ".join(map(str, sorted({min(shakes), max(shakes)})))
+        shake = f"Some weapons lose {loss} of their chance for each range that you move"
+        lines["Firing"].append(("shake", f"{shake}, up to {{dodge_ranges}}. The hangar says which"))
     return lines
 
 

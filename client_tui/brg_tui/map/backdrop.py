@@ -2,14 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from brg_engine.geometry import (
-    RANGE,
-    Cell,
-    Point,
-    cell_of,
-    center_of,
-    distance,
-)
+from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.labels import is_friend
 from brg_engine.rulebook.sites import gate_cells
 from brg_engine.types.board import Board, Site, Task

@@ -3,11 +3,7 @@
 from itertools import pairwise
 
 from brg_auto.tactics.targeting import expected_damage, nearest_first
-from brg_engine.geometry import (
-    RANGE,
-    Cell,
-    cell_of,
-)
+from brg_engine.geometry import RANGE, Cell, cell_of
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.gunnery import can_fire, line_to
 from brg_engine.rulebook.tactics import cone_of
@@ -23,7 +19,6 @@ from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
-from brg_tui.model.shading import shading_for
 from brg_tui.model.words import arrow
 
 PING = Mark("!!", Ink.BLAST)
@@ -60,7 +55,7 @@ def planning_picture(battle: Battle, overlay: Overlay = ()) -> Picture:
         picture.eye, picture.reach = plan.track.at, plan.reach
         picture.subjects += [plan.enemy] if plan.enemy else []
         picture.extras = [c.at for c in nearest_first(plan.unit, view.contacts) if not c.age]
-        picture.shading = shading_for(plan, battle.enemies) if battle.shows_danger else None
+        picture.shading = battle.shading
         _draw_guesses(picture, battle.enemies, cells)
     elif isinstance(plan, FlightPlan):
         picture.eye_run, picture.cursor = plan.flight.run, None
@@ -107,7 +102,7 @@ def _draw_guesses(picture: Picture, enemies: Enemies, cells: dict[str, Cell]) ->
             **dict.fromkeys(selected.reach, Wash.THEIR_REACH),
         }
         picture.units[home] = picture.units[home]._replace(ink=Ink.TARGET)
-        picture.reach, picture.shading, picture.cursor = frozenset(), None, enemies.cursor
+        picture.reach, picture.cursor = frozenset(), enemies.cursor
         picture.subjects = [selected.unit.at, *picture.subjects[:1]]
 
 

@@ -110,8 +110,7 @@ class MenuScreen(Screen[None]):
             return design
 
     def _about_play(self) -> str:
-        now = self._preferences
-        sides = f"{len(now.squad) * (1 + now.allies)} against {len(now.squad) * now.enemies}"
+        sides = self._skirmish.sides
         try:
             return f"{sides}, {self._skirmish.rules.name} rules"
         except InputError:

@@ -28,7 +28,7 @@ from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG
 from brg_tui.menu.map_picture import MapPicture
 from brg_tui.model.choices import cycle, nudge
 from brg_tui.model.skirmish import Skirmish, Trouble, about_rules, cost_of
-from brg_tui.model.words import armament, capital, ranges
+from brg_tui.model.words import armament, capital, counted, ranges
 from brg_tui.profile.preferences import MOST_SQUADS
 from brg_tui.widgets.form import Form, Row
 from brg_tui.widgets.key_bar import KeyBar
@@ -102,13 +102,14 @@ class SetupScreen(Screen[bool]):
     def _rows(self) -> Iterator[Row]:
         skirmish, now = self._skirmish, self._profile.preferences
         units = len(skirmish.squad)
-        sides = f"{units * (1 + skirmish.allies)} against {units * now.enemies}"
         note = "Enter starts the battle. What you choose here is remembered."
-        yield Row("Start", "" if skirmish.is_alone else sides, None, self.action_start, note)
+        yield Row(
+            "Start", "" if skirmish.is_alone else skirmish.sides, None, self.action_start, note
+        )
         yield Row("")
         if not skirmish.is_alone:
             note = "The units that you command. Every bot has as many."
-            yield Row("Your squad", _count(units, "unit"), skirmish.resize, note=note)
+            yield Row("Your squad", counted(units, "unit"), skirmish.resize, note=note)
         yield from map(self._unit_row, range(units))
         yield Row("")
         if not skirmish.is_alone:
@@ -148,7 +149,7 @@ class SetupScreen(Screen[bool]):
             self._profile.change(**{field: nudge(range(least, MOST_SQUADS + least), bots, step)})
 
         bots = getattr(self._profile.preferences, field)
-        return Row(field.capitalize(), _count(bots, "bot") if bots else "none", change, note=note)
+        return Row(field.capitalize(), counted(bots, "bot") if bots else "none", change, note=note)
 
     def _rules_row(self) -> Row:
         name, change = (
@@ -245,7 +246,3 @@ class Remedies(ModalScreen[str]):
 
 def _slot(slot: int) -> str:
     return f"Unit {slot + 1}"
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"

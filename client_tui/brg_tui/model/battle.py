@@ -25,6 +25,7 @@ from brg_tui.model.plans.planner import Plan, Planner
 from brg_tui.model.plans.standing import StandingOrders
 from brg_tui.model.playback import Clip, Playback
 from brg_tui.model.players import Players
+from brg_tui.model.shading import Shading, shading_for
 from brg_tui.model.words import capital
 
 _LAST_MOMENT = 0.4  # seconds
@@ -80,6 +81,14 @@ class Battle:
     def steered(self) -> Plan | None:
         """The plan that the keys change: a selected enemy's, or else the player's own."""
         return self.enemies.plan or self.planner.plan
+
+    @property
+    def shading(self) -> Shading | None:
+        """The danger that the map is shaded by. A selected enemy shows its own reach instead."""
+        plan = self.planner.plan
+        if self.shows_danger and isinstance(plan, MotionPlan) and not self.enemies.selected:
+            return shading_for(plan, self.enemies)
+        return None
 
     @property
     def side(self) -> int:

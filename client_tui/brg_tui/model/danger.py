@@ -18,9 +18,7 @@ from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
 
 _JUMPERS = 3  # the enemies whose jumps are worked out, so that a crowd slows no key
-_WORTH_TELLING = (
-    20  # percent more damage, or points more of fatal chance, that make a jump worth telling
-)
+_MARGIN = 20  # percent more damage, or points more of fatal chance, that make a jump worth telling
 
 
 class Risk(NamedTuple):
@@ -33,6 +31,11 @@ class Risk(NamedTuple):
     @property
     def worst(self) -> Threat:
         return max(self.options.values(), key=lambda threat: threat.expected)
+
+    @property
+    def is_worst_on_overwatch(self) -> bool:
+        tactic = self.worst.tactic
+        return tactic is not None and self.enemy.ground.rules.tactics[tactic].cone > 0
 
 
 @dataclass(frozen=True)
@@ -51,12 +54,14 @@ class Danger:
     def worst(self) -> int:
         return sum(risk.worst.expected for risk in self.risks)
 
+    def is_deadlier_than(self, other: "Danger") -> bool:
+        return self.fatal >= other.fatal + _MARGIN
+
 
 def danger_of(plan: MotionPlan | FlightPlan, enemies: Enemies) -> Danger:
     guesses = enemies.guesses
-    found = (
-        risk_from(e, plan, guesses.get(e.contact.id)) for e in enemies.threatening(plan.unit.at)
-    )
+    near = enemies.threatening(plan.unit.at)
+    found = (risk_from(enemy, plan, guesses.get(enemy.contact.id)) for enemy in near)
     risks = sorted((risk for risk in found if risk.options), key=lambda risk: -risk.worst.expected)
     return _combined(plan, risks)
 
@@ -83,8 +88,7 @@ def worst_jump(
     worse = [
         (name, then)
         for name, then in found
-        if then.fatal >= danger.fatal + _WORTH_TELLING
-        or 100 * then.worst > (100 + _WORTH_TELLING) * danger.worst
+        if then.is_deadlier_than(danger) or 100 * then.worst > (100 + _MARGIN) * danger.worst
     ]
     return max(worse, key=lambda each: (each[1].fatal, each[1].worst), default=None)
 

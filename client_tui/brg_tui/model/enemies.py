@@ -18,7 +18,7 @@ from brg_tui.model.plans.motion import MotionPlan
 
 _FRESH = 2  # the greatest age of a contact that was lost in the last turn
 _JUMP_HEADINGS = range(0, 360, 45)
-_MOST_COUNTED = 12  # enemies whose fire is worked out for one unit, so that a crowd slows no key
+_MOST_COUNTED = 12  # enemies whose fire on one unit is worked out, so that a crowd slows no key
 
 
 @dataclass(frozen=True, eq=False)

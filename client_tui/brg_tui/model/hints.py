@@ -9,7 +9,7 @@ from brg_engine.types.events import Burned, Fired, Moved, Stop
 from brg_engine.types.rules import Rules, Tactic
 from brg_engine.types.units import FRONT, REAR, Unit
 from brg_engine.types.views import Phase, View
-from brg_tui.model.words import repairs_at_resupply, rule_words
+from brg_tui.model.words import has_shield, repairs_at_resupply, rule_words
 from brg_tui.profile.preferences import Profile
 
 _TIMES = 2
@@ -27,7 +27,7 @@ _HINTS = {
     "mend": "Your weapons are destroyed. Only a supply drop (▼) repairs them.",
     "ambush": "Overwatch caught you on the move. It cannot fire on a tank that stands.",
     "brace": "If you stand still, brace with {brace}: {brace_gain}.",
-    "shield": "A braced enemy takes less from the front. Go round it, or pick another target.",
+    "shield": "A braced enemy has a {brace_shield}. Go round it.",
     "danger": "{danger} shades the map by danger, and {target} tries out an enemy's move.",
     "drop": "Hold the drop (▼) alone, and it repairs you.",
     "still": "A unit that stands still is easy to hit. Every range moved spoils their aim.",
@@ -81,7 +81,7 @@ def _mistakes(unit: Unit, view: View, rules: Rules, had_tactic: set[str]) -> Ite
         if struck:
             yield "ambush"
         taken = [c.sighting.tactic for c in view.contacts if c.sighting]
-        if any(tactic and rules.tactics[tactic].shield for tactic in taken):
+        if Tactic.BRACE in taken and has_shield(rules.tactics[Tactic.BRACE]):
             yield "shield"
         reasons = [
             why_not(rules, unit, unit.mounts[0], line_to(unit, contact)) or ""

@@ -107,9 +107,10 @@ class History:
         volleys: defaultdict[tuple[str | None, str | None], list[Fired]] = defaultdict(list)
         for shot in shots:
             volleys[shot.attacker, shot.target].append(shot)
-        moving = view.phase is Phase.FIRE or self._last_phase is Phase.MOTION
-        how = " from overwatch" * moving
-        taken = self._taken(shots, " on overwatch" * moving)
+        ended_on_the_move = view.phase is Phase.OVER and self._last_phase is Phase.MOTION
+        is_overwatch = view.phase is Phase.FIRE or ended_on_the_move
+        how = " from overwatch" * is_overwatch
+        taken = self._taken(shots, " on overwatch" * is_overwatch)
         for volley in volleys.values():
             line = self._volley(volley, how)
             if line.tone is Tone.BAD:  # the first hit on a unit sums up all of them

@@ -1,6 +1,7 @@
 """The danger of every cell to one tank, worked out only for the cells that are asked about.
 
-It counts the enemies on the ground. An Aero can be over almost any cell by the next fire phase.
+It counts the fire phase of the enemies on the ground, and leaves out what would paint most cells
+alike. An Aero or a jump can reach almost any cell, and overwatch fires on the way to all of them.
 """
 
 from functools import lru_cache
@@ -10,7 +11,6 @@ from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Cell, Point, center_of, distance
 from brg_engine.rulebook.ground import Ground
-from brg_engine.rulebook.gunnery import evasion
 from brg_engine.rulebook.sight import can_see
 from brg_engine.rulebook.threats import threat_along
 from brg_engine.types.lines import Line
@@ -30,7 +30,7 @@ class Shade(NamedTuple):
     hidden: bool  # from every enemy, where it is now
 
 
-class _Gun:
+class _Shooter:
     """One enemy, with each place that it might fire from."""
 
     def __init__(self, ground: Ground, stances: tuple[Unit, ...], unit: Unit) -> None:
@@ -40,6 +40,7 @@ class _Gun:
         self._stances = stances
         self._unit = unit
         self._lobs = any(weapon.delivery is Delivery.INDIRECT for weapon in weapons)
+        self._shakes = any(weapon.shake for weapon in weapons)
         self._range = max((weapon.max_range for weapon in weapons), default=0) * RANGE
         self._reach = self._range + max(distance(self.at, way.at) for way in stances)
         self._volleys: dict[tuple[object, int, int, int, bool], int] = {}
@@ -63,7 +64,7 @@ class _Gun:
         return blind
 
     def _volley(self, way: Unit, apart: int, moved: int, seen: bool) -> int:
-        if (key := (way.tactic, way.moved // RANGE, apart, moved, seen)) not in self._volleys:
+        if (key := (way.tactic, way.moved * self._shakes, apart, moved, seen)) not in self._volleys:
             unit = self._unit
             line = Line(
                 way.at, way.at, apart, 0, Facing.FRONT, moved, False, seen, unit.dust, unit.tactic
@@ -74,7 +75,10 @@ class _Gun:
 
 
 class Shading:
-    """The tank is taken to drive straight to each cell, and to show its front there."""
+    """The tank is taken to drive straight to each cell, and to show its front there.
+
+    One whose tactic holds it still is taken to have stood there all along.
+    """
 
     def __init__(
         self,
@@ -86,20 +90,21 @@ class Shading:
         self._eyes = eyes
         self._ground = ground
         self._unit = unit
-        self._guns = [_Gun(ground, stances, unit) for stances in enemies]
-        self._most_evasion = evasion(ground.rules, replace(unit, moved=2**20))
+        self._shooters = [_Shooter(ground, stances, unit) for stances in enemies]
+        stands = unit.tactic is not None and not ground.rules.tactics[unit.tactic].mobility
+        self._most_evasion = 0 if stands else ground.rules.fire.evasion_ranges * RANGE
         self._shades: dict[Cell, Shade] = {}
         # The damage of one level. It suits these enemies, or three would paint all the map alike.
         # It leaves out the tactic, so that choosing one visibly changes the digits.
-        plain = [_Gun(ground, stances, replace(unit, tactic=None, dust=0)) for stances in enemies]
-        most = sum(gun.most for gun in plain)
+        plain = replace(unit, tactic=None, dust=0)
+        most = sum(_Shooter(ground, stances, plain).most for stances in enemies)
         self.step = _ROUND * max(1, -(-most // (100 * _LEVELS * _ROUND)))
 
     def at(self, cell: Cell) -> Shade:
         if cell not in self._shades:
             place = center_of(cell)
             moved = min(self._most_evasion, distance(self._unit.at, place) // _GRAIN * _GRAIN)
-            damage = -(-sum(gun.worst(place, moved) for gun in self._guns) // 100)
+            damage = -(-sum(each.worst(place, moved) for each in self._shooters) // 100)
             level = max(min(1, damage), min(_LEVELS, round(damage / self.step)))
             hidden = not any(_sees(self._ground, eye, place, self._unit) for eye in self._eyes)
             self._shades[cell] = Shade(damage, level, hidden)

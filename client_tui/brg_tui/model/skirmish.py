@@ -68,6 +68,12 @@ class Skirmish:
         return 0 if self.is_alone else self._wanted.allies
 
     @property
+    def sides(self) -> str:
+        """In units, as in `3 against 3`."""
+        units = len(self.squad)
+        return f"{units * (1 + self.allies)} against {units * self._wanted.enemies}"
+
+    @property
     def map_name(self) -> str:
         return self._wanted.map if MODES[self.mode].any_map else MODES[self.mode].map
 

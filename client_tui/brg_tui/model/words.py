@@ -3,7 +3,7 @@
 from collections import Counter
 
 from brg_engine.geometry import RANGE
-from brg_engine.rulebook.gunnery import dodge_of
+from brg_engine.rulebook.gunnery import dodge_of, shields
 from brg_engine.types.rules import (
     JUMP_PACK,
     POINT_DEFENSE,
@@ -11,6 +11,7 @@ from brg_engine.types.rules import (
     Delivery,
     Rules,
     Tactic,
+    TacticRules,
     Weapon,
 )
 from brg_engine.types.units import Design
@@ -66,6 +67,12 @@ def about_part(name: str, rules: Rules) -> str:
 def tactic_gain(tactic: Tactic, rules: Rules, moved: int | None = None) -> str:
     """With the length `moved`, the dodge is the one that this move earns."""
     terms = rules.tactics[tactic]
+    shield = [about_shield(terms)] * has_shield(terms)
+    return ", ".join(gains_besides_shield(tactic, rules, moved) + shield) or "nothing"
+
+
+def gains_besides_shield(tactic: Tactic, rules: Rules, moved: int | None) -> list[str]:
+    terms = rules.tactics[tactic]
     dodge = f"up to -{terms.dodge} to their chance"
     if moved is not None:
         earned = dodge_of(rules, tactic, moved)
@@ -76,20 +83,41 @@ def tactic_gain(tactic: Tactic, rules: Rules, moved: int | None = None) -> str:
         f"fire as they cross ±{terms.cone}°": terms.cone,
         f"{terms.mobility}% move": terms.mobility > 100,
         f"+{terms.aim} aim": terms.aim,
+        f"+{terms.power}% damage": terms.power,
         dodge: terms.dodge,
-        f"-{terms.shield}% damage from the front": terms.shield,
     }
-    return ", ".join(text for text, applies in gains.items() if applies) or "nothing"
+    return [text for text, applies in gains.items() if applies]
+
+
+def has_overwatch(rules: Rules) -> bool:
+    return any(terms.cone for terms in rules.tactics.values())
+
+
+def has_shield(terms: TacticRules) -> bool:
+    return any(shields(terms))
+
+
+def about_shield(terms: TacticRules) -> str:
+    front, side = terms.shield, terms.side_shield
+    if front == side:
+        return f"{front}% shield on all 3 front facings" if front else "no shield"
+    if not front:
+        return f"{side}% shield on the front left and right"
+    return f"{front}% shield on the front{f', {side}% beside it' if side else ' facing only'}"
 
 
 def tactic_price(tactic: Tactic, rules: Rules) -> str:
+    return ", ".join(prices_of(tactic, rules)) or "none"
+
+
+def prices_of(tactic: Tactic, rules: Rules) -> list[str]:
     terms = rules.tactics[tactic]
     prices = {
         "you can only turn": not terms.mobility,
         f"{terms.mobility}% move": 0 < terms.mobility < 100,
         "no other shot" if terms.cone else "no shot this turn": not terms.fires,
     }
-    return ", ".join(text for text, applies in prices.items() if applies) or "none"
+    return [text for text, applies in prices.items() if applies]
 
 
 def repairs_at_resupply(rules: Rules) -> bool:
@@ -101,8 +129,12 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
 def turns(count: int) -> str:
-    return f"{count} turn{'s' * (count != 1)}"
+    return counted(count, "turn")
 
 
 def rule_words(rules: Rules) -> dict[str, str]:
@@ -112,11 +144,12 @@ def rule_words(rules: Rules) -> dict[str, str]:
         "arc": f"{rules.fire.arc}°",
         "resupply_turn": {1: "turn", 10: "tenth turn"}.get(every, turns(every)),
         "reversing": {1: "no more", 2: "double"}.get(reverse, f"{reverse} times as much"),
-        "jump_ranges": f"{rules.motion.jump} range{'s' * (rules.motion.jump != 1)}",
-        "dodge_ranges": f"{rules.fire.evasion_ranges} ranges",
+        "jump_ranges": counted(rules.motion.jump, "range"),
+        "dodge_ranges": counted(rules.fire.evasion_ranges, "range"),
         "capture_turns": "Two turns" if capture == 2 else turns(capture),
         "stall_speed": str(rules.flight.stall_speed),
         "drop_repair": str(rules.drops.repair if rules.drops else 0),
         **{f"{tactic}_gain": tactic_gain(tactic, rules) for tactic in rules.tactics},
+        **{f"{tactic}_shield": about_shield(terms) for tactic, terms in rules.tactics.items()},
         **{f"{tactic}_price": tactic_price(tactic, rules) for tactic in rules.tactics},
     }

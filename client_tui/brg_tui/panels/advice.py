@@ -20,8 +20,7 @@ from brg_tui.model.kills import kill_chance
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
-from brg_tui.model.shading import shading_for
-from brg_tui.model.words import armament, ranges, turns
+from brg_tui.model.words import armament, has_overwatch, ranges, turns
 from brg_tui.panels.fire_advice import fire_advice, squad_fire
 from brg_tui.panels.flight_advice import flight_advice
 from brg_tui.panels.header import about_site
@@ -33,7 +32,7 @@ _PLAN_LINES = 3
 _WELCOME = "{goal}. {help} has the keys."
 _FIRST_WELCOME = "{goal}. {help} has the keys; `brg tutorial` has short lessons."
 _WATCHING = "{next_unit} follows the next unit. {commit} skips ahead to the latest turn."
-_LEGEND = "Digit × {step} = damage there · _ hidden from them · ± hidden, and in your reach"
+_LEGEND = "Digit × {step} = damage, without {omitted} · _ hidden · ± hidden in reach"
 _NO_SHADING = "The map is shaded by danger whenever an enemy is known on the ground."
 _LOG_TURNS = 5
 
@@ -46,6 +45,8 @@ class AdvicePanel(Panel):
     def lines(self) -> Iterator[Text]:
         """Always four lines if it can, or the map above would jump."""
         lines = list(self.plan())
+        if self.battle.shading:
+            del lines[_PLAN_LINES:]  # to make room for its legend
         yield from lines + [Text()] * (_PLAN_LINES - len(lines))
         if self.battle.notice:
             yield Text(self.battle.notice, BAD)
@@ -57,17 +58,18 @@ class AdvicePanel(Panel):
             yield self._last_line()
 
     def _last_line(self) -> Text:
-        battle, plan = self.battle, self.battle.planner.plan
-        if battle.shows_danger and isinstance(plan, MotionPlan):
-            shading = shading_for(plan, battle.enemies)
-            if shading and self.inspected in (None, battle.planner.cursor):
-                return Text(_LEGEND.format(step=shading.step), FAINT)
-            if shading and self.inspected and battle.ground.cost_at(self.inspected):
-                damage = Text.assemble((f"Danger {shading.at(self.inspected).damage}", WARN))
-                return _describe(battle, self.inspected, damage)
-            if not self.inspected:
-                return Text(_NO_SHADING, FAINT)
-        return _describe(battle, self.inspected) if self.inspected else self._news()
+        battle, shading, cell = self.battle, self.battle.shading, self.inspected
+        if shading and cell in (None, battle.planner.cursor):
+            omitted = "overwatch or jumps" if has_overwatch(battle.rules) else "jumps"
+            return Text(_LEGEND.format(step=shading.step, omitted=omitted), FAINT)
+        if shading and cell and battle.ground.cost_at(cell):
+            damage = Text.assemble((f"Danger {shading.at(cell).damage}", WARN))
+            return _describe(battle, cell, damage)
+        if cell:
+            return _describe(battle, cell)
+        if battle.shows_danger and isinstance(battle.planner.plan, MotionPlan):
+            return Text(_NO_SHADING, FAINT)
+        return self._news()
 
     def plan(self) -> Iterator[Text]:
         battle, plan, keys = self.battle, self.battle.planner.plan, self.keys

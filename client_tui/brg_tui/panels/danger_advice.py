@@ -1,13 +1,15 @@
-"""What the enemy could do to a planned move, in one line."""
+"""What the enemy could do to a planned move, and how much of it a shield would stop."""
 
 from collections import defaultdict
 
 from rich.text import Text
 
+from brg_auto.tactics.targeting import main_weapon
+from brg_engine.rulebook.gunnery import shields
 from brg_engine.rulebook.threats import Threat
-from brg_engine.types.rules import Rules
+from brg_engine.types.rules import Delivery
 from brg_engine.types.units import Facing, Unit
-from brg_tui.look.colors import BAD, GOOD, WARN
+from brg_tui.look.colors import BAD, GOOD, STRONG, WARN
 from brg_tui.model.danger import Danger, Risk, worst_jump
 from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.flight import FlightPlan
@@ -26,32 +28,69 @@ def fatal_warning(danger: Danger) -> list[Text]:
     return [Text.assemble((text, BAD))] if danger.fatal else []
 
 
-def danger_advice(plan: MotionPlan | FlightPlan, danger: Danger, enemies: Enemies) -> Text:
+def danger_advice(
+    plan: MotionPlan | FlightPlan, danger: Danger, enemies: Enemies, width: int = ADVICE_WIDTH
+) -> Text:
     """The damage to expect if they stand and if they do their worst, then who strikes where."""
     jump = worst_jump(plan, danger, enemies)
-    if danger.risks:
-        least, most = points(danger.held), points(danger.worst)
-        amount = f" {least} to {most}: " if least < most else f" {most}: "
-        for joint in ("on your ", ""):
-            shares = _by_facing(plan.ground.rules, danger, plan.moved_unit, joint)
-            line = Text.assemble(("Danger", f"bold {WARN}"), amount, shares)
-            notes = [line, _jump_note(*jump)] if jump else [line]
-            if dotted(*notes).cell_len <= ADVICE_WIDTH:
-                break
-        line = fitted(Text(), notes, ADVICE_WIDTH)
-    elif jump:
-        line = dotted(Text.assemble(("No danger if they drive", GOOD)), _jump_note(*jump))
-    elif enemies.guesses:
-        line = Text.assemble(("No danger, if they move as you suppose.", GOOD))
-    else:
-        line = Text.assemble(("No danger from enemies seen lately, even if they move.", GOOD))
+    notes = [_jump_note(*jump, danger)] if jump else []
     if unknown := enemies.unknown:
-        line.append(f" · unidentified: {', '.join(unknown)}", WARN)
-    return line
+        notes.append(Text.assemble((f"unidentified: {', '.join(unknown)}", WARN)))
+    if not danger.risks:
+        return fitted(Text(), [_all_clear(enemies, may_jump=bool(jump)), *notes], width)
+    least, most = points(danger.held), points(danger.worst)
+    amount = f" {least} to {most}" if least < most else f" {most}"
+    amount += " by overwatch" * any(risk.is_worst_on_overwatch for risk in danger.risks)
+    for joint in ("on your ", ""):
+        first, *others = _by_facing(danger, plan.moved_unit, joint)
+        parts = [Text.assemble(("Danger", f"bold {WARN}"), f"{amount}: ", first), *others, *notes]
+        if dotted(*parts).cell_len <= width:
+            break
+    return fitted(Text(), parts, width)
 
 
-def _jump_note(name: str, danger: Danger) -> Text:
-    harm = f"fatal {danger.fatal}%" if danger.fatal else points(danger.worst)
+def shield_advice(plan: MotionPlan, danger: Danger) -> Text | None:
+    """Whose fire the plan's shield would meet. None if it has no shield, or nothing to stop."""
+    rules = plan.ground.rules
+    stopped = shields(rules.tactics[plan.tactic]) if plan.tactic else ()
+    if not (any(stopped) and danger.risks):
+        return None
+    names: defaultdict[int, list[str]] = defaultdict(list)  # by the percentage that is stopped
+    mortars, flankers = [], []
+    for risk in danger.risks:
+        weapon, share = main_weapon(rules, risk.enemy.unit), stopped[_present(risk).facing]
+        if weapon and weapon.delivery is Delivery.INDIRECT:
+            mortars.append(_name(risk))
+            continue
+        names[share].append(_name(risk))
+        if any(stopped[facing] < share for facing in risk.options):
+            flankers.append(_name(risk))
+    notes = [_landing(names[share], share, max(stopped)) for share in sorted(names, reverse=True)]
+    notes += [(f"{_listed(mortars)} over it", BAD)] * bool(mortars)
+    notes += [(f"{_listed(flankers)} can flank it", WARN)] * bool(flankers)
+    return fitted(Text.assemble(("Shield: ", STRONG)), map(Text.assemble, notes), ADVICE_WIDTH)
+
+
+def _landing(names: list[str], share: int, best: int) -> tuple[str, str]:
+    if not share:
+        return f"{_listed(names)} past it", BAD
+    where, color = ("on", GOOD) if share == best else ("beside", WARN)
+    return f"{_listed(names)} {where} it (-{share}%)", color
+
+
+def _all_clear(enemies: Enemies, *, may_jump: bool) -> Text:
+    if may_jump:
+        text = "No danger if they drive"
+    elif enemies.guesses:
+        text = "No danger, if they move as you suppose"
+    else:
+        text = "No danger from enemies seen lately, even if they move"
+    return Text.assemble((text, GOOD))
+
+
+def _jump_note(name: str, then: Danger, usual: Danger) -> Text:
+    is_fatal = then.is_deadlier_than(usual) or (then.fatal and not usual.fatal)
+    harm = f"fatal {then.fatal}%" if is_fatal else points(then.worst)
     return Text.assemble((f"{harm} if {name} jumps", WARN))
 
 
@@ -65,29 +104,33 @@ def armor_note(unit: Unit, facing: Facing) -> Text:
     return Text.assemble(f"{facing.label} ", (f"({left})", health(left, unit.design.armor[facing])))
 
 
-def _by_facing(rules: Rules, danger: Danger, unit: Unit, joint: str) -> Text:
+def _by_facing(danger: Danger, unit: Unit, joint: str) -> list[Text]:
+    """An enemy is put on the fatal facing or else, as the player can turn it, the present one."""
     groups: defaultdict[Facing, list[Risk]] = defaultdict(list)
     for risk in danger.risks:
-        groups[_telling(risk, danger.weak_spot).facing].append(risk)
+        fatal = None if danger.weak_spot is None else risk.options.get(danger.weak_spot)
+        groups[(fatal or _present(risk)).facing].append(risk)
     notes: list[Text] = []
     for facing, risks in sorted(groups.items(), key=lambda group: group[0] != danger.weak_spot):
-        names = ", ".join(_share(rules, risk, alone=len(danger.risks) == 1) for risk in risks)
-        if len(risks) > _MOST_NAMED:
+        if len(danger.risks) == 1:
+            names = _name(risks[0])
+        elif len(risks) > _MOST_NAMED:
             names = f"{len(risks)} guns {points(sum(risk.worst.expected for risk in risks))}"
+        else:
+            names = ", ".join(f"{_name(risk)} {points(risk.worst.expected)}" for risk in risks)
         notes.append(Text(f"{names} {'' if notes else joint}") + armor_note(unit, facing))
-    return dotted(*notes)
+    return notes
 
 
-def _telling(risk: Risk, weak_spot: Facing | None) -> Threat:
-    """The facing to name is the fatal one or else, as the player can turn it, the present one."""
-    if weak_spot is not None and weak_spot in risk.options:
-        return risk.options[weak_spot]
+def _present(risk: Risk) -> Threat:
+    """Its fire from where it is or, if it has to move to fire, from its best place."""
     return risk.held or risk.worst
 
 
-def _share(rules: Rules, risk: Risk, *, alone: bool) -> str:
-    contact, tactic = risk.enemy.contact, risk.worst.tactic
-    name = f"{contact.id.lower()}?" if contact.age else contact.id
-    watching = tactic is not None and rules.tactics[tactic].cone and risk.held is None
-    amount = "" if alone else f" {points(risk.worst.expected)}"
-    return name + amount + (" (watch)" if watching else "")
+def _name(risk: Risk) -> str:
+    contact = risk.enemy.contact
+    return f"{contact.id.lower()}?" if contact.age else contact.id
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} guns"

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from brg_engine.geometry import RANGE, Point, cell_of
 from brg_engine.rulebook.gunnery import damage_of, line_to, odds, why_not
-from brg_engine.types.rules import POINT_DEFENSE
+from brg_engine.types.lines import Line
+from brg_engine.types.rules import POINT_DEFENSE, Weapon
 from brg_engine.types.units import Facing
 from brg_engine.types.views import Contact
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.model.plans.fire import FirePlan
-from brg_tui.model.words import TACTIC_TAKEN, part, ranges
+from brg_tui.model.words import TACTIC_TAKEN, has_shield, part, ranges
 from brg_tui.panels.panel import ADVICE_WIDTH, chance_color, clickable, dotted, fitted
 
 _FRONT = (Facing.FRONT_LEFT, Facing.FRONT, Facing.FRONT_RIGHT)
@@ -127,13 +129,10 @@ def _odds(plan: FirePlan, name: str, aim: Contact | Point, width: int) -> Text:
     weapon = plan.rules.weapons[name]
     seen = aim.sighting if isinstance(aim, Contact) else None
     shot = line_to(plan.unit, aim)
-    terms, damage = (
-        odds(plan.rules, plan.unit, weapon, shot),
-        damage_of(plan.rules, plan.unit, weapon, shot),
-    )
+    terms = odds(plan.rules, plan.unit, weapon, shot)
     line = Text()
     line.append(f"{'' if seen else 'up to '}{terms.chance}%", f"bold {chance_color(terms.chance)}")
-    line.append(f" for {damage}").append(f", not {weapon.damage}" * (damage < weapon.damage), WARN)
+    line.append(_damage(plan, weapon, shot))
     costs = {"range": terms.falloff, "evasion": terms.evasion, "control": terms.control}
     costs |= {"blind": terms.blind, "dust": terms.dust, "dodge": terms.dodge, "shake": terms.shake}
     if weapon.is_missile and seen and POINT_DEFENSE in seen.design.systems:
@@ -146,6 +145,21 @@ def _odds(plan: FirePlan, name: str, aim: Contact | Point, width: int) -> Text:
     wordings = (sums, sums.replace(" accuracy", ""), *fewer)
     told = next((each for each in wordings if line.cell_len + len(f"  ({each})") <= width), "")
     return line.append(f"  ({told})" * bool(told), FAINT)
+
+
+def _damage(plan: FirePlan, weapon: Weapon, shot: Line) -> Text:
+    """What one hit does, and how each side's tactic bears on that."""
+    rules, unit = plan.rules, plan.unit
+    damage = damage_of(rules, unit, weapon, shot)
+    unshielded = damage_of(rules, unit, weapon, replace(shot, tactic=None))
+    text = Text(f" for {damage}")
+    if unshielded > weapon.damage:
+        text.append(f", {unit.tactic} adds {unshielded - weapon.damage}", GOOD)
+    if damage < unshielded:
+        text.append(f", its shield stops {unshielded - damage}", WARN)
+    elif shot.tactic and has_shield(rules.tactics[shot.tactic]):
+        text.append(", past its shield", GOOD)
+    return text
 
 
 def _why_silent(plan: FirePlan, index: int) -> str:

@@ -16,7 +16,7 @@ from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.words import ranges
 from brg_tui.panels.danger_advice import danger_advice, fatal_warning
-from brg_tui.panels.panel import dotted
+from brg_tui.panels.panel import ADVICE_WIDTH, dotted
 
 
 def flight_advice(
@@ -26,7 +26,8 @@ def flight_advice(
     danger = danger_of(plan, enemies)
     if run := plan.attack_run(view):
         yield _attack(plan, *run)
-        yield dotted(*fatal_warning(danger), danger_advice(plan, danger, enemies))
+        lead = dotted(*fatal_warning(danger), Text())
+        yield lead + danger_advice(plan, danger, enemies, ADVICE_WIDTH - lead.cell_len)
         if note := _remark(plan) or _way_back(plan):
             yield note
     else:

@@ -8,13 +8,22 @@ from brg_engine.geometry import distance
 from brg_engine.rulebook.field import from_center
 from brg_engine.types.events import Stop
 from brg_engine.types.orders import Reverse
+from brg_engine.types.rules import Tactic
 from brg_engine.types.views import Drop, View
 from brg_tui.look.colors import BAD, FAINT, GOOD, PRIZE, STRONG, WARN
 from brg_tui.model.danger import danger_of
 from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.motion import MotionPlan
-from brg_tui.model.words import arrow, capital, ranges, tactic_gain, tactic_price
-from brg_tui.panels.danger_advice import danger_advice, fatal_warning
+from brg_tui.model.words import (
+    arrow,
+    capital,
+    gains_besides_shield,
+    prices_of,
+    ranges,
+    tactic_gain,
+    tactic_price,
+)
+from brg_tui.panels.danger_advice import danger_advice, fatal_warning, shield_advice
 from brg_tui.panels.panel import ADVICE_WIDTH, dotted, fitted
 from brg_tui.panels.prospects import prospect
 
@@ -23,7 +32,10 @@ def motion_advice(
     plan: MotionPlan, view: View, enemies: Enemies, keys: dict[str, str]
 ) -> Iterator[Text]:
     danger = danger_of(plan, enemies)
-    yield _move(plan, view, fatal_warning(danger), keys)
+    move, shield = _move(plan, view, fatal_warning(danger), keys), shield_advice(plan, danger)
+    if plan.tactic and shield:  # its line takes the place of the tactic's terms
+        move = fitted(Text(), [move, *_other_terms(plan, plan.tactic)], ADVICE_WIDTH)
+    yield move
     live = [c for c in view.contacts if not c.age or c.id in enemies.guesses]
     aeros, live = [c.id for c in live if c.altitude], [c for c in live if not c.altitude]
     if live or aeros or enemies.known:
@@ -32,17 +44,30 @@ def motion_advice(
         yield Text("A standing order: it runs by itself until you arrive or make contact.", FAINT)
     else:
         yield Text("No enemy in sight. High ground sees farthest.", FAINT)
+    if shield:
+        yield shield
     if live and (shot := prospect(plan, live, enemies)):
         yield shot
     elif aeros:
         yield Text(f"In the air: {', '.join(aeros)}. Face an Aero's approach to fire on it.", WARN)
-    if plan.tactic:
-        yield Text.assemble(
-            ("Gain: ", FAINT),
-            (tactic_gain(plan.tactic, plan.ground.rules, plan.moved_unit.moved), GOOD),
-            (" · Price: ", FAINT),
-            (tactic_price(plan.tactic, plan.ground.rules), WARN),
-        )
+    if plan.tactic and not shield:
+        yield _terms(plan, plan.tactic)
+
+
+def _terms(plan: MotionPlan, tactic: Tactic) -> Text:
+    rules = plan.ground.rules
+    gain = Text.assemble((tactic_gain(tactic, rules, plan.moved_unit.moved), GOOD))
+    price = Text.assemble((tactic_price(tactic, rules), WARN))
+    line = dotted(Text.assemble(("Gain: ", FAINT), gain), Text.assemble(("Price: ", FAINT), price))
+    return line if line.cell_len <= ADVICE_WIDTH else fitted(Text(), [gain, price], ADVICE_WIDTH)
+
+
+def _other_terms(plan: MotionPlan, tactic: Tactic) -> Iterator[Text]:
+    rules = plan.ground.rules
+    for price in prices_of(tactic, rules):
+        yield Text.assemble((price, WARN))
+    for gain in gains_besides_shield(tactic, rules, plan.moved_unit.moved):
+        yield Text.assemble((gain, GOOD))
 
 
 def _move(plan: MotionPlan, view: View, warnings: list[Text], keys: dict[str, str]) -> Text:

@@ -1,5 +1,7 @@
 """The shot that a planned move would give the player."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 from rich.text import Text
 
@@ -16,11 +18,11 @@ from brg_tui.look.colors import BAD, FAINT, WARN
 from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.motion import MotionPlan
 from brg_tui.model.words import ranges
-from brg_tui.panels.panel import chance_color
+from brg_tui.panels.panel import ADVICE_WIDTH, chance_color, dotted, fitted
 
 
-def prospect(plan: MotionPlan, contacts: list[Contact], enemies: Enemies) -> Text:
-    """The main weapon's shot at the nearest enemy that it can hit."""
+def prospect(plan: MotionPlan, contacts: list[Contact], enemies: Enemies, *remarks: Text) -> Text:
+    """The main weapon's shot at the nearest enemy that it can hit. Empty if it is not to fire."""
     rules, unit, guesses = plan.ground.rules, plan.moved_unit, enemies.guesses
     weapon = main_weapon(rules, unit)
     if weapon is None:
@@ -32,23 +34,33 @@ def prospect(plan: MotionPlan, contacts: list[Contact], enemies: Enemies) -> Tex
         return Text()
     shots = [(contact, _line(plan, contact, guesses.get(contact.id))) for contact in contacts]
     contact, line = next((s for s in shots if not _why_not(plan, weapon, s[1])), shots[0])
-    supposed = " as supposed" * (contact.id in guesses)
-    text = Text.assemble(
-        (f"Your shot at {contact.id}{supposed}, range {ranges(line.apart)}: ", FAINT)
-    )
+    is_supposed = contact.id in guesses
+    notes = [*_shot_notes(plan, weapon, contact, line, may_run=not is_supposed), *remarks]
+    for apart in (f", range {ranges(line.apart)}", ""):
+        words = f"Your shot at {contact.id}{' as supposed' * is_supposed}{apart}: "
+        if len(words) + dotted(*notes).cell_len <= ADVICE_WIDTH:
+            break
+    return fitted(Text.assemble((words, FAINT)), notes, ADVICE_WIDTH)
+
+
+def _shot_notes(
+    plan: MotionPlan, weapon: Weapon, contact: Contact, line: Line, *, may_run: bool
+) -> Iterator[Text]:
     if reason := _why_not(plan, weapon, line):
-        return text.append(reason, WARN)
+        yield Text.assemble((reason, WARN))
+        return
+    rules, unit = plan.ground.rules, plan.moved_unit
     terms = odds(rules, unit, weapon, line)
-    text.append(f"{terms.chance}%", chance_color(terms.chance))
-    running = odds(rules, unit, weapon, replace(line, moved=rules.fire.evasion_ranges * RANGE))
-    if not supposed and running.chance < terms.chance:
-        text.append(f" ({running.chance}% if it runs)")
-    text.append(f", -{terms.dust} dust" if terms.dust else "", WARN)
-    text.append(f", -{terms.shake} shake" if terms.shake else "", WARN)
+    chance = Text.assemble((f"{terms.chance}%", chance_color(terms.chance)))
     if (seen := contact.sighting) and not seen.design.drone and line.facing is not None:
-        its = "" if terms.dust or terms.shake else "its "
-        text.append(f" on {its}{line.facing.label} ({seen.armor[line.facing]})")
-    return text
+        chance.append(f" on its {line.facing.label} ({seen.armor[line.facing]})")
+    yield chance
+    for name, loss in (("dust", terms.dust), ("shake", terms.shake)):
+        if loss:
+            yield Text.assemble((f"-{loss} {name}", WARN))
+    running = odds(rules, unit, weapon, replace(line, moved=rules.fire.evasion_ranges * RANGE))
+    if may_run and running.chance < terms.chance:
+        yield Text(f"{running.chance}% if it runs")
 
 
 def chance_now(plan: MotionPlan, contact: Contact) -> str:
@@ -68,6 +80,7 @@ def _watch(plan: MotionPlan, contacts: list[Contact], guesses: dict[str, MotionP
             return Text.assemble(
                 (f"Your overwatch catches {name} as supposed: ", FAINT),
                 (f"{shot.chance}%", chance_color(shot.chance)),
+                f", up to {sum(damage for _, damage in shot.shots)}",
                 f" on its {shot.facing.label} ({armor})",
             )
     if supposed:

@@ -145,7 +145,7 @@ class ContactsPanel(Panel):
         tactic = move.tactic if isinstance(move, MotionPlan) else friend.tactic
         if self.size.width > 30 and tactic:
             line.append(f"  {_SHORT[tactic]}", WARN)
-        elif self.size.width > 30 and friend.id not in self.battle.planner.done:
+        elif self.size.width > 30 and friend not in self.battle.view.units:
             line.append(f"  {self.battle.names[friend.seat]}", FAINT)
         return line
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from brg_engine.geometry import distance
+from brg_engine.rulebook.tactics import cone_of
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.battle import Battle
 from brg_tui.model.danger import danger_of, risk_from
@@ -22,10 +23,8 @@ def what_if(
     contact, design = enemies.known[name].contact, guess.unit.design
     yield _move(guess, keys)
     yield _its_shot(battle, plan, guess)
-    ours = prospect(plan, [contact], enemies) or Text("You have no shot this turn.", FAINT)
-    if not guess.is_blank and plan.tactic is None:
-        ours.append(f" · was {chance_now(plan, contact)}", FAINT)
-    yield ours
+    was = [] if guess.is_blank else [Text.assemble((f"was {chance_now(plan, contact)}", FAINT))]
+    yield prospect(plan, [contact], enemies, *was) or Text("You have no shot this turn.", FAINT)
     last = battle.history.tactics.get(name)
     notes = [
         f"{design.name}: {armament(design, battle.rules) or 'unarmed'}",
@@ -55,7 +54,8 @@ def _its_shot(battle: Battle, plan: MotionPlan, guess: MotionPlan) -> Text:
     enemy = battle.enemies.known[guess.unit.id]
     usual = risk_from(enemy, plan, None)
     threat = usual.held if guess.is_blank else risk_from(enemy, plan, guess).held
-    line = Text.assemble(("Its shot at you: ", FAINT))
+    is_watching = cone_of(plan.ground.rules, guess.mover)
+    line = Text.assemble((f"Its {'overwatch on' if is_watching else 'shot at'} you: ", FAINT))
     if threat:
         line.append(f"{threat.chance}%", BAD).append(f", {points(threat.expected)} on your ")
         line.append(armor_note(plan.moved_unit, threat.facing))
@@ -64,5 +64,5 @@ def _its_shot(battle: Battle, plan: MotionPlan, guess: MotionPlan) -> Text:
     if not guess.is_blank and (threat or usual.held):
         line.append(f" · was {f'{usual.held.chance}%' if usual.held else 'none'}", FAINT)
     elif guess.is_blank and usual.options and usual.worst != threat:
-        line.append(f" · up to {points(usual.worst.expected)} if it moves", FAINT)
+        line.append(f" · up to {points(usual.worst.expected)} at its best", FAINT)
     return line

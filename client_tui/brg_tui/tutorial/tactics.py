@@ -5,12 +5,14 @@ from brg_engine.types.rules import Rules, Tactic
 from brg_engine.types.scenario import Drill, Goal, Piece
 from brg_engine.types.units import FRONT, REAR, Design
 from brg_maps.canvas import Canvas
+from brg_tui.model.words import has_shield
 from brg_tui.tutorial.staging import Lesson, dummy, staged, stock, volley
 
 
 def _partner(rules: Rules) -> Design:
     """It outlasts any lesson, and its one gun takes long to hurt."""
-    armor = 15 * volley(stock("lancer", rules), rules)
+    power = max(terms.power for terms in rules.tactics.values())
+    armor = 15 * volley(stock("lancer", rules), rules) * (100 + power) // 100
     return dummy("Partner", rules, "autocannon", front=armor, speed=rules.motion.top_mobility)
 
 
@@ -19,6 +21,9 @@ def bracing(rules: Rules) -> Lesson:
     canvas.patch((-9, 4), 2, Terrain.WOODS)
     canvas.patch((9, -5), 1.5, Terrain.ROUGH)
     braced = Drill(tactic=Tactic.BRACE, fires=True)
+    terms = rules.tactics[Tactic.BRACE]
+    effect = "see what its shield stops" if terms.shield else "see that it has no shield there"
+    flaw = "has a {brace_shield}, and none behind" if has_shield(terms) else "is easy to get round"
     goals = (
         Goal(
             "A is about to fire. Press {brace} to brace: {brace_gain}. The price: {brace_price}. "
@@ -28,15 +33,14 @@ def bracing(rules: Rules) -> Lesson:
             drill=Drill(fires=True),
         ),
         Goal(
-            "Now A braces too. Hit its front, and see how little gets through. You learn an "
-            "enemy's tactic only once the moves are made.",
+            f"Now A braces too. Hit its front, and {effect}. You learn an enemy's tactic only "
+            "once the moves are made.",
             against=Tactic.BRACE,
             hit=FRONT,
             drill=braced,
         ),
         Goal(
-            "The counter: a braced tank cannot leave, and only its three front facings are "
-            "shielded. Drive to the flag behind it, and hit its rear.",
+            f"The counter: a braced tank {flaw}. Drive to the flag behind it, and hit its rear.",
             against=Tactic.BRACE,
             hit=REAR,
             flag=(17, 10),
@@ -47,8 +51,8 @@ def bracing(rules: Rules) -> Lesson:
     return Lesson(
         "brace",
         "Brace",
-        "Brace to win a head-on exchange. Beat it from behind, or with a mortar, which no brace "
-        "stops.",
+        "Brace to win a head-on exchange, and face the way that the enemy will come. Beat it by "
+        "getting round it, or with a mortar, which no shield stops.",
         staged(rules, field, [stock("lancer", rules)], [_partner(rules)], goals),
     )
 
@@ -63,8 +67,8 @@ def watching(rules: Rules) -> Lesson:
     watch = Drill(((14, 8),), Tactic.OVERWATCH, turns=True, fires=True)
     goals = (
         Goal(
-            "A darts past the gap, and is gone before the fire phase. Face the flag, press "
-            "{overwatch} for overwatch, and {commit}: you fire as it crosses your cone.",
+            "A darts past the gap, and is gone before the fire phase. Face the flag, and press "
+            "{overwatch} for overwatch: {overwatch_gain}. Then press {commit}.",
             tactic=Tactic.OVERWATCH,
             hit=(),
             flag=gap,

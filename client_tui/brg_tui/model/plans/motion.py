@@ -209,9 +209,17 @@ class MotionPlan:
         if self.face is not None or self.enemy is None:
             return self.face
         toward = bearing(at, self.enemy)
-        # Turning to the enemy would undo a fresh facing that the player chose a turn ago.
-        is_covered = self.is_rooted and abs(swing(self.unit.heading, toward)) <= _AHEAD
-        return None if is_covered else toward
+        return None if self._keeps_its_facing(toward) else toward
+
+    def _keeps_its_facing(self, enemy: int) -> bool:
+        """Turning to this bearing would undo a fresh facing that the player chose a turn ago.
+
+        That is worth it only where the nose has the better shield.
+        """
+        if self.tactic is None or not self.is_rooted:
+            return False
+        terms = self.ground.rules.tactics[self.tactic]
+        return terms.side_shield >= terms.shield and abs(swing(self.unit.heading, enemy)) <= _AHEAD
 
 
 @lru_cache(maxsize=16)
