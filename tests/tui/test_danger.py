@@ -112,15 +112,15 @@ def test_an_enemy_that_the_seat_has_not_seen_changes_nothing():
 
 
 @pytest.mark.parametrize("tactic", [None, Tactic.SPRINT])
-def test_a_cells_shade_is_the_danger_of_driving_there(tactic):
-    client = client_of(standoff(rules=TACTICAL))
+@pytest.mark.parametrize("power", [0, 100])
+def test_a_cells_shade_is_the_danger_of_driving_there(tactic, power):
+    client = client_of(standoff(rules=retuned(Tactic.OVERWATCH, power=power)))
     plan = client.planner.plan.using(tactic)
     shading = shading_for(plan, client.enemies)
     for cell in sorted(plan.reach)[::3]:
         move = plan.going_to(cell)
         risks = danger_of(move, client.enemies).risks
-        if not any(risk.worst.tactic is Tactic.OVERWATCH for risk in risks):
-            assert abs(shading.at(cell).damage - sum(r.worst.expected for r in risks) / 100) <= 3
+        assert abs(shading.at(cell).damage - sum(r.worst.expected for r in risks) / 100) <= 3
 
 
 def test_the_shading_marks_hidden_cells_and_danger_without_color():
@@ -137,7 +137,7 @@ async def test_one_key_shades_the_map_and_clears_it():
     async with staged(standoff()) as player:
         before = player.text
         await player.press("d")
-        await player.sees("without overwatch or jumps")
+        await player.sees("hidden from them")
         await player.click_on("d Danger")
         await player.pilot.pause()
         assert player.text == before

@@ -43,7 +43,7 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("Danger 8 to 45", "The damage to expect if they stand, and at their best"),
         ("fatal: 30%", "The chance of losing this unit if they all fire on it"),
         ("if A jumps", "The danger then, if it still has its pack. Not shaded"),
-        ("{danger}", "Shade each cell, 1 to 9, by what tanks can fire at it"),
+        ("{danger}", "Shade each cell, 1 to 9, by the danger of driving there"),
         ("_  ±", "A cell that no known enemy sees now; one that you can reach"),
         ("{target}, click", "What if: select an enemy, and steer it like your own unit"),
         (" ", "{commit} keeps the guess, and {undo} drops it. It changes no order"),
@@ -153,7 +153,7 @@ def _by_rules(rules: Rules) -> dict[str, list[tuple[str, str]]]:
     if rules.tactics:
         lines["Tactics"] += _tactics(rules)
     if has_overwatch(rules):
-        caught = "Their worst is to catch you on the way. Not shaded"
+        caught = "Their worst is to catch you while you move"
         lines["Danger"].append(("by overwatch", caught))
         lines["The map"].append(('"', "The ground that your overwatch covers"))
     if shakes := [weapon.shake for weapon in rules.weapons.values() if weapon.shake]:

@@ -21,7 +21,7 @@ from brg_tui.hangar.draft import Draft
 from brg_tui.hangar.limits import Limits
 from brg_tui.look.colors import BAD, FAINT, STRONG, WARN
 from brg_tui.model.choices import cycle
-from brg_tui.model.words import about_part, capital, part
+from brg_tui.model.words import about_part, capital, counted, part
 from brg_tui.profile import designs
 from brg_tui.widgets.form import Form, Row
 from brg_tui.widgets.key_bar import KeyBar
@@ -175,7 +175,7 @@ class Editor(DesignScreen[designs.Entry]):
         draft, rules, blueprint = self._draft, self.limits.rules, self._draft.blueprint
         for name in weapons_for(blueprint.hull, rules):
             weapon, count = rules.weapons[name], blueprint.weapons.count(name)
-            note = f"{about_part(name, rules)}; {weapon.bays} bay{'s' * (weapon.bays != 1)}"
+            note = f"{about_part(name, rules)}; {counted(weapon.bays, 'bay')}"
             yield self._row(name, count, draft.add_weapon, note, Price(weapon.cost, weapon.mass))
             if count and weapon.rounds:
                 note = f"Rounds for each {part(name)}; the first {weapon.rounds} are free"

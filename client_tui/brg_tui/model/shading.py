@@ -1,7 +1,7 @@
 """The danger of every cell to one tank, worked out only for the cells that are asked about.
 
-It counts the fire phase of the enemies on the ground, and leaves out what would paint most cells
-alike. An Aero or a jump can reach almost any cell, and overwatch fires on the way to all of them.
+It counts the enemies on the ground, and none of their jumps, since an Aero or a jump can reach
+almost any cell. Overwatch fires on the way to a cell, so it counts only within the tank's reach.
 """
 
 from functools import lru_cache
@@ -12,12 +12,14 @@ from msgspec.structs import replace
 from brg_engine.geometry import RANGE, Cell, Point, center_of, distance
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.sight import can_see
-from brg_engine.rulebook.threats import threat_along
+from brg_engine.rulebook.tactics import cone_of
+from brg_engine.rulebook.threats import threat_along, threat_on_the_way, worst_threats
 from brg_engine.types.lines import Line
 from brg_engine.types.rules import STEALTH, Delivery
 from brg_engine.types.units import Facing, Unit
 from brg_tui.model.enemies import Enemies
 from brg_tui.model.plans.motion import MotionPlan
+from brg_tui.model.words import has_overwatch
 
 _GRAIN = RANGE // 4  # lengths are rounded up to this, so that few volleys need working out
 _LEVELS = 9
@@ -63,6 +65,17 @@ class _Shooter:
                 return max(damage, blind)
         return blind
 
+    def on_the_way(self, move: MotionPlan, supposed: frozenset[str]) -> int:
+        """Its overwatch. A supposed move has one only if the player gave it that tactic."""
+        enemy, ground = self._stances[0], self._ground
+        if not move.moments or distance(self.at, move.unit.at) > self._range + _length(move):
+            return 0
+        if enemy.id in supposed:
+            shot = cone_of(ground.rules, enemy) and threat_on_the_way(ground, enemy, move.moments)
+            return shot.expected if shot else 0
+        threats = worst_threats(ground, (enemy,), move.moved_unit, move.moments).values()
+        return max((threat.expected for threat in threats if threat.tactic), default=0)
+
     def _volley(self, way: Unit, apart: int, moved: int, seen: bool) -> int:
         if (key := (way.tactic, way.moved * self._shakes, apart, moved, seen)) not in self._volleys:
             unit = self._unit
@@ -82,17 +95,21 @@ class Shading:
 
     def __init__(
         self,
-        ground: Ground,
-        unit: Unit,
+        plan: MotionPlan,
         enemies: tuple[tuple[Unit, ...], ...],
+        supposed: frozenset[str],
         eyes: tuple[Point, ...],
     ) -> None:
+        """The plan has no goal. `enemies` has each one's stances, and `eyes` where each stands."""
+        ground, unit = plan.ground, plan.mover
+        self._plan = plan
+        self._supposed = supposed
+        self._watched = plan.reach if has_overwatch(ground.rules) else frozenset()
         self._eyes = eyes
         self._ground = ground
         self._unit = unit
         self._shooters = [_Shooter(ground, stances, unit) for stances in enemies]
-        stands = unit.tactic is not None and not ground.rules.tactics[unit.tactic].mobility
-        self._most_evasion = 0 if stands else ground.rules.fire.evasion_ranges * RANGE
+        self._most_evasion = 0 if plan.is_rooted else ground.rules.fire.evasion_ranges * RANGE
         self._shades: dict[Cell, Shade] = {}
         # The damage of one level. It suits these enemies, or three would paint all the map alike.
         # It leaves out the tactic, so that choosing one visibly changes the digits.
@@ -104,11 +121,21 @@ class Shading:
         if cell not in self._shades:
             place = center_of(cell)
             moved = min(self._most_evasion, distance(self._unit.at, place) // _GRAIN * _GRAIN)
-            damage = -(-sum(each.worst(place, moved) for each in self._shooters) // 100)
+            move = self._plan.going_to(cell) if cell in self._watched else None
+            worst = (
+                max(each.worst(place, moved), each.on_the_way(move, self._supposed) if move else 0)
+                for each in self._shooters
+            )
+            damage = -(-sum(worst) // 100)
             level = max(min(1, damage), min(_LEVELS, round(damage / self.step)))
             hidden = not any(_sees(self._ground, eye, place, self._unit) for eye in self._eyes)
             self._shades[cell] = Shade(damage, level, hidden)
         return self._shades[cell]
+
+
+def _length(move: MotionPlan) -> int:
+    """How far from its start the move ever gets."""
+    return max(distance(move.unit.at, at) for at in move.track.path)
 
 
 def _sees(ground: Ground, eye: Point, place: Point, unit: Unit) -> bool:
@@ -124,7 +151,8 @@ def shading_for(plan: MotionPlan, enemies: Enemies) -> Shading | None:
         for enemy in enemies.threatening(plan.unit.at)
         if not enemy.unit.run
     )
-    return _shading(plan.ground, plan.mover, stances, eyes) if eyes else None
+    aimless = plan.blank().jumping() if plan.jump else plan.blank().using(plan.tactic)
+    return _shading(aimless, stances, frozenset(supposed), eyes) if eyes else None
 
 
 _shading = lru_cache(maxsize=16)(Shading)

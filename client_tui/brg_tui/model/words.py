@@ -55,7 +55,7 @@ def about_part(name: str, rules: Rules) -> str:
     """What a weapon, a system or a load does."""
     if weapon := rules.weapons.get(name):
         needs = f", {weapon.energy} energy" if weapon.energy else ""
-        needs += f", -{weapon.shake}% a range you move" if weapon.shake else ""
+        needs += f", -{weapon.shake}% a range moved" if weapon.shake else ""
         return f"{weapon.damage} damage at {reach(weapon)}{needs}{_DELIVERIES[weapon.delivery]}"
     return {
         JUMP_PACK: f"one leap of up to {rules.motion.jump} ranges, over anything",

@@ -20,7 +20,7 @@ from brg_tui.model.kills import kill_chance
 from brg_tui.model.plans.fire import FirePlan
 from brg_tui.model.plans.flight import FlightPlan
 from brg_tui.model.plans.motion import MotionPlan
-from brg_tui.model.words import armament, has_overwatch, ranges, turns
+from brg_tui.model.words import armament, ranges, turns
 from brg_tui.panels.fire_advice import fire_advice, squad_fire
 from brg_tui.panels.flight_advice import flight_advice
 from brg_tui.panels.header import about_site
@@ -32,7 +32,7 @@ _PLAN_LINES = 3
 _WELCOME = "{goal}. {help} has the keys."
 _FIRST_WELCOME = "{goal}. {help} has the keys; `brg tutorial` has short lessons."
 _WATCHING = "{next_unit} follows the next unit. {commit} skips ahead to the latest turn."
-_LEGEND = "Digit × {step} = damage, without {omitted} · _ hidden · ± hidden in reach"
+_LEGEND = "Digit × {step} = damage, if none jumps · _ hidden from them · ± hidden in reach"
 _NO_SHADING = "The map is shaded by danger whenever an enemy is known on the ground."
 _LOG_TURNS = 5
 
@@ -60,8 +60,7 @@ class AdvicePanel(Panel):
     def _last_line(self) -> Text:
         battle, shading, cell = self.battle, self.battle.shading, self.inspected
         if shading and cell in (None, battle.planner.cursor):
-            omitted = "overwatch or jumps" if has_overwatch(battle.rules) else "jumps"
-            return Text(_LEGEND.format(step=shading.step, omitted=omitted), FAINT)
+            return Text(_LEGEND.format(step=shading.step), FAINT)
         if shading and cell and battle.ground.cost_at(cell):
             damage = Text.assemble((f"Danger {shading.at(cell).damage}", WARN))
             return _describe(battle, cell, damage)

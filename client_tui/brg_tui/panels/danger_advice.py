@@ -5,8 +5,7 @@ from collections import defaultdict
 from rich.text import Text
 
 from brg_auto.tactics.targeting import main_weapon
-from brg_engine.rulebook.gunnery import shields
-from brg_engine.rulebook.threats import Threat
+from brg_engine.rulebook.gunnery import facing_struck, shields
 from brg_engine.types.rules import Delivery
 from brg_engine.types.units import Facing, Unit
 from brg_tui.look.colors import BAD, GOOD, STRONG, WARN
@@ -51,14 +50,16 @@ def danger_advice(
 
 def shield_advice(plan: MotionPlan, danger: Danger) -> Text | None:
     """Whose fire the plan's shield would meet. None if it has no shield, or nothing to stop."""
-    rules = plan.ground.rules
+    rules, unit = plan.ground.rules, plan.moved_unit
     stopped = shields(rules.tactics[plan.tactic]) if plan.tactic else ()
     if not (any(stopped) and danger.risks):
         return None
     names: defaultdict[int, list[str]] = defaultdict(list)  # by the percentage that is stopped
     mortars, flankers = [], []
     for risk in danger.risks:
-        weapon, share = main_weapon(rules, risk.enemy.unit), stopped[_present(risk).facing]
+        enemy = risk.enemy.unit
+        shown = risk.held.facing if risk.held else facing_struck(unit.at, unit.heading, enemy.at)
+        weapon, share = main_weapon(rules, enemy), stopped[shown]
         if weapon and weapon.delivery is Delivery.INDIRECT:
             mortars.append(_name(risk))
             continue
@@ -109,7 +110,7 @@ def _by_facing(danger: Danger, unit: Unit, joint: str) -> list[Text]:
     groups: defaultdict[Facing, list[Risk]] = defaultdict(list)
     for risk in danger.risks:
         fatal = None if danger.weak_spot is None else risk.options.get(danger.weak_spot)
-        groups[(fatal or _present(risk)).facing].append(risk)
+        groups[(fatal or risk.held or risk.worst).facing].append(risk)
     notes: list[Text] = []
     for facing, risks in sorted(groups.items(), key=lambda group: group[0] != danger.weak_spot):
         if len(danger.risks) == 1:
@@ -120,11 +121,6 @@ def _by_facing(danger: Danger, unit: Unit, joint: str) -> list[Text]:
             names = ", ".join(f"{_name(risk)} {points(risk.worst.expected)}" for risk in risks)
         notes.append(Text(f"{names} {'' if notes else joint}") + armor_note(unit, facing))
     return notes
-
-
-def _present(risk: Risk) -> Threat:
-    """Its fire from where it is or, if it has to move to fire, from its best place."""
-    return risk.held or risk.worst
 
 
 def _name(risk: Risk) -> str:

@@ -239,8 +239,9 @@ def _people(roster: Roster) -> Iterator[Text]:
 
 def _person(player: Player, roster: Roster) -> Text:
     notes = {"you": player.id == roster.you, "creator": player.id == roster.creator}
+    others = roster.options.units - 1
     words = [
-        *([player.design] if player.design else []),
+        *([player.design + f" +{others}" * bool(others)] if player.design else []),
         *(n for n, holds in notes.items() if holds),
     ]
     line = Text.assemble("  ", player.name, (f"  {', '.join(words)}", FAINT))
