@@ -30,7 +30,7 @@ from brg_lab.series import Game, Series, setup_of, two_sides
 from brg_lab.summary import summarize
 from brg_maps.catalog import STOCK, load_rules, stock_designs
 
-SEED = 20270104  # never used while tuning
+SEED = 20270105  # never used while tuning
 RULES = load_rules(STOCK + "blitz")
 DESIGNS = {design.name: design for design in stock_designs(RULES, 1000)}
 

@@ -26,6 +26,7 @@ from brg_maps.catalog import STOCK, load_blueprint, load_rules, stock_designs, s
 UNITS = 3
 TRIES = 8  # changes to a design at each step of a climb
 MIXES = 60
+ANSWERS = 17  # mixed stock rosters, beside those of one design
 FINAL_GAMES = 200
 
 Roster = tuple[Blueprint, ...]
@@ -84,9 +85,9 @@ def climb(rules: Rules, roster: Roster, steps: int, rng: Random) -> Roster:
     return roster
 
 
-def mixes(rules: Rules, designs: Sequence[Blueprint], rng: Random) -> list[Roster]:
+def mixes(rules: Rules, designs: Sequence[Blueprint], count: int, rng: Random) -> list[Roster]:
     found: list[Roster] = []
-    while len(found) < MIXES:
+    while len(found) < count:
         roster = tuple(rng.choices(designs, k=UNITS))
         aeros = sum(design.hull is HullType.AERO for design in roster)
         if aeros < UNITS and (rules.aero_limit is None or aeros <= rules.aero_limit):
@@ -105,17 +106,14 @@ def main(ruleset: str = "blitz", count: int = 150, steps: int = 3, seed: int = S
     finds = best(rules, [roster_of(rules, d) for d in drafts], derive(seed, "designs"), 4, 5)
     finds[:2] = [climb(rules, roster, steps, rng) for roster in finds[:2]]
     parts = [*stock, *[roster[0] for roster in finds] * 2]
-    finds += best(rules, mixes(rules, parts, rng), derive(seed, "rosters"), 6, 2)
+    finds += best(rules, mixes(rules, parts, MIXES, rng), derive(seed, "rosters"), 6, 2)
 
     jobs = [(rules, roster, (), derive(seed, "final"), FINAL_GAMES) for roster in finds]
     scores = on_all_cores(score, jobs)
     tanks = [design for design in stock if design.name in GROUND]
-    answers: list[Roster] = [(design,) * UNITS for design in tanks]
-    answers += [
-        (design, design, aero) for design in tanks[2:4] for aero in stock if aero not in tanks
-    ]
+    answers = [roster_of(rules, design) for design in tanks] + mixes(rules, stock, ANSWERS, rng)
     counters = [best(rules, answers, derive(seed, "answers"), 6, 1, roster)[0] for roster in finds]
-    jobs = [(rules, *pair, derive(seed, "last"), 60) for pair in zip(finds, counters, strict=True)]
+    jobs = [(rules, *pair, derive(seed, "last"), 100) for pair in zip(finds, counters, strict=True)]
     rows = zip(
         map(told, finds), scores, map(told, counters), on_all_cores(score, jobs), strict=True
     )

@@ -379,14 +379,10 @@ def _simple_tactic(bot: Auto, unit: Unit, track: Track, known: list[Contact]) ->
     seen = enemy.sighting if enemy and sees(unit, enemy) and not enemy.altitude else None
     if not (weapon and enemy) or apart > weapon.max_range + _STRIDE:
         wanted = Tactic.SPRINT
-    elif seen and seen.moved >= _LIVELY * RANGE and apart > _STRIDE and _is_direct(weapon):
+    elif seen and seen.moved >= _LIVELY * RANGE and apart > _STRIDE and weapon.can_watch:
         wanted = Tactic.OVERWATCH
     elif seen and distance(unit.at, track.at) < _LIVELY * RANGE and apart < weapon.max_range:
         wanted = Tactic.BRACE
     else:
         return None
     return wanted if wanted in tactics_for(bot.rules, unit) else None
-
-
-def _is_direct(weapon: Weapon) -> bool:
-    return weapon.delivery is not Delivery.INDIRECT

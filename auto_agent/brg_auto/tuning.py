@@ -83,8 +83,8 @@ class TacticTuning(Struct, frozen=True):
     unlike: Weight = 0.2  # and of one that it made when its prey had done otherwise
     hearsay: Weight = 0.15  # and of one that any enemy made
     least_likely: Weight = 0.1  # the chance below which an enemy's choice is not planned for
-    watch_faith: Weight = 0.7  # the share of overwatch's expected damage that it counts on
-    sprint_cost: Weight = 0.25  # what a tactic that holds its fire must gain
+    watch_faith: Weight = 0.6  # the share of overwatch's expected damage that it counts on
+    readiness: Weight = 1  # what a tactic must gain if it spoils a shot at an unseen enemy
     supplies: Weight = 8  # the worth of a drop, for each unit that needs all of its repair
 
 

@@ -66,7 +66,11 @@ def test_auto_has_a_simple_use_for_each_tactic(name, enemy, tactic):
 
 
 def test_veteran_learns_to_watch_an_enemy_that_moves_and_not_one_that_stands():
-    rules = replace(ODDS, weapons=ODDS.weapons | {"missile": replace(MISSILE, evasion=20)})
+    rules = replace(
+        ODDS,
+        weapons=ODDS.weapons | {"missile": replace(MISSILE, evasion=20)},
+        tactics=ODDS.tactics | {OVERWATCH: replace(ODDS.tactics[OVERWATCH], power=50)},
+    )
 
     def last_choice(moves):
         match = battle(unit(1, "archer", (5, 10)), unit(2, "raider", (25, 22), 0), rules=rules)

@@ -87,3 +87,10 @@ def test_the_chance_of_a_fatal_volley_is_close_to_the_referees(enemy, armor):
     said = fatal_chance(RULES, target, [threat])
     assert abs(said - 100 * kills / tries) <= 10
     assert bool(said) == bool(kills)
+
+
+def test_a_tactic_that_goes_farther_and_still_fires_threatens_farther():
+    for fires in (True, False):
+        rules = replace(RULES, tactics={Tactic.SPRINT: TacticRules(mobility=200, fires=fires)})
+        match = battle(unit(1, "lancer", (10, 10)), unit(2, "raider", (22, 10), 270), rules=rules)
+        assert bool(options(match)) == fires

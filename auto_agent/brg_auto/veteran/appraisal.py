@@ -230,8 +230,8 @@ class Appraiser:
                 gain, target = values[index], self._enemies[index].contact.id
         gain += 0.1 * min(others - gain, 2 * gain)  # a second target covers a wrong guess
         later = self._tuning.foresight * outlook.later * self._frailty
-        if not outlook.numbers.fires:
-            gain -= self._tactic_tuning.sprint_cost
+        if outlook.numbers.aim < 0 or not outlook.numbers.fires:
+            gain -= self._tactic_tuning.readiness
         return Verdict(gain - self._caution * (danger + later), heading, target, danger)
 
     def _appetite(

@@ -74,7 +74,9 @@ class Veteran(Bot):
 
     def _choices(self, unit: Unit) -> list[Choice]:
         """None is a move with no tactic."""
-        return [None, *tactics_for(self.rules, unit)]
+        can_watch = self._known.firepower(unit).can_watch
+        tactics = tactics_for(self.rules, unit)
+        return [None, *[t for t in tactics if can_watch or not self.rules.tactics[t].cone]]
 
     def _post_of(self, unit: Unit, view: View) -> Post | None:
         """Veteran has none: it goes where the enemy is."""

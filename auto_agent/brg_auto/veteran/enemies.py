@@ -142,7 +142,7 @@ class Enemies:
             speed = min(1.0, model.mobility / (self._ground.rules.fire.evasion_ranges * RANGE + 1))
             standing = Habit(Tactic.BRACE if Tactic.BRACE in tactics else None, False)
             hunch = {Habit(None, True): 0.1 + speed * speed, standing: 1 - speed}
-            if plight is Plight.PREY_MOVED and Tactic.OVERWATCH in tactics and not guns.lobs:
+            if plight is Plight.PREY_MOVED and Tactic.OVERWATCH in tactics and guns.can_watch:
                 hunch[Habit(Tactic.OVERWATCH, True)] = self.tactic_tuning.suspicion
         self._plights[contact.id] = plight
         return self._habits.chances(contact.id, plight, hunch, self.tactic_tuning)

@@ -37,10 +37,11 @@ class Firepower:
         self._lobbed = [[0.0] * (most + 2) for _ in range(_FARTHEST + 1)]
         self.reach = 0
         self.lobs = False
+        self.can_watch = any(rules.weapons[name].can_watch for name in weapons)
         for name in dict.fromkeys(weapons):
             weapon = rules.weapons[name]
             lobs, salvo = weapon.delivery is Delivery.INDIRECT, weapon.damage * weapons.count(name)
-            if lobs and watches:
+            if watches and not weapon.can_watch:
                 continue
             self.reach, self.lobs = max(self.reach, weapon.max_range), self.lobs or lobs
             for apart in range(weapon.min_range, weapon.max_range):

@@ -131,6 +131,8 @@ def _tactics(rules: Rules) -> Iterator[tuple[str, str]]:
         yield " ", f"Price: {tactic_price(name, rules)}"
         if counters := _counters(terms, rules):
             yield " ", f"Counter: {'; '.join(counters)}"
+        if terms.cone:
+            yield " ", "A mortar does not fire on it"
     if any(terms.dodge for terms in rules.tactics.values()):
         yield "dodge", "It grows with the move, and is whole at {dodge_ranges}"
     if any(map(has_shield, rules.tactics.values())):

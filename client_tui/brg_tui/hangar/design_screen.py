@@ -122,7 +122,7 @@ def _figures(design: Design, rules: Rules) -> Iterator[Text]:
     used, bays = bays_used(design.weapons, rules), hull_of(design.hull, rules).bays
     yield _figure("Bays", f"{used} of {bays}", (f"+{used - bays} bought" * (used > bays), WARN))
     weapon = main_weapon(rules, unit)
-    yield _figure("Best range", str(weapon.battle_range)) if weapon else Text("No weapon", BAD)
+    yield _figure("Fights at", str(weapon.battle_range)) if weapon else Text("No weapon", BAD)
     starved = len(_powered(unit, rules)) < len(unit.mounts)
     yield Text("Too little energy to fire all" * starved, BAD)
     yield from ring(design.armor, (max(design.armor),) * 6, None, "", FRIEND)

@@ -8,7 +8,6 @@ from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.gunnery import can_fire, line_to
 from brg_engine.rulebook.tactics import cone_of
 from brg_engine.types.events import Destroyed, Stop
-from brg_engine.types.rules import Delivery
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact, Phase, View
 from brg_tui.look.palette import Ink, Wash
@@ -113,7 +112,7 @@ def _covered(ground: Ground, unit: Unit, arc: int) -> frozenset[Cell]:
     spans = [
         range(max(1, weapon.min_range * RANGE), weapon.max_range * RANGE + 1)
         for weapon in weapons
-        if weapon.delivery is not Delivery.INDIRECT
+        if weapon.can_watch
     ]
     return frozenset().union(*(fan(ground, unit.at, unit.heading, arc, span) for span in spans))
 

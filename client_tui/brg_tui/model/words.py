@@ -82,7 +82,7 @@ def gains_besides_shield(tactic: Tactic, rules: Rules, moved: int | None) -> lis
     gains = {
         f"fire as they cross ±{terms.cone}°": terms.cone,
         f"{terms.mobility}% move": terms.mobility > 100,
-        f"+{terms.aim} aim": terms.aim,
+        f"+{terms.aim} aim": terms.aim > 0,
         f"+{terms.power}% damage": terms.power,
         dodge: terms.dodge,
     }
@@ -115,6 +115,7 @@ def prices_of(tactic: Tactic, rules: Rules) -> list[str]:
     prices = {
         "you can only turn": not terms.mobility,
         f"{terms.mobility}% move": 0 < terms.mobility < 100,
+        f"{terms.aim} aim": terms.aim < 0,
         "no other shot" if terms.cone else "no shot this turn": not terms.fires,
     }
     return [text for text, applies in prices.items() if applies]

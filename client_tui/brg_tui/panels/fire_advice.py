@@ -135,10 +135,11 @@ def _odds(plan: FirePlan, name: str, aim: Contact | Point, width: int) -> Text:
     line.append(_damage(plan, weapon, shot))
     costs = {"range": terms.falloff, "evasion": terms.evasion, "control": terms.control}
     costs |= {"blind": terms.blind, "dust": terms.dust, "dodge": terms.dodge, "shake": terms.shake}
+    costs["aim"] = max(0, -terms.aim)
     if weapon.is_missile and seen and POINT_DEFENSE in seen.design.systems:
         line.append(f", {plan.rules.fire.point_defense}% shot down", WARN)
     losses = [f"-{cost} {label}" for label, cost in costs.items() if cost]
-    gains = [f"{terms.accuracy} accuracy", *[f"+{terms.aim} aim"] * bool(terms.aim)]
+    gains = [f"{terms.accuracy} accuracy", *[f"+{terms.aim} aim"] * (terms.aim > 0)]
     sums = " ".join(gains + losses) + ("" if seen else ", evasion unknown")
     largest = sorted(losses, key=lambda loss: int(loss.split()[0]))
     fewer = (" ".join(largest[:count]) for count in range(len(largest), 0, -1))

@@ -73,6 +73,9 @@ def chance_now(plan: MotionPlan, contact: Contact) -> str:
 
 
 def _watch(plan: MotionPlan, contacts: list[Contact], guesses: dict[str, MotionPlan]) -> Text:
+    rules = plan.ground.rules
+    if not any(rules.weapons[m.weapon].can_watch and can_fire(rules, m) for m in plan.unit.mounts):
+        return Text("You would not fire: a mortar is too slow for overwatch.", BAD)
     supposed = [contact.id for contact in contacts if contact.id in guesses]
     for name in supposed:
         if shot := threat_on_the_way(plan.ground, plan.moved_unit, guesses[name].moments):

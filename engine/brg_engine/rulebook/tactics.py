@@ -11,7 +11,7 @@ from brg_engine.rulebook.gunnery import damage_of, line_between, odds, volley
 from brg_engine.rulebook.sight import can_see
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Jump, Leg, Turn
-from brg_engine.types.rules import STEALTH, Delivery, Rules, Tactic
+from brg_engine.types.rules import STEALTH, Rules, Tactic
 from brg_engine.types.units import Unit
 
 _GLANCE: Final = RANGE // 2  # a watcher looks at a moving enemy this often
@@ -85,9 +85,7 @@ def ambush(ground: Ground, watcher: Unit, moments: Sequence[Unit]) -> Ambush | N
         if line.off_nose > cone or not can_see(ground, watcher.at, enemy.at, stealthy=hidden):
             continue
         weapons = {
-            mount: weapon
-            for mount, weapon in volley(rules, ready, line).items()
-            if weapon.delivery is not Delivery.INDIRECT
+            n: weapon for n, weapon in volley(rules, ready, line).items() if weapon.can_watch
         }
         worth = sum(
             [

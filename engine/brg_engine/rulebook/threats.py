@@ -48,10 +48,16 @@ def stances(ground: Ground, enemy: Unit) -> list[Unit]:
     if enemy.run:
         return [flown(rules, enemy, fly(ground, enemy, Fly(enemy.moved, turn))) for turn in _BANKS]
     enemy = replace(enemy, moved=0)
-    found = [enemy]
+    found = [enemy, *_drives(ground, enemy)]
     for tactic in tactics_for(rules, enemy):
-        if rules.tactics[tactic].fires and rules.tactics[tactic].aim:
-            found.append(with_tactic(rules, enemy, tactic))
+        if rules.tactics[tactic].fires:
+            ready = with_tactic(rules, enemy, tactic)
+            found += _drives(ground, ready) if rules.tactics[tactic].mobility else [ready]
+    return found
+
+
+def _drives(ground: Ground, enemy: Unit) -> list[Unit]:
+    found = []
     for turn in _DRIVES:
         track = Track(ground, enemy)
         track.turn((enemy.heading + turn) % 360)
@@ -182,5 +188,6 @@ def _halted(rules: Rules, start: Point, way: Unit, unit: Unit) -> Unit:
         return way
     for step in range(_STEPS):
         if distance(between(start, way.at, step + 1, _STEPS), unit.at) < gap:
-            return replace(way, at=between(start, way.at, step, _STEPS))
+            at = between(start, way.at, step, _STEPS)
+            return replace(way, at=at, moved=distance(start, at))
     return way

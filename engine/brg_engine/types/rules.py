@@ -46,6 +46,11 @@ class Weapon(Struct, frozen=True, kw_only=True):
     def is_missile(self) -> bool:
         return self.delivery in (Delivery.MISSILE, Delivery.ANTI_AIR)
 
+    @property
+    def can_watch(self) -> bool:
+        """Whether it fires on overwatch."""
+        return self.delivery in (Delivery.DIRECT, Delivery.MISSILE)
+
 
 class Price(Struct, frozen=True):
     cost: Thousandths
@@ -183,7 +188,7 @@ class TacticRules(Struct, frozen=True):
 
     mobility: Annotated[int, Meta(ge=0, le=300)] = 100  # percent; at 0 it can only turn
     fires: bool = True  # in the fire phase
-    aim: Percent = 0  # added to its own hit chances
+    aim: Annotated[int, Meta(ge=-100, le=100)] = 0  # added to its own hit chances
     dodge: Percent = 0  # the most that comes off the chance of shots at it in the fire phase
     power: Percent = 0  # added to the damage of its own hits
     shield: Percent = 0  # off the damage of direct fire on its front facing

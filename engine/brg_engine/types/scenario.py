@@ -49,7 +49,6 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     fire_from: tuple[Count, Count] | None = None  # it has fired from between these ranges
     hit: tuple[Facing, ...] | None = None  # it has done damage, to one of these if any are named
     win: bool = False
-    # These are judged by `brg_lab.practice`, which sees the whole turn.
     tactic: Tactic | None = None  # a unit has chosen it this turn
     against: Tactic | None = None  # an enemy in sight has
     under_fire: bool = False  # a unit has been fired on
