@@ -9,12 +9,18 @@ import pytest
 
 from brg_protocol.transport.link import Client
 
-OVERRIDDEN = {"_client_connect": [], "_on_socket_register_write": ["client", "userdata", "sock"]}
+OVERRIDDEN = {
+    "_client_connect": [],
+    "_on_message": ["client", "userdata", "message"],
+    "_on_socket_register_write": ["client", "userdata", "sock"],
+}
+ADDED = {"take", "check_connection", "send", "hang_up"}
 
 
 def test_every_override_is_listed_here():
     methods = {name for name, member in vars(Client).items() if inspect.isfunction(member)}
-    assert methods == {"hang_up", *OVERRIDDEN}
+    assert methods == {"__init__", *ADDED, *OVERRIDDEN}
+    assert not ADDED & set(dir(aiomqtt.Client))
 
 
 @pytest.mark.parametrize("name", OVERRIDDEN)

@@ -1,19 +1,19 @@
 """The embedded broker leans on members that amqtt may change without notice."""
 
-import asyncio
 import inspect
 
 import pytest
 from amqtt.broker import Broker
 from amqtt.plugins.base import BaseAuthPlugin
+from amqtt.session import Session
 
 from brg_server.bus.broker import _Broker
 
 OVERRIDDEN = {
     "add_subscription": ["subscription", "session"],
     "retain_message": ["source_session", "topic_name", "data", "qos"],
-    "_run_broadcast": ["running_tasks"],
-    "_handle_message_delivery": ["client_session", "handler", "wait_deliver"],
+    "_initialize_client_session": ["reader", "writer", "remote_address", "remote_port"],
+    "_publish_retained_messages_for_subscription": ["subscription", "session"],
     "_topic_filtering": ["session", "topic", "action"],
 }
 
@@ -24,7 +24,8 @@ def parameters(method):
 
 def test_every_override_is_listed_here():
     methods = {name for name, member in vars(_Broker).items() if inspect.isfunction(member)}
-    assert methods == {"__init__", *OVERRIDDEN}
+    assert methods == {"__init__", "_relay", "_writers_for", *OVERRIDDEN}
+    assert not hasattr(Broker, "_relay") and not hasattr(Broker, "_writers_for")
 
 
 @pytest.mark.parametrize("name", OVERRIDDEN)
@@ -40,10 +41,11 @@ def test_amqtt_still_has_the_private_methods_that_are_called():
     assert parameters(BaseAuthPlugin._get_config_option) == ["option_name", "default"]
 
 
-async def test_amqtt_still_keeps_subscriptions_and_messages_where_they_are_read():
-    broker = Broker({"listeners": {"default": {"type": "external"}}, "plugins": {}})
-    assert broker._subscriptions == {}
-    assert isinstance(broker._broadcast_queue, asyncio.Queue)
-    await broker._broadcast_message(None, "a/b", b"word")
-    message = broker._broadcast_queue.get_nowait()
-    assert (message["topic"], message["data"]) == ("a/b", b"word")
+async def test_amqtt_still_keeps_subscriptions_where_they_are_read():
+    broker = _Broker({"listeners": {"default": {"type": "external"}}, "plugins": {}})
+    subscriptions, session = broker._subscriptions, Session()
+    session.username = "server"
+    await broker.start()
+    await broker.add_subscription(("a/b", 0), session)
+    assert subscriptions == {"a/b": [(session, 0)]}
+    await broker.shutdown()

@@ -134,8 +134,8 @@ async def test_a_client_that_does_not_read_is_dropped(privileged, public):
     sent = 10 * MAX_UNSENT
     async with mqtt(privileged) as server:
         await server.subscribe("done")
-        for _ in range(sent // 2**17):
-            await server.publish(topics.ANNOUNCE, bytes(2**17))
+        for number in range(sent // 2**17):
+            await server.publish(topics.ANNOUNCE, number.to_bytes(2**17))
         await server.publish("done", b".")
         await anext(server.messages)
     writer.transport.resume_reading()
@@ -173,6 +173,50 @@ async def test_a_flood_is_held_back_in_the_senders_socket(public):
     finally:
         tracemalloc.stop()
         writer.transport.abort()
+
+
+async def test_a_message_before_the_login_reaches_nobody(privileged, public):
+    async with mqtt(privileged) as server:
+        await server.subscribe("#")
+        reader, writer = await asyncio.open_connection(public.host, public.port)
+        writer.write(b"\x30\x12\0\x0f" + topics.WHO.encode() + b"x" + connect_packet())
+        assert await bytes_until_dropped(reader, writer) == 0
+        await server.publish("done", b".")
+        assert (await anext(server.messages)).topic.value == "done"
+
+
+async def test_a_newcomers_question_is_not_answered_to_everyone(privileged, public, monkeypatch):
+    monkeypatch.setattr("brg_server.bus.broker._REPEAT_SECONDS", PATIENCE)
+    async with mqtt(privileged) as server, mqtt(public) as player, mqtt(public) as newcomer:
+        await server.subscribe(topics.WHO)
+        for client in (player, newcomer):
+            await client.subscribe(topics.ANNOUNCE)
+        for _ in range(3):
+            await newcomer.publish(topics.WHO, b"?")
+            await anext(server.messages)
+            await server.publish(topics.ANNOUNCE, b"same")
+            assert (await anext(newcomer.messages)).payload == b"same"
+        await server.publish(topics.ANNOUNCE, b"new")
+        assert [(await anext(player.messages)).payload for _ in range(2)] == [b"same", b"new"]
+
+
+async def test_clients_wait_for_a_server_that_is_behind_and_do_not_get_it_dropped(privileged):
+    user = b"\0\6server" + len(privileged.password).to_bytes(2) + privileged.password.encode()
+    body = b"\0\4MQTT\4\xc2\0\x3c\0\1s" + user
+    reader, server = await asyncio.open_connection(privileged.host, privileged.port)
+    server.write(bytes([0x10, len(body)]) + body + b"\x82\6\0\1\0\1#\0")
+    await reader.readexactly(4 + 5)
+    _, client = await raw_client(privileged)
+    topic = topics.up(SERVER, "raw").encode()
+    packet = b"\x30\x80\x80\x08" + (len(topic).to_bytes(2) + topic).ljust(2**17)
+    count = 10 * MAX_UNSENT // len(packet)
+    client.write(packet * count)
+    for _ in range(20 * count):  # rounds of the loop, enough for the broker to pass on everything
+        await asyncio.sleep(0)
+    assert client.transport.get_write_buffer_size() > MAX_UNSENT
+    assert await reader.readexactly(len(packet) * count) == packet * count
+    client.close()
+    server.close()
 
 
 def test_mosquitto_listens_only_where_it_is_told(mosquitto):

@@ -9,6 +9,7 @@ import logging
 import re
 import socket
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Protocol
@@ -26,6 +27,8 @@ _TICK = 0.05  # seconds
 _KEEPALIVE = 15
 _TIMEOUT = 4
 _MAX_QUEUED = 2048
+_MOST_AT_ONCE = 1024  # packets read between two polls; more than a server has clients
+_LOST = "the connection was lost"
 _REFUSED = 0x80  # MQTT's answer to a subscription
 
 logging.getLogger("mqtt").addHandler(logging.NullHandler())  # faults surface as LinkError
@@ -68,13 +71,13 @@ class Link:
         client = Client(
             self.address.host,
             self.address.port,
+            self.wake,
             username=self.address.username,
             password=self.address.password,
             identifier=client_id,
             clean_session=True,
             keepalive=_KEEPALIVE,
             timeout=_TIMEOUT,
-            max_queued_incoming_messages=_MAX_QUEUED,
             socket_options=NO_DELAY,
         )
         try:
@@ -98,37 +101,63 @@ class Link:
                     f"the broker at {self.address} refuses a subscription to {topic}; check its ACL"
                 )
 
-    async def _pump(self, client: aiomqtt.Client, peer: Peer) -> None:
-        # One task does all the reading: a timeout around each read would lose messages.
-        reader = asyncio.create_task(self._read(client, peer))
-        reader.add_done_callback(lambda _: self.wake())
+    async def _pump(self, client: "Client", peer: Peer) -> None:
         loop = asyncio.get_running_loop()
-        try:
-            while not reader.done():
-                self._wake.clear()
-                last_round = self.stopped.is_set()
-                for packet in peer.poll(time.monotonic()):
-                    await client.publish(packet.topic, packet.payload)
-                if last_round:
-                    return
-                tick = loop.call_later(_TICK, self.wake)
-                await self._wake.wait()
-                tick.cancel()
-            await reader
-        finally:
-            reader.cancel()
-            await asyncio.gather(reader, return_exceptions=True)
-
-    async def _read(self, client: aiomqtt.Client, peer: Peer) -> None:
-        async for message in client.messages:
-            peer.receive(Packet(message.topic.value, bytes(message.payload)), time.monotonic())
-            self.wake()
+        while True:
+            arrived = client.take()
+            self._wake.clear()
+            for packet in arrived:
+                peer.receive(packet, time.monotonic())
+            last_round = self.stopped.is_set()
+            client.check_connection()
+            await client.send(peer.poll(time.monotonic()))
+            if last_round:
+                return
+            tick = loop.call_later(_TICK, self.wake)
+            await self._wake.wait()
+            tick.cancel()
 
 
 class Client(aiomqtt.Client):
-    """Good for one connection. However that ends, `hang_up` must be awaited to free its socket."""
+    """Good for one connection. However that ends, `hang_up` must be awaited to free its socket.
 
-    _has_hung_up = False
+    It moves packets in batches. aiomqtt's own `messages` and `publish` take several rounds of the
+    event loop for each packet, so the busier the loop, the fewer packets would get through.
+    """
+
+    def __init__(self, host: str, port: int, wake: Callable[[], None], **options: Any) -> None:
+        """`wake` is called when there is something to `take`, or the connection has ended."""
+        super().__init__(host, port, **options)
+        self._inbox: deque[Packet] = deque(maxlen=_MAX_QUEUED)
+        self._wake = wake
+        self._has_hung_up = False
+        self._disconnected.add_done_callback(lambda _: wake())
+
+    def take(self) -> list[Packet]:
+        """What has arrived, with whatever waits behind it in the socket."""
+        count = 0
+        while count < len(self._inbox) < _MOST_AT_ONCE:
+            count = len(self._inbox)
+            try:
+                self._client.loop_read()
+            except Exception as error:  # paho raises all manner of errors on what is not MQTT
+                raise aiomqtt.MqttError(_LOST) from error
+        packets = list(self._inbox)
+        self._inbox.clear()
+        return packets
+
+    def check_connection(self) -> None:
+        if self._disconnected.done():
+            raise aiomqtt.MqttError(_LOST)
+
+    async def send(self, packets: list[Packet]) -> None:
+        """Waits only if the socket is full."""
+        for packet in packets:
+            if self._client.want_write():
+                await self.publish(*packet)
+            else:
+                self._client.publish(*packet)
+                self._client.loop_write()
 
     async def hang_up(self) -> None:
         """aiomqtt keeps its socket and a task when connecting or disconnecting fails."""
@@ -146,11 +175,15 @@ class Client(aiomqtt.Client):
         if self._has_hung_up:
             self._loop.call_soon_threadsafe(self._client._sock_close)
 
+    def _on_message(self, client: Any, userdata: Any, message: Any) -> None:
+        self._inbox.append(Packet(message.topic, bytes(message.payload)))
+        self._wake()
+
     def _on_socket_register_write(self, client: Any, userdata: Any, sock: Any) -> None:
         """aiomqtt's own may watch a socket that has closed since, which ends a loop on Windows."""
 
         def watch() -> None:
-            if client.socket() is sock:
+            if client.socket() is sock and client.want_write():
                 self._loop.add_writer(sock.fileno(), client.loop_write)
 
         self._loop.call_soon_threadsafe(watch)
