@@ -32,6 +32,15 @@ def test_height_and_roads_show_within_reach(palette):
     assert len({look_of(picture, palette, cell, lit=True) for cell in cells}) == 3
 
 
+@pytest.mark.parametrize("name", ["true color", "256 colors", "color-blind"])
+def test_no_shading_or_terrain_has_the_color_of_open_ground(name):
+    palette = PALETTES[name]
+    heights = [lit for lit, _ in palette.levels]
+    terrains = [lit for lit, _ in palette.paper.values()]
+    assert len({*heights, *terrains}) == len(heights) + len(terrains)
+    assert not {paper for _, papers in palette.washes.values() for paper in papers} & {*heights}
+
+
 async def test_ammunition_is_not_spent_on_a_long_shot_unless_the_player_says_so():
     units = unit(1, "sentry", (10, 10)), unit(2, "lancer", (20, 10), moved=4 * RANGE, dust=2)
     async with staged(battle(*units, phase=Phase.FIRE)) as player:

@@ -152,24 +152,26 @@ def _steps(ink: int, *papers: int) -> tuple[str, tuple[str, ...]]:
     return f"color({ink})", tuple(f"color({paper})" for paper in papers)
 
 
+# Every dark color of the 256 is fully saturated. So wide areas take the muted middle ones or a
+# gray, and a thin mark that would be lost on pale ground brings its own paper.
 COLORS_256 = Palette(
     levels=tuple(
         _pair(lit, 234 + level)
-        for level, lit in enumerate((22, 58, 64, 100, 136, 137, 138, 144, 181, 188))
+        for level, lit in enumerate((65, 101, 137, 144, 180, 181, 187, 188, 254, 255))
     ),
     paper={
-        Terrain.WATER: _pair(25, 17),
-        Terrain.ROAD: _pair(242, 237),
-        Terrain.BUILDING: _pair(131, 95),
-        Terrain.WOODS: _pair(28, 233),
+        Terrain.WATER: _pair(67, 24),
+        Terrain.ROAD: _pair(241, 237),
+        Terrain.BUILDING: _pair(95, 238),
+        Terrain.WOODS: _pair(22, 233),
     },
     glyphs={
         Terrain.OPEN: _alone(108),
-        Terrain.ROUGH: _pair(186, 242),
-        Terrain.WOODS: _pair(120, 28),
-        Terrain.WATER: _pair(117, 25),
+        Terrain.ROUGH: _pair(187, 242),
+        Terrain.WOODS: _pair(71, 65),
+        Terrain.WATER: _pair(153, 67),
         Terrain.ROAD: _pair(248, 240),
-        Terrain.BUILDING: _pair(223, 138),
+        Terrain.BUILDING: _pair(181, 138),
     },
     inks={
         Ink.SELECTED: _pair(16, 231),
@@ -181,15 +183,15 @@ COLORS_256 = Palette(
         Ink.GHOST: _pair(16, 153),
         Ink.SUPPOSED: _pair(52, 217),
         Ink.PATH: _alone(231),
-        Ink.AIM: _alone(220),
-        Ink.OUR_FIRE: _alone(123),
-        Ink.THEIR_FIRE: _alone(209),
+        Ink.AIM: _alone(228),
+        Ink.OUR_FIRE: _alone(159),
+        Ink.THEIR_FIRE: _pair(216, 52),
         Ink.BLAST: _pair(16, 214),
         Ink.SOUND: _alone(255),
-        Ink.WRECK: _alone(248),
+        Ink.WRECK: _pair(250, 238),
         Ink.CURSOR: _alone(231),
         Ink.PRIZE: _pair(16, 219),
-        Ink.SUPPLY: _alone(219),
+        Ink.SUPPLY: _alone(225),
         Ink.OURS: _pair(231, 26),
         Ink.THEIRS: _pair(231, 130),
         Ink.DOMINANT: _pair(231, 160),
@@ -198,18 +200,24 @@ COLORS_256 = Palette(
         Ink.NEW: _pair(231, 93),
     },
     washes={
-        Wash.REACH: _steps(195, 23, 30, 37, 73),
-        Wash.WATCH: _steps(229, 94, 136, 142, 178),
-        Wash.THEIR_REACH: _steps(224, 52, 88),
-        Wash.THEIR_ARC: _steps(216, 95, 138),
-        Wash.RISKY: _steps(143, 58),
-        Wash.DANGEROUS: _steps(179, 94),
-        Wash.DEADLY: _steps(174, 52),
+        Wash.REACH: _steps(195, 23, 30, 66, 73),
+        Wash.WATCH: _steps(229, 58, 58, 100),
+        Wash.THEIR_REACH: _steps(224, 95, 131),
+        Wash.THEIR_ARC: _steps(216, 238, 239, 240, 241),
+        Wash.RISKY: _steps(144, 238, 239, 240, 241),
+        Wash.DANGEROUS: _steps(223, 95),
+        Wash.DEADLY: _steps(217, 88),
     },
-    outside="color(53)",
+    outside="color(52)",
     void="color(232)",
     depth=ColorSystem.EIGHT_BIT,
-    text={"#141a1f": "color(234)", "#1d252c": "color(236)", "#24404f": "color(24)"},  # the panels
+    text={
+        "#0c0f12": "color(232)",  # the screen, its panels and bars, and a highlighted row
+        "#141a1f": "color(234)",
+        "#1d252c": "color(236)",
+        "#24404f": "color(238)",
+        FAINT: "color(246)",
+    },
 )
 
 # Nothing rests on red against green: sides are blue and orange, and heights run from slate to sand.
@@ -229,6 +237,7 @@ COLOR_BLIND = replace(
     | {
         Terrain.OPEN: _alone(250),
         Terrain.WOODS: _pair(229, 101),
+        Terrain.WATER: _pair(117, 25),
         Terrain.BUILDING: _pair(238, 235),
     },
     inks=COLORS_256.inks
@@ -245,6 +254,7 @@ COLOR_BLIND = replace(
     washes=COLORS_256.washes
     | {
         Wash.REACH: _steps(195, 24, 31, 38, 74),
+        Wash.WATCH: _steps(229, 94, 136, 142, 178),
         Wash.THEIR_REACH: _steps(230, 94, 130),
         Wash.THEIR_ARC: _steps(215, 58, 95),
         Wash.RISKY: _steps(143, 237),

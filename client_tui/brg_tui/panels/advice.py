@@ -30,7 +30,7 @@ from brg_tui.panels.what_if import what_if
 
 _PLAN_LINES = 3
 _WELCOME = "{goal}. {help} has the keys."
-_FIRST_WELCOME = "{goal}. {help} has the keys; `brg tutorial` has short lessons."
+_FIRST_WELCOME = "{goal}. {help} has the keys; the Tutorial has short lessons."
 _WATCHING = "{next_unit} follows the next unit. {commit} skips ahead to the latest turn."
 _LEGEND = "Digit × {step} = damage, if none jumps · _ hidden from them · ± hidden in reach"
 _NO_SHADING = "The map is shaded by danger whenever an enemy is known on the ground."
