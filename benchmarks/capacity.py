@@ -1,13 +1,8 @@
-"""One server's memory while it keeps 50 matches of 8 seats going, until 500 have ended.
+"""One server's memory while it keeps many matches going, each on a map generated for it."""
 
-Usage: python -m benchmarks.capacity [MATCHES] [embedded]. It runs on Mosquitto unless told; the
-embedded broker shares the server's process, and gets 12 matches at once.
-"""
-
+import argparse
 import asyncio
-import resource
-import secrets
-import sys
+import re
 import tempfile
 import time
 from contextlib import nullcontext
@@ -15,72 +10,71 @@ from pathlib import Path
 
 import psutil
 
+import brg_maps
+from benchmarks.crowd import Crowd, allow_many_sockets
 from benchmarks.rig import Rig
-from brg_auto.auto import Auto
 from brg_protocol.address import Address
-from brg_protocol.client.session import Session, as_error
 from brg_protocol.loop import run_loop
-from brg_protocol.messages import Hello, Sit, Start, Update
 from tests.support.brokers import Embedded, Mosquitto
 
-AT_ONCE, AT_ONCE_EMBEDDED, SEATS = 50, 12, 8
+RULESETS = Path(brg_maps.__file__).parent / "stock" / "rulesets"
 _ARRIVALS = 0.05  # seconds between seats: this one process cannot dial for all of them at once
 
 
-async def play_on(session: Session, playing: dict[Session, str]) -> None:
-    async with session:
-        while True:
-            news = await session.next()
-            if isinstance(news, Start):
-                bot, playing[session] = Auto(news.briefing), news.match
-            elif isinstance(news, Update) and news.view.result:
-                del playing[session]
-                session.sit_again()
-            elif isinstance(news, Update) and news.view.units:
-                session.submit(news.view, bot.decide(news.view))
-            elif error := as_error(news):
-                raise error
-
-
-async def watch(rig: Rig, address: Address, matches: int, at_once: int) -> None:
-    server, playing, seats = psutil.Process(rig.processes["server"].pid), {}, []
-    for _ in range(at_once * SEATS):
-        hello = Hello("Bot", secrets.token_bytes(16), bot=True)
-        session = Session(address, str(rig.events("listening")[0]["server"]), hello, Sit())
-        seats.append(asyncio.create_task(play_on(session, playing)))
-        await asyncio.sleep(_ARRIVALS)
+async def watch(rig: Rig, address: Address, matches: int, seats: int) -> None:
+    server = psutil.Process(rig.processes["server"].pid)
+    crowd = Crowd(address, str(rig.events("listening")[0]["server"]))
     started, step, peak, most = time.monotonic(), max(1, matches // 10), 0, 0
+    for _ in range(seats):
+        crowd.add(1)
+        await asyncio.sleep(_ARRIVALS)
     print("| Matches ended | Seconds | Most at once | Peak MB |\n|---|---|---|---|")
     for mark in range(step, matches + 1, step):
         while len(list(rig.data.glob("replays/*.brg"))) < mark:
             await asyncio.sleep(0.5)
-            peak, most = max(peak, server.memory_info().rss), max(most, len(set(playing.values())))
-            for seat in seats:
-                if seat.done():
-                    seat.result()
-        print(
-            f"| {mark} | {time.monotonic() - started:.0f} | {most} | {peak / 1e6:.0f} |", flush=True
-        )
+            peak = max(peak, server.memory_info().rss)
+            most = max(most, len(set(crowd.matches.values())))
+            crowd.check()
+            if crowd.refusals:
+                raise SystemExit(f"seats were refused: {crowd.refusals}")
+        seconds = time.monotonic() - started
+        print(f"| {mark} | {seconds:.0f} | {most} | {peak / 1e6:.0f} |", flush=True)
         peak = most = 0
+    turns = len(rig.events("turn"))
+    work = sum(server.cpu_times()[:2]) / turns
+    print(f"{turns / seconds:.1f} turns a second, at {work * 1e3:.1f} ms of the server's CPU each")
     print((rig.folder / "server.err").read_text(), end="")
     rig.kill("server")  # or it would start a bot for each seat as that leaves
-    for seat in seats:
-        seat.cancel()
-    await asyncio.gather(*seats, return_exceptions=True)
+    await crowd.close()
 
 
-def main(matches: int, *, embedded: bool) -> None:
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 8192), most_files))
+def cut_short(ruleset: str, turns: int, folder: Path) -> Path:
+    text, path = (RULESETS / f"{ruleset}.toml").read_text(), folder / "short.toml"
+    path.write_text(re.sub(r"turn_limit = \d+", f"turn_limit = {turns}", text))
+    return path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("matches", type=int, nargs="?", default=150)
+    parser.add_argument("--at-once", type=int, default=50)
+    parser.add_argument("--seats", type=int, default=8)
+    parser.add_argument("--rules", default="standard")
+    parser.add_argument("--turns", type=int, help="a lower turn limit than the ruleset's")
+    parser.add_argument("--embedded", action="store_true", help="and not Mosquitto")
+    asked = parser.parse_args()
+    allow_many_sockets()
     with (
         tempfile.TemporaryDirectory() as folder,
-        nullcontext(Embedded()) if embedded else Mosquitto(Path(folder) / "secrets") as broker,
+        nullcontext(Embedded()) if asked.embedded else Mosquitto(Path(folder) / "keys") as broker,
         Rig(Path(folder)) as rig,
     ):
-        rig.serve("--bind", "127.0.0.1", "--seats", SEATS, "--teams", 2, *broker.flags)
-        at_once = AT_ONCE_EMBEDDED if embedded else AT_ONCE
-        run_loop(watch(rig, Address("127.0.0.1", broker.port), matches, at_once))
+        rules = cut_short(asked.rules, asked.turns, rig.folder) if asked.turns else asked.rules
+        table = ("--seats", asked.seats, "--teams", 2, "--map", "random", "--rules", rules)
+        rig.serve("--bind", "127.0.0.1", *table, *broker.flags)
+        address = Address("127.0.0.1", broker.port)
+        run_loop(watch(rig, address, asked.matches, asked.at_once * asked.seats))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 500, embedded="embedded" in sys.argv)
+    main()

@@ -11,7 +11,8 @@ from brg_engine.types.maps import Map, Terrain
 from brg_engine.types.rules import Rules
 from brg_engine.types.views import Briefing
 
-SIGHT_LINES: Final = 131_071  # a prime, and 1 MiB
+_FEW_SIGHT_LINES: Final = 8191  # a prime, and 64 KiB
+_MOST_SIGHT_LINES: Final = 131_071  # a prime, and 1 MiB
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _CORNERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
 
@@ -47,25 +48,32 @@ class Ground:
             max(top, level + sight.woods_height * (kind == Terrain.WOODS))
             for top, level, kind in zip(self.tops, self.levels, self.terrain, strict=True)
         ]
-        # Filled by `sight`. Its size is fixed, so that a server's memory does not creep.
-        self.sight_lines = array("q", [-1]) * SIGHT_LINES
+        self.sight_lines = array("q", [-1]) * _FEW_SIGHT_LINES  # filled by `sight`
+        self._lines_traced = 0
         self._neighbors: dict[Cell, list[Cell]] = {}
         # Not `cached_property`, which the compiled build works out again on every use.
         self._mainland: dict[Cell, int] | None = None
         self._middle: Point | None = None
         self._middles: list[Point] = []
         self._centered: dict[Point, Ground] = {}
-        self._base = self
+        # Never itself: a cycle would keep each match's map until the rare full garbage collection.
+        self._base: Ground | None = None
         self._shut: frozenset[Cell] = frozenset()
-        self._variants: dict[tuple[frozenset[Cell], bool], Ground] = {(self._shut, False): self}
+        self._variants: dict[tuple[frozenset[Cell], bool], Ground] = {}
+
+    def count_sight_line(self) -> None:
+        """The table grows once, for a map that is much used. A server's generated ones are not."""
+        self._lines_traced += 1
+        if self._lines_traced == _FEW_SIGHT_LINES:
+            self.sight_lines.extend(array("q", [-1]) * (_MOST_SIGHT_LINES - len(self.sight_lines)))
 
     def fenced(self, shut: frozenset[Cell]) -> "Ground":
         """The same map with just these cells closed to driving. A fence does not block sight."""
-        return self._base._variant(shut, False)
+        return (self._base or self)._variant(shut, False)
 
     def afloat(self) -> "Ground":
         """As a carrier finds it: water is open ground."""
-        return self._base._variant(self._shut, True)
+        return (self._base or self)._variant(self._shut, True)
 
     def centered_on(self, middle: Point) -> "Ground":
         """The same map, with this one of its `middles` for its middle."""
@@ -77,6 +85,8 @@ class Ground:
         return self._centered[middle]
 
     def _variant(self, shut: frozenset[Cell], afloat: bool) -> "Ground":
+        if not (shut or afloat):
+            return self
         if (shut, afloat) not in self._variants:
             other = self._variants[shut, afloat] = Ground(self.map, self.rules, self.edition)
             other._base, other._shut, other.sight_lines = self, shut, self.sight_lines

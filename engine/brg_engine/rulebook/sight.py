@@ -8,7 +8,7 @@ from typing import Final
 
 from brg_engine.geometry import RANGE, Point, cell_of
 from brg_engine.rulebook.flight import Run, closest_pass
-from brg_engine.rulebook.ground import SIGHT_LINES, Ground
+from brg_engine.rulebook.ground import Ground
 from brg_engine.types.maps import Terrain
 
 _BLOCKED: Final = 255  # ranges lost, which is more than any sensors have
@@ -26,11 +26,12 @@ def can_see(ground: Ground, a: Point, b: Point, *, stealthy: bool = False) -> bo
     one, other = a[0] & 0xFF00 | a[1] >> 8, b[0] & 0xFF00 | b[1] >> 8
     pair = one << 16 | other if one < other else other << 16 | one
     lines = ground.sight_lines
-    slot = pair % SIGHT_LINES
+    slot = pair % len(lines)
     line = lines[slot]
     if line >> 8 != pair:
         lost = _sight_lost(ground, pair >> 24, pair >> 16 & 255, pair >> 8 & 255, pair & 255)
         line = lines[slot] = pair << 8 | min(lost, _BLOCKED)
+        ground.count_sight_line()
     too_far = (sensors - (line & _BLOCKED)) * RANGE + 1
     return too_far > 0 and square < too_far * too_far
 
