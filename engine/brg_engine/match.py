@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import Final
 
 import msgspec
+from msgspec.structs import replace
 
 from brg_engine.editions import LATEST
 from brg_engine.errors import IllegalOrder, InputError
@@ -12,9 +13,9 @@ from brg_engine.modes import MODES
 from brg_engine.referee.deployment import deploy
 from brg_engine.referee.disclosure import all_events, view_for
 from brg_engine.referee.spotting import sight
-from brg_engine.referee.state import State
+from brg_engine.referee.state import Resolution, State
 from brg_engine.referee.turn import resolve
-from brg_engine.referee.verdict import note_strength
+from brg_engine.referee.verdict import conclude, note_strength
 from brg_engine.rulebook.ground import Ground, ground_for
 from brg_engine.rulebook.legality import check_orders
 from brg_engine.seeds import derive
@@ -22,7 +23,7 @@ from brg_engine.types.orders import Orders
 from brg_engine.types.records import Frame, Scene, TeamSight
 from brg_engine.types.setup import Setup
 from brg_engine.types.units import Role, Unit
-from brg_engine.types.views import Briefing, Phase, Result, View
+from brg_engine.types.views import Briefing, Phase, Result, Stoppage, View
 
 _TURRET: Final = Role.TURRET
 
@@ -112,6 +113,14 @@ class Match:
                 continue
         resolve(self.state, self.mode.stages, legal)
         self._views = {}
+
+    def stop(self, stoppage: Stoppage, winner: int | None) -> None:
+        """Ends the match where it stands."""
+        state = self.state
+        conclude(state, winner, False)
+        assert state.result is not None
+        state.result = replace(state.result, stoppage=stoppage)
+        state.phase, state.last, self._views = Phase.OVER, Resolution(state.sees), {}
 
     def record(self, orders: Mapping[int, Orders]) -> Frame:
         """Resolves the phase, and returns what a replay keeps of it."""

@@ -24,6 +24,8 @@ def first_difference(replay: Replay) -> str | None:
         match.resolve(frame.orders)
         if not _is_at(match, frame.after):
             return f"{where} differs"
+    if replay.result and replay.result.stoppage and not match.result:
+        match.stop(replay.result.stoppage, replay.result.winner)
     ours, stored = (r and (r.winner, r.turns, r.timed_out) for r in (match.result, replay.result))
     return None if ours == stored else "the result differs"
 

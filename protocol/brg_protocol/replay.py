@@ -15,7 +15,7 @@ from brg_engine.text import is_printable, printable
 from brg_engine.types.bounds import Name, Positive, Team
 from brg_engine.types.records import Frame, Scene
 from brg_engine.types.setup import Mode, Setup, StoredSetup, fits
-from brg_engine.types.views import Result
+from brg_engine.types.views import Result, Stoppage
 from brg_protocol.storage import write_atomically
 
 FORMAT = 1
@@ -50,6 +50,8 @@ class Replay(Struct):
     def description(self) -> str:
         if self.result is None:
             outcome = "left unfinished"
+        elif self.result.stoppage is Stoppage.ABORT:
+            outcome = "aborted"
         else:
             outcome = f"won by team {self.result.winner}" if self.result.winner else "drawn"
         setup = self.setup

@@ -62,6 +62,13 @@ def close_field(state: State, resolution: Resolution) -> None:
             state.tallies[key].taken += state.rules.closing.damage
 
 
+def withdraw_seats(state: State, resolution: Resolution) -> None:
+    for seat, orders in resolution.signals.items():
+        if orders.withdraw:
+            for key in [key for key, unit in state.units.items() if unit.seat == seat]:
+                retire(state, key, Cause.WITHDREW)
+
+
 def withdraw_aeros(state: State, resolution: Resolution) -> None:
     """Aeros hold no ground: they leave with their team's last ground unit, or else when spent."""
     aeros = [key for key, unit in state.units.items() if unit.run]
@@ -92,6 +99,8 @@ def judge_ambush(state: State, resolution: Resolution) -> None:
         judge(state, resolution)
 
 
+_WITHDRAWALS = (withdraw_seats, withdraw_aeros)
+
 MODE = ModeDefinition(
     Mode.ELIMINATION,
     "Destroy the other side",
@@ -99,10 +108,11 @@ MODE = ModeDefinition(
     Stages(
         (),
         (*MOTION, remove_ambushed, sight, judge_ambush),
-        (*FIRE, close_field, withdraw_aeros, *AFTERMATH, take_drop, note_strength, judge),
+        (*FIRE, close_field, *_WITHDRAWALS, *AFTERMATH, take_drop, note_strength, judge),
     ),
     ("was the last standing", "had the most left at the limit"),
     any_map=True,
+    withdrawals=True,
     field=closing_field,
     drop=current_drop,
     fingerprint=lambda state: state.of(Supplies).taken_on,

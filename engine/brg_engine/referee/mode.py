@@ -34,6 +34,7 @@ class ModeDefinition:
     needs: tuple[Kind, ...] = ()  # of a map
     ordered: bool = False  # two teams play the map's objectives in turn
     any_map: bool = False  # it needs no map of its own, and each seat may be a team
+    withdrawals: bool = False  # a seat can take its units off the field, and the rest play on
     waves: bool = False  # the players are one team of ground units, against its drones
     # What it adds to a team's view. With no team, a board shows everything.
     board: Callable[[State, int | None], Board | None] = lambda state, team: None

@@ -92,7 +92,7 @@ class Resolution:
 
     def __init__(self, witnessed: Sight) -> None:
         self.orders: dict[Key, Order] = {}
-        self.signals: dict[int, Orders] = {}  # by seat: those with a rally or a ping
+        self.signals: dict[int, Orders] = {}  # by seat: those with a rally, a ping or a withdrawal
         self.before: dict[Key, Unit] = {}  # as they began to move, where there are tactics
         self.tracks: dict[Key, Track] = {}
         self.flights: dict[Key, Flight] = {}

@@ -25,7 +25,7 @@ def resolve(state: State, stages: Stages, orders: Mapping[int, Orders]) -> None:
     for seat, sealed in orders.items():
         for order in sealed.units:
             resolution.orders[state.squads[seat][order.unit]] = order
-        if sealed.rallies or sealed.ping:
+        if sealed.rallies or sealed.ping or sealed.withdraw:
             resolution.signals[seat] = sealed
         if sealed.team_target is not None:
             named.setdefault(state.setup.seats[seat].team, set()).add(sealed.team_target)

@@ -92,6 +92,7 @@ class Orders(Struct, frozen=True, gc=False, omit_defaults=True):
     team_target: Id | None = None
     rallies: Annotated[tuple[Rally, ...], Meta(max_length=MAX_FEATURES)] = ()
     ping: Place | None = None
+    withdraw: bool = False  # in elimination, the seat's units leave at the end of this fire phase
 
 
 HOLD = Orders()

@@ -114,6 +114,14 @@ class Strength(Struct, frozen=True):
     values: tuple[Amount, ...]  # of its units, in whole money, at the start and after each turn
 
 
+class Stoppage(StrEnum):
+    """Why a match ended before the rules would have ended it."""
+
+    SURRENDER = "surrender"
+    AGREEMENT = "agreement"  # on a draw
+    ABORT = "abort"  # it counts for nothing
+
+
 class Result(Struct, frozen=True):
     winner: Team | None  # None is a draw
     turns: Positive
@@ -122,6 +130,7 @@ class Result(Struct, frozen=True):
     strength: tuple[Strength, ...] = ()
     scores: tuple[Score, ...] = ()
     waves: tuple[Record, ...] = ()  # the Gauntlet's
+    stoppage: Stoppage | None = None
 
 
 class View(Struct, frozen=True, gc=False):

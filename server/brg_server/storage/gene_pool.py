@@ -51,7 +51,7 @@ class GenePool:
     def breed(self, record: MatchRecord) -> None:
         """The first match to end a generation breeds the next. A later one adds to its history."""
         played, result = record.setup.gauntlet, record.result
-        if not (played and result):
+        if not (played and result) or result.stoppage:
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_suffix(".lock")):
