@@ -11,6 +11,7 @@ import typer
 
 from battlerange import __version__
 from battlerange.commands import options
+from battlerange.commands.admin import admin
 from battlerange.commands.auto import auto
 from battlerange.commands.check import check
 from battlerange.commands.evolve import evolve
@@ -21,6 +22,7 @@ from battlerange.commands.replay import replay
 from battlerange.commands.schema import schema
 from battlerange.commands.serve import CONTEXT, serve
 from battlerange.commands.shortcuts import hangar, tutorial
+from battlerange.commands.standings import key, standings
 from battlerange.commands.status import beacon, status
 from battlerange.commands.tournament import tournament
 from battlerange.commands.windows import with_files_expanded
@@ -36,6 +38,8 @@ for _command in (
     hangar,
     serve,
     join,
+    standings,
+    key,
     auto,
     match,
     tournament,
@@ -47,6 +51,7 @@ for _command in (
     beacon,
 ):
     app.command(context_settings=CONTEXT if _command is serve else None)(_command)
+app.add_typer(admin, name="admin")
 
 
 @app.callback(invoke_without_command=True)

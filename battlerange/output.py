@@ -1,11 +1,12 @@
 """Results go to stdout, and everything else to stderr."""
 
 import sys
+from collections.abc import Sequence
 
 import msgspec
 
 from brg_engine.errors import InputError
-from brg_engine.text import is_printable
+from brg_engine.text import columns, is_printable
 
 
 def complain(problem: object) -> None:
@@ -20,6 +21,16 @@ def exit_status(error: Exception) -> int:
 
 def say(text: str) -> None:
     print(printable(text), flush=True)
+
+
+def say_table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Numbers go to the right of their column."""
+    lines = [[printable(str(cell)) for cell in row] for row in (heads, *rows)]
+    widths = [max(map(columns, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        gaps = [" " * (width - columns(cell)) for cell, width in zip(line, widths, strict=True)]
+        cells = zip(line, gaps, rows[0], strict=True)
+        say("  ".join(g + c if isinstance(kind, int) else c + g for c, g, kind in cells).rstrip())
 
 
 def say_json(value: object) -> None:

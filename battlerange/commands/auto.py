@@ -45,6 +45,7 @@ def auto(
         TICKETS_VARIABLE,
         held_token,
         password_bytes,
+        player_key,
     )
     from brg_protocol.loop import run_loop
     from brg_protocol.messages import Hello, Sit
@@ -67,7 +68,8 @@ def auto(
         """One seat's refusal is told at once, and does not end the others' match."""
         first = number % len(designs) if designs else 0
         sit = Sit(team, designs[first:] + designs[:first], wanted)
-        hello = Hello(names[number], token, password_bytes(password), bot=True)
+        key = b"" if tickets else player_key(server_id)
+        hello = Hello(names[number], token, password_bytes(password), bot=True, key=key)
         try:
             result = await play_seat(Session(where, server_id, hello, sit), maker)
         except (InputError, LinkError) as error:

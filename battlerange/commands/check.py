@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 from typer import Argument, Exit
 
 from battlerange.commands import options
@@ -25,6 +26,7 @@ from brg_maps.misfits import Quote, quote
 from brg_maps.outfitting import stock_rulesets
 from brg_maps.ruleset_file import parse_rules
 from brg_maps.schema import likeliest
+from brg_protocol.address import Address
 from brg_protocol.replay import is_replay, read_replay
 
 
@@ -34,7 +36,7 @@ def check(
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
 ) -> None:
-    """Validate maps, designs, rulesets, bots and replays."""
+    """Validate maps, designs, rulesets, bots, replays and server configurations."""
     ruleset, failed = load_rules(rules), False
     for path in files:
         try:
@@ -66,8 +68,13 @@ def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str,
         return "replay", replay.description, replay_as_table(replay)
     if path.suffix.lower() == ".py":
         return _python_bot(path, path.stem, "in Python")
+    from brg_server.config import Config
+
+    document = read_document(path, needs_format=False)
+    record = likeliest(document, (Blueprint, MapFile, Rules, BotFile, Config))
+    if record is Config:
+        return _configuration(document)
     document = read_document(path)
-    record = likeliest(document, (Blueprint, MapFile, Rules, BotFile))
     if record is BotFile:
         file = parse_bot_file(document)
         return "bot", f"{file.name}, a tuned {file.bot}", {"format": FORMAT} | to_builtins(file)
@@ -79,6 +86,23 @@ def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str,
         ruleset = parse_rules(document)
         return "ruleset", ruleset.name, {"format": FORMAT} | to_builtins(ruleset)
     return _design(document, rules, budget)
+
+
+def _configuration(document: Document) -> tuple[str, str, dict[str, object]]:
+    from brg_server.config import endpoint_from, parse_config, settings_from
+
+    config = parse_config(document)
+    try:
+        settings = settings_from(config)
+        endpoint_from(replace(config, broker_password_file=None))  # only the server may read that
+    except InputError as error:
+        raise document.error(str(error), None) from None
+    secrets = {
+        "password": bool(config.password),
+        "broker": config.broker and str(Address.parse(config.broker)),
+    }
+    told = f"{settings.name}, {settings.options.rules} on {', '.join(settings.rotation)}"
+    return "configuration", told, {"format": FORMAT} | to_builtins(config) | secrets
 
 
 def _design(document: Document, rules: Rules, budget: int) -> tuple[str, str, dict[str, object]]:

@@ -24,7 +24,7 @@ def status(
     from brg_protocol.loop import run_loop
 
     where = Address.parse(address)
-    found = run_loop(find_server(_as_a_player(address), server))
+    found = run_loop(find_server(where.as_a_player(), server))
     if json:
         say_json({"name": found.name, "server": found.id, "versions": found.versions})
     else:
@@ -41,7 +41,7 @@ def beacon(
     from brg_protocol.discovery import LanGame, advertised, lan_addresses
     from brg_protocol.loop import run_loop
 
-    where = _as_a_player(address)
+    where = Address.parse(address).as_a_player()
 
     async def run() -> None:
         found, stop = await find_server(where, server), asyncio.Event()
@@ -53,9 +53,3 @@ def beacon(
             await stop.wait()
 
     run_loop(run())
-
-
-def _as_a_player(text: str) -> Address:
-    """A user's name without its password, which the server keeps in a file, is left out."""
-    address = Address.parse(text)
-    return address if address.password else Address(address.host, address.port)

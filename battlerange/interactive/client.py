@@ -16,7 +16,7 @@ from brg_protocol.address import Address
 from brg_protocol.client.finder import find_server
 from brg_protocol.client.known_servers import check_key
 from brg_protocol.client.session import Session
-from brg_protocol.client.tokens import held_token, password_bytes
+from brg_protocol.client.tokens import held_token, password_bytes, player_key
 from brg_protocol.loop import run_loop
 from brg_protocol.messages import Hello, Sit
 from brg_protocol.storage import home
@@ -101,11 +101,18 @@ def run_game(connecting: Connecting) -> None:
 
 @asynccontextmanager
 async def connected(
-    address: Address, server: str, name: str, sit: Sit, password: str = "", *, browse: bool = False
+    address: Address,
+    server: str,
+    name: str,
+    sit: Sit,
+    password: str = "",
+    *,
+    browse: bool = False,
+    guest: bool = False,
 ) -> AsyncIterator[Session]:
     """With `browse`, the list of matches comes first, and `sit` only gives the player's choices."""
     with held_token(server, name, "spectator" if sit.watch else "player") as token:
-        hello = Hello(name, token, password_bytes(password))
+        hello = Hello(name, token, password_bytes(password), key=player_key(server), guest=guest)
         async with Session(address, server, hello, None if browse else sit) as session:
             await session.answered()
             yield session

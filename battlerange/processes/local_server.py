@@ -17,6 +17,8 @@ from brg_protocol.commands import Options
 from brg_protocol.errors import LinkError
 from brg_protocol.storage import using_home
 
+_PROGRESS = ("started", "resumed", "turn", "result", "unfinished", "set_aside")
+
 
 @dataclass
 class LocalServer:
@@ -69,5 +71,6 @@ def _follow(output: IO[bytes], server: LocalServer) -> None:
         for line in output:
             notice = json.loads(line) if line.endswith(b"\n") else {}
             keeps_a_match |= notice.get("event") == "set_aside"
-            has_replay = notice.get("event") == "result" and notice["replay"] is not None
-            server.is_settled = has_replay and not keeps_a_match
+            if notice.get("event") in _PROGRESS:
+                has_replay = notice["event"] == "result" and notice["replay"] is not None
+                server.is_settled = has_replay and not keeps_a_match

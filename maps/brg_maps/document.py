@@ -74,7 +74,7 @@ def read_text(path: Path) -> str:
     return text
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path, *, needs_format: bool = True) -> Document:
     text, doubt = _decode(_read(path), path)
     text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # copied from a page with its fences
     try:
@@ -82,7 +82,7 @@ def read_document(path: Path) -> Document:
     except ValueError as problem:
         raise Document(path, text, {}, doubt).error(f"not valid TOML: {problem}", None) from None
     key = next((key for key in table if slug(key) == "format"), "format")
-    number = table.pop(key, None)
+    number = table.pop(key, None if needs_format else FORMAT)
     if isinstance(number, str | Decimal) and re.fullmatch(r"[0-9]{1,9}(\.0*)?", str(number)):
         number = int(Decimal(number))
     check_format(number, FORMAT, str(path))

@@ -5,10 +5,10 @@ from configparser import ConfigParser
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from itertools import groupby
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
-from msgspec import Struct, inspect
+from msgspec import Meta, Struct, inspect
 
 from brg_engine.errors import InputError, suggest
 from brg_engine.text import check_name, is_printable, slug
@@ -16,6 +16,7 @@ from brg_maps.document import Document
 
 T = TypeVar("T")
 Trail = tuple[str, ...]  # the keys that lead to a value
+Verbatim = Annotated[str, Meta(extra={"verbatim": True})]  # in a list, a path and not a name
 
 
 class Misfit(Exception):
@@ -121,6 +122,8 @@ def _fit_list(value: object, kind: inspect.VarTupleType, trail: Trail) -> object
         _fit(item, kind.item_type, trail + trail[-1:] * (n if isinstance(item, dict) else 0))
         for n, item in enumerate(items)
     ]
+    if isinstance(kind.item_type, inspect.Metadata) and "verbatim" in (kind.item_type.extra or {}):
+        return fitted
     return [slug(item) if isinstance(item, str) else item for item in fitted]
 
 

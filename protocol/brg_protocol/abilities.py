@@ -9,7 +9,9 @@ from brg_engine.types.rules import Rules, Tactic
 
 _DROPS, _DRIVEN_FIELD, _SHAKE = "drops", "driven_field", "shake"
 
-KNOWN = (*(tactic.value for tactic in Tactic), _DROPS, _DRIVEN_FIELD, _SHAKE)
+CONTROLS = "controls"  # no ruleset needs this: it is the ready check, and the votes
+
+KNOWN = (*(tactic.value for tactic in Tactic), _DROPS, _DRIVEN_FIELD, _SHAKE, CONTROLS)
 
 
 def can_play(knows: Collection[str], rules: Rules) -> bool:

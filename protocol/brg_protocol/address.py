@@ -40,5 +40,9 @@ class Address:
         )
         return f"mqtt://{login}{self}"
 
+    def as_a_player(self) -> "Address":
+        """A user's name without its password, which the server keeps in a file, is left out."""
+        return self if self.password else Address(self.host, self.port)
+
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

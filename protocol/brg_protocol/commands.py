@@ -1,5 +1,6 @@
 """What someone at a table can ask for, apart from orders."""
 
+from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -38,6 +39,7 @@ class Options(Struct, frozen=True):
     difficulty: Difficulty = Difficulty.EASY  # the Gauntlet's
     rules: Name = ""  # one of the roster's `rulesets`; release 0.1.0 names none
     aero_limit: Count | None = None  # for each team; None leaves it to the rules
+    takeover: bool = False  # a latecomer may take a bot's seat
 
     @property
     def open_teams(self) -> int:
@@ -67,7 +69,37 @@ class Remove(Struct, frozen=True, tag="remove"):
 
 
 class Begin(Struct, frozen=True, tag="begin"):
-    pass
+    when_ready: bool = False  # it waits until every person has said that they are
+
+
+class Ready(Struct, frozen=True, tag="ready"):
+    ready: bool = True
+
+
+class Shuffle(Struct, frozen=True, tag="shuffle"):
+    """Deals the players to even teams at random."""
+
+
+class Control(StrEnum):
+    """What can be done to a match in play, by its creator or by vote."""
+
+    PAUSE = "pause"
+    RESUME = "resume"
+    TIME = "time"  # adds to this phase's clock
+    SURRENDER = "surrender"
+    DRAW = "draw"
+    ABORT = "abort"
+
+
+class Call(Struct, frozen=True, tag="call"):
+    """Calls for a control, or votes on it if somebody already has."""
+
+    control: Control
+    agree: bool = True
+
+
+class Back(Struct, frozen=True, tag="back"):
+    """Takes an idle player's seat back from the bot."""
 
 
 class Say(Struct, frozen=True, tag="say"):
@@ -86,4 +118,17 @@ class Answer(Struct, frozen=True, tag="answer"):
     allow: bool
 
 
-Action = Choose | Configure | AddBot | Remove | Begin | Say | Ping | Answer
+Action = (
+    Choose
+    | Configure
+    | AddBot
+    | Remove
+    | Begin
+    | Ready
+    | Shuffle
+    | Say
+    | Ping
+    | Answer
+    | Call
+    | Back
+)

@@ -6,10 +6,12 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from brg_engine.types.bounds import Amount, Count, Name, Place, Positive, SeatNumber, Team
+from brg_engine.types.maps import Map
 from brg_engine.types.orders import Orders
 from brg_engine.types.rules import Rules
 from brg_engine.types.views import Briefing, Phase, View
-from brg_protocol.commands import MAX_CHAT, Action, Blueprints, MemberId, Options
+from brg_protocol import club
+from brg_protocol.commands import MAX_CHAT, Action, Blueprints, Control, MemberId, Options
 
 TOKEN_BYTES = 16
 MAX_PASSWORD = 256  # bytes
@@ -34,6 +36,9 @@ class Hello(Struct, frozen=True, tag="hello"):
     instance: Annotated[bytes, Meta(max_length=16)] = b""  # random; one client's on every dial
     returning: bool = False  # it has been served before, and is only dialing again
     knows: Annotated[tuple[Name, ...], Meta(max_length=64)] = ()  # see `abilities`
+    key: Annotated[bytes, Meta(max_length=32)] = b""  # who the player is, under whatever name
+    guest: bool = False  # the key will not last, so it gets no rating
+    admin: Annotated[bytes, Meta(max_length=32)] = b""  # the secret in the server's data folder
 
 
 class Browse(Struct, frozen=True, tag="browse"):
@@ -49,6 +54,7 @@ class Sit(Struct, frozen=True, tag="sit"):
     create: bool = False  # wants a new match, of its own
     watch: bool = False
     after: MatchId | None = None  # a match that this client does not want back
+    take_over: bool = False  # wants a bot's seat in `match`, which has begun
 
 
 class Pulse(Struct, frozen=True, tag="pulse"):
@@ -59,6 +65,7 @@ class Pulse(Struct, frozen=True, tag="pulse"):
     phase: Phase = Phase.MOTION
     roster: Number = 0
     line: Number = 0  # the last line of talk
+    preview: Name | None = None  # the map that it has been shown; None if it wants no picture
 
 
 class Submit(Struct, frozen=True, tag="submit"):
@@ -86,7 +93,7 @@ class Leave(Struct, frozen=True, tag="leave"):
     pass
 
 
-Up = Hello | Browse | Sit | Pulse | Submit | Command | Fetch | Leave
+Up = Hello | Browse | Sit | Pulse | Submit | Command | Fetch | Leave | club.Request
 
 
 class Welcome(Struct, frozen=True, tag="welcome"):
@@ -96,17 +103,21 @@ class Welcome(Struct, frozen=True, tag="welcome"):
 class MatchInfo(Struct, frozen=True):
     id: MatchId
     map: Name
-    players: tuple[Name, ...]  # the first few
+    players: tuple[Name, ...]
     taken: Count
     seats: Count
     turn: Count  # 0 in the lobby
     yours: bool
     rules: Name = ""
+    teams: tuple[Team, ...] = ()  # that a spectator may ask to watch
+    is_open: bool = False  # a spectator may see everything, and need not ask
+    can_take_over: bool = False  # a bot's seat, which this client may have
 
 
 class Listing(Struct, frozen=True, tag="listing"):
     matches: tuple[MatchInfo, ...]
     can_create: bool
+    greeting: Annotated[str, Meta(max_length=MAX_CHAT)] = ""
 
 
 class Presence(StrEnum):
@@ -126,6 +137,18 @@ class Player(Struct, frozen=True):
     problem: Reason | None = None  # why the match cannot begin with this player
     flaw: Name = ""  # the same in two or three words, which everyone is told
     squad: tuple[Name, ...] = ()  # the designs that this player named, told only to them
+    ready: bool = False  # in the lobby; a bot always is
+    idle: bool = False  # has missed two clocks, and a bot plays until `Back`
+
+
+class Vote(Struct, frozen=True):
+    """A control that has been called for, and is not decided yet."""
+
+    control: Control
+    caller: Name
+    yes: Count
+    needed: Count
+    asks_you: bool
 
 
 class Roster(Struct, frozen=True, tag="roster"):
@@ -142,6 +165,21 @@ class Roster(Struct, frozen=True, tag="roster"):
     begun: bool
     rulesets: tuple[Name, ...] = ()  # that the creator may choose, the standard one first
     rules: Rules | None = None  # the chosen one, for the people in a lobby
+    has_controls: bool = False  # the server knows of what follows, which release 0.1.0 does not
+    when_ready: bool = False  # it begins once every person is ready
+    expected: tuple[Name, ...] = ()  # still at the last match's result, with their seats kept
+    offer: MatchInfo | None = None  # to one who waits alone: a match with a bot's seat to take
+    can_take_over: bool = False  # for a spectator of this match
+    paused: bool = False
+    votes: tuple[Vote, ...] = ()
+
+
+class Preview(Struct, frozen=True, tag="preview"):
+    """The map that a lobby has chosen."""
+
+    match: MatchId
+    name: Name
+    map: Map | None  # None if it will be generated, or the server no longer has it
 
 
 class Start(Struct, frozen=True, tag="start"):
@@ -231,4 +269,17 @@ class Refused(Struct, frozen=True, tag="refused"):
     code: str = ""  # a Code, or one that only a later release knows
 
 
-Down = Welcome | Listing | Roster | Start | Status | Update | Talk | Done | Chunk | Refused
+Down = (
+    Welcome
+    | Listing
+    | Roster
+    | Preview
+    | Start
+    | Status
+    | Update
+    | Talk
+    | Done
+    | Chunk
+    | Refused
+    | club.Reply
+)

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import msgspec
 from platformdirs import user_data_path
@@ -36,13 +36,19 @@ def using_home() -> Iterator[None]:
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
+    with replacing(path, private=private) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
     """Leaves either the old file or the whole new one, whenever the process dies."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(6)}.part")
     try:
         draft.touch(0o600 if private else 0o666, exist_ok=False)
         with draft.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -5,6 +5,7 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -19,16 +20,19 @@ from brg_protocol.transport.link import Link
 from brg_server.bus.endpoint import Endpoint
 from brg_server.bus.probe import find_obstacle
 from brg_server.core import notices
-from brg_server.core.outputs import BotsWanted, MatchFailed, MatchRecord, Notice, Report
+from brg_server.core.identity import token_key
+from brg_server.core.outputs import Asked, BotsWanted, MatchFailed, MatchRecord, Notice, Report
 from brg_server.core.server import Server
 from brg_server.core.settings import Settings
 from brg_server.core.table import State
+from brg_server.desk import Desk
 from brg_server.dispatcher import Dispatcher
 from brg_server.storage.data import DataFolder, make_replay, open_data
 from brg_server.storage.gene_pool import GenePool
 
 Notify = Callable[[Notice], None]
 Launcher = Callable[[Address, str, BotsWanted], None]  # given the broker and the server's id
+Beside = Callable[[Desk, Address], AbstractAsyncContextManager[object]]  # runs while it does
 
 _LAST_WORDS = 2.0  # seconds for the players of a failed match to dial in and be told
 
@@ -41,13 +45,16 @@ async def serve(
     notify: Notify,
     launch: Launcher,
     stop: asyncio.Event,
+    beside: Beside = lambda desk, broker: nullcontext(),
 ) -> None:
-    """Serves until `stop` is set or, with `settings.once`, until the match is over."""
+    """Serves until `stop` is set, a drain is done or, with `settings.once`, the match is over."""
     async with endpoint.open() as address:
         with open_data(folder) as data:
             pool.read()
             server = Server(settings, data.key, _stamp, pool.generation)
-            await _Shell(server, endpoint, Link(address), data, pool, notify, launch).run(stop)
+            shell = _Shell(server, endpoint, Link(address), data, pool, notify, launch)
+            async with beside(shell.desk, address):
+                await shell.run(stop)
 
 
 def _stamp() -> str:
@@ -73,12 +80,14 @@ class _Shell:
         self.connections = 0
         self.connected, self.listening = asyncio.Event(), asyncio.Event()
         self.held: list[Notice] | None = []  # until `Listening`, which comes first
+        self.desk = Desk(self.server, self.data, self.tell, self.link.wake)
 
     async def run(self, stop: asyncio.Event) -> None:
         self.resume()
         running = asyncio.create_task(self.stay_connected())
         checking = asyncio.create_task(self.check_reach())
         advertising = asyncio.create_task(self.be_found())
+        sweeping = asyncio.create_task(self.desk.sweep())
         try:
             while not (
                 stop.is_set() or running.done() or checking.done() or self.dispatcher.damage
@@ -90,6 +99,7 @@ class _Shell:
         finally:
             checking.cancel()
             advertising.cancel()
+            sweeping.cancel()
             self.server.close()
             self.link.wake()
             await asyncio.sleep(0.1)  # for the last words to be stored and sent
@@ -196,7 +206,11 @@ class _Shell:
             case MatchFailed():
                 self.report_failure(report.match, "is set aside", report.error)
             case BotsWanted() if not self.link.stopped.is_set():
+                for ticket in report.tickets:
+                    self.server.gate.guesses.trust(token_key(ticket))
                 self.launch(self.link.address, self.server.id, report)
+            case Asked():
+                self.desk.take(report)
             case MatchRecord():
                 task = asyncio.create_task(self.file_match(report))
                 self.filing.add(task)
@@ -212,11 +226,18 @@ class _Shell:
         except Exception as error:  # and the same generation is played again
             self.report_failure(match, "cannot update the gene pool", error)
             saved = False
+        try:
+            run, ended = asyncio.get_running_loop().run_in_executor, int(time.time())
+            await run(self.replay_thread, self.data.history.add, record, ended)
+        except Exception as error:
+            self.report_failure(match, "cannot be added to the standings", error)
+            saved = False
+        self.desk.forget_standings()
         is_news = self.server.filed(record, packed, saved=saved)
         if result is None:
             self.tell(notices.Unfinished(match, record.turns, path, not record.is_abandoned))
         elif is_news:
-            self.tell(notices.Finished(match, result.winner, record.turns, path))
+            self.tell(notices.Finished(match, result.winner, record.turns, path, result.stoppage))
 
     async def save_replay(self, record: MatchRecord) -> tuple[bytes, str | None]:
         """The replay if it could be made, and its path if it could be saved."""

@@ -76,7 +76,9 @@ def test_the_order_of_arrival_does_not_change_the_match():
         bus = Bus(seats=4, teams=2)
         for name, design in arrivals:
             bus.join(name, design=design)
-        return bus.table.play.match.setup
+        made = bus.table.play.match.setup  # in which the later twin has a number
+        seats = tuple(replace(seat, name=seat.name.removesuffix(" 2")) for seat in made.seats)
+        return replace(made, seats=seats)
 
     arrivals = [("Twin", "raider"), ("Twin", "mortar"), ("Red", "gunner"), ("Blue", None)]
     assert setup(*arrivals) == setup(*reversed(arrivals))

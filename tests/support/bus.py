@@ -45,7 +45,7 @@ def settings(rules=None, map=HILLS, seats=2, teams=None, clock=0, bots=(), **cha
         map.name if map else RANDOM, seats, teams, clock=round(clock * 1000), **chosen
     )
     house = tuple(HouseBot(team, bot, f"{bot.capitalize()} bot") for team, bot in bots)
-    catalog = load_catalog(rules, map)
+    catalog = load_catalog(rules, [map])
     return Settings(catalog, options, bots=house, **{"seed": 1} | changes)
 
 

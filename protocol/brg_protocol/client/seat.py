@@ -32,6 +32,7 @@ class ReplayFile:
 News = (
     wire.Listing
     | wire.Roster
+    | wire.Preview
     | wire.Start
     | wire.Update
     | wire.Status
@@ -64,6 +65,7 @@ class SeatClient:
         """Asks for a place at a table or, with None, for the list of matches."""
         self.request = request
         self.roster: wire.Roster | None = None
+        self._previewed = ""
         self.start: wire.Start | None = None
         self.view: View | None = None
         self._revision = 0
@@ -160,7 +162,8 @@ class SeatClient:
         if self.roster is None or self._download is not None:
             return None
         turn, phase = (self.view.turn, self.view.phase) if self.view else (0, Phase.MOTION)
-        return wire.Pulse(self.roster.match, turn, phase, self.roster.version, self._lines[-1])
+        roster, preview = self.roster, None if self._hello.bot else self._previewed
+        return wire.Pulse(roster.match, turn, phase, roster.version, self._lines[-1], preview)
 
     def _handle(self, message: wire.Down) -> None:
         match message:
@@ -168,6 +171,9 @@ class SeatClient:
                 self._tell(message)
             case wire.Roster():
                 self._handle_roster(message)
+            case wire.Preview() if self._is_ours(message.match) and message.name != self._previewed:
+                self._previewed = message.name
+                self._tell(message)
             case wire.Start() if self.start is None and self._is_ours(message.match):
                 self.start = message
                 self._tell(message)
@@ -206,6 +212,8 @@ class SeatClient:
         else:
             wanted = roster.match == self.roster.match and roster.version != self.roster.version
         if wanted:
+            if roster.rules and roster.has_controls and roster.options.map != self._previewed:
+                self._due = self._pulsed = -math.inf  # a pulse fetches the picture
             self.roster = roster
             self._tell(roster)
 

@@ -48,6 +48,7 @@ class Session:
     """Use it with `async with`, and read `next` until the match is over."""
 
     def __init__(self, address: Address, server: str, hello: Hello, sit: Sit | None) -> None:
+        self.address, self.server, self.hello = address, server, hello
         self._news: asyncio.Queue[News | Outage | Exception] = asyncio.Queue()
         self._peeked: News | None = None
         self._link = Link(address)
@@ -77,6 +78,8 @@ class Session:
     async def answered(self) -> None:
         """Waits for the server's first answer, which `next` still returns. Raises if it is no."""
         news = await self.next()
+        while isinstance(news, Refused) and news.fault is Fault.THROTTLED:
+            news = await self.next()
         if isinstance(news, Outage):
             raise LinkError(news.reason)
         if error := as_error(news):
@@ -99,7 +102,13 @@ class Session:
         """Leaves a finished match for its rematch."""
         roster, request = self._client.roster, self._client.request
         if roster and request:
-            self.sit(replace(request, match=None, create=False, after=roster.match))
+            fresh = replace(request, match=None, create=False, take_over=False)
+            self.sit(replace(fresh, after=roster.match))
+
+    def take_over(self, match: str) -> None:
+        """Leaves a lobby, or stops watching, for a bot's seat in a match that has begun."""
+        request = self._client.request or Sit()
+        self.sit(Sit(blueprints=request.blueprints, match=match, take_over=True))
 
     def _tell(self, news: News) -> None:
         self._heard = time.monotonic()

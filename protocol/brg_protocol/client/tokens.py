@@ -1,10 +1,14 @@
-"""The tokens that seats belong to. A process that is started again comes by the same one."""
+"""A player's secret, and what is made from it: a key for each server, and a token for each seat.
+
+A process that is started again comes by the same ones.
+"""
 
 import hmac
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from msgspec import Struct
@@ -14,6 +18,7 @@ from brg_protocol.messages import MAX_PASSWORD, TOKEN_BYTES
 from brg_protocol.storage import home, read_record, using_home, write_record
 
 FORMAT = 1
+_NAME = "client.json"
 
 # How a server tells a bot that it starts which seats to play, and how to reach the broker.
 TICKETS_VARIABLE, BROKER_VARIABLE = "BRG_TICKETS", "BRG_CHILD_BROKER"
@@ -43,6 +48,30 @@ def held_token(server: str, name: str, role: str) -> Iterator[bytes]:
         return
 
 
+def player_key(server: str) -> bytes:
+    """Each server gets another, so that no host can pass for a player elsewhere."""
+    return hmac.digest(_secret(), f"{server}/key".encode(), "sha256")
+
+
+def copy_secret(path: Path) -> None:
+    write_record(path, _Secret(FORMAT, _secret().decode()), private=True)
+
+
+def adopt_secret(path: Path) -> Path | None:
+    """Makes the secret in this file ours. Returns where the one that it replaces was put."""
+    new = read_record(path, _Secret, FORMAT, "export the key again")
+    if new is None:
+        raise InputError(f"{path}: there is no such file")
+    kept = None
+    with using_home(), FileLock(home() / "locks" / "client"):
+        ours = home() / _NAME
+        if ours.exists() and new.secret.encode() not in ours.read_bytes():
+            spares = (ours.with_stem(f"{ours.stem}-old-{number}") for number in count(1))
+            kept = ours.rename(next(spare for spare in spares if not spare.exists()))
+        write_record(ours, new, private=True)
+    return kept
+
+
 def password_bytes(password: str) -> bytes:
     data = password.encode(errors="surrogateescape")
     if len(data) > MAX_PASSWORD:
@@ -51,7 +80,7 @@ def password_bytes(password: str) -> bytes:
 
 
 def _secret() -> bytes:
-    path = home() / "client.json"
+    path = home() / _NAME
     with using_home(), FileLock(home() / "locks" / "client"):
         stored = read_record(path, _Secret, FORMAT, "delete it to give up your seats")
         if stored is None:

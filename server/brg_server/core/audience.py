@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from brg_engine.errors import InputError
 from brg_protocol.commands import Ping, Say
 from brg_protocol.messages import Sit
+from brg_server.core.roster import is_open_to_watch, watchable_teams
 from brg_server.core.settings import MAX_SPECTATORS
 from brg_server.core.table import Member, State, Table, new_remark
 
@@ -15,7 +16,7 @@ def add_spectator(table: Table, member: Member, request: Sit) -> None:
     teams = {m.team for m in table.players} if table.begun else range(1, table.options.teams + 1)
     if request.team is not None and request.team not in teams:
         raise InputError(f"there is no team {request.team} to watch")
-    if table.begun and request.team and request.team not in _watchable(table):
+    if table.begun and request.team and request.team not in watchable_teams(table):
         raise InputError(f"team {request.team} is all bots, so nobody can agree to be watched")
     member.spectator = True
     table.add(member, request.team)
@@ -25,7 +26,7 @@ def add_spectator(table: Table, member: Member, request: Sit) -> None:
 
 def place_spectator(table: Table, spectator: Member) -> None:
     """Decides what a spectator of a match that has begun sees, or whom it must ask."""
-    teams, is_open = _watchable(table), _is_open(table)
+    teams, is_open = watchable_teams(table), is_open_to_watch(table)
     if not (spectator.chose_team and spectator.team in teams):
         spectator.team = None if is_open else teams[0]
     spectator.admitted = False
@@ -35,12 +36,14 @@ def place_spectator(table: Table, spectator: Member) -> None:
 
 def admit(table: Table, spectator: Member) -> None:
     spectator.admitted = True
+    table.note_view(spectator)
     what = f"team {spectator.team}" if spectator.team else "everything"
     table.announce(f"{spectator.name} is watching {what}")
 
 
 def say(table: Table, member: Member, line: Say) -> None:
     """While a match is in play, spectators talk only among those who see what they see."""
+    _check_not_muted(table, member)
     text = line.text.strip()
     if not text:
         raise InputError("there is nothing to say")
@@ -50,12 +53,16 @@ def say(table: Table, member: Member, line: Say) -> None:
         ]
     else:
         hearers = _team(table, member) if line.team_only else table.members
-    table.post(new_remark(member.name, text, team_only=hearers is not table.members), hearers)
+    remark = new_remark(member.name, text, team_only=hearers is not table.members)
+    table.post(remark, hearers)
+    for other in [] if remark.team_only else _rest_of_party(table):
+        other.post(remark, other.members)
 
 
 def ping(table: Table, member: Member, mark: Ping) -> None:
     if member.spectator or not table.begun:
         raise InputError("only players in a match can ping")
+    _check_not_muted(table, member)
     table.post(replace(new_remark(member.name, team_only=True), at=mark.at), _team(table, member))
 
 
@@ -69,9 +76,16 @@ def _team(table: Table, member: Member) -> list[Member]:
     ]
 
 
-def _is_open(table: Table) -> bool:
-    return table.options.reveal or not any(member.is_person for member in table.players)
+def _rest_of_party(table: Table) -> list[Table]:
+    """Those who are still at a result, and those in the lobby of its rematch, hear each other."""
+    return [
+        other
+        for other in table.shared.tables.values()
+        if {table.state, other.state} == {State.FINISHED, State.LOBBY}
+        and (other.id == table.record.follows or table.id == other.record.follows)
+    ]
 
 
-def _watchable(table: Table) -> list[int]:
-    return sorted({m.team or 1 for m in table.players if m.is_person or _is_open(table)})
+def _check_not_muted(table: Table, member: Member) -> None:
+    if table.shared.sanctions.mutes(member.key):
+        raise InputError("the server's admin has muted you")

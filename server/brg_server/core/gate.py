@@ -1,6 +1,7 @@
 """The server's end of every connection: the handshake, the sealing and the rate limit."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from hmac import compare_digest
 from itertools import count
@@ -10,6 +11,7 @@ from nacl.public import PrivateKey
 
 from brg_engine.errors import InputError
 from brg_engine.text import check_name
+from brg_protocol.club import Glance, Peek
 from brg_protocol.errors import Malformed
 from brg_protocol.messages import (
     REMEDIES,
@@ -27,7 +29,10 @@ from brg_protocol.messages import (
 from brg_protocol.transport import topics
 from brg_protocol.transport.channel import KEY_BYTES, NO_CHANNEL, Channel, Direction, Forged
 from brg_protocol.transport.topics import Packet
+from brg_server.core import notices
+from brg_server.core.identity import Sanctions, key_of
 from brg_server.core.outputs import Batch
+from brg_server.core.passwords import Guesses
 from brg_server.core.settings import MAX_CONNECTIONS
 
 RATE = 50  # messages a second
@@ -41,6 +46,8 @@ _OUSTED = Refused(
     "to play beside it, use another name",
     ousted=True,
 )
+BANNED = "the server's admin has banned you"
+_SLOWED = "the server has been given many wrong passwords, so it is slow to check yours"
 
 
 @dataclass
@@ -54,16 +61,22 @@ class _Connection:
     allowance: float = BURST
     warned: bool = False
     phase: tuple[str, int, str] | None = None
-    is_ousted: bool = False
+    farewell: Refused | None = None  # the answer to all that it says from now on
     has_rival: bool = False  # it took the token from a client that may still be running
 
 
 class Gate:
-    def __init__(self, server_id: str, password: bytes, out: Batch) -> None:
+    def __init__(
+        self, server_id: str, password: bytes, out: Batch, glance: Callable[[], Glance]
+    ) -> None:
         self.key = PrivateKey.generate()
+        self.password = password
+        self.admin_secret = secrets.token_bytes(32)  # until the shell gives the stored one
+        self.sanctions = Sanctions()
+        self.guesses = Guesses()
+        self._glance = glance
         self._out = out
         self._server_id = server_id
-        self._password = password
         self._connections: dict[str, _Connection] = {}
         self._by_token: dict[bytes, _Connection] = {}
         self._numbers = count()
@@ -71,6 +84,11 @@ class Gate:
     @property
     def has_clients(self) -> bool:
         return bool(self._by_token)
+
+    @property
+    def hellos(self) -> list[Hello]:
+        """Of everyone who is connected."""
+        return [connection.hello for connection in self._by_token.values() if connection.hello]
 
     def has_greeted(self, client_id: str) -> bool:
         return client_id in self._connections
@@ -96,13 +114,16 @@ class Gate:
         if not self._within_rate(connection, now):
             return None
         if isinstance(message, Hello):
-            self._greet(connection, message)
+            self._greet(connection, message, now)
+            return None
+        if isinstance(message, Peek):
+            self._reply(connection, self._glance())
             return None
         if connection.hello is None or channel_id == NO_CHANNEL:
             return None
         # Only now does the seat move here: whoever replays a hello never learns the channel id.
-        if connection.is_ousted:
-            self._oust(connection)
+        if connection.farewell:
+            self._reply(connection, connection.farewell)
             return None
         holder = self._by_token.setdefault(connection.hello.token, connection)
         if holder is connection or self._take_over(holder, connection, message, now):
@@ -117,6 +138,13 @@ class Gate:
                     connection.phase = phase
                     connection.allowance += 1
             self._reply(connection, message)
+
+    def show_out(self, key: str, reason: str) -> None:
+        """Stops every client of this player."""
+        for connection in self._connections.values():
+            if (hello := connection.hello) and key_of(hello) == key and not hello.admin:
+                self._oust(connection, Refused(Fault.REMOVED, reason, ousted=True))
+                self._by_token.pop(hello.token, None)
 
     def expire(self, now: float) -> None:
         for connection in list(self._connections.values()):
@@ -149,33 +177,55 @@ class Gate:
         self._by_token[hello.token] = other
         return True
 
-    def _oust(self, connection: _Connection) -> None:
+    def _oust(self, connection: _Connection, farewell: Refused = _OUSTED) -> None:
         """The connection is kept while it talks, so that it can be told again."""
-        connection.is_ousted = True
-        self._reply(connection, _OUSTED)
+        connection.farewell = farewell
+        self._reply(connection, farewell)
 
-    def _greet(self, connection: _Connection, hello: Hello) -> None:
+    def _greet(self, connection: _Connection, hello: Hello, now: float) -> None:
         if connection.hello is None:
-            if self._password and not compare_digest(hello.password, self._password):
-                problem = "the password is wrong" if hello.password else "it needs a password"
-                reason = f"the server refused: {problem}; {REMEDIES[Code.PASSWORD]}"
-                self._reply(connection, Refused(Fault.INVALID, reason, code=Code.PASSWORD))
-                return
             try:
-                name = check_name(hello.name)
+                hello = replace(hello, name=check_name(hello.name))
             except InputError as error:
                 self._reply(connection, Refused(Fault.INVALID, str(error)))
                 return
+            if refusal := self._check_credentials(connection.client_id, hello, now):
+                self._reply(connection, refusal)
+                return
             # Someone who is dialing again still holds their old connection, and keeps their place.
             most = MAX_CONNECTIONS * (2 if hello.token in self._by_token else 1)
-            if len(self._connections) >= most:
+            if len(self._connections) >= most and not hello.admin:
                 reason = f"the server is at its limit of {MAX_CONNECTIONS} connections"
                 self._reply(connection, Refused(Fault.FULL, reason))
                 return
-            connection.hello = replace(hello, name=name, password=b"")
+            connection.hello = replace(hello, password=b"")
             connection.channel.id = secrets.token_bytes(len(NO_CHANNEL))
             self._connections[connection.client_id] = connection
         self._reply(connection, Welcome())
+
+    def _check_credentials(self, client_id: str, hello: Hello, now: float) -> Refused | None:
+        """A hello that passes with anything in `admin` is the admin's."""
+        key = key_of(hello)
+        if hello.admin and compare_digest(hello.admin, self.admin_secret):
+            return None  # it is too long to be guessed, so the admin never waits
+        if self.sanctions.bans(hello):
+            return Refused(Fault.INVALID, BANNED)
+        if not (self.password or hello.admin):
+            return None
+        guess = hello.admin or hello.password
+        if guess and not self.guesses.is_repeat(client_id, guess):
+            if self.guesses.must_wait(key, now):
+                return Refused(Fault.THROTTLED, _SLOWED)
+            if not hello.admin and compare_digest(guess, self.password):
+                self.guesses.trust(key)
+                return None
+            self.guesses.count(key, client_id, guess, now)
+            self._out.reports.append(notices.WrongPassword(hello.name, key, bool(hello.admin)))
+        if hello.admin:
+            return Refused(Fault.INVALID, "that is not this server's admin secret; check --data")
+        problem = "the password is wrong" if guess else "it needs a password"
+        reason = f"the server refused: {problem}; {REMEDIES[Code.PASSWORD]}"
+        return Refused(Fault.INVALID, reason, code=Code.PASSWORD)
 
     def _within_rate(self, connection: _Connection, now: float) -> bool:
         connection.allowance = min(BURST, connection.allowance + (now - connection.heard) * RATE)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from brg_engine.types.orders import Orders
 from brg_engine.types.setup import Setup
 from brg_engine.types.views import Result
+from brg_protocol.club import Admin, AskStandings, Download
 from brg_protocol.messages import Submit
 from brg_protocol.transport.topics import Packet
 
@@ -62,6 +63,15 @@ class Notice(Struct, frozen=True, tag_field="event"):
     """Something for the operator to be told. `notices` has the kinds."""
 
 
+class Entrant(NamedTuple):
+    """Who played a seat, and whom it counts for."""
+
+    name: str  # at the table
+    account: str  # empty if the seat counts for nobody
+    account_name: str
+    is_bot: bool
+
+
 class MatchRecord(NamedTuple):
     """A match that has ended or is being left. All that outlasts it is made from this."""
 
@@ -72,10 +82,11 @@ class MatchRecord(NamedTuple):
     history: tuple[dict[int, Orders], ...]
     result: Result | None
     is_abandoned: bool = False  # if not, and it has no result, it resumes at the next start
+    entrants: tuple[Entrant, ...] = ()  # by seat
 
     @property
     def turns(self) -> int:
-        return (len(self.history) + 1) // 2
+        return self.result.turns if self.result else (len(self.history) + 1) // 2
 
 
 class MatchFailed(NamedTuple):
@@ -93,7 +104,15 @@ class BotsWanted(NamedTuple):
     tickets: tuple[bytes, ...]
 
 
-Report = Notice | MatchRecord | MatchFailed | BotsWanted
+class Asked(NamedTuple):
+    """A request that takes the data folder to answer."""
+
+    token: bytes
+    key: str
+    request: AskStandings | Download | Admin
+
+
+Report = Notice | MatchRecord | MatchFailed | BotsWanted | Asked
 
 
 @dataclass

@@ -74,6 +74,10 @@ class Settings:
     fixed: bool = False  # players can neither create matches nor change them
     once: bool = False
     hosted: bool = False  # from the menu, so whoever asks for any seat means the host's table
+    greeting: str = ""
+    rotation: tuple[str, ...] = ()  # the maps that new tables take in turn
+    ready_check: bool = False  # a table that starts by itself waits until its people are ready
+    keep_replays: float = 0  # days; 0 is for ever
 
     def __post_init__(self) -> None:
         options = self.options
@@ -82,7 +86,13 @@ class Settings:
         highest = max((bot.team or 0 for bot in self.bots), default=0)
         if len(self.bots) >= options.seats or highest > options.open_teams:
             raise InputError("--bots must leave a seat free, and name only teams that there are")
-        self.check(options)
+        for name in self.rotation or (options.map,):
+            self.check(replace(options, map=name))
+
+    def options_for(self, matches_played: int) -> Options:
+        """Those of a new table."""
+        maps = self.rotation or (self.options.map,)
+        return replace(self.options, map=maps[matches_played % len(maps)])
 
     def check(self, options: Options) -> None:
         """Raises InputError for options that no match could be played under."""

@@ -1,5 +1,6 @@
 """What the players in a lobby will field, on which teams, and whether the table allows it."""
 
+import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -49,9 +50,23 @@ def teams_for(table: Table, players: Sequence[Member]) -> dict[int, int]:
     return teams
 
 
+def shuffle(table: Table) -> None:
+    """Deals the players to even teams at random. The people go first, so that they are spread."""
+    if table.options.open_teams < 2:
+        raise InputError("everyone is on one team in this mode")
+    dice = secrets.SystemRandom()
+    teams = dice.sample(range(1, table.options.open_teams + 1), table.options.open_teams)
+    for turn, member in enumerate(
+        sorted(table.players, key=lambda m: (not m.is_person, dice.random()))
+    ):
+        member.team, member.chose_team = teams[turn % len(teams)], True
+        table.sessions[member.id].displaced_from = None
+
+
 def seat_order(member: Member) -> tuple[bool, str, list[str], int]:
     """By name and not by arrival, so that a seed gives the same match each time."""
-    return not member.is_person, member.name, [b.name for b in member.blueprints], member.id
+    name = member.own_name or member.name
+    return not member.is_person, name, [b.name for b in member.blueprints], member.id
 
 
 def misfit_of(table: Table, member: Member) -> Misfit | None:

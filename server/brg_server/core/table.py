@@ -1,4 +1,4 @@
-"""One table, from its lobby to its end: what it holds, and what each member is told of the rest."""
+"""One table, from its lobby to its end, and all that it holds."""
 
 import math
 import secrets
@@ -12,22 +12,26 @@ from msgspec import Struct
 
 from brg_engine.match import Match
 from brg_engine.scenes import Onlooker
-from brg_engine.types.gauntlet import Gauntlet
+from brg_engine.types.gauntlet import HIVE, Gauntlet
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Scene
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint
+from brg_engine.types.views import Stoppage
 from brg_maps.misfits import Misfit
 from brg_protocol import messages as wire
-from brg_protocol.commands import MAX_CHAT, Options
-from brg_protocol.messages import Down, Fault, Presence, Refused, Remark
-from brg_server.core.outputs import Batch, MatchRecord, Sealed, TableSaved
+from brg_protocol.commands import MAX_CHAT, Control, Options
+from brg_protocol.messages import Down, Fault, Hello, Presence, Refused, Remark
+from brg_server.core import notices
+from brg_server.core.identity import Sanctions, account_of, key_of, unique_name
+from brg_server.core.outputs import Batch, Entrant, MatchRecord, Sealed, TableSaved
 from brg_server.core.settings import Settings
 
 MOST_BOT_TRIES = 3  # after which the seat holds, while the tries go on
 _LINES_KEPT = 50
 _MOST_BARRED = 64
-_LISTED_NAMES = 4
+_MOST_SEEN = 256  # people who have had a view of one match; after that no seat is taken over
+_EVERYTHING = 0  # in place of a team
 
 
 class State(Enum):
@@ -49,10 +53,38 @@ class Member(Struct):
     seat: int | None = None
     left: bool = False  # on purpose, in the middle of the match
     knows: tuple[str, ...] = ()  # as its client last said in its hello
+    key: str = ""  # see `identity`, for the account too
+    account: str = ""
+    own_name: str = ""  # as it was given, before a number made it unique
+    ready: bool = False
+    idle: bool = False
+    gave_up: bool = False  # the seat, for good
+    pauses: int = 0  # that it has called for
+
+    @classmethod
+    def greeted(cls, number: int, hello: Hello) -> "Member":
+        member = cls(number, hello.name, hello.token, "" if hello.bot else None, knows=hello.knows)
+        member.key, member.account = key_of(hello), account_of(hello)
+        return member
 
     @property
     def is_person(self) -> bool:
         return self.bot is None
+
+    @property
+    def marks(self) -> set[bytes]:
+        """What a table bars it by. A removed bot does not bar the person who ran it."""
+        return {self.token or b"", f"{self.key}/{self.is_person}".encode() * bool(self.key)} - {b""}
+
+
+class Ballot(Struct):
+    control: Control
+    caller: int  # like the rest, a member's id
+    turn: int  # in which it was called
+    yes: set[int] = msgspec.field(default_factory=set)
+    no: set[int] = msgspec.field(default_factory=set)
+    voters: set[int] = msgspec.field(default_factory=set)  # as last counted
+    needed: int = 0
 
 
 class TableRecord(Struct):
@@ -68,6 +100,12 @@ class TableRecord(Struct):
     follows: str | None = None  # the match that this is the rematch of
     reported: bool = False  # its result has been announced
     saved: bool = False  # its replay is on disk
+    when_ready: bool = False  # its creator has called a ready check
+    paused: bool = False
+    ballots: list[Ballot] = msgspec.field(default_factory=list)
+    surrendered: list[int] = msgspec.field(default_factory=list)  # teams
+    stopped: tuple[Stoppage, int | None] | None = None  # with the winner
+    seen: dict[str, set[int]] = msgspec.field(default_factory=dict)  # each key's teams' views
 
 
 @dataclass
@@ -81,6 +119,7 @@ class MemberSession:
     ticket: bytes | None = None  # the token of the bot that is in this seat
     bot_heard: float = 0
     bot_tries: int = 0  # bots called since anyone last answered for this seat
+    missed_clocks: int = 0  # in a row
     misfit: Misfit | None = None
     displaced_from: int | None = None  # the team to go back to, if the table has it again
     lines: deque[Remark] = field(default_factory=lambda: deque(maxlen=_LINES_KEPT))
@@ -96,6 +135,8 @@ class Play:
     players: list[Member]  # by seat
     quiet_since: float  # when anyone was last there or, after the result, had work to do
     deadline: float = math.inf
+    time_left: float = math.inf  # on the clock, while the match is paused
+    times_added: int = 0  # to this phase's clock
     history: list[dict[int, Orders]] = field(default_factory=list)
     sealed: dict[int, Sealed] = field(default_factory=dict)  # by seat
     last_played: dict[int, Sealed] = field(default_factory=dict)
@@ -113,8 +154,11 @@ class Shared:
     send: Callable[[bytes, Down], None]  # to the holder of a token
     stamp: Callable[[], str]  # the date and time, which a replay's name begins with
     waves: Callable[[int], Gauntlet]  # the drones for a match with this seed
+    sanctions: Sanctions
     now: float = 0  # the time of the packet or the tick in hand
     matches_begun: int = 0
+    matches_before: int = 0  # this start, so that the rotation goes on where it was
+    is_draining: bool = False  # no new match begins
     tables: dict[str, "Table"] = field(default_factory=dict)
     set_aside: dict[str, set[bytes | None]] = field(default_factory=dict)  # with their tokens
     unfiled: dict[str, MatchRecord] = field(default_factory=dict)
@@ -127,11 +171,17 @@ class Table:
     def __init__(self, match_id: str, record: TableRecord, shared: Shared) -> None:
         self.id = match_id
         self.record, self.members = record, record.members
-        self.shared, self.settings, self.out = shared, shared.settings, shared.out
+        self.shared, self.out, self.opened = shared, shared.out, shared.now
         self.sessions = {member.id: MemberSession(self.now) for member in record.members}
         self.state = State.LOBBY
-        self.version = _number()
+        self.version = random_number()
         self.begun = False
+        self.expected: list[Member] = []  # of the last match, who are still at its result
+        self.offer: Table | None = None  # with a bot's seat, for one who waits here alone
+
+    @property
+    def settings(self) -> Settings:
+        return self.shared.settings
 
     @property
     def now(self) -> float:
@@ -160,6 +210,34 @@ class Table:
     def has_room(self) -> bool:
         return not self.begun and len(self.players) < self.options.seats
 
+    def has_room_for(self, token: bytes) -> bool:
+        """A rematch keeps seats for the people of the last match."""
+        kept = sum(not m.spectator and m.token != token for m in self.expected)
+        is_expected = any(member.token == token for member in self.expected)
+        return self.has_room and (is_expected or len(self.players) + kept < self.options.seats)
+
+    def bars(self, hello: Hello) -> bool:
+        return not Member.greeted(0, hello).marks.isdisjoint(self.record.barred)
+
+    def seats_open_to(self, key: str) -> list[Member]:
+        """The bots' seats that a person may take over, given whose view they have seen."""
+        seen = self.record.seen
+        if not (self.state is State.RUNNING and self.options.takeover) or len(seen) >= _MOST_SEEN:
+            return []
+        if any(m.key == key and m.is_person and not m.gave_up for m in self.players):
+            return []
+        return [
+            member
+            for member in (self.play.players[seat] for seat in self.play.match.active_seats())
+            if (member.gave_up or (member.token is None and member.bot != HIVE))
+            and seen.get(key, set()) <= {member.team}
+            and member.team not in self.record.surrendered
+        ]
+
+    def note_view(self, member: Member) -> None:
+        if member.key and self.options.takeover and len(self.record.seen) < _MOST_SEEN:
+            self.record.seen.setdefault(member.key, set()).add(member.team or _EVERYTHING)
+
     def member_with(self, token: bytes) -> Member | None:
         """The owner of a token, or the member whose seat its holder is standing in for."""
         owners = (m for m in self.members if token in (m.token, self.sessions[m.id].ticket))
@@ -167,33 +245,27 @@ class Table:
 
     def add(self, member: Member, team: int | None) -> None:
         member.team, member.chose_team = team, team is not None
+        member.own_name, member.name = member.name, self.free_name(member.name)
         self.record.next_id = member.id + 1
         self.members.append(member)
         self.sessions[member.id] = MemberSession(self.now)
+        self.note_arrival(member)
 
-    def remove(self, member: Member) -> None:
+    def free_name(self, name: str) -> str:
+        return unique_name(name, [member.name for member in self.members])
+
+    def remove(self, member: Member, how: str = "has left") -> None:
+        self.note_departure(member, how)
         self.members.remove(member)
         del self.sessions[member.id]
 
     def expel(self, member: Member, reason: str) -> None:
         self.tell(member, Refused(Fault.REMOVED, reason))
-        self.remove(member)
-        if member.token:
-            self.record.barred = [*self.record.barred[1 - _MOST_BARRED :], member.token]
+        self.remove(member, "was removed")
+        self.bar(member)
 
-    def hear(self, member: Member, token: bytes | None) -> None:
-        """A word from its owner takes a seat straight back from the bot."""
-        session = self.sessions[member.id]
-        session.bot_tries = 0
-        if token != member.token:
-            session.bot_heard = self.now
-            return
-        session.heard, session.is_attending = self.now, True
-        if member.left or session.presence is not Presence.HERE:
-            self.dismiss_bot(member, "the seat's owner is back")
-            session.presence, member.left = Presence.HERE, False
-            self.announce(f"{member.name} is back")
-            self.changed()
+    def bar(self, member: Member) -> None:
+        self.record.barred = [*self.record.barred, *member.marks][-2 * _MOST_BARRED :]
 
     def dismiss_bot(self, member: Member, reason: str) -> None:
         if self.sessions[member.id].ticket:
@@ -203,6 +275,11 @@ class Table:
     def set_up(self, match: Match) -> Play:
         self.play, self.begun = Play(match, match.scene(), self.players, self.now), True
         return self.play
+
+    def start_clock(self) -> None:
+        play = self.play
+        play.time_left = (0 if play.match.result else self.options.clock / 1000) or math.inf
+        play.deadline, play.times_added = self.now + play.time_left, 0
 
     def extend_deadlines(self, seconds: float) -> None:
         """Takes a time in which the server heard nothing off every clock."""
@@ -216,9 +293,10 @@ class Table:
     def file_match(self, *, is_abandoned: bool = False) -> None:
         """Hands the shell the match's record, which it answers with `Server.filed`."""
         match, history = self.play.match, tuple(self.play.history)
-        record = self.shared.unfiled[self.id] = MatchRecord(
-            self.id, self.record.name, match.setup, match.seed, history, match.result, is_abandoned
-        )
+        played = (match.setup, match.seed, history, match.result)
+        entrants = (Entrant(m.name, m.account, m.own_name, not m.is_person) for m in self.players)
+        record = MatchRecord(self.id, self.record.name, *played, is_abandoned, tuple(entrants))
+        self.shared.unfiled[self.id] = record
         self.out.reports.append(record)
 
     def tell(self, member: Member, message: Down) -> None:
@@ -226,51 +304,8 @@ class Table:
         if token := self.sessions[member.id].ticket or member.token:
             self.shared.send(token, message)
 
-    def changed(self, *, save: bool = True) -> None:
-        """A lobby that the server filled by itself is not stored: its guests will ask again."""
-        self.version = _number()
-        if save and (self.begun or not self.record.automatic):
-            self.save()
-        for member in self.members:
-            if member.is_person:
-                self.tell_roster(member)
-
     def save(self) -> None:
         self.out.records.append(TableSaved(self.id, msgspec.json.encode(self.record)))
-
-    def tell_roster(self, member: Member) -> None:
-        rulesets = {} if self.begun or not member.is_person else self.settings.catalog.rulesets
-        roster = wire.Roster(
-            match=self.id,
-            version=self.version,
-            you=member.id,
-            creator=self.record.creator,
-            options=self.record.options,
-            maps=() if self.begun else tuple(self.settings.catalog.maps),
-            players=tuple(self._describe(other, member) for other in self.players),
-            spectators=tuple(self._describe(other, member) for other in self.spectators),
-            asking_you=tuple(
-                s.id for s in self.spectators if not s.admitted and member in self.deciders(s)
-            ),
-            automatic=self.record.automatic,
-            begun=self.begun,
-            rulesets=tuple(rulesets),
-            rules=rulesets[self.options.rules].rules if rulesets else None,
-        )
-        self.tell(member, roster)
-
-    def info(self, token: bytes) -> wire.MatchInfo:
-        players = self.players
-        return wire.MatchInfo(
-            id=self.id,
-            map=self.options.map,
-            players=tuple(member.name for member in players[:_LISTED_NAMES]),
-            taken=len(players),
-            seats=len(players) if self.begun else self.options.seats,
-            turn=self.play.match.turn if self.begun else 0,
-            yours=self.member_with(token) is not None,
-            rules=self.options.rules,
-        )
 
     def deciders(self, spectator: Member) -> list[Member]:
         """Who may admit a spectator. A team of bots has nobody who could."""
@@ -284,36 +319,31 @@ class Table:
             if session.ticket is None:
                 self.tell(member, wire.Talk(self.id, (remark,), after))
 
+    def whisper(self, member: Member, text: str) -> None:
+        self.post(new_remark(None, text), [member])
+
     def announce(self, text: str) -> None:
         self.post(new_remark(None, text), self.members)
 
-    def tell_missed_lines(self, member: Member, last_heard: int) -> None:
-        lines = list(self.sessions[member.id].lines)
-        ids = [line.id for line in lines]
-        if missed := lines[ids.index(last_heard) + 1 :] if last_heard in ids else lines:
-            self.tell(member, wire.Talk(self.id, tuple(missed), last_heard))
+    def log(self, text: str) -> None:
+        """Announces something that the server's operator is told too."""
+        self.announce(text)
+        self.out.reports.append(notices.Noted(text, self.id))
 
-    def _describe(self, member: Member, to: Member) -> wire.Player:
-        session = self.sessions[member.id]
-        misfit = None if member.spectator else session.misfit
-        friendly = member is to or (member.team == to.team and not to.spectator)
-        return wire.Player(
-            id=member.id,
-            name=member.name,
-            team=member.team,
-            bot=not member.is_person,
-            presence=session.presence if member.admitted else Presence.ASKING,
-            design=member.blueprints[0].name if friendly and member.blueprints else None,
-            problem=(misfit.problem if friendly else misfit.flaw) if misfit else None,
-            flaw=misfit.flaw if misfit else "",
-            squad=tuple(b.name for b in member.blueprints) if member is to else (),
-        )
+    def note_arrival(self, member: Member) -> None:
+        if member.token and self.state is not State.FINISHED:
+            role = "spectator" if member.spectator else "player" if member.is_person else "bot"
+            self.out.reports.append(notices.Joined(self.id, member.name, member.key, role))
+
+    def note_departure(self, member: Member, how: str) -> None:
+        if member.token and self.state is not State.FINISHED:
+            self.out.reports.append(notices.Left(self.id, member.name, member.key, how))
 
 
 def new_remark(name: str | None, text: str = "", *, team_only: bool = False) -> Remark:
     """Its id is random, since a count would tell of the lines that the other team has had."""
-    return Remark(_number(), name, text[:MAX_CHAT], team_only)
+    return Remark(random_number(), name, text[:MAX_CHAT], team_only)
 
 
-def _number() -> int:
+def random_number() -> int:
     return secrets.randbelow(2**31 - 1) + 1

@@ -1,17 +1,30 @@
 """What each member is sent of a match: its briefing, its views, and whose orders are awaited."""
 
 import math
+from functools import partial
 
 from msgspec.structs import replace
 
 from brg_engine.scenes import Onlooker
 from brg_engine.types.views import Phase, View
-from brg_protocol.messages import Fault, Presence, Pulse, Refused, Start, Status, Submit, Update
+from brg_protocol.messages import (
+    Fault,
+    Presence,
+    Preview,
+    Pulse,
+    Refused,
+    Start,
+    Status,
+    Submit,
+    Talk,
+    Update,
+)
+from brg_server.core import roster
 from brg_server.core.table import MOST_BOT_TRIES, Member, Play, Table
 
 
 def greet(table: Table, member: Member) -> None:
-    table.tell_roster(member)
+    roster.tell(table, member)
     brief(table, member)
 
 
@@ -19,9 +32,11 @@ def catch_up(table: Table, member: Member, pulse: Pulse) -> None:
     """Answers a heartbeat with whatever its sender lacks."""
     session, has_view = table.sessions[member.id], table.begun and member.admitted
     if pulse.roster != table.version or not has_view:
-        table.tell_roster(member)
-    if session.ticket is None:
-        table.tell_missed_lines(member, pulse.line)
+        roster.tell(table, member)
+    if session.ticket is None and (talk := _missed_talk(table, member, pulse.line)):
+        table.tell(member, talk)
+    if not table.begun and pulse.preview not in (None, name := table.options.map):
+        table.tell(member, Preview(table.id, name, table.settings.catalog.maps.get(name)))
     if not has_view or pulse.turn == 0:
         brief(table, member)
     elif (pulse.turn, pulse.phase) != (table.play.match.turn, table.play.match.phase):
@@ -31,15 +46,23 @@ def catch_up(table: Table, member: Member, pulse: Pulse) -> None:
         table.tell(member, _status(table, member))
 
 
+def catch_up_idle(table: Table, member: Member, token: bytes, pulse: Pulse) -> None:
+    """An idle player goes on seeing the match while the bot has the seat."""
+    match, send = table.play.match, partial(table.shared.send, token)
+    status = replace(_status(table, member), revision=0, awaited=())
+    if pulse.roster != table.version:
+        send(roster.roster_for(table, member))
+    if talk := _missed_talk(table, member, pulse.line):
+        send(talk)
+    if pulse.turn == 0:
+        send(_start(table, member))
+    is_behind = (pulse.turn, pulse.phase) != (match.turn, match.phase)
+    send(Update(status, _view(table.play, member)) if is_behind else status)
+
+
 def brief(table: Table, member: Member) -> None:
     if table.begun and member.admitted:
-        seats = table.play.match.setup.seats
-        watched = next((n for n, seat in enumerate(seats) if seat.team == member.team), 0)
-        briefing = table.play.match.briefing(watched if member.seat is None else member.seat)
-        if member.spectator:
-            briefing = replace(briefing, bot_seed=0)
-        names = tuple(seat.name for seat in seats)
-        table.tell(member, Start(table.id, briefing, names, member.spectator))
+        table.tell(member, _start(table, member))
         update(table, member)
 
 
@@ -90,12 +113,28 @@ def revision(table: Table, member: Member) -> int:
     return sealed.order.revision
 
 
+def _start(table: Table, member: Member) -> Start:
+    match, players = table.play.match, table.play.players
+    watched = next((seat for seat, other in enumerate(players) if other.team == member.team), 0)
+    briefing = match.briefing(watched if member.seat is None else member.seat)
+    if member.spectator:
+        briefing = replace(briefing, bot_seed=0)
+    return Start(table.id, briefing, tuple(other.name for other in players), member.spectator)
+
+
+def _missed_talk(table: Table, member: Member, last_heard: int) -> Talk | None:
+    lines = list(table.sessions[member.id].lines)
+    ids = [line.id for line in lines]
+    missed = lines[ids.index(last_heard) + 1 :] if last_heard in ids else lines
+    return Talk(table.id, tuple(missed), last_heard) if missed else None
+
+
 def _status(table: Table, member: Member) -> Status:
     play, standing, left = table.play, revision(table, member), table.play.deadline - table.now
     # Before a seat commits, the list would be a roll call of the enemies still alive.
     seats = awaited(table) if standing else []
     known = tuple(seat for seat in seats if _may_know(play, member, play.players[seat]))
-    milliseconds = None if left == math.inf else max(0, round(left * 1000))
+    milliseconds = None if left == math.inf or table.record.paused else max(0, round(left * 1000))
     return Status(table.id, play.match.turn, play.match.phase, standing, known, milliseconds)
 
 

@@ -16,12 +16,13 @@ from brg_engine.types.scenario import Scenario, Side, squad
 from brg_maps.misfits import NOT_ALLOWED, OVER_BUDGET, TOO_MANY_AEROS
 from brg_maps.scenarios import setup_for
 from brg_protocol.abilities import can_play
-from brg_protocol.commands import AddBot, Begin, Choose, Configure, Options, Remove
+from brg_protocol.commands import AddBot, Begin, Choose, Configure, Options, Ready, Remove, Shuffle
 from brg_protocol.messages import Fault, Leave, Refused, Sit
-from brg_server.core import audience, squads
+from brg_server.core import audience, party, roster, squads
+from brg_server.core.identity import house_account
 from brg_server.core.outputs import TableCleared
 from brg_server.core.settings import HouseBot
-from brg_server.core.table import Member, Table, new_remark
+from brg_server.core.table import Member, Table
 
 IDLE_SECONDS = 12
 _FRESH_SECONDS = 2.5  # a full table begins by itself only if everyone was heard from this lately
@@ -37,10 +38,10 @@ def enter(table: Table, member: Member, request: Sit) -> None:
         audience.add_spectator(table, member, request)
     else:
         _seat(table, member, request)
-    _carry_over(table, member)
+    party.carry_over(table, member)
     _settle(table)
     if not (member.is_person or table.begun) and member.id in table.sessions:
-        table.tell_roster(member)
+        roster.tell(table, member)
 
 
 def leave(table: Table, member: Member, _: Leave) -> None:
@@ -72,7 +73,7 @@ def choose(table: Table, member: Member, choice: Choose) -> None:
     _settle(table)
 
 
-def rearrange(table: Table, creator: Member, action: Configure | AddBot | Remove) -> None:
+def rearrange(table: Table, creator: Member, action: Configure | AddBot | Remove | Shuffle) -> None:
     """A creator who takes a hand in the lobby also decides when it begins."""
     _check_creator(table, creator)
     match action:
@@ -87,17 +88,37 @@ def rearrange(table: Table, creator: Member, action: Configure | AddBot | Remove
             if (other := next((m for m in others if m.id == wanted), None)) is None:
                 raise InputError("there is nobody else there to remove")
             table.expel(other, "the match's creator removed you")
-    table.record.automatic = False
+        case Shuffle():
+            squads.shuffle(table)
+            table.announce(f"{creator.name} has shuffled the teams")
+    if isinstance(action, Configure | Shuffle):  # what people were ready for has changed
+        for member in table.members:
+            member.ready = False
+    table.record.automatic = table.record.when_ready = False
     _settle(table)
 
 
-def start(table: Table, creator: Member, _: Begin) -> None:
+def start(table: Table, creator: Member, begin: Begin) -> None:
     _check_creator(table, creator)
-    _make_match(table)
+    others = (member for member in table.players if member is not creator)
+    if not begin.when_ready or all(map(roster.is_ready, others)):
+        _make_match(table)
+        return
+    _check_can_begin(table)
+    creator.ready = table.record.when_ready = True
+    table.record.automatic = False
+    table.announce(f"{creator.name} wants to start. The match begins when everyone is ready")
+    _settle(table)
+
+
+def get_ready(table: Table, member: Member, answer: Ready) -> None:
+    member.ready = answer.ready
+    _settle(table)
 
 
 def tick(table: Table) -> bool:
-    if _drop_silent(table, IDLE_SECONDS) or (_is_ready(table) and not _awaits_waves(table)):
+    has_changed = _drop_silent(table, IDLE_SECONDS) | party.look_around(table)
+    if has_changed or (_is_due(table) and not _awaits_waves(table)):
         _settle(table)
     return any(member.token for member in table.members)
 
@@ -115,7 +136,9 @@ def add_bot(table: Table, house: HouseBot) -> None:
     if not table.has_room:
         raise InputError("every seat is taken; add a seat first")
     _check_team(table, house.team)
-    table.add(Member(table.record.next_id, house.name, None, house.bot), house.team)
+    bot = Member(table.record.next_id, house.name, None, house.bot)
+    bot.account = house_account(house.bot)
+    table.add(bot, house.team)
 
 
 def arrange(table: Table) -> None:
@@ -123,7 +146,8 @@ def arrange(table: Table) -> None:
     record = table.record
     people = sorted(member.id for member in table.members if member.is_person)
     if record.creator not in people:
-        record.creator = people[0] if people and not table.settings.fixed else None
+        is_vacant = not (table.settings.fixed or party.awaited_creator(table))
+        record.creator = people[0] if people and is_vacant else None
     teams = squads.teams_for(table, table.players)
     for member in table.players:
         member.team = teams[member.id]
@@ -132,7 +156,7 @@ def arrange(table: Table) -> None:
         session, misfit = table.sessions[member.id], squads.misfit_of(table, member)
         if misfit and misfit != session.misfit and not member.knows:
             # Release 0.1.0 says "over budget" for every problem, but it does show talk.
-            table.post(new_remark(None, f"You cannot start: {misfit.problem}"), [member])
+            table.whisper(member, f"You cannot start: {misfit.problem}")
         session.misfit = misfit
     table.members.sort(key=lambda member: (member.team or 0, squads.seat_order(member)))
 
@@ -152,23 +176,11 @@ def _seat(table: Table, member: Member, request: Sit) -> None:
     table.add(member, request.team)
 
 
-def _carry_over(table: Table, member: Member) -> None:
-    """The rematch of a table that somebody set up has the same creator and the same teams."""
-    last = table.shared.recent.get(table.record.follows or "")
-    if last is None or table.record.automatic:
-        return
-    if before := next((old for old in last.members if old.token == member.token), None):
-        if before.id == last.creator:
-            table.record.creator = member.id
-        is_open = (before.team or 0) <= table.options.open_teams
-        if is_open and not (member.chose_team or member.spectator):
-            member.team, member.chose_team = before.team, before.team is not None
-
-
 def _configure(table: Table, options: Options) -> None:
     """A new mode brings its own map, unless the map is changed with it."""
     if not options.rules:  # release 0.1.0 sends back only the options that it knows
         options = replace(options, rules=table.options.rules, aero_limit=table.options.aero_limit)
+        options = replace(options, takeover=table.options.takeover)
     if options.mode is not table.options.mode and options.map == table.options.map:
         stock = table.settings.catalog.mode_maps[options.mode]
         teams = min(options.teams, len(stock.starts))
@@ -190,37 +202,44 @@ def _settle(table: Table) -> None:
     """Follows every change. An automatic table begins once it is full of people who are there."""
     record = table.record
     if not record.automatic and not any(member.is_person for member in table.members):
-        record.automatic = True  # nobody is left to start it
+        record.automatic, record.when_ready = True, False  # nobody is left to start it
         table.out.records.append(TableCleared(table.id))
-    if _is_ready(table):
+    if record.automatic and _is_due(table):
         _drop_silent(table, _FRESH_SECONDS)
+    party.look_around(table)
     arrange(table)
-    if not _is_ready(table) or _awaits_waves(table):
-        table.changed()
+    if not _is_due(table) or _awaits_waves(table):
+        roster.changed(table)
         return
     try:
         _make_match(table)
     except InputError as error:
+        if record.when_ready:
+            record.when_ready = False
+            table.announce(f"The match cannot begin: {error}")
+            roster.changed(table)
+            return
         for member in list(table.members):
             table.tell(member, Refused(Fault.INVALID, str(error)))
-            table.remove(member)
+            table.remove(member, "was turned away")
 
 
-def _is_ready(table: Table) -> bool:
-    return table.record.automatic and not table.has_room
+def _is_due(table: Table) -> bool:
+    """Whether the match begins with no further word from its creator."""
+    if roster.has_ready_check(table) and not all(map(roster.is_ready, table.players)):
+        return False
+    return table.record.when_ready or (table.record.automatic and not table.has_room)
 
 
 def _drop_silent(table: Table, seconds: float) -> bool:
     guests = (member for member in table.members if member.token)
     silent = [m for m in guests if table.now - table.sessions[m.id].heard > seconds]
     for member in silent:
-        table.remove(member)
+        table.remove(member, "has dropped out")
     return bool(silent)
 
 
-def _make_match(table: Table) -> None:
-    """Its seed is random, or else the next of the server's fixed series."""
-    shared, series = table.shared, table.settings.seed
+def _check_can_begin(table: Table) -> None:
     table.settings.check(table.options)  # the server may have been restarted without its map
     if _awaits_waves(table):
         raise InputError("the next generation is still being bred; start again in a moment")
@@ -229,6 +248,12 @@ def _make_match(table: Table) -> None:
     for member in table.players:
         if misfit := table.sessions[member.id].misfit:
             raise InputError(_OBSTACLES[misfit.flaw].format(member.name))
+
+
+def _make_match(table: Table) -> None:
+    """Its seed is random, or else the next of the server's fixed series."""
+    shared, series = table.shared, table.settings.seed
+    _check_can_begin(table)
     seed = (
         secrets.randbits(SEED_BITS) if series is None else game_seed(series, shared.matches_begun)
     )
@@ -239,6 +264,7 @@ def _make_match(table: Table) -> None:
     shared.matches_begun += 1
     for seat, member in enumerate(table.players):
         member.seat = seat
+    table.expected, table.offer = [], None
     table.set_up(match)
 
 
@@ -269,6 +295,8 @@ def _check_all_can_play(table: Table, options: Options) -> None:
 
 
 def _check_creator(table: Table, member: Member) -> None:
+    if creator := party.awaited_creator(table):
+        raise InputError(f"that is for {creator.name} to do, who is still looking at the result")
     if member.id != table.record.creator:
         raise InputError("only the match's creator can do that")
 

@@ -10,10 +10,24 @@ from typing import Any
 from msgspec.structs import replace
 
 from brg_engine.errors import InputError
-from brg_protocol.commands import AddBot, Answer, Begin, Choose, Configure, Ping, Remove, Say
+from brg_protocol.commands import (
+    AddBot,
+    Answer,
+    Back,
+    Begin,
+    Call,
+    Choose,
+    Configure,
+    Ping,
+    Ready,
+    Remove,
+    Say,
+    Shuffle,
+)
 from brg_protocol.messages import Command, Done, Fault, Fetch, Leave, Pulse, Refused, Sit, Submit
 from brg_server.core import audience, views
 from brg_server.core.outputs import StoredMatch
+from brg_server.core.play import votes
 from brg_server.core.states import finished, lobby, running
 from brg_server.core.table import Member, State, Table
 
@@ -30,6 +44,8 @@ HANDLERS: dict[State, Handlers] = {
         Configure: lobby.rearrange,
         AddBot: lobby.rearrange,
         Remove: lobby.rearrange,
+        Shuffle: lobby.rearrange,
+        Ready: lobby.get_ready,
         Begin: lobby.start,
         **_TALK,
     },
@@ -38,15 +54,25 @@ HANDLERS: dict[State, Handlers] = {
         Pulse: views.catch_up,
         Leave: running.leave,
         Submit: running.submit,
+        Call: votes.call,
+        Back: running.come_back,
         **_TALK,
+        Say: votes.say,
     },
     State.FINISHED: {
         Pulse: views.catch_up,
         Leave: running.leave,
         Submit: views.refuse_order,
         Fetch: finished.send_chunk,
+        Back: running.come_back,
         **_TALK,
     },
+}
+
+_WRONG_TIME = {
+    State.LOBBY: "the match has not begun",
+    State.RUNNING: "the match has begun",
+    State.FINISHED: "the match is over",
 }
 
 # Each lets time pass, and returns whether the table is still wanted.
@@ -79,7 +105,7 @@ def obey(table: Table, member: Member, token: bytes, command: Command) -> None:
             if token != member.token:
                 raise InputError("a stand-in gives only orders")
             if not (handler := HANDLERS[table.state].get(type(command.action))):
-                raise InputError("the match has begun")
+                raise InputError(_WRONG_TIME[table.state])
             handler(table, member, command.action)
             advance(table)
             session.done = Done(command.id)

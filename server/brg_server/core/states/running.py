@@ -1,48 +1,41 @@
-"""A table whose match is in play: it collects sealed orders, keeps the clock, and resolves.
-
-Bots stand in for the players who are not there.
-"""
+"""A table whose match is in play: it collects sealed orders, keeps the clock, and resolves."""
 
 import math
-import secrets
-from collections import defaultdict
 
 from brg_engine.errors import IllegalOrder, InputError
 from brg_engine.match import Match
 from brg_engine.types.views import Phase
-from brg_protocol.commands import Answer
-from brg_protocol.messages import TOKEN_BYTES, Fault, Leave, Presence, Refused, Sit, Submit
-from brg_server.core import audience, notices, views
+from brg_protocol.commands import Answer, Back
+from brg_protocol.messages import Fault, Leave, Refused, Sit, Submit
+from brg_server.core import audience, notices, roster, views
 from brg_server.core.outputs import (
-    BotsWanted,
     MatchBegun,
     OrderSealed,
     PhaseResolved,
     Sealed,
     StoredMatch,
 )
-from brg_server.core.table import MOST_BOT_TRIES, Member, Play, Table
-
-STAND_IN = "normal"
-_BOT_SECONDS = 20  # for a bot to start, or to be silent, before another is tried
-_ATTENDING_SECONDS = 30  # of silence, where there is no grace period to go by
+from brg_server.core.play import presence, votes
+from brg_server.core.table import Member, Play, Table
 
 
 def begin(table: Table) -> None:
     match = table.play.match
-    _start_clock(table)
+    table.start_clock()
     for member in table.members:
         table.sessions[member.id].is_attending = member.token is not None
+    for member in table.players:
+        table.note_view(member)
     if table.options.reveal:
         table.announce("Spectators may see everything in this match")
     for member in table.spectators:
         audience.place_spectator(table, member)
-    table.changed()
+    roster.changed(table)
     table.out.records.append(MatchBegun(table.id, match.setup, match.seed))
     table.out.reports.append(notices.Started(table.id, tuple(m.name for m in table.players)))
     for member in table.members:
         if not member.is_person:
-            table.tell_roster(member)
+            roster.tell(table, member)
         views.brief(table, member)
 
 
@@ -56,14 +49,24 @@ def resume(table: Table, stored: StoredMatch) -> None:
         if play.match.hash() != expected:
             raise InputError(f"its turn {play.match.turn} does not come out as it was stored")
     play.sealed = stored.orders.get(len(stored.hashes), {})
-    _start_clock(table)
+    if table.record.stopped:
+        play.match.stop(*table.record.stopped)
+    table.start_clock()
 
 
-def enter(table: Table, spectator: Member, request: Sit) -> None:
-    audience.add_spectator(table, spectator, request)
-    table.changed()
-    table.hear(spectator, spectator.token)
-    views.greet(table, spectator)
+def enter(table: Table, member: Member, request: Sit) -> None:
+    if request.take_over:
+        member = presence.take_over(table, member, request)
+    else:
+        audience.add_spectator(table, member, request)
+    table.sessions[member.id].is_attending = True
+    roster.changed(table)
+    views.greet(table, member)
+
+
+def come_back(table: Table, member: Member, _: Back) -> None:
+    """Like any command, it has taken the seat back from the bot by the time it gets here."""
+    views.acknowledge(table, member)
 
 
 def answer(table: Table, member: Member, reply: Answer) -> None:
@@ -77,13 +80,13 @@ def answer(table: Table, member: Member, reply: Answer) -> None:
         audience.admit(table, spectator)
     else:
         table.expel(spectator, f"team {spectator.team} would rather not be watched")
-    table.changed()
+    roster.changed(table)
     views.brief(table, spectator)
 
 
 def leave(table: Table, member: Member, _: Leave) -> None:
     if not member.left:
-        member.left = True
+        member.left, member.idle = True, False
         table.save()
 
 
@@ -97,6 +100,9 @@ def submit(table: Table, member: Member, order: Submit) -> None:
     if by_stand_in and seat in play.sealed and not play.sealed[seat].by_stand_in:
         table.tell(member, Refused(Fault.DENIED, "the seat's owner has given this order", which))
         return
+    if member.team in table.record.surrendered:
+        table.tell(member, Refused(Fault.DENIED, "your team has surrendered", which))
+        return
     if order.revision > views.revision(table, member):
         try:
             match.check(seat, order.orders)
@@ -105,7 +111,7 @@ def submit(table: Table, member: Member, order: Submit) -> None:
             return
         sealed = play.sealed[seat] = Sealed(order, by_stand_in)
         table.out.records.append(OrderSealed(table.id, len(play.history), seat, sealed))
-    if not views.awaited(table) and _is_attended(table):
+    if _is_complete(table):
         _resolve(table)  # the new view is this order's acknowledgement
     else:
         views.acknowledge(table, member)
@@ -114,15 +120,26 @@ def submit(table: Table, member: Member, order: Submit) -> None:
 def tick(table: Table) -> bool:
     """A seat that misses the clock holds. With nobody there, the match waits."""
     play = table.play
-    _notice_absences(table)
-    if _is_attended(table):
-        _call_bots(table)
+    presence.notice_absences(table)
+    votes.recount(table)
+    if play.match.result:
+        return True
+    if presence.is_attended(table):
+        presence.call_bots(table)
         play.quiet_since = table.now
-        if table.now >= play.deadline or not views.awaited(table):
+        if table.now >= play.deadline and not table.record.paused:
+            presence.count_missed_clock(table)
+            _resolve(table)
+        elif _is_complete(table):
             _resolve(table)
     else:
-        _start_clock(table)
+        table.start_clock()
     return table.now - play.quiet_since <= (table.settings.abandon or math.inf)
+
+
+def _is_complete(table: Table) -> bool:
+    """Whether the phase can be resolved without waiting for its clock."""
+    return not (table.record.paused or views.awaited(table)) and presence.is_anyone_waiting(table)
 
 
 def _resolve(table: Table) -> None:
@@ -130,7 +147,8 @@ def _resolve(table: Table) -> None:
     turn, phase = match.turn, match.phase
     _play_phase(play)
     table.out.records.append(PhaseResolved(table.id, len(play.history) - 1, match.hash()))
-    _start_clock(table)
+    table.start_clock()
+    votes.seal_withdrawals(table)
     if phase is Phase.FIRE:
         table.out.reports.append(notices.Turned(table.id, turn))
     for member in table.members:
@@ -141,51 +159,3 @@ def _play_phase(play: Play) -> None:
     play.history.append({seat: sealed.order.orders for seat, sealed in play.sealed.items()})
     play.match.resolve(play.history[-1])
     play.last_played, play.sealed, play.scene = play.sealed, {}, None
-
-
-def _start_clock(table: Table) -> None:
-    clock = 0 if table.play.match.result else table.options.clock
-    table.play.deadline = table.now + (clock / 1000 or math.inf)
-
-
-def _is_attended(table: Table) -> bool:
-    """Bots that the server runs do not count: they would play on to an empty room."""
-    return any(m.admitted and table.sessions[m.id].is_attending for m in table.members)
-
-
-def _notice_absences(table: Table) -> None:
-    grace = table.settings.grace
-    for member in [m for m in table.members if m.token]:
-        session = table.sessions[member.id]
-        silence = table.now - session.heard
-        if member.left or silence > (grace or _ATTENDING_SECONDS):
-            session.is_attending = False
-        if session.presence is Presence.HERE and (member.left or silence > (grace or math.inf)):
-            if member.spectator:
-                table.remove(member)
-                table.changed()
-            else:
-                session.presence = Presence.AWAY
-                table.announce(f"{member.name} has {'left' if member.left else 'dropped out'}")
-                table.changed(save=False)
-
-
-def _call_bots(table: Table) -> None:
-    wanted: defaultdict[tuple[int | None, str], list[bytes]] = defaultdict(list)
-    for member in (table.play.players[seat] for seat in table.play.match.active_seats()):
-        session = table.sessions[member.id]
-        if session.ticket and table.now - session.bot_heard > _BOT_SECONDS:
-            table.dismiss_bot(member, "another bot has this seat")
-        vacant = member.token is None or session.presence is not Presence.HERE
-        if vacant and session.ticket is None:
-            session.ticket, session.bot_heard = secrets.token_bytes(TOKEN_BYTES), table.now
-            session.bot_tries += 1
-            wanted[member.team, member.bot or STAND_IN].append(session.ticket)
-            if session.bot_tries == MOST_BOT_TRIES + 1:
-                table.announce(f"No bot could be started, so {member.name} holds for now")
-            if session.presence is Presence.AWAY:
-                session.presence = Presence.STAND_IN
-                table.announce(f"A bot is playing for {member.name}")
-                table.changed(save=False)
-    for (_, bot), tickets in wanted.items():
-        table.out.reports.append(BotsWanted(table.id, bot, tuple(tickets)))

@@ -1,0 +1,1 @@
+"""What happens to a match in play, apart from its orders."""
