@@ -1,7 +1,8 @@
 """Kills the server, the broker or a client with SIGKILL at random moments, then audits the matches.
 
-Usage: python -m benchmarks.crashes [KILLS]. Half are on Mosquitto and half on the embedded broker,
-which dies with its server. As root it also fills the server's disk, a small tmpfs.
+Usage: python -m benchmarks.crashes [KILLS [SERVERS]]. The kills are shared among servers that run
+side by side. Half are on Mosquitto, and half on the embedded broker, which dies with its server.
+As root it also fills the server's disk, a small tmpfs.
 """
 
 import os
@@ -12,14 +13,17 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import closing, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 
-from benchmarks.audit import report
+from benchmarks.audit import audit_club, report
 from benchmarks.rig import Rig
 from tests.support.brokers import Embedded, Mosquitto
 
 WITNESSES = ("Ash", "Birch", "Cedar", "Damson")
+ROLES = dict(zip(WITNESSES, ("pauser", "player", "player", "latecomer"), strict=True))
 
 
 def begin(rig: Rig, broker: Embedded | Mosquitto) -> None:
@@ -29,9 +33,18 @@ def begin(rig: Rig, broker: Embedded | Mosquitto) -> None:
     rig.wait(rig.progress)
 
 
-def kill_at_random(rig: Rig, broker: Embedded | Mosquitto, kills: int) -> bool:
-    rng, victims = random.Random(1), Counter[str]()
-    begin(rig, broker)
+def begin_club(rig: Rig, broker: Embedded | Mosquitto) -> None:
+    """The last seat is a bot's, until the latecomer takes it."""
+    table = ("--seats", len(WITNESSES), "--teams", 2, "--bots", "2:easy", "--rules", "blitz")
+    rig.serve("--bind", "127.0.0.1", *table, *broker.flags)
+    for name, role in ROLES.items():
+        rig.witness(name, f"127.0.0.1:{broker.port}", role=role)
+    rig.wait(rig.progress)
+
+
+def kill_at_random(rig: Rig, broker: Embedded | Mosquitto, kills: int, seed: int) -> Counter[str]:
+    rng, victims = random.Random(seed), Counter[str]()
+    begin_club(rig, broker)
     for _ in range(kills):
         if rng.random() < 0.85:  # the rest fall while the last victim is still starting
             turns = len(rig.events("turn"))
@@ -46,8 +59,16 @@ def kill_at_random(rig: Rig, broker: Embedded | Mosquitto, kills: int) -> bool:
             name = rng.choice(WITNESSES) if victim == "client" else victim
             rig.kill(name)
             rig.start(name)
-    print(f"{type(broker).__name__}: killed {dict(victims)}")
-    return report(rig.finish())
+    return victims
+
+
+def trial(parent: Path, kills: int, number: int) -> tuple[Counter[str], dict[str, int]]:
+    folder = Path(tempfile.mkdtemp(dir=parent))
+    opened = nullcontext(Embedded()) if number % 2 else Mosquitto(folder / "secrets")
+    with opened as broker, Rig(folder) as rig:
+        victims = kill_at_random(rig, broker, kills, number)
+        figures = rig.finish(600)
+    return victims, figures | audit_club(list(folder.glob("*.log")), rig.data)
 
 
 def fill_the_disk(folder: Path) -> bool:
@@ -83,15 +104,14 @@ def fill_the_disk(folder: Path) -> bool:
         subprocess.run(["umount", disk], check=True)
 
 
-def main(kills: int) -> bool:
+def main(kills: int = 200, servers: int = 2) -> bool:
     with tempfile.TemporaryDirectory() as name:
-        folders = [Path(tempfile.mkdtemp(dir=name)) for _ in range(3)]
-        with Mosquitto(Path(name) / "secrets") as mosquitto, Rig(folders[0]) as rig:
-            sound = kill_at_random(rig, mosquitto, kills // 2)
-        with Rig(folders[1]) as rig:
-            sound &= kill_at_random(rig, Embedded(), kills - kills // 2)
-        return sound & (os.geteuid() != 0 or fill_the_disk(folders[2]))
+        with ThreadPoolExecutor(servers) as pool:
+            trials = list(pool.map(partial(trial, Path(name), kills // servers), range(servers)))
+        print(f"Killed {dict(sum((victims for victims, _ in trials), Counter()))}")
+        sound = report({key: sum(figures[key] for _, figures in trials) for key in trials[0][1]})
+        return sound & (os.geteuid() != 0 or fill_the_disk(Path(tempfile.mkdtemp(dir=name))))
 
 
 if __name__ == "__main__":
-    sys.exit(not main(int(sys.argv[1]) if len(sys.argv) > 1 else 200))
+    sys.exit(not main(*map(int, sys.argv[1:])))

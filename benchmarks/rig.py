@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
-from benchmarks.audit import audit
+from benchmarks.audit import audit, filed
 
 BRG = (sys.executable, "-m", "battlerange")
 
@@ -34,9 +34,12 @@ class Rig:
         self.start("server", [*inside, *BRG, "serve", *map(str, (*fixed, *flags))])
         self.wait(lambda: any(event["event"] == "listening" for event in self.events()))
 
-    def witness(self, name: str, address: str, inside: Sequence[str] = ()) -> None:
+    def witness(
+        self, name: str, address: str, inside: Sequence[str] = (), role: str = "bot"
+    ) -> None:
         log = str(self.folder / f"{name}.log")
-        self.start(name, [*inside, sys.executable, "-m", "benchmarks.witness", address, name, log])
+        program = (sys.executable, "-m", "benchmarks.witness")
+        self.start(name, [*inside, *program, address, name, log, role])
 
     def start(self, name: str, command: list[str] | None = None) -> None:
         self._commands[name] = command or self._commands[name]
@@ -74,9 +77,7 @@ class Rig:
         """Lets every match so far end, and audits those. The ones that begin meanwhile are cut."""
         logs = list(self.folder.glob("*.log"))
         begun = {json.loads(line)[1] for log in logs for line in log.read_text().split("\n")[:-1]}
-        self.wait(
-            lambda: begun <= {path.stem[-8:] for path in self.data.glob("replays/*.brg")}, seconds
-        )
+        self.wait(lambda: begun <= filed(self.data).keys(), seconds)
         self.__exit__()
         for log in logs:
             kept = [

@@ -52,6 +52,10 @@ class Channel:
         self._received = 0
         self.id = NO_CHANNEL
 
+    def count_on_from_peer(self) -> None:
+        """For a channel made afresh for each message, so that no answer looks like a repeat."""
+        self._sent = min(max(0, self._received - 1), 2**32)
+
     def seal(self, message: Struct) -> bytes:
         body = codec.encode(message)
         compressed = len(body) >= _COMPRESS_FROM

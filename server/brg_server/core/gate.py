@@ -113,6 +113,8 @@ class Gate:
             return None
         if not self._within_rate(connection, now):
             return None
+        if connection.hello is None:
+            connection.channel.count_on_from_peer()
         if isinstance(message, Hello):
             self._greet(connection, message, now)
             return None

@@ -14,6 +14,16 @@ def look_around(table: Table) -> bool:
     return before != (table.expected, table.offer)
 
 
+def has_gathered(table: Table, match: str) -> bool:
+    """Whether this is the rematch of that match, or a lobby with one of its people in it."""
+    last = table.shared.recent.get(match)
+    if last and last.automatic and table.record.automatic and not table.begun:
+        people = {(m.key, m.own_name) for m in last.members if m.is_person}
+        if any((m.key, m.own_name) in people for m in table.players):
+            return True
+    return table.record.follows == match
+
+
 def awaited_creator(table: Table) -> Member | None:
     """The last match's creator, who is this one's too, if they are yet to come."""
     last = table.shared.recent.get(table.record.follows or "")

@@ -47,7 +47,7 @@ def find_table(shared: Shared, hello: Hello, request: Sit) -> Table:
         and not table.bars(hello)
         and not table.member_with(token)
     ]
-    rematches = [t for t in found if request.after and t.record.follows == request.after]
+    rematches = [t for t in found if request.after and party.has_gathered(t, request.after)]
     is_party = last and (not last.automatic or sum(m.is_person for m in last.members) > 1)
     if choices := rematches if rematches or is_party else found:
         # A spectator wants a match in play, and a player one that somebody has set up.
