@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import re
 import tempfile
 import time
 from contextlib import nullcontext
@@ -10,14 +9,12 @@ from pathlib import Path
 
 import psutil
 
-import brg_maps
 from benchmarks.crowd import Crowd, allow_many_sockets
-from benchmarks.rig import Rig
+from benchmarks.rig import Rig, altered_rules
 from brg_protocol.address import Address
 from brg_protocol.loop import run_loop
 from tests.support.brokers import Embedded, Mosquitto
 
-RULESETS = Path(brg_maps.__file__).parent / "stock" / "rulesets"
 _ARRIVALS = 0.05  # seconds between seats: this one process cannot dial for all of them at once
 
 
@@ -48,12 +45,6 @@ async def watch(rig: Rig, address: Address, matches: int, seats: int) -> None:
     await crowd.close()
 
 
-def cut_short(ruleset: str, turns: int, folder: Path) -> Path:
-    text, path = (RULESETS / f"{ruleset}.toml").read_text(), folder / "short.toml"
-    path.write_text(re.sub(r"turn_limit = \d+", f"turn_limit = {turns}", text))
-    return path
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("matches", type=int, nargs="?", default=150)
@@ -69,7 +60,8 @@ def main() -> None:
         nullcontext(Embedded()) if asked.embedded else Mosquitto(Path(folder) / "keys") as broker,
         Rig(Path(folder)) as rig,
     ):
-        rules = cut_short(asked.rules, asked.turns, rig.folder) if asked.turns else asked.rules
+        limit = {"turn_limit": asked.turns} if asked.turns else {}
+        rules = altered_rules(rig.folder, asked.rules, **limit)
         table = ("--seats", asked.seats, "--teams", 2, "--map", "random", "--rules", rules)
         rig.serve("--bind", "127.0.0.1", *table, *broker.flags)
         address = Address("127.0.0.1", broker.port)

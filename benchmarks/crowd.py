@@ -6,18 +6,24 @@ import secrets
 from collections import Counter
 
 from brg_auto.auto import Auto
+from brg_engine.types.orders import HOLD
+from brg_engine.types.views import Phase
 from brg_protocol.address import Address
 from brg_protocol.client.session import Outage, Session, as_error
 from brg_protocol.messages import Hello, Roster, Sit, Start, Update
 
 
 class Crowd:
-    def __init__(self, address: Address, server: str, think: float = 0) -> None:
+    def __init__(
+        self, address: Address, server: str, think: float = 0, *, holds: bool = False
+    ) -> None:
+        """Each seat takes `think` seconds a phase. With `holds` it neither moves nor fires."""
+        self.turns = 0  # of all its matches
         self.states: dict[int, str] = {}  # by seat: what it is doing
         self.matches: dict[int, str] = {}  # by seat, while it plays
         self.refusals: Counter[str] = Counter()
         self.outages: Counter[str] = Counter()
-        self._address, self._server, self._think = address, server, think
+        self._address, self._server, self._think, self._holds = address, server, think, holds
         self._tasks: list[asyncio.Task[None]] = []
 
     def add(self, seats: int) -> None:
@@ -46,14 +52,16 @@ class Crowd:
                     case Roster(begun=False):
                         self.states[number] = "waiting in a lobby"
                     case Start():
-                        bot = Auto(news.briefing)
+                        bot, is_first = Auto(news.briefing), news.briefing.seat == 0
                         self.states[number], self.matches[number] = "playing", news.match
                     case Update() if news.view.result:
                         del self.matches[number]
                         session.sit_again()
-                    case Update() if news.view.units:
-                        await asyncio.sleep(self._think)
-                        session.submit(news.view, bot.decide(news.view))
+                    case Update(view=view):
+                        self.turns += is_first and view.phase is Phase.FIRE
+                        if view.units:
+                            await asyncio.sleep(self._think)
+                            session.submit(view, HOLD if self._holds else bot.decide(view))
             self.states[number] = "refused"
             self.refusals[str(error)] += 1
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -9,9 +10,20 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
+import brg_maps
 from benchmarks.audit import audit, filed
 
 BRG = (sys.executable, "-m", "battlerange")
+
+
+def altered_rules(folder: Path, stock: str, **changes: object) -> Path:
+    """A copy of a stock ruleset, with other values for these keys."""
+    text = (Path(brg_maps.__file__).parent / "stock" / "rulesets" / f"{stock}.toml").read_text()
+    for key, value in changes.items():
+        text = re.sub(rf"(?m)^{key} = \S+", f"{key} = {value}", text)
+    path = folder / "rules.toml"
+    path.write_text(text)
+    return path
 
 
 class Rig:

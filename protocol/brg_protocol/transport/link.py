@@ -24,6 +24,7 @@ from brg_protocol.transport.topics import Packet
 NO_DELAY = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]  # or each phase takes 40 ms more
 
 _TICK = 0.05  # seconds
+_FULL_SOCKET = 0.005  # between looks at whether it has room again
 _KEEPALIVE = 15
 _TIMEOUT = 4
 _MAX_QUEUED = 2048
@@ -131,6 +132,7 @@ class Client(aiomqtt.Client):
         self._inbox: deque[Packet] = deque(maxlen=_MAX_QUEUED)
         self._wake = wake
         self._has_hung_up = False
+        self._client.on_publish = None  # paho builds two costly records for each call of it
         self._disconnected.add_done_callback(lambda _: wake())
 
     def take(self) -> list[Packet]:
@@ -153,11 +155,14 @@ class Client(aiomqtt.Client):
     async def send(self, packets: list[Packet]) -> None:
         """Waits only if the socket is full."""
         for packet in packets:
-            if self._client.want_write():
-                await self.publish(*packet)
-            else:
-                self._client.publish(*packet)
-                self._client.loop_write()
+            self._client.publish(*packet)
+            self._client.loop_write()
+            deadline = time.monotonic() + _TIMEOUT
+            while self._client.want_write():
+                self.check_connection()
+                if time.monotonic() > deadline:
+                    raise aiomqtt.MqttError("Operation timed out")
+                await asyncio.sleep(_FULL_SOCKET)
 
     async def hang_up(self) -> None:
         """aiomqtt keeps its socket and a task when connecting or disconnecting fails."""
