@@ -13,6 +13,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import psutil
+
 from benchmarks.crowd import Crowd, allow_many_sockets
 from benchmarks.rig import Rig, altered_rules
 from brg_protocol.address import Address
@@ -54,13 +56,18 @@ async def measure(rig: Rig, address: Address, asked: argparse.Namespace) -> None
     while not (log := rig.folder / "rush.out").read_text():
         await asyncio.sleep(0.05)
     print(
-        "| Seconds | Turns a second | Of before | Newcomers | Their turns |\n|---|---|---|---|---|"
+        "| Seconds | Turns a second | Of before | Newcomers | Their turns | CPU: server, theirs |"
     )
+    print("|---|---|---|---|---|---|")
+    busy = [psutil.Process(rig.processes[name].pid) for name in ("server", "rush")]
+    for process in busy:
+        process.cpu_percent()  # each call gives the share since the last
     for window in range(1, asked.windows + 1):
         during = await pace(match, asked.window)
         states, refusals, outages, turns = json.loads(log.read_text().split("\n")[-2])
-        seconds = window * asked.window
-        print(f"| {seconds} | {during:.2f} | {during / before:.0%} | {states} | {turns} |")
+        shares = ", ".join(f"{process.cpu_percent():.0f}%" for process in busy)
+        paces = f"{during:.2f} | {during / before:.0%}"
+        print(f"| {window * asked.window} | {paces} | {states} | {turns} | {shares} |")
     print(f"\nRefusals: {refusals}\nNewcomers' outages: {outages}")
     print(f"The match's outages: {dict(match.outages)}")
     print(*(path.read_text()[-2000:] for path in rig.folder.glob("*.err")), sep="", end="")

@@ -52,6 +52,10 @@ def serve(
     name: Annotated[str, Option(help="The server's name.")] = "Battle Range",
     greeting: Annotated[str, Option(help="A line that everyone sees on joining.")] = "",
     seats: Annotated[int, Option(min=1, max=MAX_SEATS, help="Seats in a match.")] = 2,
+    max_seats: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="At all tables. Default: what the broker carries."),
+    ] = None,
     teams: Annotated[
         int | None, Option(min=2, max=MAX_TEAMS, help="Default: every seat for itself.")
     ] = None,

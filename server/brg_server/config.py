@@ -29,7 +29,13 @@ from brg_protocol.client.tokens import password_bytes
 from brg_protocol.commands import MAX_CHAT, Options
 from brg_protocol.storage import home
 from brg_server.bus.endpoint import Endpoint
-from brg_server.core.settings import HouseBot, Settings, usual_teams
+from brg_server.core.settings import (
+    EMBEDDED_SEATS,
+    MAX_SERVER_SEATS,
+    HouseBot,
+    Settings,
+    usual_teams,
+)
 from brg_server.storage.catalog import load_catalog
 
 Port = Annotated[int, Meta(ge=0, le=65535)]
@@ -61,6 +67,7 @@ class Config(Struct, frozen=True):
     greeting: str = ""
     password: str = ""
     seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 2
+    max_seats: Annotated[int, Meta(ge=1, le=MAX_SERVER_SEATS)] | None = None
     teams: Annotated[int, Meta(ge=2, le=MAX_TEAMS)] | None = None
     units: Annotated[int, Meta(ge=1, le=MAX_UNITS // 2)] = 1
     clock: Seconds = 60
@@ -173,6 +180,8 @@ def settings_from(config: Config, *, hosted: bool = False) -> Settings:
         rotation=rotation,
         ready_check=config.ready_check,
         keep_replays=config.keep_replays,
+        max_seats=config.max_seats or (MAX_SERVER_SEATS if config.broker else EMBEDDED_SEATS),
+        is_embedded=not config.broker,
     )
 
 

@@ -67,7 +67,12 @@ class _Connection:
 
 class Gate:
     def __init__(
-        self, server_id: str, password: bytes, out: Batch, glance: Callable[[], Glance]
+        self,
+        server_id: str,
+        password: bytes,
+        out: Batch,
+        glance: Callable[[], Glance],
+        is_seated: Callable[[bytes], bool],
     ) -> None:
         self.key = PrivateKey.generate()
         self.password = password
@@ -75,6 +80,7 @@ class Gate:
         self.sanctions = Sanctions()
         self.guesses = Guesses()
         self._glance = glance
+        self._is_seated = is_seated
         self._out = out
         self._server_id = server_id
         self._connections: dict[str, _Connection] = {}
@@ -153,9 +159,7 @@ class Gate:
             assert connection.hello is not None
             bound = self._by_token.get(connection.hello.token) is connection
             if now - connection.heard > (_IDLE_SECONDS if bound else _HANDSHAKE_SECONDS):
-                del self._connections[connection.client_id]
-                if bound:
-                    del self._by_token[connection.hello.token]
+                self._drop(connection)
 
     def _take_over(self, holder: _Connection, other: _Connection, first: Up, now: float) -> bool:
         """Of two clients with one token the later keeps it, however often the earlier dials."""
@@ -194,16 +198,33 @@ class Gate:
             if refusal := self._check_credentials(connection.client_id, hello, now):
                 self._reply(connection, refusal)
                 return
-            # Someone who is dialing again still holds their old connection, and keeps their place.
-            most = MAX_CONNECTIONS * (2 if hello.token in self._by_token else 1)
-            if len(self._connections) >= most and not hello.admin:
-                reason = f"the server is at its limit of {MAX_CONNECTIONS} connections"
+            if not (hello.admin or self._find_room(hello.token, now)):
+                reason = f"the server is full, at its limit of {MAX_CONNECTIONS} connections"
                 self._reply(connection, Refused(Fault.FULL, reason))
                 return
             connection.hello = replace(hello, password=b"")
             connection.channel.id = secrets.token_bytes(len(NO_CHANNEL))
             self._connections[connection.client_id] = connection
         self._reply(connection, Welcome())
+
+    def _find_room(self, token: bytes, now: float) -> bool:
+        """Those who were turned away, and have gone, must not keep others out until they expire."""
+        if len(self._connections) < MAX_CONNECTIONS:
+            return True
+        for connection in list(self._connections.values()):
+            assert connection.hello is not None
+            has_gone = now - connection.heard > 2 * _BEAT_SECONDS
+            if has_gone and not self._is_seated(connection.hello.token):
+                self._drop(connection)
+        # Someone who is dialing again may still hold their old connection, and keeps their place.
+        has_place = token in self._by_token or self._is_seated(token)
+        return len(self._connections) < MAX_CONNECTIONS * (2 if has_place else 1)
+
+    def _drop(self, connection: _Connection) -> None:
+        assert connection.hello is not None
+        del self._connections[connection.client_id]
+        if self._by_token.get(connection.hello.token) is connection:
+            del self._by_token[connection.hello.token]
 
     def _check_credentials(self, client_id: str, hello: Hello, now: float) -> Refused | None:
         """A hello that passes with anything in `admin` is the admin's."""

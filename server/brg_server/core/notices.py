@@ -43,6 +43,13 @@ class Noted(Notice, frozen=True, tag="note"):
     match: str | None = None
 
 
+class Full(Notice, frozen=True, tag="full"):
+    """Somebody has been turned away. It is said once for each limit."""
+
+    max_seats: int
+    embedded: bool
+
+
 class Started(Notice, frozen=True, tag="started"):
     match: str
     names: tuple[str, ...]
@@ -97,6 +104,11 @@ def in_words(notice: Notice) -> str | None:
             return f"Admin: {f'{act} {subject}'.strip()}{'' if ok else ' failed'}: {message}"
         case Noted(message, match):
             return f"Match {match}: {message}" if match else message
+        case Full(max_seats, embedded):
+            advice = ". Mosquitto carries more than the embedded broker; see --broker" * embedded
+            return (
+                f"The server is full at --max-seats {max_seats}, and turns newcomers away{advice}"
+            )
         case Started(match, names):
             return f"Match {match}: started with {', '.join(names)}"
         case Resumed(match, turn):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from brg_engine.types.gauntlet import HIVE
 from brg_protocol.abilities import can_play
 from brg_protocol.messages import REMEDIES, Code, Fault, Hello, Refused, Sit
-from brg_server.core import party
+from brg_server.core import admission, party
 from brg_server.core.settings import MAX_MATCHES, HouseBot
 from brg_server.core.states import lobby
 from brg_server.core.table import Member, Shared, State, Table, TableRecord
@@ -58,6 +58,7 @@ def find_table(shared: Shared, hello: Hello, request: Sit) -> Table:
         has_no_other = rematches or request.watch or settings.fixed or settings.hosted
         if has_no_other or can_play(hello.knows, table.rules):
             check_can_play(table, hello)
+            _check_room(shared, hello, request, int(request.watch))
             return table
     return _new_table(shared, hello, request, last)
 
@@ -104,6 +105,8 @@ def _named_table(shared: Shared, match: str, hello: Hello, request: Sit) -> Tabl
     if not (request.watch or table.begun or table.has_room_for(hello.token)):
         kept = ", since its free seats are kept for a rematch" * table.has_room
         raise TurnedAway(Fault.FULL, f"that match is full{kept}")
+    if request.watch or not table.begun:  # taking over from a bot adds nothing
+        _check_room(shared, hello, request, int(request.watch))
     return table
 
 
@@ -128,6 +131,7 @@ def _new_table(shared: Shared, hello: Hello, request: Sit, last: TableRecord | N
         raise TurnedAway(Fault.FULL, f"the server is at its limit of {MAX_MATCHES} matches")
     match, bots = secrets.token_hex(4), settings.bots
     options = settings.playable(model.options if model else options, hello.knows)
+    _check_room(shared, hello, request, options.seats + request.watch)
     record = TableRecord(f"{shared.stamp()}-{match}", options, follows=request.after)
     record.automatic = not (request.create or model)
     if model:
@@ -139,6 +143,11 @@ def _new_table(shared: Shared, hello: Hello, request: Sit, last: TableRecord | N
     for bot in bots:
         lobby.add_bot(table, bot)
     return table
+
+
+def _check_room(shared: Shared, hello: Hello, request: Sit, more: int) -> None:
+    if not admission.admits(shared, hello, request, more):
+        raise TurnedAway(Fault.FULL, admission.FULL)
 
 
 def _too_old(rules: str) -> TurnedAway:

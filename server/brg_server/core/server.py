@@ -61,7 +61,7 @@ class Server:
         self.id = server_id(bytes(key.verify_key))
         self.paused: str | None = None  # why, while records cannot be stored
         self._out = Batch()
-        self.gate = Gate(self.id, settings.password, self._out, self._glance)
+        self.gate = Gate(self.id, settings.password, self._out, self._glance, self._is_seated)
         self.shared = Shared(settings, self._out, self.gate.send, stamp, waves, self.gate.sanctions)
         self.tables, self.set_aside = self.shared.tables, self.shared.set_aside
         keys = bytes(key.verify_key), bytes(self.gate.key.public_key)
@@ -219,6 +219,9 @@ class Server:
         running = sum(table.state is State.RUNNING for table in self.tables.values())
         shown = () if self.settings.password else tuple(names[:_GLANCED_NAMES])
         return Glance(len(names), running, bool(self.settings.password), shown)
+
+    def _is_seated(self, token: bytes) -> bool:
+        return bool(self._places_of(token))
 
     def _places_of(self, token: bytes) -> list[tuple[Table, Member]]:
         return [(t, member) for t in self.tables.values() if (member := t.member_with(token))]

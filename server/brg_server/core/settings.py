@@ -20,6 +20,8 @@ from brg_protocol.abilities import can_play
 from brg_protocol.commands import Options
 
 MAX_CONNECTIONS = 512
+MAX_SERVER_SEATS = 448  # which leaves connections for those who only look, and for the admin
+EMBEDDED_SEATS = 128  # the embedded broker shares the server's one core
 MAX_MATCHES = 64
 MAX_SPECTATORS = 32  # of one match
 MAX_BOT_PROCESSES = 32
@@ -78,11 +80,17 @@ class Settings:
     rotation: tuple[str, ...] = ()  # the maps that new tables take in turn
     ready_check: bool = False  # a table that starts by itself waits until its people are ready
     keep_replays: float = 0  # days; 0 is for ever
+    max_seats: int = MAX_SERVER_SEATS  # at all tables together; see `admission`
+    is_embedded: bool = False  # its broker is
 
     def __post_init__(self) -> None:
         options = self.options
         if options.teams > MAX_TEAMS:
             raise InputError(f"a match holds at most {MAX_TEAMS} teams; group seats with --teams")
+        if options.seats > self.max_seats:
+            raise InputError(f"--max-seats must be at least one table's --seats, {options.seats}")
+        if self.max_seats > MAX_SERVER_SEATS:
+            raise InputError(f"--max-seats is at most {MAX_SERVER_SEATS}; run a second server")
         highest = max((bot.team or 0 for bot in self.bots), default=0)
         if len(self.bots) >= options.seats or highest > options.open_teams:
             raise InputError("--bots must leave a seat free, and name only teams that there are")

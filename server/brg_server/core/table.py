@@ -158,6 +158,7 @@ class Shared:
     now: float = 0  # the time of the packet or the tick in hand
     matches_begun: int = 0
     matches_before: int = 0  # this start, so that the rotation goes on where it was
+    found_full_at: int | None = None  # the limit on seats of which the host has been told
     is_draining: bool = False  # no new match begins
     tables: dict[str, "Table"] = field(default_factory=dict)
     set_aside: dict[str, set[bytes | None]] = field(default_factory=dict)  # with their tokens

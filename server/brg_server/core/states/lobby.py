@@ -18,7 +18,7 @@ from brg_maps.scenarios import setup_for
 from brg_protocol.abilities import can_play
 from brg_protocol.commands import AddBot, Begin, Choose, Configure, Options, Ready, Remove, Shuffle
 from brg_protocol.messages import Fault, Leave, Refused, Sit
-from brg_server.core import audience, party, roster, squads
+from brg_server.core import admission, audience, party, roster, squads
 from brg_server.core.identity import house_account
 from brg_server.core.outputs import TableCleared
 from brg_server.core.settings import HouseBot
@@ -78,6 +78,9 @@ def rearrange(table: Table, creator: Member, action: Configure | AddBot | Remove
     _check_creator(table, creator)
     match action:
         case Configure(options):
+            more = options.seats - table.options.seats
+            if more > 0 and not admission.has_room(table.shared, more):
+                raise InputError(f"the server is too full for a table of {options.seats} seats")
             _configure(table, options)
         case AddBot(level, team):
             if level not in (levels := table.settings.catalog.levels):
