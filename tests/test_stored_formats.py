@@ -25,7 +25,9 @@ from brg_protocol.commands import Options
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Hello
 from brg_protocol.replay import read_replay
-from brg_server.storage.data import load_key
+from brg_server.config import read_config, settings_from
+from brg_server.core.server import Server
+from brg_server.storage.data import load_key, open_data, read_admin_pass
 from brg_server.storage.gene_pool import GenePool
 from brg_server.storage.journal import Journal
 from tests.maps.test_files import SAMPLES
@@ -84,6 +86,26 @@ def test_a_format_1_journal_resumes_for_the_holder_of_a_format_1_secret(home):
         red = bus.join(hello=Hello("Red", token))
     assert (red.view.turn, red.roster.players[1].name) == (3, "Easy bot")
     assert first_difference(bus.play_out()) is None
+
+
+def test_a_format_1_club_keeps_its_standings_bans_settings_and_paused_match(tmp_path):
+    folder = shutil.copytree(SAMPLES.parent / "club-1", tmp_path / "club")
+    settings = settings_from(read_config(folder / "club.toml"))
+    assert (settings.rotation, settings.keep_replays) == (("Rolling Hills", "Random"), 90)
+    secret = read_admin_pass(folder).secret
+    with open_data(folder) as data:
+        assert data.admin_secret.hex() == secret
+        assert [(a.name, a.rating, a.wins) for a in data.history.accounts()] == [
+            ("Blue", 1138, 1),
+            ("Red", 927, 0),
+        ]
+        assert data.history.latest(1)[0][1].outcome == "Blue beat Red, by surrender"
+        assert list(data.read_sanctions().banned.values()) == ["Pest"]
+        server = Server(settings, data.key, str, None)
+        server.resume(data.journal.load(*data.journal.matches()), 0)
+    (table,) = server.tables.values()
+    assert table.record.paused and table.record.ballots[0].control == "draw"
+    assert first_difference(read_replay(folder / "surrender.brg")) is None
 
 
 def test_format_1_settings_and_saved_games_open(home):

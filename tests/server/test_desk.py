@@ -68,6 +68,7 @@ async def test_a_ban_and_a_mute_outlast_a_restart_and_a_change_of_name(tmp_path)
             assert (await admin.admin(Act.BAN, "pest")).ok
             assert (await admin.admin(Act.MUTE, "Loud")).ok
             assert "banned" in (await next_of(first, Refused)).reason
+        assert [each.name for each in (await admin.admin(Act.WHO)).attendance.banned] == ["Pest"]
     async with live_server(tmp_path, seats=3) as live, as_admin(live, tmp_path) as admin:
         for hello in (keyed("Saint", pest.key), replace(keyed("Pest"), guest=True)):
             async with session(live, hello) as again:
@@ -85,7 +86,7 @@ async def test_a_ban_and_a_mute_outlast_a_restart_and_a_change_of_name(tmp_path)
 
 async def test_a_kicked_players_seat_goes_to_a_bot_and_the_admin_can_end_the_match(tmp_path):
     hello = keyed("Red")
-    async with live_server(tmp_path, password=b"") as live, as_admin(live, tmp_path) as admin:
+    async with live_server(tmp_path) as live, as_admin(live, tmp_path) as admin:
         async with in_a_match(live, hello) as (red, blue):
             there = (await admin.admin(Act.WHO)).attendance.players
             assert {(each.name, each.doing) for each in there} == {
@@ -139,13 +140,13 @@ async def test_the_replay_of_an_unfinished_match_is_not_given_out(tmp_path):
 
 
 async def test_a_glance_needs_no_password_and_then_gives_no_names(tmp_path):
-    async with live_server(tmp_path, password=b"x") as live:
-        async with session(live, replace(keyed("Red"), password=b"x")) as red:
-            await red.answered()
-            async with errand(live.address, server_id(live)) as visit:
-                glance = await visit.glance()
-                with pytest.raises(InputError, match="needs a password"):
-                    await visit.standings()
+    hello = replace(keyed("Red"), password=b"x")
+    async with live_server(tmp_path, password=b"x") as live, session(live, hello) as red:
+        await red.answered()
+        async with errand(live.address, server_id(live)) as visit:
+            glance = await visit.glance()
+            with pytest.raises(InputError, match="needs a password"):
+                await visit.standings()
     assert (glance.people, glance.password, glance.names) == (1, True, ())
 
 
