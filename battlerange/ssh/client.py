@@ -21,13 +21,15 @@ from textual.message import Message
 from battlerange.interactive.client import connected
 from battlerange.interactive.terminal import guarded_terminal
 from battlerange.processes.lifetime import on_shutdown
+from battlerange.ssh.entrance import Entrance
 from battlerange.ssh.homes import trim_replays
 from battlerange.ssh.limits import MEMORY_BYTES, MOST_DESIGNS, REPLAY_BYTES, fitted
-from battlerange.ssh.ticket import Ticket
+from battlerange.ssh.ticket import SHOWN_OUT, Ticket
 from battlerange.ssh.welcome import WelcomeScreen
 from brg_engine.errors import InputError
 from brg_maps.shelf import Shelf
 from brg_protocol.address import Address
+from brg_protocol.errors import Refusal
 from brg_protocol.loop import run_loop
 from brg_protocol.messages import Sit
 from brg_protocol.storage import home
@@ -88,12 +90,13 @@ async def _show(profile: Profile, ticket: Ticket) -> int:
         signal.alarm(_GRACE)  # the server may be dead, and then nobody else would end a hung client
         app.action_interrupt()
 
-    app = VisitorApp(profile, partial(WelcomeScreen, ticket, partial(_joined, ticket)))
+    app = VisitorApp(profile, partial(WelcomeScreen, ticket, Entrance(partial(_joined, ticket))))
     on_shutdown(leave)
     with guarded_terminal():
         error = await app.run_async()
     if error and not app.interrupted:
-        raise error
+        print(error.problem if isinstance(error, Refusal) else error, file=sys.stderr)
+        return SHOWN_OUT
     return app.return_code or 0
 
 

@@ -45,7 +45,8 @@ async def open_door(
         port = listener.getsockname()[1]
         try:
             held.enter_context(_owning(folder))
-            key, homes = host_key(folder / "host_key"), Homes(folder, limits.homes)
+            key = host_key(key_file := folder / "host_key")
+            homes = Homes(folder, limits.homes, seed=key_file.read_bytes())
         except OSError as error:
             raise LinkError(f"cannot use {folder} ({error.strerror}); check --data") from None
         visits = Visits(homes, broker, server, limits, log)

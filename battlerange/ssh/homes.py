@@ -1,5 +1,6 @@
 """Visitors' folders: a lasting one for each SSH key, and a temporary one for each guest."""
 
+import hmac
 import os
 import shutil
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from battlerange.ssh.limits import REPLAY_BYTES
+from brg_protocol.client.tokens import plant_secret
 
 
 class Home(NamedTuple):
@@ -17,8 +19,12 @@ class Home(NamedTuple):
 
 
 class Homes:
-    def __init__(self, folder: Path, most: int) -> None:
-        """Clears away what guests left when the last server was killed. Raises OSError."""
+    def __init__(self, folder: Path, most: int, seed: bytes) -> None:
+        """Clears away what guests left when the last server was killed. Raises OSError.
+
+        Each visitor's secret is made from `seed`, so a rating or a ban outlasts their home.
+        """
+        self._seed = seed
         self._kept, self._temporary, self._most = folder / "homes", folder / "guests", most
         self._in_use: set[Path] = set()
         shutil.rmtree(self._temporary, ignore_errors=True)
@@ -26,7 +32,13 @@ class Homes:
         self._temporary.mkdir(exist_ok=True)
 
     @contextmanager
-    def opened(self, key: str | None) -> Iterator[Home]:
+    def opened(self, key: str | None, identity: str) -> Iterator[Home]:
+        with self._found(key) as home:
+            plant_secret(home.folder, hmac.new(self._seed, identity.encode(), "sha256").hexdigest())
+            yield home
+
+    @contextmanager
+    def _found(self, key: str | None) -> Iterator[Home]:
         """A new key gets a temporary home too, if there is no room for more. Raises OSError."""
         if key and ((self._kept / key).is_dir() or self._make_room()):
             with self._lasting(self._kept / key) as folder:
@@ -46,6 +58,8 @@ class Homes:
         finally:
             self._in_use.discard(folder)
             trim_replays(folder)
+            if not (_has_work(folder) or any(folder.glob("settings*"))):
+                shutil.rmtree(folder, ignore_errors=True)  # or strangers would crowd players out
 
     def _make_room(self) -> bool:
         """Only a home with no design and no replay gives way, the longest unused first."""
@@ -53,10 +67,14 @@ class Homes:
         if len(homes) < self._most:
             return True
         for home in sorted(set(homes) - self._in_use, key=lambda home: home.stat().st_mtime):
-            if not any(home.glob("designs/*")) and not any(home.glob("replays/*")):
+            if not _has_work(home):
                 shutil.rmtree(home)
                 return True
         return False
+
+
+def _has_work(home: Path) -> bool:
+    return any(home.glob("designs/*")) or any(home.glob("replays/*"))
 
 
 def trim_replays(home: Path) -> None:

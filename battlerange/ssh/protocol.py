@@ -18,7 +18,7 @@ from brg_protocol.storage import write_atomically
 
 _ONLY_THE_GAME = "this server offers only the game, with no commands, files or forwarding"
 _SPARE = 2  # connections for each visitor, so that one whose line has died can come back
-_KEEPALIVE_SECONDS = 20  # a line is dead after three go unanswered
+_KEEPALIVE_SECONDS = 15  # a line is dead after three go unanswered
 _LINGER_SECONDS = 2  # for the last words to arrive
 
 

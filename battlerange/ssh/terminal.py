@@ -15,11 +15,12 @@ import termios
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from battlerange.ssh.limits import fitted
-from battlerange.ssh.ticket import Ticket
+from battlerange.ssh.ticket import SHOWN_OUT, Ticket
 from brg_engine.errors import InputError
 
 _GRACE = 5  # seconds for a client to leave by itself
@@ -49,6 +50,11 @@ def environment(home: Path, kind: str) -> dict[str, str]:
         "COLORTERM": "truecolor" if _TRUE_COLOR.search(kind) else "",
         "TEXTUAL_COLOR_SYSTEM": "truecolor",  # or Settings could not choose a richer palette
     }
+
+
+class LastWords(NamedTuple):
+    text: str
+    is_fault: bool  # and so for the host's log only
 
 
 class Terminal:
@@ -110,8 +116,8 @@ class Terminal:
             self._process.terminate()
             self.resume()
 
-    async def ended(self) -> str | None:
-        """Waits for the client to end, and gives its last words if it failed."""
+    async def ended(self) -> LastWords | None:
+        """Waits for the client to end. It has no last words if it was quit or stopped."""
         with self._files:
             try:
                 await self._closed.wait()
@@ -125,7 +131,8 @@ class Terminal:
                 return None
             self._errors.seek(0)
             words = self._errors.read().decode(errors="replace").strip()
-            return words.rpartition("\n")[2][:200] or f"exit status {status}"
+            line = words.rpartition("\n")[2][:200] or f"exit status {status}"
+            return LastWords(line, is_fault=status != SHOWN_OUT)
 
     def _read(self) -> None:
         try:

@@ -2,10 +2,12 @@
 
 from msgspec import Struct
 
+SHOWN_OUT = 3  # a client's exit status when its last line on stderr is meant for the visitor
+
 
 class Ticket(Struct, frozen=True):
     name: str
     broker: str
     server: str
-    has_key: bool
-    is_guest: bool  # has a temporary home, as even a visitor with a key may on a full server
+    is_guest: bool  # has no SSH key
+    is_kept: bool  # has a lasting home, which even a key may not get on a full server

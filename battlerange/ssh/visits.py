@@ -13,6 +13,11 @@ from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
 
 _REPLACED = "the same key has connected from another terminal"
+_NAMESAKE = (
+    "a guest of that name is here already, from your address; "
+    "use another name or, if your line has just dropped, try again in a minute"
+)
+_STARTING = b"Starting Battle Range...\r\n"
 _CLOSING = "the server is stopping"
 _FAILED = "the game has failed, and the server's log says why"
 
@@ -28,6 +33,11 @@ class Visit:
     terminal: Terminal | None = None  # while the client runs
     ending: str | None = None  # why the visitor is being shown out
     over: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def identity(self) -> str:
+        """A guest is known well enough to get their seat back if their line drops."""
+        return f"key/{self.key}" if self.key else f"guest/{self.address}/{self.name}"
 
     def end(self, reason: str) -> None:
         self.ending = self.ending or reason
@@ -53,11 +63,14 @@ class Visits:
         """Raises LinkError. `farewell` is told why the visit ended, unless the visitor quit.
 
         A key has one visit at a time. The later one wins, since the earlier may be on a dead line,
-        where its client would go on holding the visitor's seat.
+        where its client would go on holding the visitor's seat. A guest has proved nothing, and
+        so cannot put another out.
         """
         if self._is_closing:
             raise LinkError(_CLOSING)
-        earlier = [other for other in self._running if visit.key and other.key == visit.key]
+        earlier = [other for other in self._running if other.identity == visit.identity]
+        if earlier and not visit.key:
+            raise LinkError(_NAMESAKE)
         others = [other.address for other in self._running if other not in earlier]
         check_room(others, visit.address, self.limits)
         for other in earlier:
@@ -92,16 +105,21 @@ class Visits:
 
     async def _play(self, visit: Visit) -> str | None:
         """Gives the client's last words, if it failed."""
-        with self._homes.opened(visit.key) as home:
-            has_key, is_guest = visit.key is not None, not home.is_kept
-            if has_key and is_guest:
-                self.log(f"SSH: {visit.name} is a guest, since there is no room for another home")
-            ticket = Ticket(visit.name, str(self._broker), self._server, has_key, is_guest)
+        with self._homes.opened(visit.key, visit.identity) as home:
+            if visit.key and not home.is_kept:
+                self.log(f"SSH: there is no room for another home, so {visit.name}'s is not kept")
+            ticket = Ticket(
+                visit.name, str(self._broker), self._server, not visit.key, home.is_kept
+            )
+            visit.show(_STARTING)
             visit.terminal = Terminal(ticket, home.folder, visit.kind, visit.size, visit.show)
             try:
-                return await visit.terminal.ended()
+                words = await visit.terminal.ended()
             finally:
                 visit.terminal = None
+        if words and not words.is_fault:
+            visit.end(printable(words.text))
+        return words.text if words and words.is_fault else None
 
 
 def check_room(others: Collection[str], address: str, limits: Limits, each: int = 1) -> None:

@@ -1,6 +1,6 @@
 """A visitor's first screen. Nothing that it leads to asks for a path, a host or a bot file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -12,10 +12,11 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
+from battlerange.ssh.entrance import Entrance
 from battlerange.ssh.ticket import Ticket
 from brg_engine.errors import InputError
-from brg_protocol.errors import Refusal
-from brg_protocol.messages import Code, Sit
+from brg_protocol.errors import LinkError, Refusal
+from brg_protocol.messages import Listing, Sit
 from brg_tui.app import game_of
 from brg_tui.dialogs.prompt import Prompt
 from brg_tui.dialogs.settings import SettingsScreen
@@ -23,7 +24,6 @@ from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG
 from brg_tui.menu.lists import ReplaysScreen
 from brg_tui.menu.setup import pick_in_hangar
 from brg_tui.model.choices import cycle
-from brg_tui.model.games import Connecting
 from brg_tui.model.skirmish import Skirmish
 from brg_tui.model.words import capital
 from brg_tui.tutorial.screens import TutorialScreen
@@ -37,22 +37,21 @@ _NO_KEY = (
     "To be remembered, make a key with ssh-keygen and come back."
 )
 _NO_ROOM = (
-    "This server has no room to remember another key, so you are a guest: "
-    "nothing is kept and you are not rated."
+    "This server knows you by your SSH key, but has no room to keep your designs or settings."
 )
 
 
-class WelcomeScreen(Screen[None]):
+class WelcomeScreen(Screen[Exception]):
+    """Answers with the reason, if the server will not have this visitor."""
+
     BINDINGS = [Binding("q", "dismiss", "Quit")]
 
-    def __init__(self, ticket: Ticket, join: Callable[[Sit, str], Connecting]) -> None:
-        """`join` is given the visitor's choices and the password."""
+    def __init__(self, ticket: Ticket, entrance: Entrance) -> None:
         super().__init__(classes="centered")
-        self._ticket, self._join = ticket, join
+        self._ticket, self._entrance = ticket, entrance
         self._profile = game_of(self).profile
         self._skirmish = Skirmish(self._profile)
         self._skirmish.replace_lost_designs()
-        self._password = ""  # kept for this visit only
         self._form, self._note = Form(self._rows), Static()
 
     def compose(self) -> ComposeResult:
@@ -61,11 +60,29 @@ class WelcomeScreen(Screen[None]):
             ("\nSeal your orders. All move at once.\n\n", FAINT),
             (f"Welcome, {self._ticket.name}.\n", STRONG),
         )
-        yield Vertical(Static(title), self._form, self._note, id="menu", classes="card")
+        card = Vertical(Static(title), self._form, self._note, id="menu", classes="card")
+        card.display = False
+        yield card
         yield KeyBar()
 
-    def on_mount(self) -> None:
-        self._tell(None)
+    @work
+    async def on_mount(self) -> None:
+        """A visitor whose line dropped in a match goes straight to the list that has their seat."""
+        if listing := await self._admitted():
+            self._tell(None)
+            self.query_one("#menu").display = True
+            self._form.focus()
+            if any(match.yours for match in listing.matches):
+                self._play()
+
+    async def _admitted(self) -> Listing | None:
+        try:
+            return await self._entrance.admit(
+                lambda question: self.app.push_screen_wait(Prompt(question, secret=True))
+            )
+        except (InputError, LinkError) as error:
+            self.app.exit(error)
+            return None
 
     def _rows(self) -> Iterator[Row]:
         push, now = self.app.push_screen, self._profile.preferences
@@ -102,13 +119,9 @@ class WelcomeScreen(Screen[None]):
     async def _play(self) -> None:
         if not self.is_active:  # a second Enter, close behind the first
             return
-        while _needs_password(error := await self._visit()):
-            again = bool(self._password)
-            question = "Wrong password. Try again" if again else "This server needs a password"
-            self._password = await self.app.push_screen_wait(Prompt(question, secret=True)) or ""
-            if not self._password:
-                error = None
-                break
+        error = await self._visit()
+        if error and not await self._admitted():  # a ban, perhaps, or a new password
+            return
         self._skirmish.reload()  # a lobby leads to the hangar too
         self._skirmish.replace_lost_designs()
         self._form.redraw()
@@ -119,7 +132,7 @@ class WelcomeScreen(Screen[None]):
             squad = tuple(map(self._skirmish.blueprint, self._profile.preferences.squad))
         except InputError as error:
             return error
-        connecting = self._join(Sit(None, squad), self._password)
+        connecting = self._entrance.join(Sit(None, squad))
         return await self.app.push_screen_wait(VisitScreen(connecting))
 
     def _tell(self, error: Exception | None) -> None:
@@ -127,11 +140,6 @@ class WelcomeScreen(Screen[None]):
         if error:
             reason = error.problem if isinstance(error, Refusal) else str(error)
             self._note.update(Text(f"\n{capital(reason)}", BAD))
-            self._password = ""
         else:
-            as_guest = _NO_ROOM if self._ticket.has_key else _NO_KEY
-            self._note.update(Text(f"\n{as_guest if self._ticket.is_guest else _KEPT}", FAINT))
-
-
-def _needs_password(error: Exception | None) -> bool:
-    return isinstance(error, Refusal) and error.code == Code.PASSWORD
+            with_key = _KEPT if self._ticket.is_kept else _NO_ROOM
+            self._note.update(Text(f"\n{_NO_KEY if self._ticket.is_guest else with_key}", FAINT))

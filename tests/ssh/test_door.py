@@ -61,7 +61,7 @@ async def test_a_full_server_says_so_but_lets_a_key_take_its_own_place(tmp_path,
         key = new_key()
         first = await door.visit(key=key)
         assert reason in await (await door.visit("Bo")).farewell()
-        await first.wait_until(lambda: clients_of())
+        await until(clients_of)
         second = await door.visit(key=key)
         assert "the same key has connected" in await first.farewell()
         clients = await until(clients_of)

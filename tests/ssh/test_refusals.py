@@ -78,7 +78,7 @@ async def test_a_client_gets_no_agent_and_no_variable_of_either_end(tmp_path, mo
         agent = {"agent_path": str(tmp_path / "s"), "agent_forwarding": True}
         connection = await door.connect(**agent)
         visitor = await sit_down(connection, env={"PYTHONPATH": "theirs", "LANG": "theirs"})
-        await visitor.wait_until(lambda: visitor.output)
+        await visitor.wait_until(lambda: b"\x1b[?1049h" in visitor.output)
         (client,) = clients_of()
         variables = client.environ()
         assert not {"the host's secret", "theirs"} & set(variables.values())

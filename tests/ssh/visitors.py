@@ -1,9 +1,12 @@
 """A door in the test's event loop, and visitors who come to it by asyncssh or by OpenSSH."""
 
 import asyncio
+import os
+import re
 import shutil
 import subprocess
-from contextlib import asynccontextmanager
+import tempfile
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +17,13 @@ import pytest
 
 from battlerange.ssh.door import open_door
 from battlerange.ssh.limits import Limits
-from brg_protocol.address import Address
+from brg_server.core.notices import Listening
+from tests.support.live import Live, live_server
 from tests.support.processes import PATIENCE, is_alive
 
 needs_openssh = pytest.mark.skipif(not shutil.which("ssh"), reason="OpenSSH is not installed")
 WELCOME = "Welcome, "
-DOWN = "\x1b[B"
+DOWN, ENTER = "\x1b[B", "\r"
 
 
 def new_key():
@@ -98,9 +102,48 @@ class Visitor(asyncssh.SSHClientSession):
     async def see(self, text):
         await self.wait_until(lambda: text in self.text)
 
+    async def choose(self, label):
+        """Steps down a form to this row, and presses Enter."""
+        await self.see(label)
+        while f"> {label}" not in (before := self.text):
+            self.press(DOWN)
+            await self.wait_until(lambda: _chosen(self.text) not in ("", _chosen(before)))
+        self.press(ENTER)
+
     async def farewell(self):
         await self.wait_until(self._closed.is_set)
         return self.told
+
+
+def _chosen(text):
+    return "".join(re.findall(r"> (\w+)", text))
+
+
+@asynccontextmanager
+async def by_openssh(folder, port, name="Ada", key=None):
+    """A Visitor at the real `ssh`, whose line drops on leaving."""
+    process = await asyncio.create_subprocess_exec(
+        *("ssh", "-tt", *openssh_flags(folder, port, key), f"{name}@127.0.0.1"),
+        env=os.environ | {"TERM": "xterm-256color"},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+
+    async def read():
+        while data := await process.stdout.read(65536):
+            visitor.data_received(data, None)
+        visitor.connection_lost(None)
+
+    visitor = Visitor()
+    visitor.connection_made(process.stdin)
+    reading = asyncio.create_task(read())
+    try:
+        yield visitor
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await asyncio.gather(process.wait(), reading)
 
 
 @dataclass
@@ -108,6 +151,7 @@ class Door:
     port: int
     folder: Path
     log: list
+    live: Live
 
     def connect(self, name="Ada", key=None, **options):
         usual = {"config": None, "known_hosts": None, "agent_path": None, "gss_host": None}
@@ -142,9 +186,10 @@ async def sit_down(connection, **options):
 
 
 @asynccontextmanager
-async def door_in(folder, port=0, **limits):
-    """No server is behind it, so its visitors must not choose Play."""
-    log, nowhere = [], Address("127.0.0.1", port or 1)
-    place = ("127.0.0.1", port, folder / "data", nowhere, "0" * 16)
-    async with open_door(*place, log.append, Limits(**limits)) as bound:
-        yield Door(bound, folder / "data", log)
+async def door_in(folder, port=0, server=None, **limits):
+    """`server` has changes to the settings of the server behind the door."""
+    async with live_server(Path(tempfile.mkdtemp(dir=folder)), **server or {}) as live:
+        log, data = [], folder / "data"
+        place = ("127.0.0.1", port, data, live.address, live.heard(Listening)[0].server)
+        async with open_door(*place, log.append, Limits(**limits)) as bound:
+            yield Door(bound, data, log, live)

@@ -87,3 +87,9 @@ def _secret() -> bytes:
             stored = _Secret(FORMAT, secrets.token_hex(32))
             write_record(path, stored, private=True)
     return stored.secret.encode()
+
+
+def plant_secret(folder: Path, secret: str) -> None:
+    """Gives somebody else's home this secret, unless it has one. Raises OSError."""
+    if not (path := folder / "client.json").exists():
+        write_record(path, _Secret(FORMAT, secret), private=True)
