@@ -103,7 +103,7 @@ async def _show(profile: Profile, ticket: Ticket) -> int:
 @asynccontextmanager
 async def _joined(ticket: Ticket, sit: Sit, password: str) -> AsyncIterator[Connection]:
     place = (Address.parse(ticket.broker), ticket.server, ticket.name, sit, password)
-    async with connected(*place, browse=True) as session:
+    async with connected(*place, browse=True, guest=ticket.is_guest) as session:
         yield Connection(session, sit, browse=True)
 
 

@@ -1,19 +1,20 @@
 """Who a visitor is, what is kept for them, and whom the server lets in."""
 
+import json
 import os
+import re
 
 from battlerange.ssh.homes import Homes, trim_replays
 from battlerange.ssh.limits import REPLAY_BYTES
-from tests.ssh.visitors import ENTER, WELCOME, by_openssh, door_in, needs_openssh, new_key
+from tests.ssh.visitors import ENTER, WELCOME, Door, by_openssh, door_in, needs_openssh, new_key
 from tests.support.live import until
+from tests.support.processes import brg_json, running
 
 
 @needs_openssh
 async def test_a_guest_plays_through_openssh_and_gets_the_seat_back_after_a_drop(tmp_path):
-    async with door_in(tmp_path, server={"password": b"sesame", "bots": [(2, "idle")]}) as door:
+    async with door_in(tmp_path, server={"bots": [(2, "idle")]}) as door:
         async with by_openssh(tmp_path, door.port) as ada:
-            await ada.see("needs a password")
-            ada.press("sesame" + ENTER)
             await ada.see("You are a guest")
             await ada.choose("Play")
             await ada.see("New match")
@@ -27,8 +28,6 @@ async def test_a_guest_plays_through_openssh_and_gets_the_seat_back_after_a_drop
         await until(lambda: "connection was lost" in door.log[-1])
         assert not any((door.folder / "ssh/guests").iterdir())
         async with by_openssh(tmp_path, door.port) as ada:
-            await ada.see("needs a password")
-            ada.press("sesame" + ENTER)
             await ada.see("your seat is waiting")
 
 
@@ -47,6 +46,23 @@ async def test_a_stranger_without_the_password_gets_nothing_and_leaves_nothing(t
         assert not any((door.folder / "ssh/homes").iterdir())
 
 
+async def test_a_ban_follows_the_key_and_keeps_out_a_guest_of_that_name(tmp_path):
+    key, data = new_key(), ("--data", tmp_path / "data")
+    with running("serve", "--bind=127.0.0.1", "--port=0", "--ssh=0", "--json", *data) as server:
+        listening, opened = server.stdout.readline(), server.stdout.readline()
+        door = Door(int(re.search(r"SSH is open on port (\d+)", opened)[1]), tmp_path / "data")
+        ada = await door.visit(key=key)
+        await ada.choose("Play")
+        await ada.see("New match")
+        brg_json(
+            "admin", "ban", "Ada", "--host", f"127.0.0.1:{json.loads(listening)['port']}", *data
+        )
+        assert "banned" in await ada.farewell()
+        for again in (await door.visit("Countess", key), await door.visit("ADA")):
+            assert "banned" in await again.farewell()
+            assert WELCOME.encode() not in again.output
+
+
 async def test_a_key_keeps_its_designs_through_a_restart_and_no_name_is_a_path(tmp_path):
     key = new_key()
     async with door_in(tmp_path) as door:
@@ -61,8 +77,10 @@ async def test_a_key_keeps_its_designs_through_a_restart_and_no_name_is_a_path(t
         await ada.see("yours")
     (design,) = tmp_path.rglob("*.toml")
     assert design.parents[2] == door.folder / "ssh/homes"
-    async with door_in(tmp_path) as door:
+    async with door_in(tmp_path, server={"password": b"sesame"}) as door:
         ada = await door.visit("Countess", key)
+        await ada.see("needs a password")
+        ada.press("sesame" + ENTER)
         await ada.choose("Hangar")
         await ada.see("../../Mine")
         ada.screen.resize(40, 120)

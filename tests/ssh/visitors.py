@@ -18,7 +18,7 @@ import pytest
 from battlerange.ssh.door import open_door
 from battlerange.ssh.limits import Limits
 from brg_server.core.notices import Listening
-from tests.support.live import Live, live_server
+from tests.support.live import live_server
 from tests.support.processes import PATIENCE, is_alive
 
 needs_openssh = pytest.mark.skipif(not shutil.which("ssh"), reason="OpenSSH is not installed")
@@ -150,8 +150,7 @@ async def by_openssh(folder, port, name="Ada", key=None):
 class Door:
     port: int
     folder: Path
-    log: list
-    live: Live
+    log: list | None = None
 
     def connect(self, name="Ada", key=None, **options):
         usual = {"config": None, "known_hosts": None, "agent_path": None, "gss_host": None}
@@ -192,4 +191,4 @@ async def door_in(folder, port=0, server=None, **limits):
         log, data = [], folder / "data"
         place = ("127.0.0.1", port, data, live.address, live.heard(Listening)[0].server)
         async with open_door(*place, log.append, Limits(**limits)) as bound:
-            yield Door(bound, data, log, live)
+            yield Door(bound, data, log)
