@@ -143,7 +143,8 @@ class Desk:
                 return f"Said at {_several(len(server.tables), 'table', 'tables')}"
             case Act.KICK:
                 player = admin.pick(subject, admin.who(server))
-                admin.kick(server, player.key, "the server's admin has removed you")
+                name = player.name if slug(player.name) == slug(subject) else None
+                admin.kick(server, player.key, "the server's admin has removed you", name)
                 return f"{player.name} ({player.key}) is removed"
             case Act.BAN | Act.MUTE | Act.UNBAN | Act.UNMUTE:
                 return self._sanction(request.act, subject)

@@ -106,6 +106,20 @@ async def test_a_kicked_players_seat_goes_to_a_bot_and_the_admin_can_end_the_mat
         assert (await admin.standings()).standings == ()
 
 
+async def test_kicking_a_bot_by_name_spares_the_person_who_runs_it(tmp_path):
+    owner = keyed("Owner")
+    bot = replace(keyed("Auto", owner.key), bot=True)
+    async with (
+        live_server(tmp_path, seats=3) as live,
+        session(live, owner) as person,
+        session(live, bot),
+        as_admin(live, tmp_path) as admin,
+    ):
+        await next_of(person, Roster, lambda roster: len(roster.players) == 2)
+        await admin.admin(Act.KICK, "auto")
+        await next_of(person, Roster, lambda roster: len(roster.players) == 1)
+
+
 async def test_standings_replays_and_all_else_come_back_from_a_backup(tmp_path):
     hello, archive = keyed("Red"), io.BytesIO()
     async with live_server(tmp_path / "a") as live:

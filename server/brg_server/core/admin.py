@@ -58,12 +58,20 @@ def say(server: Server, text: str) -> None:
         table.announce(f"Admin: {text.strip()}")
 
 
-def kick(server: Server, key: str, reason: str) -> None:
-    """A bot plays on in their seat, and they cannot come back to that table."""
-    server.gate.show_out(key, reason)
+def kick(server: Server, key: str, reason: str, name: str | None = None) -> None:
+    """A bot plays on in their seat, and they cannot come back to that table.
+
+    A name spares the key's other clients, such as the person whose bot this is.
+    """
+    for hello in server.gate.hellos:
+        is_named = name is None or (name == hello.name and server.is_browsing(hello.token))
+        if key_of(hello) == key and is_named:
+            server.gate.show_out(hello.token, reason)
     for table in list(server.tables.values()):
         with server.guarding(table):
-            for member in [m for m in table.members if m.key == key and not m.gave_up]:
+            theirs = [m for m in table.members if m.key == key and name in (None, m.name)]
+            for member in (member for member in theirs if member.token and not member.gave_up):
+                server.gate.show_out(member.token or b"", reason)
                 table.bar(member)
                 table.announce(f"The admin has removed {member.name}")
                 machine.handle(table, member, Leave())

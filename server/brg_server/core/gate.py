@@ -147,12 +147,10 @@ class Gate:
                     connection.allowance += 1
             self._reply(connection, message)
 
-    def show_out(self, key: str, reason: str) -> None:
-        """Stops every client of this player."""
-        for connection in self._connections.values():
-            if (hello := connection.hello) and key_of(hello) == key and not hello.admin:
-                self._oust(connection, Refused(Fault.REMOVED, reason, ousted=True))
-                self._by_token.pop(hello.token, None)
+    def show_out(self, token: bytes, reason: str) -> None:
+        """Stops the client that has this token."""
+        if connection := self._by_token.pop(token, None):
+            self._oust(connection, Refused(Fault.REMOVED, reason, ousted=True))
 
     def expire(self, now: float) -> None:
         for connection in list(self._connections.values()):
