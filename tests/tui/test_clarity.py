@@ -4,6 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, cell_of, center_of
+from brg_engine.rulebook.gunnery import line_between, odds
+from brg_engine.rulebook.tactics import with_tactic
 from brg_engine.types.events import Destroyed, Fired, Outcome
 from brg_engine.types.gauntlet import Origin
 from brg_engine.types.rules import Tactic
@@ -13,7 +15,7 @@ from brg_tui.map.looks import look_of
 from brg_tui.map.scenes import planning_picture
 from brg_tui.model.history import History
 from brg_tui.model.kills import kill_chance
-from tests.support.scenario import BARE, SURE_HITS, battle, design, field, fire, unit
+from tests.support.scenario import BARE, RULES, SURE_HITS, battle, design, field, fire, unit
 from tests.tui.staged import TACTICAL, answer, client_of, staged
 
 
@@ -21,6 +23,27 @@ async def test_the_move_preview_tells_of_dust():
     match = battle(unit(1, "lancer", (10, 10)), unit(2, "lancer", (18, 10), dust=1))
     async with staged(match) as player:
         await player.sees(f"-{TACTICAL.fire.dust} dust")
+
+
+@pytest.mark.parametrize(("rules", "verb"), [(TACTICAL, "sprints"), (RULES, "runs")])
+async def test_the_move_preview_gives_the_chance_against_the_enemys_own_best_dash(rules, verb):
+    match = battle(unit(1, "sentry", (10, 10)), unit(2, "gunner", (20, 10)), rules=rules)
+    (ours,), (theirs,) = match.view(0).units, match.view(1).units
+    runner = with_tactic(rules, theirs, Tactic.SPRINT if rules.tactics else None)
+    line = line_between(rules, ours, replace(runner, moved=runner.mobility), in_sight=True)
+    chance = odds(rules, ours, rules.weapons[ours.mounts[0].weapon], line).chance
+    async with staged(match) as player:
+        await player.sees(f"· {chance}% if it {verb}")
+
+
+async def test_a_long_shot_that_is_passed_over_for_a_better_one_says_why():
+    dusty = unit(2, "lancer", (18, 10), dust=4)
+    match = battle(
+        unit(1, "gunner", (10, 10)), dusty, unit(2, "lancer", (18, 12)), phase=Phase.FIRE
+    )
+    async with staged(match) as player:
+        await player.press("tab")
+        await player.sees("A: only 5%. Fire at B")
 
 
 @pytest.mark.parametrize("palette", PALETTES.values(), ids=list(PALETTES))
@@ -92,6 +115,13 @@ def test_a_squads_news_says_which_unit_was_hit():
     history.add(replace(view, turn=2, units=squad, contacts=(), events=shots))
     briefs = [line.brief for line in history.lines[1] if line.brief]
     assert briefs == ["unit 1 took 27 from A, B", "unit 2 took 5 from A"]
+
+
+async def test_the_side_panel_cuts_none_of_an_enemys_weapons():
+    match = battle(unit(1, "lancer", (10, 10)), unit(2, "beamer", (20, 10)))
+    async with staged(match, size=(140, 42)) as player:
+        await player.sees("1× light laser 0-")
+        assert "…" not in player.text
 
 
 async def test_a_unit_that_cannot_turn_says_so():

@@ -43,6 +43,7 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("Danger 8 to 45", "The damage to expect if they stand, and at their best"),
         ("fatal: 30%", "The chance of losing this unit if they all fire on it"),
         ("if A jumps", "The danger then, if it still has its pack. Not shaded"),
+        ("if it runs", "Or sprints: your chance against its most evasive move"),
         ("{danger}", "Shade each cell, 1 to 9, by the danger of driving there"),
         ("_  ±", "A cell that no known enemy sees now; one that you can reach"),
         ("{target}, click", "What if: select an enemy, and steer it like your own unit"),
@@ -132,7 +133,9 @@ def _tactics(rules: Rules) -> Iterator[tuple[str, str]]:
         if counters := _counters(terms, rules):
             yield " ", f"Counter: {'; '.join(counters)}"
         if terms.cone:
-            yield " ", "A mortar does not fire on it"
+            yield " ", "Mortars do not fire on overwatch"
+    if any(terms.aim for terms in rules.tactics.values()):
+        yield "aim", "Points on or off the chance of your own shots"
     if any(terms.dodge for terms in rules.tactics.values()):
         yield "dodge", "It grows with the move, and is whole at {dodge_ranges}"
     if any(map(has_shield, rules.tactics.values())):

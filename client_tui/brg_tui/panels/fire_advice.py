@@ -167,11 +167,11 @@ def _why_silent(plan: FirePlan, index: int) -> str:
     aim = plan.aim_of(index)
     if index in plan.held or aim is None:
         return "holds its fire"
-    if plan.is_saved(index):
+    barred = why_not(plan.rules, plan.unit, plan.guns[index], line_to(plan.unit, aim))
+    if barred is None and plan.is_wasted(index, aim):
         weapon = plan.rules.weapons[plan.guns[index].weapon]
         chance = odds(plan.rules, plan.unit, weapon, line_to(plan.unit, aim)).chance
+        if index in plan.aims:  # it takes a better shot instead
+            return f"only {chance}%"
         return f"saves its {'ammunition' if weapon.rounds else 'energy'} at {chance}%"
-    return (
-        why_not(plan.rules, plan.unit, plan.guns[index], line_to(plan.unit, aim))
-        or "not enough energy"
-    )
+    return barred or "not enough energy"

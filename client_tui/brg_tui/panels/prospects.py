@@ -6,16 +6,16 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from brg_auto.tactics.targeting import main_weapon, nearest_first
-from brg_engine.geometry import RANGE
-from brg_engine.rulebook.gunnery import can_fire, line_between, line_to, odds, why_not
+from brg_engine.rulebook.gunnery import can_fire, evasion, line_between, line_to, odds, why_not
 from brg_engine.rulebook.sight import can_see
-from brg_engine.rulebook.tactics import cone_of
+from brg_engine.rulebook.tactics import cone_of, tactics_for, with_tactic
 from brg_engine.rulebook.threats import threat_on_the_way
 from brg_engine.types.lines import Line
-from brg_engine.types.rules import Weapon
+from brg_engine.types.rules import Rules, Tactic, Weapon
+from brg_engine.types.units import Unit
 from brg_engine.types.views import Contact
 from brg_tui.look.colors import BAD, FAINT, WARN
-from brg_tui.model.enemies import Enemies
+from brg_tui.model.enemies import Enemies, Enemy
 from brg_tui.model.plans.motion import MotionPlan
 from brg_tui.model.words import ranges
 from brg_tui.panels.panel import ADVICE_WIDTH, chance_color, dotted, fitted
@@ -35,7 +35,8 @@ def prospect(plan: MotionPlan, contacts: list[Contact], enemies: Enemies, *remar
     shots = [(contact, _line(plan, contact, guesses.get(contact.id))) for contact in contacts]
     contact, line = next((s for s in shots if not _why_not(plan, weapon, s[1])), shots[0])
     is_supposed = contact.id in guesses
-    notes = [*_shot_notes(plan, weapon, contact, line, may_run=not is_supposed), *remarks]
+    runner = None if is_supposed else enemies.known.get(contact.id)
+    notes = [*_shot_notes(plan, weapon, contact, line, runner), *remarks]
     for apart in (f", range {ranges(line.apart)}", ""):
         words = f"Your shot at {contact.id}{' as supposed' * is_supposed}{apart}: "
         if len(words) + dotted(*notes).cell_len <= ADVICE_WIDTH:
@@ -44,7 +45,7 @@ def prospect(plan: MotionPlan, contacts: list[Contact], enemies: Enemies, *remar
 
 
 def _shot_notes(
-    plan: MotionPlan, weapon: Weapon, contact: Contact, line: Line, *, may_run: bool
+    plan: MotionPlan, weapon: Weapon, contact: Contact, line: Line, runner: Enemy | None
 ) -> Iterator[Text]:
     if reason := _why_not(plan, weapon, line):
         yield Text.assemble((reason, WARN))
@@ -58,9 +59,23 @@ def _shot_notes(
     for name, loss in (("dust", terms.dust), ("shake", terms.shake)):
         if loss:
             yield Text.assemble((f"-{loss} {name}", WARN))
-    running = odds(rules, unit, weapon, replace(line, moved=rules.fire.evasion_ranges * RANGE))
-    if may_run and running.chance < terms.chance:
-        yield Text(f"{running.chance}% if it runs")
+    if runner:
+        chances = {
+            tactic: odds(rules, unit, weapon, replace(line, moved=moved, tactic=tactic)).chance
+            for tactic, moved in _getaways(rules, runner.unit)
+        }
+        tactic = min(chances, key=chances.__getitem__)
+        if chances[tactic] < terms.chance:
+            verb = "sprints" if tactic is Tactic.SPRINT else "runs"
+            yield Text(f"{chances[tactic]}% if it {verb}")
+
+
+def _getaways(rules: Rules, enemy: Unit) -> Iterator[tuple[Tactic | None, int]]:
+    """The evasion that a full move over open ground earns, first plainly and then by tactic."""
+    for tactic in (None, *tactics_for(rules, enemy)):
+        if tactic is None or rules.tactics[tactic].mobility:
+            mover = with_tactic(rules, enemy, tactic)
+            yield tactic, evasion(rules, replace(mover, moved=mover.mobility))
 
 
 def chance_now(plan: MotionPlan, contact: Contact) -> str:

@@ -173,5 +173,6 @@ class EnemyPanel(Panel):
                 shown = line_to(unit, contact).facing
                 if not seen.design.drone:
                     yield from ring(seen.armor, seen.design.armor, shown, ">")
-                yield Text(armament(seen.design, battle.rules), FAINT)
+                for weapons in armament(seen.design, battle.rules).split(", "):
+                    yield Text(weapons, FAINT)
                 return

@@ -106,10 +106,11 @@ def sprinting(rules: Rules) -> Lesson:
     canvas.patch((-10, 5), 2, Terrain.WOODS)
     canvas.patch((10, -5), 1.5, Terrain.ROUGH)
     dash = Drill(((16, 11), (16, 5)), Tactic.SPRINT, fires=True)
+    then = ", and again to fire" * rules.tactics[Tactic.SPRINT].fires
     goals = (
         Goal(
             "Press {sprint} to sprint: {sprint_gain}. The farther you go, the more you dodge. The "
-            "price: {sprint_price}. Point at the flag, and press {commit}.",
+            "price: {sprint_price}. Point at the flag and press {commit}" + f"{then}.",
             tactic=Tactic.SPRINT,
             move=True,
             under_fire=True,

@@ -100,7 +100,7 @@ class FirePlan:
         if aim is None or index in self.held or any(shot.mount == index for shot in self.shots):
             return False
         barred = why_not(self.rules, self.unit, self.guns[index], line_to(self.unit, aim))
-        return barred is None and self._is_wasted(index, aim)
+        return barred is None and self.is_wasted(index, aim)
 
     def aim_of(self, index: int) -> Contact | Point | None:
         return self.spot if self.spot and index in self.mortars else self.target
@@ -114,7 +114,7 @@ class FirePlan:
             if index not in self.held and aim is not None:
                 others = [c for c in self.targets if not c.age] if aim is self.target else []
                 choices: list[Contact | Point] = [
-                    choice for choice in (aim, *others) if not self._is_wasted(index, choice)
+                    choice for choice in (aim, *others) if not self.is_wasted(index, choice)
                 ]
                 if isinstance(aim, Contact) and aim.sighting and aim.sighting.design.drone:
                     taken = {shot.target for shot in volley(self.rules, unit, preferences)}
@@ -157,7 +157,8 @@ class FirePlan:
         reason = why_not(self.rules, unit, unit.mounts[0], line)
         return reason and f"No shot at {target.id}: {reason}"
 
-    def _is_wasted(self, index: int, aim: Contact | Point) -> bool:
+    def is_wasted(self, index: int, aim: Contact | Point) -> bool:
+        """Whether the shot is too long for what it costs."""
         weapon = self.rules.weapons[self.guns[index].weapon]
         if index in self.lavish or not isinstance(aim, Contact):
             return False
