@@ -8,10 +8,10 @@ import re
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import mean
 from threading import Thread
-from contextlib import suppress
 
 import pexpect
 import psutil

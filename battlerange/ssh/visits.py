@@ -86,7 +86,8 @@ class Visits:
     async def _run(
         self, visit: Visit, earlier: list[Visit], farewell: Callable[[str | None], None]
     ) -> None:
-        who = f"{visit.name} ({f'key {visit.key[:8]}' if visit.key else 'no key'}, {visit.address})"
+        whose = f"home {visit.key[:8]}" if visit.key else "a guest"  # a "key" is what bans go by
+        who = f"{visit.name} ({whose}, {visit.address})"
         self.log(f"SSH: {who} came in")
         failure = None
         try:
