@@ -19,7 +19,7 @@ from brg_protocol.transport import topics
 from brg_protocol.transport.link import Link
 from brg_server.bus.endpoint import Endpoint
 from brg_server.bus.probe import find_obstacle
-from brg_server.core import notices
+from brg_server.core import notices, pacing
 from brg_server.core.identity import token_key
 from brg_server.core.outputs import Asked, BotsWanted, MatchFailed, MatchRecord, Notice, Report
 from brg_server.core.server import Server
@@ -34,6 +34,7 @@ Notify = Callable[[Notice], None]
 Launcher = Callable[[Address, str, BotsWanted], None]  # given the broker and the server's id
 Beside = Callable[[Desk, Address], AbstractAsyncContextManager[object]]  # runs while it does
 
+_LOAD_EVERY = 0.25  # seconds
 _LAST_WORDS = 2.0  # seconds for the players of a failed match to dial in and be told
 
 
@@ -88,6 +89,7 @@ class _Shell:
         checking = asyncio.create_task(self.check_reach())
         advertising = asyncio.create_task(self.be_found())
         sweeping = asyncio.create_task(self.desk.sweep())
+        watching = asyncio.create_task(self.watch_load())
         try:
             while not (
                 stop.is_set() or running.done() or checking.done() or self.dispatcher.damage
@@ -100,6 +102,7 @@ class _Shell:
             checking.cancel()
             advertising.cancel()
             sweeping.cancel()
+            watching.cancel()
             self.server.close()
             self.link.wake()
             await asyncio.sleep(0.1)  # for the last words to be stored and sent
@@ -145,6 +148,13 @@ class _Shell:
                     failed_after = self.connections
                     self.complain(f"{error}; trying again")
                 await self.link.pause(0.25)
+
+    async def watch_load(self) -> None:
+        while True:
+            began, worked = time.monotonic(), self.link.worked
+            await asyncio.sleep(_LOAD_EVERY)
+            load = (self.link.worked - worked) / (time.monotonic() - began)
+            pacing.adjust(self.server.shared, load)
 
     def on_connect(self) -> None:
         self.connections += 1

@@ -50,6 +50,7 @@ class Link:
     def __init__(self, address: Address) -> None:
         self.address = address
         self.stopped = asyncio.Event()
+        self.worked = 0.0  # seconds, in all, of handling packets and polling the peer
         self._wake = asyncio.Event()
 
     def wake(self) -> None:
@@ -105,13 +106,14 @@ class Link:
     async def _pump(self, client: "Client", peer: Peer) -> None:
         loop = asyncio.get_running_loop()
         while True:
-            arrived = client.take()
+            began, arrived = time.monotonic(), client.take()
             self._wake.clear()
             for packet in arrived:
                 peer.receive(packet, time.monotonic())
             last_round = self.stopped.is_set()
             client.check_connection()
             await client.send(peer.poll(time.monotonic()))
+            self.worked += time.monotonic() - began
             if last_round:
                 return
             tick = loop.call_later(_TICK, self.wake)

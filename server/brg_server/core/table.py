@@ -25,7 +25,7 @@ from brg_protocol.messages import Down, Fault, Hello, Presence, Refused, Remark
 from brg_server.core import notices
 from brg_server.core.identity import Sanctions, account_of, key_of, unique_name
 from brg_server.core.outputs import Batch, Entrant, MatchRecord, Sealed, TableSaved
-from brg_server.core.settings import Settings
+from brg_server.core.settings import MAX_MATCHES, Settings
 
 MOST_BOT_TRIES = 3  # after which the seat holds, while the tries go on
 _LINES_KEPT = 50
@@ -136,6 +136,8 @@ class Play:
     quiet_since: float  # when anyone was last there or, after the result, had work to do
     deadline: float = math.inf
     time_left: float = math.inf  # on the clock, while the match is paused
+    resolved_at: float = -math.inf  # when the last phase was
+    is_slowed: bool = False  # see `pacing`
     times_added: int = 0  # to this phase's clock
     history: list[dict[int, Orders]] = field(default_factory=list)
     sealed: dict[int, Sealed] = field(default_factory=dict)  # by seat
@@ -159,6 +161,7 @@ class Shared:
     matches_begun: int = 0
     matches_before: int = 0  # this start, so that the rotation goes on where it was
     found_full_at: int | None = None  # the limit on seats of which the host has been told
+    unslowed: int = MAX_MATCHES  # how many matches of bots may play as fast as they can
     is_draining: bool = False  # no new match begins
     tables: dict[str, "Table"] = field(default_factory=dict)
     set_aside: dict[str, set[bytes | None]] = field(default_factory=dict)  # with their tokens

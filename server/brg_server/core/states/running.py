@@ -7,7 +7,7 @@ from brg_engine.match import Match
 from brg_engine.types.views import Phase
 from brg_protocol.commands import Answer, Back
 from brg_protocol.messages import Fault, Leave, Refused, Sit, Submit
-from brg_server.core import audience, notices, roster, views
+from brg_server.core import audience, notices, pacing, roster, views
 from brg_server.core.outputs import (
     MatchBegun,
     OrderSealed,
@@ -139,13 +139,15 @@ def tick(table: Table) -> bool:
 
 def _is_complete(table: Table) -> bool:
     """Whether the phase can be resolved without waiting for its clock."""
-    return not (table.record.paused or views.awaited(table)) and presence.is_anyone_waiting(table)
+    is_held = table.record.paused or pacing.must_wait(table)
+    return not (is_held or views.awaited(table)) and presence.is_anyone_waiting(table)
 
 
 def _resolve(table: Table) -> None:
     play, match = table.play, table.play.match
     turn, phase = match.turn, match.phase
     _play_phase(play)
+    play.resolved_at = table.now
     table.out.records.append(PhaseResolved(table.id, len(play.history) - 1, match.hash()))
     table.start_clock()
     votes.seal_withdrawals(table)
