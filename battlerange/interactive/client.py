@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager, contextmanager, nullcontext, suppres
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from battlerange.interactive.rejoin import remember_server
 from battlerange.interactive.terminal import guarded_terminal
 from battlerange.output import has_terminal
 from brg_engine.errors import InputError
@@ -135,4 +136,5 @@ async def joined(
         require_terminal()
     check_key(address, found, vouched=vouch and wanted == found.id)
     async with connected(address, found.id, name, sit, password, browse=browse) as session:
+        remember_server(address, found, name)
         yield Connection(session, sit, browse)

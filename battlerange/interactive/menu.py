@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from battlerange import arguments
 from battlerange.interactive import solo
 from battlerange.interactive.client import connected, joined, require_terminal, run_client
+from battlerange.interactive.rejoin import last_server
 from battlerange.output import say
 from battlerange.processes.local_server import local_server
 from brg_maps.catalog import load_blueprint
@@ -43,6 +44,7 @@ class MenuGames:
     def __init__(self, preferences: Preferences, bind: str) -> None:
         self.told: list[str] = []  # for the terminal, once the client has given it back
         self.browse = partial(browsing, bind)
+        self.last_server = last_server
         self._wanted = preferences
         self._bind = bind
 
@@ -79,9 +81,9 @@ class MenuGames:
 
     @asynccontextmanager
     async def join(
-        self, address: str, password: str, server: str | None, trusted: bool
+        self, address: str, password: str, server: str | None, trusted: bool, name: str
     ) -> AsyncIterator[Connection]:
-        place = (Address.parse(address), server, self._wanted.name, self._sit(create=False))
+        place = (Address.parse(address), server, name, self._sit(create=False))
         async with joined(*place, password, vouch=trusted, browse=True) as connection:
             yield connection
 

@@ -112,6 +112,7 @@ class MatchInfo(Struct, frozen=True):
     teams: tuple[Team, ...] = ()  # that a spectator may ask to watch
     is_open: bool = False  # a spectator may see everything, and need not ask
     can_take_over: bool = False  # a bot's seat, which this client may have
+    player_teams: tuple[Team, ...] = ()  # the team of each of `players`
 
 
 class Listing(Struct, frozen=True, tag="listing"):

@@ -72,6 +72,7 @@ class Summary(Struct, frozen=True):
     turns: int
     finished: bool
     winner: int | None
+    stoppage: Stoppage | None = None
 
 
 class _Named(Struct):
@@ -92,6 +93,7 @@ class _Turn(Struct):
 
 class _Winner(Struct):
     winner: Team | None
+    stoppage: Stoppage | None = None
 
 
 class _Outline(Struct):
@@ -140,6 +142,7 @@ def read_summary(path: Path) -> Summary:
         turns=outline.frames[-1].turn if outline.frames else 0,
         finished=result is not None,
         winner=result.winner if result else None,
+        stoppage=result.stoppage if result else None,
     )
 
 

@@ -49,8 +49,8 @@ def settings(rules=None, map=HILLS, seats=2, teams=None, clock=0, bots=(), **cha
     return Settings(catalog, options, bots=house, **{"seed": 1} | changes)
 
 
-def new_hello(name, password="", bot=False):
-    return Hello(name, secrets.token_bytes(16), password.encode(), bot)
+def new_hello(name, password="", bot=False, key=b""):
+    return Hello(name, secrets.token_bytes(16), password.encode(), bot, key=key)
 
 
 class Seat(SeatClient):

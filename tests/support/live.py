@@ -1,6 +1,7 @@
 """The real server on a real broker, in the test's own event loop."""
 
 import asyncio
+import secrets
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 
@@ -58,7 +59,8 @@ class Live:
     def session(self, name, team=None, designs=("lancer",), bot=False, browse=False, **request):
         blueprints = tuple(load_blueprint(d) if isinstance(d, str) else d for d in designs)
         sit = None if browse else Sit(team, blueprints, **request)
-        return Session(self.address, self.heard(Listening)[0].server, new_hello(name, bot=bot), sit)
+        hello = new_hello(name, bot=bot, key=b"" if bot else secrets.token_bytes(32))
+        return Session(self.address, self.heard(Listening)[0].server, hello, sit)
 
     def launch(self, address, server, wanted):
         for ticket in wanted.tickets:

@@ -1,17 +1,25 @@
 import shutil
 import socket
+from contextlib import asynccontextmanager
 
 import pytest
 from filelock import FileLock
 
+from battlerange.interactive.client import joined
+from battlerange.interactive.menu import MenuGames
+from brg_maps.catalog import load_blueprint
 from brg_protocol.address import Address
 from brg_protocol.announcement import Announcement
 from brg_protocol.client.known_servers import check_key
+from brg_protocol.client.session import Session
 from brg_protocol.discovery import LanGame
+from brg_protocol.errors import LinkError
+from brg_protocol.messages import Sit, Update
 from brg_server.core.notices import Listening
 from tests.maps.test_files import SAMPLES
+from tests.support.bus import new_hello
 from tests.support.client import menu, preferences
-from tests.support.live import live_server, until
+from tests.support.live import live_server, next_of, until
 
 TALL = (80, 30)  # with room for an error under the menu
 
@@ -113,3 +121,67 @@ async def test_replays_open_from_the_menu(home):
     async with menu() as player:
         await player.choose("Replays", "enter", "enter")
         await player.sees("everything · playing")
+
+
+@pytest.mark.parametrize(
+    ("password", "shown"),
+    [("", "no password 1 player: Ann"), ("fish", "needs a password 1 player Type")],
+)
+async def test_the_lan_list_says_who_is_there_and_whether_there_is_a_password(
+    password, shown, tmp_path
+):
+    async with live_server(tmp_path, password=password.encode()) as live:
+        game = await on_the_lan(live)
+        async with Session(live.address, game.server, new_hello("Ann", password), Sit()) as ann:
+            await ann.answered()
+            async with menu([game]) as player:
+                await player.choose("Join", "enter")
+                await until(lambda: shown in " ".join(player.text.split()))
+
+
+async def test_rejoin_leads_back_to_the_seat_and_asks_for_the_password_again(tmp_path, home):
+    async with live_server(tmp_path / "data", password=b"fish", bots=[(2, "easy")]) as live:
+        sit = Sit(None, (load_blueprint("lancer"),))
+        async with joined(live.address, None, "Ann", sit, "fish", vouch=False, browse=True) as to:
+            to.session.sit(sit)
+            await next_of(to.session, Update)
+        assert not any(b"fish" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+        async with menu() as player:
+            await player.sees(f"{live.address}, as Ann")
+            await player.choose("Rejoin", "enter")
+            await player.sees("This game needs a password")
+            await player.press(*"fish", "enter")
+            await player.sees("your seat is waiting")
+
+
+async def test_a_damaged_note_of_the_last_server_only_hides_rejoin(home):
+    home.mkdir(exist_ok=True)
+    (home / "last_server.json").write_text('{"format": 1, "address": 7}')
+    async with menu() as player:
+        await player.sees("Join")
+        assert "Rejoin" not in player.text
+
+
+async def test_a_host_does_not_lose_the_password_unawares(monkeypatch):
+    given = []
+
+    @asynccontextmanager
+    async def host(games, options, password):
+        given.append(password)
+        raise LinkError("not today")
+        yield
+
+    monkeypatch.setattr(MenuGames, "host", host)
+    async with menu() as player:
+        await player.choose("Host", "enter", *"fish", "enter")
+        await until(lambda: given)
+    async with menu() as player:
+        await player.choose("Host", "enter")
+        for answer in "ny":
+            await player.sees("Your last game had a password")
+            await player.press("enter")
+            await player.sees("Host with no password?")
+            assert given == ["fish"]
+            await player.press(answer)
+        await until(lambda: given == ["fish", ""])
+    assert not preferences().hosts_with_password

@@ -56,7 +56,12 @@ def is_available(battle: Battle, action: str, parameters: tuple[object, ...]) ->
         case "ping":
             return not battle.spectator and (battle.has_objectives or not battle.players.solo)
         case "answer":
-            return battle.players.asker is not None
+            return battle.players.question is not None
+        case "match":
+            return battle.players.has_controls and not (battle.spectator or view.result)
+        case "take_over":
+            roster = battle.players.roster
+            return roster is not None and roster.can_take_over and not view.result
         case "next_unit":
             return len(view.units or view.allies) > 1
         case "group" | "everyone":

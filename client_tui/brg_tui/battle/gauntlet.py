@@ -14,7 +14,7 @@ from textual.widgets import Static
 
 from brg_auto.hive.breeding import fitness, ranked
 from brg_engine.types.gauntlet import PLAYERS, Gauntlet, Origin, Record, Wave
-from brg_engine.types.views import Result
+from brg_engine.types.views import Result, Stoppage
 from brg_tui.battle.results import ResultsScreen
 from brg_tui.look.colors import BAD, FAINT, GOOD, ORIGIN_COLORS, STRONG
 from brg_tui.map.picture import DRONE_MARKS
@@ -41,6 +41,8 @@ class GenerationScreen(ResultsScreen):
         result, number = self._result, self._gauntlet.generation
         survived = result.winner == PLAYERS
         title, color = (" SURVIVED ", GOOD) if survived else (" OVERRUN ", BAD)
+        if result.stoppage:
+            title = " ABORTED " if result.stoppage is Stoppage.ABORT else " SURRENDERED "
         down, lost = sum(w.shot_down for w in result.waves), sum(w.kills for w in result.waves)
         summary = f"  Generation {number}: {down} drones shot down, {lost} of your lives lost."
         yield Static(Text.assemble((title, f"bold reverse {color}"), summary))
@@ -54,7 +56,10 @@ class GenerationScreen(ResultsScreen):
             cells = map(str, figures) if outing.drones else ["never came"]
             table.add_row(str(n + 1), origin_text(wave.origin, f" {wave.origin}"), *cells)
         yield Static(table, id="fates")
-        yield Static(Text("\nThe three deadliest come back, with their offspring.", FAINT))
+        onward = "The three deadliest come back, with their offspring."
+        if result.stoppage:
+            onward = "Nothing is bred from a match that was stopped."
+        yield Static(Text(f"\n{onward}", FAINT))
 
     def action_genealogy(self) -> None:
         self.app.push_screen(GenealogyScreen(self._gauntlet, self._result.waves))

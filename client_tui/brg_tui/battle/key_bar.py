@@ -21,6 +21,7 @@ _SECOND_ROW = {
     "chat",
     "zoom",
     "log",
+    "match",
     "help",
     "leave",
 }
@@ -48,8 +49,15 @@ class BattleKeyBar(KeyBar):
                 return
 
     def _rows(self) -> list[Pieces]:
+        """A screen that is wide enough for one row shows the log, so its key can be spared."""
+        rows, width = self._rows_without(""), self.size.width
+        is_crowded = width >= _ONE_ROW and sum(label.cell_len for _, label in rows[0]) > width
+        return self._rows_without("log") if is_crowded else rows
+
+    def _rows_without(self, spared: str) -> list[Pieces]:
         bindings = [active.binding for active in self.screen.active_bindings.values()]
         first = {binding.id: binding for binding in reversed(bindings) if binding.show}
+        first.pop(spared, None)
         upper: Pieces = []
         lower: Pieces = []
         for name in filter(first.__contains__, COMMANDS):

@@ -75,7 +75,7 @@ class MapScreen(Screen[int]):
 
     def situation(self) -> tuple[object, ...]:
         """Whatever the key bar depends on."""
-        return (self.battle.players.asker,)
+        return (self.battle.players.roster,)
 
     def on_mount(self) -> None:
         self.set_interval(_FRAME, self._tick)

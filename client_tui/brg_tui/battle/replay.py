@@ -23,6 +23,7 @@ from brg_tui.map.backdrop import Overlay
 from brg_tui.map.picture import Mark, Picture
 from brg_tui.map.widgets import MapView
 from brg_tui.model.choices import cycle, nudge
+from brg_tui.model.controls import with_stoppage
 from brg_tui.model.replay import SPEEDS, ReplayPosition
 from brg_tui.panels.advice import AdvicePanel
 from brg_tui.panels.header import Header, standing
@@ -152,7 +153,8 @@ class ReplayHeader(Header):
         team = position.onlooker.team
         yield Text(f"team {team}'s view" if team else "everything")
         if result:
-            yield Text(f"team {result.winner} wins" if result.winner else "a draw", STRONG)
+            outcome = f"team {result.winner} wins" if result.winner else "a draw"
+            yield Text(with_stoppage(outcome, result.stoppage), STRONG)
         elif position.played == position.length:
             yield Text("the match was left here", WARN)
         else:

@@ -17,7 +17,7 @@ from brg_engine.modes import MODES
 from brg_engine.types.events import Cause
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import REAR
-from brg_engine.types.views import Fate, Result
+from brg_engine.types.views import Fate, Result, Stoppage
 from brg_protocol.replay import Replay, read_replay
 from brg_tui.app import game_of
 from brg_tui.battle.dialogs import LogScreen
@@ -49,6 +49,7 @@ class ResultsScreen(ModalScreen[None]):
         Binding("l", "log", "Log"),
         Binding("d", "turning_point", "Key turn"),
         Binding("w", "app.visit('watch_replay')", "Replay"),
+        Binding("s", "standings", "Standings"),
         Binding("q", "app.visit('leave')", "Leave"),
     ]
 
@@ -74,16 +75,20 @@ class ResultsScreen(ModalScreen[None]):
         yield Static(self._verdict())
         yield self.turning_point
         yield Static(self._table(), id="fates")
-        yield StrengthChart(self._result, self._battle.briefing.team)
+        if any(len(team.values) > 1 for team in self._result.strength):
+            yield StrengthChart(self._result, self._battle.briefing.team)
         if not self._result.scores and (
             lost := [fate for fate in self._result.fates if self._is_own(fate) and fate.lost_on]
         ):
             last = max(lost, key=lambda fate: fate.lost_on or 0)
-            yield Static(_post_mortem(last, self._battle.rules, game_of(self).key_names))
+            if last.cause is not Cause.WITHDREW or last.unit in self._battle.history.aeros:
+                yield Static(_post_mortem(last, self._battle.rules, game_of(self).key_names))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "turning_point":
             return self._replay is not None
+        if action == "standings":
+            return self._battle.players.has_controls and not self._battle.players.solo
         return action != "chat" or not self._battle.players.solo
 
     def on_mount(self) -> None:
@@ -128,6 +133,9 @@ class ResultsScreen(ModalScreen[None]):
     async def action_chat(self) -> None:
         await ChatScreen(self._battle.players).open(self.app)
 
+    async def action_standings(self) -> None:
+        await game_of(self).action_visit("standings")
+
     def action_log(self) -> None:
         self.app.push_screen(LogScreen(self._battle.history.lines))
 
@@ -137,7 +145,11 @@ class ResultsScreen(ModalScreen[None]):
     def _verdict(self) -> Text:
         result, battle = self._result, self._battle
         points = sorted((score.points for score in result.scores), reverse=True)
-        if result.winner is None:
+        if result.stoppage is Stoppage.ABORT:
+            title, color, how = "ABORTED", WARN, "The match does not count. It was stopped"
+        elif result.stoppage is Stoppage.AGREEMENT:
+            title, color, how = "DRAW", WARN, "The players agreed to it"
+        elif result.winner is None:
             title, color = "DRAW", WARN
             how = "The sides were level" if result.timed_out else "The last units fell together"
             how = "The sides were level, {score}" if points else how
@@ -147,10 +159,11 @@ class ResultsScreen(ModalScreen[None]):
             title, color = ("OVER", WARN) if battle.spectator else (title, color)
             how = "Your team " if won else f"Team {result.winner} "
             how += MODES[battle.briefing.mode].victory[result.timed_out]
+            if result.stoppage:
+                how = f"{'Your team' if won else f'Team {result.winner}'} won by surrender"
         how = how.format(score=" to ".join(map(str, points)))
-        return Text.assemble(
-            (f" {title} ", f"bold reverse {color}"), f"  {how}, on turn {result.turns}."
-        )
+        when = f"{',' * (not result.stoppage)} on turn {result.turns}"
+        return Text.assemble((f" {title} ", f"bold reverse {color}"), f"  {how}{when}.")
 
     def _table(self) -> Table:
         table = Table(box=None, padding=(0, 1), pad_edge=False, header_style=FAINT)

@@ -3,7 +3,7 @@
 from brg_engine.geometry import Cell, Point, bearing, cell_of, center_of
 from brg_engine.types.rules import Tactic
 from brg_engine.types.views import Result
-from brg_protocol.commands import Answer, Ping
+from brg_protocol.commands import Ping
 from brg_tui.app import game_of
 from brg_tui.battle.available import is_available
 from brg_tui.battle.dialogs import LoadsScreen, QuitScreen
@@ -11,8 +11,10 @@ from brg_tui.battle.gauntlet import GenerationScreen
 from brg_tui.battle.help import HelpScreen
 from brg_tui.battle.key_bar import BattleKeyBar
 from brg_tui.battle.map_screen import MapScreen
+from brg_tui.battle.match import IdleScreen, MatchScreen
 from brg_tui.battle.results import ResultsScreen
 from brg_tui.dialogs.chat import ChatScreen
+from brg_tui.dialogs.prompt import Confirm
 from brg_tui.dialogs.settings import SettingsScreen
 from brg_tui.keyboard.bindings import BATTLE_KEYS
 from brg_tui.map.widgets import MapView
@@ -48,6 +50,8 @@ class BattleScreen(MapScreen):
         return *super().situation(), *squad, self._switched_on()
 
     def elapse(self, seconds: float) -> bool:
+        if self.battle.is_idle and not isinstance(self.app.screen, IdleScreen):
+            self.app.push_screen(IdleScreen(self.battle))
         if self.battle.is_watching and not self.is_active:
             return False  # a watcher who opens the log misses nothing
         if self.battle.is_finished and not self._result_shown and self.is_active:
@@ -197,9 +201,19 @@ class BattleScreen(MapScreen):
             battle.planner.ping, battle.planner.touched = place, True
         self.acted()
 
-    def action_answer(self, allow: bool) -> None:
-        if asker := self.battle.players.asker:
-            self.battle.players.command(Answer(asker.id, allow))
+    def action_answer(self, yes: bool) -> None:
+        self.battle.players.answer(yes)
+
+    def action_match(self) -> None:
+        if roster := self.battle.players.roster:
+            self.app.push_screen(MatchScreen(self.battle.players, roster))
+
+    def action_take_over(self) -> None:
+        def answered(sure: bool | None) -> None:
+            if sure:
+                self.app.call_later(game_of(self).action_visit, "take_over")
+
+        self.app.push_screen(Confirm("Stop watching, and play in a bot's seat?"), answered)
 
     def action_undo(self) -> None:
         """With nothing of the unit's own to undo, it takes back the guesses, and then an Enter."""

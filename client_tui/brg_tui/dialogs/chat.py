@@ -14,16 +14,17 @@ from textual.widgets import Input, Static
 from brg_engine.geometry import cell_of
 from brg_engine.text import is_printable
 from brg_protocol.commands import MAX_CHAT, Say
-from brg_protocol.messages import Remark
+from brg_protocol.messages import Remark, Vote
 from brg_tui.app import game_of
-from brg_tui.look.colors import FRIEND, STRONG, WARN
+from brg_tui.look.colors import FAINT, FRIEND, STRONG, WARN
 from brg_tui.model.battle import Battle
+from brg_tui.model.controls import tally, wish
 from brg_tui.model.hints import Hints
 from brg_tui.model.players import Players
 from brg_tui.panels.panel import Panel, clickable
 from brg_tui.widgets.key_bar import KeyBar
 
-_LINES = 6
+_HISTORY = 6  # lines above one that is being typed
 _LINES = 2
 
 
@@ -59,7 +60,7 @@ class ChatScreen(ModalScreen[None]):
         return other
 
     def compose(self) -> ComposeResult:
-        latest = [remark_text(remark) for _, remark in list(self._players.remarks)[-_LINES:]]
+        latest = [remark_text(remark) for _, remark in list(self._players.remarks)[-_HISTORY:]]
         with self._box:
             if latest:
                 yield Static(Text("\n").join(latest))
@@ -100,13 +101,30 @@ class TalkPanel(Panel):
         if self._hints.text and game_of(self).preferences.hints:
             yield Text.assemble(("Hint: ", f"bold {WARN}"), self._hints.text.format_map(keys))
         yield from map(remark_text, players.fresh_remarks()[-_LINES:])
-        if asker := players.asker:
-            yield Text.assemble(
-                (f"{asker.name} asks to watch team {asker.team}: ", WARN),
-                clickable(Text(f"{keys['allow']} allow", STRONG), "answer(True)"),
-                " · ",
-                clickable(Text(f"{keys['refuse']} refuse", STRONG), "answer(False)"),
-            )
+        if not self.battle.view.result:
+            yield from self._questions()
+
+    def _questions(self) -> Iterator[Text]:
+        players, keys = self.battle.players, self.keys
+        votes, question = players.roster.votes if players.roster else (), players.question
+        if players.is_paused:
+            line = Text("The match is paused.", f"bold {WARN}")
+            resume = clickable(Text(f" {keys['match']} resumes it.", STRONG), "match")
+            yield line if self.battle.spectator else line + resume
+        yield from (Text(f"{wish(v)}: {tally(v)}", FAINT) for v in votes if v != question)
+        if isinstance(question, Vote):
+            yield self._asking(f"{wish(question)} ({tally(question)})", "yes", "no")
+        elif question:
+            asks = f"{question.name} asks to watch team {question.team}"
+            yield self._asking(asks, "allow", "refuse")
+
+    def _asking(self, question: str, yes: str, no: str) -> Text:
+        return Text.assemble(
+            (f"{question}: ", f"bold {WARN}"),
+            clickable(Text(f"{self.keys['allow']} {yes}", STRONG), "answer(True)"),
+            " · ",
+            clickable(Text(f"{self.keys['refuse']} {no}", STRONG), "answer(False)"),
+        )
 
     def redraw(self) -> None:
         super().redraw()

@@ -15,16 +15,22 @@ from textual.widgets.option_list import Option
 
 from brg_engine.errors import InputError, NewerFormat
 from brg_engine.text import printable
+from brg_engine.types.views import Stoppage
+from brg_protocol.client.errands import errand
+from brg_protocol.club import Glance
 from brg_protocol.discovery import LanGame
+from brg_protocol.errors import LinkError, Refusal
 from brg_protocol.replay import SUFFIX, Summary, read_summary
 from brg_tui.app import game_of
 from brg_tui.battle.replay import open_replay
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.model.controls import with_stoppage
 from brg_tui.model.games import Games
-from brg_tui.model.words import capital, turns
+from brg_tui.model.words import capital, counted, turns
 from brg_tui.widgets.form import ListScreen
 
 _MOST_REPLAYS = 2000
+_GLANCE_SECONDS = 5
 _BATCH = 6  # replays that are read between repaints
 _WIDTHS = (12, 13, 11, 8, 10)  # of all the columns but the last
 _BACK = Binding("q,escape", "dismiss", "Back", key_display="q")
@@ -39,6 +45,8 @@ class LanScreen(ListScreen[LanGame | bool]):
         super().__init__("Games on the LAN appear here by themselves.")
         self._browse = games.browse
         self._games: dict[str | None, LanGame] = {}
+        self._glances: dict[str, Glance] = {}
+        self._asked: set[LanGame] = set()
 
     def on_mount(self) -> None:
         self._show([])
@@ -58,9 +66,27 @@ class LanScreen(ListScreen[LanGame | bool]):
         if not self._games:
             self.options.highlighted = None  # so that the first game found is the one chosen
         self._games = {game.server: game for game in games}
+        for game in set(games) - self._asked:
+            self._asked.add(game)
+            self.run_worker(self._keep_glancing(game))
+        self._list()
+
+    async def _keep_glancing(self, game: LanGame) -> None:
+        """A server that does not answer, or is of release 0.1.0, is listed by its name alone."""
+        while game in self._games.values():
+            try:
+                async with errand(game.address, game.server) as visit:
+                    self._glances[game.server] = await visit.glance()
+            except (LinkError, Refusal):
+                self._glances.pop(game.server, None)
+            self._list()
+            await asyncio.sleep(_GLANCE_SECONDS)
+        self._asked.remove(game)
+
+    def _list(self) -> None:
         found = [
-            Option(Text.assemble((game.name, STRONG), (f"  {game.address}", FAINT)), id=game.server)
-            for game in games
+            Option(_about_game(game, self._glances.get(game.server)), id=game.server)
+            for game in self._games.values()
         ]
         self.options.refill([*found, Option(Text("Type an address…"), id="type")])
 
@@ -137,6 +163,8 @@ class ReplaysScreen(ListScreen[None]):
             lines.append(Text(capital(printable(str(found).removeprefix(f"{path}: "))), BAD))
         elif found:
             lines[0].append(f" · {turns(found.turns)}")
+            if found.stoppage:
+                lines[0].append(f" · {with_stoppage('ended', found.stoppage)}", WARN)
             lines += [
                 Text.assemble(
                     (f"Team {team}{', the winner' * (team == found.winner)}: ", STRONG),
@@ -145,6 +173,18 @@ class ReplaysScreen(ListScreen[None]):
                 for team, names in sorted(found.teams.items())
             ]
         self._details.update(Text("\n").join(lines))
+
+
+def _about_game(game: LanGame, glance: Glance | None) -> Text:
+    """Always two lines, so that no game moves under the mouse when its server answers."""
+    title = Text.assemble((game.name, STRONG), (f"  {game.address}", FAINT))
+    if glance is None:
+        return title.append("\n ")
+    title.append(*("  needs a password", WARN) if glance.password else ("  no password", FAINT))
+    people = counted(glance.people, "player") if glance.people else "nobody is there"
+    playing = f", {glance.matches} {'match' if glance.matches == 1 else 'matches'} in play"
+    names = f": {', '.join(glance.names)}" * bool(glance.names)
+    return title.append(f"\n  {people}{playing * bool(glance.matches)}{names}")
 
 
 def _dated(folder: Path) -> Iterator[tuple[datetime, Path]]:
@@ -173,6 +213,8 @@ def _outcome(summary: Summary, player: str) -> Text:
     own = [team for team, names in summary.teams.items() if player in names]
     if not summary.finished:
         return Text("unfinished", FAINT)
+    if summary.stoppage is Stoppage.ABORT:
+        return Text("aborted", FAINT)
     if summary.winner is None:
         return Text("draw", WARN)
     if len(own) != 1:

@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from brg_engine.errors import InputError
-from brg_engine.text import check_name
+from brg_engine.text import check_name, printable
 from brg_engine.types.setup import Mode
 from brg_protocol.address import Address
 from brg_protocol.client.known_servers import KeyChanged
@@ -27,7 +27,7 @@ from brg_tui.dialogs.settings import SettingsScreen
 from brg_tui.look.colors import BAD, FAINT, FRIEND
 from brg_tui.menu.lists import LanScreen, ReplaysScreen
 from brg_tui.menu.setup import SetupScreen, pick_in_hangar
-from brg_tui.model.games import Connecting, Games
+from brg_tui.model.games import Connecting, Games, LastServer
 from brg_tui.model.skirmish import Skirmish
 from brg_tui.model.words import capital
 from brg_tui.tutorial.screens import TutorialScreen
@@ -54,7 +54,7 @@ class MenuScreen(Screen[None]):
         self._profile = game_of(self).profile
         self._preferences = self._profile.preferences
         self._skirmish = Skirmish(self._profile)
-        self._saved = games.saved()
+        self._saved, self._last = games.saved(), games.last_server()
         self._game = 0
         self._note, self._trouble = Static(), Static()
         self._form = Form(self._rows)
@@ -92,6 +92,12 @@ class MenuScreen(Screen[None]):
         yield Row("Gauntlet", "drones that evolve against you", activate=gauntlet)
         yield Row("Host", "a game for friends on the LAN", activate=self._host)
         yield Row("Join", "a friend's game, or a server", activate=self._find_game)
+        if last := self._last:
+            alias = f", as {last.player}" * (last.player != now.name)
+            rejoin = partial(self._rejoin, last)
+            yield Row(
+                "Rejoin", printable(f"{last.title} at {last.address}{alias}"), activate=rejoin
+            )
         offer = "short lessons" if now.has_played else "new here? start with a short lesson"
         yield Row("Tutorial", offer, activate=self.open_tutorial)
         yield Row("Hangar", "build tanks and Aeros", activate=self.open_hangar)
@@ -156,12 +162,28 @@ class MenuScreen(Screen[None]):
 
     @work
     async def _host(self) -> None:
-        question = Prompt("A password, or Enter for none", secret=True)
-        if (password := await self.app.push_screen_wait(question)) is not None:
+        if (password := await self._ask_hosts_password()) is not None:
+            self._profile.change(hosts_with_password=bool(password))
             options = replace(
                 self._skirmish.options, seats=_HOSTED_SEATS, units=1, clock=_HOSTED_CLOCK
             )
             await self._visit(self._games.host(options, password))
+
+    async def _ask_hosts_password(self) -> str | None:
+        """Unfinished matches go on when the player hosts again, so they must not be left open."""
+        ask = self.app.push_screen_wait
+        if not self._preferences.hosts_with_password:
+            return await ask(Prompt("A password, or Enter for none", secret=True))
+        again = "Your last game had a password, which was not saved. Type it again, or a new one"
+        warning = "Host with no password? Anyone on the network could then join."
+        while (password := await ask(Prompt(again, secret=True))) == "":
+            if await ask(Confirm(warning)):
+                break
+        return password
+
+    @work
+    async def _rejoin(self, last: LastServer) -> None:
+        await self._join(last.address, last.id, last.player)
 
     @work
     async def _find_game(self) -> None:
@@ -174,11 +196,12 @@ class MenuScreen(Screen[None]):
                 self._set("address", address)
                 await self._join(address, None)
 
-    async def _join(self, address: str, server: str | None) -> None:
+    async def _join(self, address: str, server: str | None, alias: str = "") -> None:
         """Tries again for as long as the player answers what stood in the way."""
         ask, password, trusted = self.app.push_screen_wait, "", False
+        name = alias or self._preferences.name
         while True:
-            error = await self._visit(self._games.join(address, password, server, trusted))
+            error = await self._visit(self._games.join(address, password, server, trusted, name))
             if isinstance(error, KeyChanged):
                 question = (
                     f"The server at {address} has changed its key, so it is a new server or an "
@@ -206,6 +229,7 @@ class MenuScreen(Screen[None]):
             # A small terminal has no room for the reason below the form.
             self.notify(reason, severity="error", timeout=_ERROR_SECONDS, markup=False)
         self._saved, self._game = self._games.saved(), 0
+        self._last = self._games.last_server()
         self._skirmish.reload()  # a lobby leads to the hangar too
         self._start_over(reason)
         return error

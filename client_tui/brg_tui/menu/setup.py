@@ -25,7 +25,7 @@ from brg_tui.app import game_of
 from brg_tui.hangar.limits import Limits
 from brg_tui.hangar.screen import HangarScreen
 from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG
-from brg_tui.menu.map_picture import MapPicture
+from brg_tui.map.map_picture import MapPicture
 from brg_tui.model.choices import cycle, nudge
 from brg_tui.model.skirmish import Skirmish, Trouble, about_rules, cost_of
 from brg_tui.model.words import armament, capital, counted, ranges
@@ -195,7 +195,7 @@ class SetupScreen(Screen[bool]):
         skirmish = self._skirmish
         chosen = skirmish.map
         ground = ground_for(chosen or generate(_EXAMPLE), skirmish.rules)
-        self._picture.show(ground, "Drones" if skirmish.is_alone else "Enemy")
+        self._picture.show(ground, 1, {2: "Drones" if skirmish.is_alone else "Enemy"})
         about = about_map(self._profile.shelf.resolve("map", skirmish.map_name))
         name = chosen.name if chosen else "An example"
         self._caption.update(Text.assemble((name, STRONG), (f"\n{about}", FAINT)))

@@ -15,7 +15,7 @@ from brg_engine.types.orders import Orders
 from brg_engine.types.units import Item, Unit
 from brg_engine.types.views import Phase, View
 from brg_protocol.commands import Say
-from brg_protocol.messages import Fault, Refused, Start, Status, Update
+from brg_protocol.messages import Fault, Refused, Remark, Start, Status, Update
 from brg_tui.model.choices import cycle
 from brg_tui.model.enemies import Enemies
 from brg_tui.model.history import History, Line, Tone, last_resolved
@@ -45,7 +45,7 @@ class Battle:
         players: Players | None = None,
     ) -> None:
         self.briefing = start.briefing
-        self.names = start.names
+        self._first_names = start.names
         self.spectator = start.spectator
         self.players = players or Players(lambda _: None, solo=True)
         self.rules = start.briefing.rules
@@ -70,6 +70,18 @@ class Battle:
         self._standing = StandingOrders(end_at_contact=not self.has_objectives)
         self._sealed_goals: dict[str, Cell | None] = {}
         self._show(first)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """By seat, as they are now: a seat can change hands."""
+        roster, first = self.players.roster, self._first_names
+        now = tuple(player.name for player in roster.players) if roster and roster.begun else ()
+        return now if len(now) == len(first) else first
+
+    @property
+    def is_idle(self) -> bool:
+        """A bot has the seat. Nothing may be sent meanwhile, or the server would give it back."""
+        return self.players.is_idle and self.view.result is None
 
     @property
     def unit(self) -> Unit | None:
@@ -113,12 +125,20 @@ class Battle:
 
     @property
     def is_cruising(self) -> bool:
-        return self.sealed is None and self._standing.can_run(self.view)
+        return self.sealed is None and not self.is_idle and self._standing.can_run(self.view)
+
+    def person_in(self, unit: Unit) -> str | None:
+        """The name of the other person who commands it. Contacts have no seat, and so no name."""
+        roster = self.players.roster
+        player = dict(enumerate(roster.players)).get(unit.seat) if roster else None
+        return player.name if player and not player.bot and unit not in self.view.units else None
 
     def hear(self, news: Update | Status | Refused) -> None:
         paused = self._paused
         self._paused = isinstance(news, Refused) and news.fault is Fault.STORAGE
-        if isinstance(news, Refused):
+        if isinstance(news, Refused) and news.fault is Fault.DENIED and news.order is None:
+            self.players.hear(Remark(0, None, capital(news.reason)))  # it outlasts the phase there
+        elif isinstance(news, Refused):
             self.notice = f"{capital(news.reason)}."
             if news.fault in (Fault.ILLEGAL, Fault.MALFORMED):
                 self.sealed = None
@@ -185,6 +205,12 @@ class Battle:
         if self.view.phase is Phase.MOTION:
             self.planner = Planner(self.ground, self.view, {}, self.planner)
 
+    def come_back(self) -> None:
+        """Takes the seat back. The bot has driven elsewhere, so standing orders are dropped."""
+        self.players.come_back()
+        self.cancel_standing_orders()
+        self._pass_if_no_shot()
+
     def commit(self) -> None:
         if self.view.phase is Phase.MOTION:
             self._standing.set_out(self.planner.moves.values())
@@ -207,15 +233,18 @@ class Battle:
         """A plan that the player has worked on is sent before the clock can throw it away."""
         if self.deadline is None or not self.planner.touched or self.is_committed or self.notice:
             return False
-        return self.deadline - time.monotonic() < _LAST_MOMENT
+        is_running = not (self.is_idle or self.players.is_paused)
+        return is_running and self.deadline - time.monotonic() < _LAST_MOMENT
 
     def _advance(self, update: Update) -> None:
-        before = self.view
-        if self.sealed is None and before.units and self.deadline is not None:
+        before, result = self.view, update.view.result
+        was_asked = before.units and not self.is_idle and not (result and result.stoppage)
+        if self.sealed is None and was_asked and self.deadline is not None:
             held = "position" if before.phase is Phase.MOTION else "fire"
             line = Line(f"Out of time: you held {held}.", Tone.BAD, "out of time")
             self.history.write(before.turn, line)
-        self.playback.add(Clip(before, update.view))
+        if not (result and result.stoppage):  # nothing was played
+            self.playback.add(Clip(before, update.view))
         self._show(update)
 
     def _show(self, update: Update) -> None:
@@ -228,10 +257,14 @@ class Battle:
             self.ground = behind_gates(self.ground, view.board.sites)
         self.planner = Planner(self.ground, view, self._standing.courses, self.planner)
         self.enemies = Enemies(self.briefing, self.ground, view, self.history.designs)
-        self._end_stuck_orders()
+        if not self.is_idle:
+            self._end_stuck_orders()
+            self._pass_if_no_shot()
+
+    def _pass_if_no_shot(self) -> None:
         if isinstance(plan := self.planner.plan, FirePlan) and not self.planner.has_shot:
             if obstacle := plan.obstacle():
-                self.history.write(view.turn, Line(f"{obstacle}.", Tone.PLAIN, obstacle))
+                self.history.write(self.view.turn, Line(f"{obstacle}.", Tone.PLAIN, obstacle))
             self.commit()
 
     def _end_stuck_orders(self) -> None:

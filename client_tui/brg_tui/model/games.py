@@ -5,6 +5,8 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from msgspec import Struct
+
 from brg_protocol.client.session import Session
 from brg_protocol.commands import Options
 from brg_protocol.messages import Sit
@@ -27,6 +29,16 @@ class Connection:
 Connecting = AbstractAsyncContextManager[Connection]
 
 
+class LastServer(Struct, frozen=True):
+    """The one that was last joined. No password is kept, so each is asked for again."""
+
+    format: int
+    address: str
+    id: str
+    title: str
+    player: str  # a seat belongs to the name under which it was taken
+
+
 class Games(Protocol):
     """The player's name, rules and opponents are the profile's, as is a guest's squad."""
 
@@ -38,8 +50,12 @@ class Games(Protocol):
 
     def host(self, options: Options, password: str) -> Connecting: ...
 
-    def join(self, address: str, password: str, server: str | None, trusted: bool) -> Connecting:
+    def join(
+        self, address: str, password: str, server: str | None, trusted: bool, name: str
+    ) -> Connecting:
         """`trusted` means that the player has accepted this server's changed key."""
+
+    def last_server(self) -> LastServer | None: ...
 
     def browse(self, show: "Callable[[list[LanGame]], None]") -> AbstractAsyncContextManager[None]:
         """While it is entered, `show` gets the games on the LAN whenever they change."""

@@ -76,6 +76,7 @@ class History:
         """`stay` is the most turns for which a drone is on the field."""
         self.lines: dict[int, list[Line]] = {}  # by turn
         self.own: set[str] = set()  # every unit that the player has commanded
+        self.aeros: set[str] = set()  # of either side
         self.designs: dict[str, Design] = {}  # of every contact that was ever seen
         self.tactics: dict[str, Tactic] = {}  # that enemies were seen to take in the last move
         self.wrecks: set[Cell] = set()
@@ -87,6 +88,8 @@ class History:
     def add(self, view: View) -> None:
         self.own.update(unit.id for unit in view.units)
         self.designs |= {c.id: c.sighting.design for c in view.contacts if c.sighting}
+        self.aeros.update(unit.id for unit in (*view.units, *view.allies) if unit.design.flies)
+        self.aeros.update(contact.id for contact in view.contacts if contact.altitude)
         if view.board and view.phase is Phase.MOTION:  # where units return, wrecks would pile up
             self.wrecks = set()
         self.wrecks |= {cell_of(wreck.at) for wreck in wrecks_in(view)}
@@ -122,7 +125,10 @@ class History:
             elif isinstance(event, Destroyed):
                 if view.board and event.cause is Cause.WITHDREW:  # a wave whose time is up
                     continue
-                text = f"{self._subject(event.unit)} {_ENDS.get(event.cause, 'destroyed')}"
+                end = _ENDS.get(event.cause, "destroyed")
+                if event.cause is Cause.WITHDREW and event.unit not in self.aeros:
+                    end = "withdrawn in surrender"
+                text = f"{self._subject(event.unit)} {end}"
                 tone = Tone.LOSS if is_friend(event.unit) else Tone.KILL
                 yield Line(f"{capital(text)}!", tone, text)
             elif not isinstance(event, Fired) and event.unit in self.own:

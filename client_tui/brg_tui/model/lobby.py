@@ -88,6 +88,12 @@ SETTINGS = {
         lambda _: (False, True),
         lambda roster: "see everything" if roster.options.reveal else "ask a team",
     ),
+    "takeover": Setting(
+        "Latecomers",
+        lambda _: (False, True),
+        lambda roster: "take over bots" if roster.options.takeover else "only watch",
+        lambda roster: roster.has_controls,
+    ),
 }
 SLOTS = tuple(f"design {n + 1}" for n in range(MOST_UNITS))
 
@@ -96,6 +102,11 @@ def squad_of(roster: Roster, me: Player) -> list[str | None]:
     """The design for each unit that can be chosen apart. A 0.1.0 server tells only of the first."""
     units = min(roster.options.units, MOST_UNITS)
     return [me.squad[n % len(me.squad)] for n in range(units)] if me.squad else [me.design]
+
+
+def unready(roster: Roster) -> list[str]:
+    """The other players whom a ready check waits for."""
+    return [one.name for one in roster.players if not one.ready and one.id != roster.you]
 
 
 class Step(NamedTuple):
@@ -159,11 +170,17 @@ class LobbyChanges:
                 return blueprint, found
         return None
 
-    def refit(self, changed: Mapping[str, Blueprint], old: str, new: str) -> None:
-        """Takes in designs from the hangar, and fields the one called `new` in place of `old`."""
+    def refit(self, changed: Mapping[str, Blueprint], picked: Mapping[int, str]) -> None:
+        """Takes in designs from the hangar, and fields those that were `picked`, by their slot."""
         self.designs |= changed
-        if (me := self._players.me) and me.squad:
-            self.ask(self._fielding([new if name == old else name for name in me.squad]))
+        roster, me = self._players.roster, self._players.me
+        if roster is None or me is None or me in roster.spectators:
+            return
+        squad = squad_of(roster, me)
+        squad += me.squad[len(squad) :]
+        names = [picked.get(slot, name or "") for slot, name in enumerate(squad)]
+        if picked or not changed.keys().isdisjoint(names):
+            self.ask(self._fielding(names))
 
     def _fielding(self, names: Sequence[str]) -> Choose:
         """A seat that was taken up again may hold a design that the player no longer has."""

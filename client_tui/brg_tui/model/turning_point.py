@@ -76,6 +76,8 @@ def _deciding_turn(replay: Replay, result: Result) -> int | None:
     mode, winner = MODES[replay.setup.mode], result.winner
     if winner is None:
         return None
+    if result.stoppage:  # the last turn decided nothing, and there may have been none
+        return largest_lasting_swing([_lead(each, winner) for each in _standings(replay, result)])
     if mode.waves:  # the players win by lasting, and lose with their last life
         return result.turns if winner == DRONES else None
     if mode.ordered:  # the defenders win by lasting, and the attackers where they were held longest

@@ -21,6 +21,7 @@ _PHASES = {
     Phase.FIRE: (" FIRE ", "bold #200000 on #ffd23f"),
     Phase.OVER: (" OVER ", "bold #000000 on #cccccc"),
 }
+_PAUSED = (" PAUSED ", f"reverse {STRONG}")
 _SOON = 5  # turns
 _LISTED = 5  # units of a squad; a larger one is only counted
 
@@ -29,6 +30,8 @@ class Header(Panel):
     def lines(self) -> Iterator[Text]:
         view = self.battle.view
         lead = Text.assemble((f" Turn {view.turn} ", STRONG), _PHASES[view.phase], " ")
+        if self.battle.players.is_paused and not view.result:
+            lead = Text.assemble(lead, _PAUSED, " ")
         yield fitted(lead + _squad(self.battle.planner), self.notes(), self.size.width)
 
     def notes(self) -> Iterator[Text]:
@@ -38,11 +41,14 @@ class Header(Panel):
         if battle.players.outage:
             yield Text("connection lost, retrying; your orders are kept", BAD)
             return
-        if battle.deadline is not None:
+        if battle.deadline is not None and not battle.players.is_paused:
             seconds = max(0, math.ceil(battle.deadline - time.monotonic()))
             yield Text(f"{seconds // 60}:{seconds % 60:02}", BAD if seconds <= 5 else "")
         if battle.is_watching:
-            yield Text("watching", WARN)
+            whose = f" {battle.names[battle.unit.seat]}" if battle.unit else ""
+            yield Text(f"watching{whose}", WARN)
+        elif battle.is_idle:
+            yield Text("a bot is playing", WARN)
         elif battle.sealed is not None and not battle.is_committed:
             yield Text(f"changed: {self.keys['commit']} commits again", WARN)
         elif battle.sealed is not None:

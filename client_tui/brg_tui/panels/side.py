@@ -135,7 +135,8 @@ class ContactsPanel(Panel):
     def _friend(self, unit: Unit, friend: Unit) -> Text:
         left, full = sum(friend.armor), sum(friend.design.armor)
         color = FRIEND if is_friend(friend.id) else BAD
-        line = _row(friend.id, friend.design.name, distance(unit.at, friend.at), color)
+        name = self.battle.person_in(friend) if self.size.width <= 30 else None
+        line = _row(friend.id, name or friend.design.name, distance(unit.at, friend.at), color)
         line.append(f"{100 * left // max(1, full):>5}%", health(left, full))
         if friend.id in self.battle.planner.group:
             line.stylize("reverse", 0, 2)

@@ -36,6 +36,7 @@ class Preferences(Struct):
     rules: str = BLITZ
     difficulty: str = "easy"
     address: str = ""  # the last one typed
+    hosts_with_password: bool = False  # as the last time; the password itself is never kept
     palette: str = "automatic"
     ascii: bool = False
     animation: Annotated[float, Meta(ge=0, le=100)] = 1  # its speed; 0 is none

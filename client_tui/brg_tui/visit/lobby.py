@@ -7,26 +7,27 @@ from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Static
 
 from brg_auto.registry import DIFFICULTIES
-from brg_engine.types.rules import Rules
+from brg_engine.rulebook.ground import ground_for
+from brg_engine.types.gauntlet import DRONES, PLAYERS
 from brg_engine.types.units import Blueprint
-from brg_maps.misfits import OVER_BUDGET
-from brg_protocol.commands import Action, AddBot, Begin, Configure, Remove
-from brg_protocol.messages import Player, Presence, Roster
+from brg_protocol.commands import Action, AddBot, Begin, Configure, Ready, Remove, Shuffle
+from brg_protocol.messages import Player, Roster
 from brg_tui.app import game_of
 from brg_tui.dialogs.chat import ChatScreen, remark_text
 from brg_tui.dialogs.prompt import Confirm
-from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG, WARN
+from brg_tui.look.colors import BAD, FAINT, STRONG
+from brg_tui.map.map_picture import MapPicture
 from brg_tui.model.choices import cycle
-from brg_tui.model.lobby import SETTINGS, SLOTS, LobbyChanges, Step, aero_limit, squad_of
+from brg_tui.model.lobby import SETTINGS, SLOTS, LobbyChanges, Step, squad_of, unready
 from brg_tui.model.players import Players
-from brg_tui.model.skirmish import about_rules
 from brg_tui.model.words import capital
 from brg_tui.profile.designs import Entry, entries
+from brg_tui.visit.lobby_text import few, headline, people
 from brg_tui.widgets.form import Form, Row
 from brg_tui.widgets.key_bar import KeyBar
 
@@ -34,8 +35,13 @@ _TALK_LINES = 4
 
 
 class LobbyScreen(Screen[None]):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
     BINDINGS = [
         Binding("s", "start", "Start"),
+        Binding("r", "ready", "Ready"),
+        Binding("h", "hangar", "Hangar"),
+        Binding("m", "map", "Map"),
+        Binding("t", "take_over", show=False),  # the offer names it
         Binding("c", "chat", "Chat", priority=True),
         Binding("q,escape", "app.visit('leave')", "Leave", key_display="q"),
     ]
@@ -53,12 +59,20 @@ class LobbyScreen(Screen[None]):
         self._title, self._people, self._talk = (
             Static(id=name) for name in ("title", "people", "talk")
         )
+        self._title.auto_links = False
+        self._picture = MapPicture()
+        self._no_picture = Static(
+            Text("The map is made when the match begins.", FAINT), id="unmade"
+        )
+        self._no_picture.display = False
 
     def compose(self) -> ComposeResult:
         yield self._title
         with Horizontal():
             yield self._form
-            yield VerticalScroll(self._people, can_focus=False)
+            with Vertical(id="table"):
+                yield VerticalScroll(self._people, can_focus=False)
+                yield Vertical(self._no_picture, self._picture, id="field")
         yield self._talk
         yield KeyBar()
 
@@ -66,13 +80,51 @@ class LobbyScreen(Screen[None]):
         self.redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        roster = self._players.roster
-        return action != "start" or bool(
-            roster and roster.creator == roster.you and not roster.begun
-        )
+        roster, me = self._players.roster, self._players.me
+        if action not in ("start", "ready", "hangar", "map", "take_over"):
+            return True
+        if roster is None or me is None or roster.begun:
+            return False
+        is_creator, plays = roster.creator == me.id, me in roster.players
+        is_waited_for = roster.when_ready or not (is_creator or roster.automatic)
+        return {
+            "start": is_creator,
+            "ready": roster.has_controls and plays and is_waited_for,
+            "hangar": roster.rules is not None and plays,
+            "map": self._players.preview is not None,
+            "take_over": roster.offer is not None,
+        }[action]
 
     def action_start(self) -> None:
-        self._send(Begin())
+        """The first press asks everyone to get ready, and a second offers to wait no longer."""
+        if not ((roster := self._players.roster) and self.is_active):
+            return
+        absent = [*unready(roster), *roster.expected]
+        if roster.when_ready and not roster.automatic and absent:
+            self._confirm(f"Start now, without waiting for {few(absent)}?", Begin())
+        elif roster.expected:
+            question = f"Start without {few(roster.expected)}, still at the last result?"
+            self._confirm(question, Begin(when_ready=True))
+        else:
+            self._send(Begin(when_ready=roster.has_controls))
+
+    def action_ready(self) -> None:
+        if me := self._players.me:
+            self._send(Ready(not me.ready))
+
+    def action_hangar(self) -> None:
+        """It opens on the unit whose row is chosen, or else on the first."""
+        roster, me, row = self._players.roster, self._players.me, self._form.chosen
+        if roster and me:
+            slot = SLOTS.index(row.id) if row and row.id in SLOTS else 0
+            name = dict(enumerate(squad_of(roster, me))).get(slot)
+            self._open_hangar(self._changes.designs.get(name or ""), [slot])
+
+    def action_map(self) -> None:
+        self.toggle_class("-map")
+
+    def action_take_over(self) -> None:
+        self.app.call_later(game_of(self).action_visit, "take_over")
 
     async def action_chat(self) -> None:
         await ChatScreen(self._players).open(self.app)
@@ -81,8 +133,12 @@ class LobbyScreen(Screen[None]):
         players, roster = self._players, self._players.roster
         self._notice = self._notice if refusal is None else refusal
         self._changes.go_on(refused=refusal is not None)
-        self._title.update(self._headline(roster))
-        self._people.update(Text("\n").join(_people(roster) if roster else ()))
+        if roster and (me := players.me):
+            self._title.update(headline(roster, me, self._invitation))
+            self._people.update(Text("\n").join(people(roster)))
+            self._show_map(roster, me)
+        else:
+            self._title.update(Text("Taking a seat…", STRONG))
         lines = [remark_text(remark) for _, remark in players.remarks]
         if trouble := players.outage or self._notice or self._own_problem():
             lines.append(Text(capital(trouble), BAD))
@@ -100,27 +156,15 @@ class LobbyScreen(Screen[None]):
         other = f"{standard} the standard rules" if found[1].fits_standard else "choose another"
         return f"{me.problem}. Change it in the hangar, or {other}."
 
-    def _headline(self, roster: Roster | None) -> Text:
-        me = self._players.me
-        if roster is None or me is None:
-            return Text("Taking a seat…", STRONG)
-        if me.presence is Presence.ASKING:
-            state = f"waiting for team {me.team} to let you watch"
-        elif me.problem:
-            state = f"you cannot start ({_flaw(me)})"
-        elif blocked := next((player for player in roster.players if player.problem), None):
-            state = f"waiting for {blocked.name} ({_flaw(blocked)})"
-        elif roster.automatic:
-            state = f"waiting for {roster.options.seats - len(roster.players)} more"
-        else:
-            state = "start when ready" if roster.creator == me.id else "waiting for its creator"
-        title = Text.assemble(
-            (roster.options.map, STRONG), f": {state}", (f" · match {roster.match}", FAINT)
-        )
-        if self._invitation:
-            title.append("\nFriends choose Join, or type: ", FAINT)
-            title.append(self._invitation, WARN)
-        return title
+    def _show_map(self, roster: Roster, me: Player) -> None:
+        """The last picture stays until the next has come, so that the screen does not flicker."""
+        if (preview := self._players.preview) and roster.rules:
+            teams = {team: f"Team {team}" for team in range(1, roster.options.teams + 1)}
+            if roster.options.open_teams == 1:
+                teams = {PLAYERS: "Players", DRONES: "Drones"}
+            ground = ground_for(preview.map, roster.rules) if preview.map else None
+            self._picture.show(ground, me.team if me in roster.players else None, teams)
+            self._no_picture.display = ground is None
 
     def _rows(self) -> Iterator[Row]:
         roster, me = self._players.roster, self._players.me
@@ -134,7 +178,7 @@ class LobbyScreen(Screen[None]):
             for number, (slot, design) in enumerate(zip(SLOTS, squad, strict=False), 1):
                 label = f"Unit {number}" if len(squad) > 1 else "Design"
                 yield Row(label, design or "random", self._stepper(slot), key=slot)
-        yield from self._remedies(roster)
+        yield from self._remedies(roster, me)
         if self.has_class("-tall"):
             yield Row("")
         is_creator = roster.creator == me.id
@@ -147,18 +191,19 @@ class LobbyScreen(Screen[None]):
         if is_creator:
             yield from self._creator_rows(roster)
 
-    def _remedies(self, roster: Roster) -> Iterator[Row]:
+    def _remedies(self, roster: Roster, me: Player) -> Iterator[Row]:
         if not (roster.rules and (found := self._changes.misfit())):
             return
         blueprint, misfit = found
-        hangar = partial(self._open_hangar, blueprint, roster.rules, roster.options.budget)
+        slots = [n for n, name in enumerate(squad_of(roster, me)) if name == blueprint.name]
+        hangar = partial(self._open_hangar, blueprint, slots or [0])
         yield Row("Hangar", f"change {blueprint.name}", activate=hangar)
         if misfit.fits_standard and roster.creator == roster.you:
             standard = Configure(replace(roster.options, rules=roster.rulesets[0]))
             yield Row("Standard", "play by those rules", activate=partial(self._send, standard))
 
-    def _open_hangar(self, blueprint: Blueprint, rules: Rules, budget: int) -> None:
-        """What is saved there is sent to the table. What is picked takes the design's place."""
+    def _open_hangar(self, blueprint: Blueprint | None, slots: Sequence[int]) -> None:
+        """What is saved there can be chosen at once. What is picked goes into these `slots`."""
         # Imported late, since every `brg play` passes through a lobby on its way to the first turn.
         from brg_tui.hangar.limits import Limits
         from brg_tui.hangar.screen import HangarScreen
@@ -166,14 +211,20 @@ class LobbyScreen(Screen[None]):
         def closed(picked: str | None) -> None:
             now = entries(shelf)
             changed = _by_name([e for e in now if e not in before or e.key == picked], ())
-            new = next((e.blueprint for e in now if e.key == picked and e.blueprint), blueprint)
+            new = next((e.blueprint for e in now if e.key == picked), None)
             self._notice = ""
-            self._changes.refit(changed, blueprint.name, new.name)
+            self._changes.refit(changed, dict.fromkeys(slots, new.name) if new else {})
 
+        roster, me = self._players.roster, self._players.me
+        if not (roster and roster.rules and me and self.is_active):
+            return
+        if me.ready:  # or the match could begin while a design is half made
+            self._send(Ready(False))
         shelf = game_of(self).profile.shelf
         before = entries(shelf)
         first = next((entry.key for entry in before if entry.blueprint == blueprint), "")
-        self.app.push_screen(HangarScreen(Limits(rules, budget), first), closed)
+        limits = Limits(roster.rules, roster.options.budget)
+        self.app.push_screen(HangarScreen(limits, first), closed)
 
     def _stepper(self, setting: str) -> Callable[[int], None]:
         return lambda step: self._send(Step(setting, step))
@@ -201,18 +252,19 @@ class LobbyScreen(Screen[None]):
             victim = self._to_remove if self._to_remove in others else next(iter(others))
             name = f"{others[victim].name}, team {others[victim].team or '-'}"
             yield Row("Remove", name, change_victim, lambda: self._remove(others[victim]))
+        if roster.has_controls and len(roster.players) > 2 and roster.options.open_teams > 1:
+            yield Row("Shuffle", "deal even teams", activate=partial(self._send, Shuffle()))
         yield Row("Start", activate=self.action_start)
 
     def _remove(self, other: Player) -> None:
-        def answered(sure: bool | None) -> None:
-            if sure:
-                self._send(Remove(other.id))
-
         if other.bot:
-            answered(True)
+            self._send(Remove(other.id))
         else:
             question = f"Remove {other.name}, who could not come back to this match?"
-            self.app.push_screen(Confirm(question), answered)
+            self._confirm(question, Remove(other.id))
+
+    def _confirm(self, question: str, action: Action) -> None:
+        self.app.push_screen(Confirm(question), lambda sure: self._send(action) if sure else None)
 
     def _send(self, change: Action | Step) -> None:
         self._notice = ""
@@ -223,31 +275,3 @@ def _by_name(kept: Sequence[Entry], brought: Sequence[Blueprint]) -> dict[str, B
     """Of two designs with one name, the player's own is the one offered."""
     stock_first = sorted(kept, key=lambda entry: entry.path is not None)
     return {b.name: b for b in (*(entry.blueprint for entry in stock_first), *brought) if b}
-
-
-def _people(roster: Roster) -> Iterator[Text]:
-    for team in sorted({player.team or 0 for player in roster.players}):
-        yield Text(f"Team {team}", f"bold {FRIEND}")
-        yield from (_person(player, roster) for player in roster.players if player.team == team)
-    if roster.spectators:
-        yield Text("Watching", f"bold {FRIEND}")
-        yield from (_person(spectator, roster) for spectator in roster.spectators)
-    if roster.rules:
-        rules = replace(roster.rules, aero_limit=aero_limit(roster))
-        yield Text(f"\n{about_rules(rules, roster.options.mode)}", FAINT)
-
-
-def _person(player: Player, roster: Roster) -> Text:
-    notes = {"you": player.id == roster.you, "creator": player.id == roster.creator}
-    others = roster.options.units - 1
-    words = [
-        *([player.design + f" +{others}" * bool(others)] if player.design else []),
-        *(n for n, holds in notes.items() if holds),
-    ]
-    line = Text.assemble("  ", player.name, (f"  {', '.join(words)}", FAINT))
-    return line.append(f"\n    {_flaw(player)}", BAD) if player.problem else line
-
-
-def _flaw(player: Player) -> str:
-    """A server of release 0.1.0 names none, and knows of only one."""
-    return player.flaw or OVER_BUDGET

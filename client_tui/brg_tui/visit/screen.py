@@ -1,20 +1,31 @@
 """Follows a connection from the list of matches, through a lobby, to the result."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widgets import Static
 
 from brg_engine.errors import InputError
+from brg_protocol.client.errands import errand
 from brg_protocol.client.seat import News, ReplayFile
 from brg_protocol.client.session import Outage, as_error
 from brg_protocol.errors import LinkError
-from brg_protocol.messages import Listing, Refused, Remark, Roster, Start, Status, Update
+from brg_protocol.messages import (
+    Listing,
+    Preview,
+    Refused,
+    Remark,
+    Roster,
+    Sit,
+    Start,
+    Status,
+    Update,
+)
 from brg_protocol.replay import SUFFIX
 from brg_protocol.storage import write_atomically
 from brg_tui.app import game_of
@@ -29,6 +40,7 @@ from brg_tui.model.players import Players
 from brg_tui.model.words import capital
 from brg_tui.visit.lobby import LobbyScreen
 from brg_tui.visit.matches import MatchesScreen
+from brg_tui.visit.standings import StandingsScreen
 
 _NOTE_SECONDS = 15
 _WATCH_SECONDS = 0.25
@@ -49,6 +61,8 @@ class VisitScreen(Screen[Exception]):
         self._start: Start | None = None
         self._has_result = False
         self._lost: Exception | None = None
+        self._way_back: Sit | None = None  # the place that was left to ask for a bot's seat
+        self._declined: Refused | None = None  # that seat's refusal, which may come more than once
 
     def compose(self) -> ComposeResult:
         yield Static(Text("One moment…", FAINT), id="moment")
@@ -83,6 +97,20 @@ class VisitScreen(Screen[Exception]):
             self.app.push_screen(Confirm(question), lambda leave: self._end() if leave else None)
         else:
             self._end()
+
+    async def action_take_over(self) -> None:
+        """Leaves a lobby for the match that it offers, or stops watching to play."""
+        roster = self.players.roster
+        if roster and (roster.offer or roster.can_take_over):
+            await self._wait_in(None)
+            self._way_back = self._session.request
+            self._session.take_over(roster.offer.id if roster.offer else roster.match)
+
+    def action_standings(self) -> None:
+        session = self._session
+        if not isinstance(self.app.screen, StandingsScreen):
+            visit = partial(errand, session.address, session.server, session.hello)
+            self.app.push_screen(StandingsScreen(visit))
 
     def action_watch_replay(self) -> None:
         if self.replay:
@@ -132,17 +160,18 @@ class VisitScreen(Screen[Exception]):
             await chat.closed.wait()
 
     async def _browse(self, trouble: str = "") -> None:
-        await self._wait_in(MatchesScreen(self._choose, trouble))
+        await self._wait_in(self._matches(trouble))
         self._session.sit(None)
 
-    async def _choose(self, match: str | None, watch: bool, after: str | None) -> None:
-        """No match means a new one, for which the player gives up any seat in `after`."""
+    def _matches(self, trouble: str = "") -> MatchesScreen:
+        return MatchesScreen(self._connection.sit, self._sit, trouble)
+
+    async def _sit(self, request: Sit) -> None:
         await self._wait_in(None)
-        own = self._connection.sit
-        self._session.sit(replace(own, match=match, create=match is None, watch=watch, after=after))
+        self._session.sit(request)
 
     async def _listen(self) -> None:
-        await self._wait_in(MatchesScreen(self._choose) if self._session.is_browsing else None)
+        await self._wait_in(self._matches() if self._session.is_browsing else None)
         try:
             while True:
                 await self._handle(await self._session.next())
@@ -153,7 +182,9 @@ class VisitScreen(Screen[Exception]):
 
     async def _handle(self, news: News | Outage) -> None:
         error = None if self._has_result else as_error(news)
-        if error and self._connection.browse:
+        if error and isinstance(news, Refused) and (self._way_back or news == self._declined):
+            self._go_back(news)
+        elif error and self._connection.browse:
             await self._let_typing_end(error)
             await self._browse(str(error))
         elif error:
@@ -161,7 +192,7 @@ class VisitScreen(Screen[Exception]):
         elif isinstance(news, ReplayFile):
             self._keep(news)
         elif isinstance(news, Start):
-            self._start = news
+            self._start, self._way_back = news, None
         elif isinstance(news, Update) and self._start and not self.battle:
             screen = BattleScreen(Battle(self._start, news, self._session.submit, self.players))
             await self._replace_screens(screen)
@@ -170,9 +201,19 @@ class VisitScreen(Screen[Exception]):
             self._pass_on(news)
         self._has_result |= isinstance(news, Update) and news.view.result is not None
 
+    def _go_back(self, refusal: Refused) -> None:
+        """The server has kept the old place, since it gave no new one."""
+        if self._way_back:
+            self._session.sit(self._way_back)
+            self._way_back, self._declined = None, refusal
+            note = f"You could not take over: {refusal.reason}."
+            self.notify(note, severity="warning", timeout=_NOTE_SECONDS, markup=False)
+
     def _pass_on(self, news: News | Outage) -> None:
         self.players.outage = news.reason if isinstance(news, Outage) else ""
-        if isinstance(news, Roster | Remark):
+        if isinstance(news, Roster):
+            self._declined = None
+        if isinstance(news, Roster | Remark | Preview):
             self.players.hear(news)
         if self.battle:
             if isinstance(news, Update | Status | Refused):
@@ -195,7 +236,7 @@ class VisitScreen(Screen[Exception]):
         """Puts away any match, and shows the list of matches or else a lobby."""
         self.battle, self._start, self._has_result, self.replay = None, None, False, None
         self.players = Players(self._session.command, solo=self._connection.solo)
-        self._waiting, sit = None, self._connection.sit
+        self._waiting, self._way_back, sit = None, None, self._connection.sit
         screen = matches or LobbyScreen(self.players, sit.blueprints, self._connection.invitation)
         await self._replace_screens(screen)
         self._waiting = screen

@@ -65,8 +65,13 @@ class Session:
         await self._task
 
     @property
+    def request(self) -> Sit | None:
+        """The place that it last asked for, with the choices that it has made there since."""
+        return self._client.request
+
+    @property
     def is_browsing(self) -> bool:
-        return self._client.request is None
+        return self.request is None
 
     async def next(self) -> News | Outage:
         """Raises LinkError once the server is lost for good, or another client has the token."""

@@ -90,6 +90,7 @@ def _info(table: Table, yours: bool, can_take_over: bool) -> wire.MatchInfo:
         teams=tuple(watchable_teams(table)),
         is_open=is_open_to_watch(table),
         can_take_over=can_take_over,
+        player_teams=tuple(member.team or 1 for member in players),
     )
 
 

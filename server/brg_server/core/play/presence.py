@@ -5,7 +5,6 @@ import secrets
 from collections import defaultdict
 
 from brg_engine.errors import InputError
-from brg_engine.types.orders import HOLD
 from brg_engine.types.views import Phase
 from brg_protocol.abilities import CONTROLS
 from brg_protocol.messages import TOKEN_BYTES, Command, Presence, Sit, Submit, Up
@@ -150,5 +149,5 @@ def take_over(table: Table, comer: Member, request: Sit) -> Member:
 def _is_deed(message: Up) -> bool:
     """A client holds its fire by itself when it has no shot."""
     if isinstance(message, Submit):
-        return message.phase is Phase.MOTION or message.orders != HOLD
+        return message.phase is Phase.MOTION or any(o.shots or o.use for o in message.orders.units)
     return isinstance(message, Sit | Command)

@@ -1,5 +1,7 @@
 """A whole map with no fog, stretched or shrunk to fill the room that it has."""
 
+from collections.abc import Mapping
+
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -12,6 +14,7 @@ from brg_tui.map.picture import Mark, Picture
 from brg_tui.map.rows import to_strip
 
 _LARGEST = 2  # columns to a cell, as in a battle
+_FEWEST_LINES = 4
 
 
 class MapPicture(Widget):
@@ -23,9 +26,13 @@ class MapPicture(Widget):
         self._labels: dict[Cell, Mark] = {}
         self._rows: list[Row] = []
 
-    def show(self, ground: Ground | None, enemy: str = "") -> None:
-        """The starts are labeled, the second with `enemy`."""
-        sides = {1: Mark("You", Ink.FRIEND), 2: Mark(enemy, Ink.ENEMY)}
+    def show(
+        self, ground: Ground | None, own: int | None = None, others: Mapping[int, str] = {}
+    ) -> None:
+        """The starts are labeled: that of the player's `own` team, and those of `others`."""
+        sides = {team: Mark(label, Ink.ENEMY) for team, label in others.items()}
+        if own:
+            sides[own] = Mark("You", Ink.FRIEND)
         starts = ground.map.starts if ground else ()
         labels = {(start.x, start.y): sides[start.team] for start in starts if start.team in sides}
         if ground is not self._ground or labels != self._labels:
@@ -33,7 +40,8 @@ class MapPicture(Widget):
             self.on_resize()
 
     def on_resize(self) -> None:
-        self._rows = self._lay_out(self._ground) if self._ground and self.size.area else []
+        has_room = self.size.width and self.size.height >= _FEWEST_LINES
+        self._rows = self._lay_out(self._ground) if self._ground and has_room else []
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
