@@ -117,7 +117,8 @@ class Match:
     def stop(self, stoppage: Stoppage, winner: int | None) -> None:
         """Ends the match where it stands."""
         state = self.state
-        conclude(state, winner, False)
+        board = self.mode.board(state, None)
+        conclude(state, winner, False, board.scores if board else (), self.mode.records(state))
         assert state.result is not None
         state.result = replace(state.result, stoppage=stoppage)
         state.phase, state.last, self._views = Phase.OVER, Resolution(state.sees), {}

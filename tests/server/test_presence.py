@@ -4,7 +4,7 @@ import secrets
 
 from msgspec.structs import replace
 
-from brg_engine.types.orders import HOLD
+from brg_engine.types.orders import HOLD, Order, Orders
 from brg_engine.types.views import Phase
 from brg_protocol.commands import AddBot, Answer, Back, Begin
 from brg_protocol.messages import Listing, Sit
@@ -49,13 +49,21 @@ def test_holding_fire_by_itself_does_not_hide_an_idle_player_but_a_move_wakes_on
     while not is_idle(bus, "Player 1"):
         assert bus.now < 10
         if blue.view.phase is Phase.FIRE:
-            blue.submit(blue.view, HOLD)
+            blue.submit(blue.view, Orders(tuple(Order(unit.id) for unit in blue.view.units)))
         play(bus, 1, red)
     while blue.view.phase is not Phase.MOTION:
         bus.run(1)
     blue.submit(blue.view, HOLD)
     bus.run()
     assert not is_idle(bus, "Player 1")
+
+
+def test_a_spectator_does_not_hurry_a_match_whose_players_are_all_idle():
+    bus, red, _ = seated(clock=3, reveal=True)
+    bus.join(hello=keyed("Eye"), watch=True)
+    play(bus, 12)
+    assert is_idle(bus, "Player 0") and is_idle(bus, "Player 1")
+    assert red.view.turn <= 3
 
 
 def test_missed_clocks_must_be_in_a_row_and_no_grace_means_no_bot():

@@ -246,6 +246,7 @@ MODE = ModeDefinition(
     ("outlasted the other side", "outlasted the other side"),
     waves=True,
     board=board_for,
+    records=lambda state: tuple(state.of(Waves).records),
     fingerprint=fingerprint,
     recall=recall,
 )

@@ -8,6 +8,7 @@ from brg_engine.errors import InputError
 from brg_engine.referee.state import Resolution, State
 from brg_engine.types.board import Board
 from brg_engine.types.features import OWNED, Kind
+from brg_engine.types.gauntlet import Record
 from brg_engine.types.maps import Map
 from brg_engine.types.setup import Mode
 from brg_engine.types.views import Drop, Field
@@ -40,6 +41,8 @@ class ModeDefinition:
     board: Callable[[State, int | None], Board | None] = lambda state, team: None
     field: Callable[[State], Field | None] = lambda state: None
     drop: Callable[[State], Drop | None] = lambda state: None
+    # How each wave has done so far, for the result of a match that is stopped.
+    records: Callable[[State], tuple[Record, ...]] = lambda state: ()
     # Its own state, for the hash. Stored matches depend on the layout of this.
     fingerprint: Callable[[State], object] = lambda state: 0
     # Its own state again, as far as that team's board tells it.

@@ -28,6 +28,7 @@ def hear(table: Table, member: Member, token: bytes, message: Up) -> None:
         session.bot_heard, session.bot_tries = table.now, 0
         return
     session.heard, session.is_attending = table.now, True
+    was_idle = member.idle
     if _is_deed(message) or table.state is not State.RUNNING:
         member.idle, session.missed_clocks = False, 0
     if member.idle:
@@ -37,8 +38,9 @@ def hear(table: Table, member: Member, token: bytes, message: Up) -> None:
         return
     table.dismiss_bot(member, "the seat's owner is back")
     session.presence, member.left = Presence.HERE, False
-    table.announce(f"{member.name} is back")
-    table.note_arrival(member)
+    if not was_idle or table.state is State.RUNNING:  # the end of the match wakes nobody
+        table.announce(f"{member.name} is back")
+        table.note_arrival(member)
     roster.changed(table)
 
 
@@ -49,8 +51,9 @@ def is_attended(table: Table) -> bool:
 
 def is_anyone_waiting(table: Table) -> bool:
     """If all who are there are idle, bots must not finish the match before they can come back."""
-    attending = (m for m in table.members if m.admitted and table.sessions[m.id].is_attending)
-    return any(not member.idle for member in attending)
+    attending = [m for m in table.members if m.admitted and table.sessions[m.id].is_attending]
+    players = [member for member in attending if not member.spectator]
+    return any(not member.idle for member in players or attending)
 
 
 def count_missed_clock(table: Table) -> None:
