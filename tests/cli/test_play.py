@@ -181,7 +181,7 @@ def test_a_host_and_a_guest_go_from_their_menus_to_a_match(monkeypatch, tmp_path
         )
         answer(guest, ("needs a password", "fish\r"), ("1 of 8 seats", "\r"))
         answer(host, ("Remove", up), ("> Start", "\r"))
-        answer(guest, ("Turn 1", "\r"))
+        answer(guest, ("press r when you are ready", "r"), ("Turn 1", "\r"))
         guest.wait_for("waiting for Red")
 
 

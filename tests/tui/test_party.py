@@ -44,7 +44,7 @@ async def test_a_guest_sees_the_map_and_is_asked_to_get_ready(tmp_path):
             small = picture.size.height
             await player.press("m")
             await until(lambda: picture.size.height > small)
-            assert "You" in "".join(picture.render_line(y).text for y in range(picture.size.height))
+            await until(lambda: any("You" in line[42:] for line in player.text.split("\n")))
             boss.command(Begin(when_ready=True))
             await player.click_on("press r when you are ready")
             await player.sees("Turn 1")
@@ -125,8 +125,8 @@ async def test_the_list_has_the_greeting_and_every_name_and_enter_takes_over_a_b
         names = [one.name for one in (await next_of(ann, Roster, lambda r: r.begun)).players]
         async with piloted(live.session("Late", browse=True), browse=True) as player:
             await player.sees("take over a bot")
-            assert "Club night x[/]" in player.text
-            assert all(name in " ".join(player.text.split()) for name in names)
+            await player.sees("Club night x[/]")
+            await until(lambda: all(name in " ".join(player.text.split()) for name in names))
             await player.press("enter")
             await next_of(ann, Remark, lambda remark: "Late has taken over" in remark.text)
             await player.sees("Turn 1")

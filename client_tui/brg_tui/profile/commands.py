@@ -107,7 +107,7 @@ COMMANDS = {
         "k",
         "Match: pause, draw",
         {"match": "Match", "take_over": "Take over"},
-        ("Any time", "Pause, add time, offer a draw, surrender or abort; see who plays"),
+        ("Any time", "Pause, add time, draw, surrender or abort; see who plays"),
     ),
     "settings": Command("o", "Settings", {"settings": ""}),
     "help": Command("question_mark,f1", "Help", {"help": "Help"}),
