@@ -138,3 +138,18 @@ def test_a_player_who_dials_again_is_not_kept_out_by_their_own_old_connection(mo
     bus.run(1)
     assert (red.dialer.is_open, red.refusals) == (True, [])
     assert "limit of 2 connections" in bus.join("Late").refusals[0][1]
+
+
+def test_a_client_that_lost_its_place_in_a_lobby_sits_again_however_often_it_is_told():
+    bus = Bus(seats=3)
+    red = bus.join("Red")
+    red.muted, pulse = True, Pulse(red.roster.match)
+    bus.run(20)
+    red.muted = False
+    for _ in range(2):  # as when two heartbeats have waited in a queue
+        bus.deliver(red.dialer.seal(pulse))
+    for packet in bus.server.poll(bus.now).packets:
+        bus.deliver(packet)
+    bus.run(1)
+    assert red.refusals == []
+    assert [member.name for member in bus.table.members] == ["Red"]

@@ -251,6 +251,10 @@ class SeatClient:
         elif refusal.fault is Fault.GONE and self.request and self.roster and not self.start:
             self.sit(self.request)  # it lost its place in a lobby by falling silent
             return
+        elif (
+            refusal.fault is Fault.GONE and self.request and not (self.roster or self.request.match)
+        ):
+            return  # a late answer about its last table: any seat will do, so none can be gone
         self._tell(refusal)
 
     def _is_ours(self, match: str) -> bool:
