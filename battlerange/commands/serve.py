@@ -27,6 +27,9 @@ def serve(
     advertise: Annotated[
         str | None, Option(metavar="HOST:PORT", help="The address to tell players to type.")
     ] = None,
+    contained: Annotated[
+        bool, Option("--contained", help="In a container, whose address is no use to players.")
+    ] = False,
     broker: Annotated[
         str | None, Option(metavar="mqtt://HOST:PORT", help="Use this broker, not an embedded one.")
     ] = None,

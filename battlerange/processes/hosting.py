@@ -23,6 +23,7 @@ from brg_server.core.settings import MAX_BOT_PROCESSES, Settings
 from brg_server.desk import Desk
 from brg_server.shell import serve
 from brg_server.storage import gene_pool
+from brg_server.storage.data import write_whereabouts
 
 
 class Host:
@@ -57,6 +58,8 @@ class Host:
         def note(text: str) -> None:
             desk.tell(notices.Noted(text))
 
+        with suppress(OSError):  # only `brg status` misses it, and a full disk is told of elsewhere
+            write_whereabouts(config.folder, desk.server.id, broker)
         if self._file:
             desk.reread = self._reread
             if number := getattr(signal, "SIGHUP", None):
@@ -129,8 +132,11 @@ class Host:
     def _in_words(self, notice: Notice) -> str | None:
         if not isinstance(notice, notices.Listening):
             return notices.in_words(notice)
-        from brg_protocol.discovery import invitation
+        from brg_protocol.discovery import invitation, invitation_from_container
 
-        line = invitation(self._endpoint.public(notice.port))
+        if self._endpoint.contained and not self._endpoint.advertise:
+            line = invitation_from_container(notice.port)
+        else:
+            line = invitation(self._endpoint.public(notice.port))
         door = "a password" if self._settings.password else "no password"
         return f"Server {notice.server} is listening, with {door}. To play: {line}"

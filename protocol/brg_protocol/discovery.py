@@ -55,6 +55,11 @@ def invitation(address: Address) -> str:
     return f"brg join {address}"
 
 
+def invitation_from_container(port: int) -> str:
+    """A container cannot learn the address of the machine that it runs on."""
+    return f"brg join HOST:{port}, where HOST is the address of the machine that runs the container"
+
+
 @asynccontextmanager
 async def advertised(game: LanGame, bind: str) -> AsyncIterator[None]:
     """Announces a game on the interfaces of `bind`. A host of 0.0.0.0 means their addresses."""

@@ -44,7 +44,7 @@ Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 # A reload leaves these as they were.
 FIXED_AT_START = (
     *("bind", "port", "advertise", "broker", "broker_password_file", "ssh", "metrics"),
-    *("metrics_bind", "data", "gene_pool", "name", "once", "json"),
+    *("metrics_bind", "contained", "data", "gene_pool", "name", "once", "json"),
 )
 _PATHS = ("broker_password_file", "data", "gene_pool", "library")
 
@@ -55,6 +55,7 @@ class Config(Struct, frozen=True):
     bind: str = "0.0.0.0"
     port: Port = DEFAULT_PORT
     advertise: str | None = None
+    contained: bool = False
     broker: str | None = None
     broker_password_file: str | None = None
     ssh: Port | None = None
@@ -194,7 +195,7 @@ def endpoint_from(config: Config) -> Endpoint:
         except (OSError, ValueError):
             raise InputError(f"cannot read {path} as text; check --broker-password-file") from None
     public = Address.parse(config.advertise) if config.advertise else None
-    return Endpoint(config.bind, config.port, broker, public)
+    return Endpoint(config.bind, config.port, broker, public, config.contained)
 
 
 def _house_bot(entry: str) -> HouseBot:

@@ -29,6 +29,7 @@ password_file $run/passwords
 listener $listener
 END
 
-chown -R "$broker_user" "$run"
+# Mosquitto warns of a file whose group is not its own, and means to refuse one in future.
+chown -R "$broker_user:$(id -g "$broker_user")" "$run"
 chown "$server_user" "$secrets/server.password"
 exec mosquitto -c "$run/mosquitto.conf"

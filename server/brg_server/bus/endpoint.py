@@ -14,6 +14,7 @@ class Endpoint(NamedTuple):
     port: int
     broker: Address | None = None  # None for an embedded one
     advertise: Address | None = None
+    contained: bool = False  # so no address that the server can see is one that players reach
 
     def open(self) -> AbstractAsyncContextManager[Address]:
         """Gives the address by which the server reaches its broker."""
@@ -30,7 +31,7 @@ class Endpoint(NamedTuple):
 
     async def be_found(self, name: str, server: str, port: int) -> None:
         """Announces the server on the LAN until it is cancelled. Raises OSError."""
-        if self.bind not in _LOOPBACK:  # which spares a solo game the import
+        if self.bind not in _LOOPBACK and not self.contained:  # a solo game is spared the import
             from brg_protocol.discovery import LanGame, advertised
 
             async with advertised(LanGame(name, server, self.public(port)), self.bind):

@@ -11,7 +11,10 @@ from brg_server.storage import data, history
 
 # The journal goes first. A match that ends meanwhile is then in it, and is filed again harmlessly.
 _DATABASES = (data.JOURNAL, history.NAME)
-_PASSING = ("lock", "*.lock", "locks/*", ".*.part", *(f"{name}*" for name in _DATABASES))
+_PASSING = (
+    *("lock", "*.lock", "locks/*", ".*.part", data.WHEREABOUTS),
+    *(f"{name}*" for name in _DATABASES),
+)
 
 
 def write_backup(folder: Path, out: IO[bytes]) -> None:

@@ -14,6 +14,7 @@ from nacl.signing import SigningKey
 
 from brg_engine.errors import InputError
 from brg_engine.match import Match
+from brg_protocol.address import Address
 from brg_protocol.announcement import server_id
 from brg_protocol.errors import LinkError
 from brg_protocol.replay import SUFFIX, Replay
@@ -24,7 +25,7 @@ from brg_server.storage import history
 from brg_server.storage.journal import Journal
 
 FORMAT = 1
-JOURNAL = "journal.sqlite"
+JOURNAL, WHEREABOUTS = "journal.sqlite", "address.json"
 
 _ADMIN, _SANCTIONS = "admin.json", "sanctions.json"
 _DAY = 86_400
@@ -41,6 +42,14 @@ class AdminPass(Struct):
     format: int
     server: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}$")]
     secret: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$")]
+
+
+class Whereabouts(Struct):
+    """Where the folder's server was last started, as seen from its own machine."""
+
+    format: int
+    server: str
+    address: str
 
 
 @dataclass(frozen=True)
@@ -95,6 +104,14 @@ def open_data(path: Path) -> Iterator[DataFolder]:
 
 def read_admin_pass(folder: Path) -> AdminPass | None:
     return read_record(folder / _ADMIN, AdminPass, FORMAT, "delete it, and restart the server")
+
+
+def read_whereabouts(folder: Path) -> Whereabouts | None:
+    return read_record(folder / WHEREABOUTS, Whereabouts, FORMAT, "restart the server")
+
+
+def write_whereabouts(folder: Path, server: str, broker: Address) -> None:
+    write_record(folder / WHEREABOUTS, Whereabouts(FORMAT, server, str(broker)))
 
 
 def _admin_secret(folder: Path, server: str) -> bytes:
