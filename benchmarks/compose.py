@@ -25,7 +25,7 @@ from pathlib import Path
 from brg_auto.auto import Auto
 from brg_engine.types.views import View
 from brg_lab.verify import first_difference
-from brg_maps.catalog import locate, load_blueprint
+from brg_maps.catalog import load_blueprint, locate
 from brg_protocol.address import Address
 from brg_protocol.client.finder import find_server
 from brg_protocol.client.session import Session, as_error
@@ -34,7 +34,7 @@ from brg_protocol.messages import Hello, Roster, Sit, Start, Update
 from brg_protocol.replay import read_replay
 from tests.ssh.visitors import WELCOME, new_key, openssh_flags
 from tests.support.brokers import free_port
-from tests.support.processes import Terminal, brg, brg_json
+from tests.support.processes import Terminal, brg_json
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "36cfecf"  # 0.1.0
@@ -87,7 +87,9 @@ class Stack:
         """Compose's output, or None if it failed and need not have worked."""
         clean = {name: value for name, value in os.environ.items() if not name.startswith("BRG_")}
         command = [*self._command, *words]
-        done = subprocess.run(command, input=feed, capture_output=True, cwd=self.checkout, env=clean)
+        done = subprocess.run(
+            command, input=feed, capture_output=True, cwd=self.checkout, env=clean
+        )
         if done.returncode and must:
             raise AssertionError(f"{' '.join(words)}: {(done.stdout + done.stderr).decode()}")
         return None if done.returncode else done.stdout
@@ -115,7 +117,9 @@ class Stack:
         """Those in the volume, by match."""
         archive = await self.inside("tar", "-cf", "-", "-C", "/data/server", "replays")
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            return {Path(f.name).stem[-8:]: files.extractfile(f).read() for f in files if f.isfile()}
+            return {
+                Path(f.name).stem[-8:]: files.extractfile(f).read() for f in files if f.isfile()
+            }
 
     async def check_finished(self, match: str) -> None:
         await until(lambda: any(f"{match}: {how}" in self.log() for how in ("won", "a draw")))
@@ -224,11 +228,12 @@ async def recovery(stack: Stack) -> None:
     check([each["games"] for each in before[0]["standings"]] == [1] * 4, "each match counts once")
     async with in_mid_match(stack, server) as match:
         backup = await stack.inside("brg", "admin", "backup", "-")
-        restore = ("run", "--rm", "--no-deps", "-T", "--entrypoint", "sh", "server", "-c", RESTORE)
-        refused = await stack.run(*restore, feed=backup, must=False) is None
+        restore = ("--no-deps", "-T", "--entrypoint", "sh", "server", "-c", RESTORE)
+        # Without --rm, under which Podman loses the exit status.
+        refused = await stack.run("run", *restore, feed=backup, must=False) is None
         check(refused, "a backup is not restored over a server's data")
-        await stack.run("down", "--volumes")
-        await stack.run(*restore, feed=backup)
+        await stack.run("down", "--volumes", "--remove-orphans")
+        await stack.run("run", "--rm", *restore, feed=backup)
         check(await stack.up() == server, "restored into empty volumes, the server has its id")
         check((standings(stack), await stack.replays()) == before, "and its standings and replays")
         check(f"{match}: resumed at turn 3" in stack.log(), "and its unfinished match")
@@ -248,7 +253,9 @@ async def settings(stack: Stack) -> None:
     folder, ssh, metrics = stack.checkout / "server" / "config", free_port(), free_port()
     stack.set(seats=0)
     await stack.build("server", "bots")
-    check(await stack.run("up", "-d", "--wait", must=False) is None, "`up --wait` fails, at 0 seats")
+    check(
+        await stack.run("up", "-d", "--wait", must=False) is None, "`up --wait` fails, at 0 seats"
+    )
     await asyncio.sleep(QUIET)
     print(stack.log(), end="")
     check(stack.log().count("brg: ") == 1, "the bad setting gets one message")
@@ -291,7 +298,9 @@ async def play_the_bot(stack: Stack, server: str) -> None:
         await asyncio.sleep(5)
         roster = eve.roster
         check(len(roster.players) == 2 and not roster.begun, "a full table waits for its person")
-        check("Our map" in roster.maps and "Our ruleset" in roster.rulesets, "with the host's files")
+        check(
+            "Our map" in roster.maps and "Our ruleset" in roster.rulesets, "with the host's files"
+        )
         options = (roster.options.rules, roster.options.units, roster.options.budget)
         check(options == ("Blitz", 2, 990), "and the settings of both server.toml and .env")
         eve.session.command(Choose(blueprints=(load_blueprint("raider"),)))
@@ -348,7 +357,9 @@ async def main() -> None:
                 print(stack.call("--profile", "*", "logs").decode(), file=sys.stderr)
                 raise
             finally:
-                stack.call("--profile", "*", "down", "--volumes", "--rmi", "local")
+                stack.call(
+                    "--profile", "*", "down", "--volumes", "--remove-orphans", "--rmi", "local"
+                )
 
 
 if __name__ == "__main__":
