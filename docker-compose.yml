@@ -73,6 +73,9 @@ services:
   bots:
     <<: *game
     profiles: [bots]
+    # They trust whichever server this project runs, which is new if its volume was removed.
+    entrypoint:
+      [sh, -c, 'rm -f /data/known_servers.json && exec python3 /opt/brg/service.py "$$@"', sh]
     command:
       - auto
       - mosquitto:${BRG_PORT:-1883}

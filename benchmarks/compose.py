@@ -180,8 +180,8 @@ async def seated(
 
 @asynccontextmanager
 async def in_mid_match(stack: Stack, server: str) -> AsyncIterator[str]:
-    """Gives a match that waits at turn 3. On leaving, the same two clients play it out."""
-    async with seated(stack, server, "Cy", "Di", halt=3) as players:
+    """Gives a match that waits at turn 2. On leaving, the same two clients play it out."""
+    async with seated(stack, server, "Cy", "Di", halt=2) as players:
         await until(lambda: all(player.is_halted() for player in players))
         yield (match := players[0].roster.match)
         for player in players:
@@ -203,7 +203,7 @@ def standings(stack: Stack) -> dict[str, list[dict[str, object]]]:
 async def recovery(stack: Stack) -> None:
     """A match, a kill, a crash, a backup and a drain."""
     stack.check_out()
-    stack.set(rules="blitz")
+    stack.set(rules="blitz", units=3)
     await stack.build()
     began = time.monotonic()
     server = await stack.up()
@@ -214,7 +214,7 @@ async def recovery(stack: Stack) -> None:
     await play_one(stack, server)
 
     async with in_mid_match(stack, server) as match:
-        resumed = f"{match}: resumed at turn 3"
+        resumed = f"{match}: resumed at turn 2"
         await stack.run("kill", "server")
         await stack.up()
         check(stack.log().count(resumed) == 1, "after `kill server` and `up`, the match resumes")
@@ -236,7 +236,7 @@ async def recovery(stack: Stack) -> None:
         await stack.run("run", "--rm", *restore, feed=backup)
         check(await stack.up() == server, "restored into empty volumes, the server has its id")
         check((standings(stack), await stack.replays()) == before, "and its standings and replays")
-        check(f"{match}: resumed at turn 3" in stack.log(), "and its unfinished match")
+        check(f"{match}: resumed at turn 2" in stack.log(), "and its unfinished match")
         await stack.inside("brg", "admin", "drain")
 
     await until(lambda: "has stopped" in stack.log())
@@ -264,7 +264,7 @@ async def settings(stack: Stack) -> None:
     for kind, name in (("map", "Arena"), ("ruleset", "Blitz")):
         text = locate(kind, name.lower()).read_text().replace(f'"{name}"', f'"Our {kind}"')
         (folder / f"{kind}s" / "ours.toml").write_text(text)
-    stack.set(seats=2, budget=990, ssh=ssh, metrics=metrics, advertise="club.example:7")
+    stack.set(seats=2, budget=1100, ssh=ssh, metrics=metrics, advertise="club.example:7")
     server = await stack.up()
     check("brg join club.example:7" in stack.log(), "BRG_ADVERTISE is in the invitation")
     with urllib.request.urlopen(f"http://127.0.0.1:{metrics}/metrics") as page:
@@ -302,7 +302,7 @@ async def play_the_bot(stack: Stack, server: str) -> None:
             "Our map" in roster.maps and "Our ruleset" in roster.rulesets, "with the host's files"
         )
         options = (roster.options.rules, roster.options.units, roster.options.budget)
-        check(options == ("Blitz", 2, 990), "and the settings of both server.toml and .env")
+        check(options == ("Blitz", 2, 1100), "and the settings of both server.toml and .env")
         eve.session.command(Choose(blueprints=(load_blueprint("raider"),)))
         eve.session.command(Ready())
         await until(lambda: eve.view)
@@ -333,7 +333,7 @@ async def upgrade(stack: Stack) -> None:
         await stack.build()
         check(await stack.up() == server, "after the upgrade, the server has its id")
         check(await stack.inside("brg", "admin", "who"), "and takes the admin's commands")
-        check(f"{match}: resumed at turn 3" in stack.log(), "the unfinished match resumes")
+        check(f"{match}: resumed at turn 2" in stack.log(), "the unfinished match resumes")
         check((await stack.replays())[finished] == replay, "the finished one's replay is the same")
     check("brg: " not in stack.log(), "the server complains of nothing")
     check(len(standings(stack)["matches"]) == 1, "the standings begin with the resumed match")
