@@ -25,21 +25,22 @@ async def watch(rig: Rig, address: Address, matches: int, seats: int) -> None:
     for _ in range(seats):
         crowd.add(1)
         await asyncio.sleep(_ARRIVALS)
-    print("| Matches ended | Seconds | Most at once | Peak MB |\n|---|---|---|---|")
+    print("| Matches ended | Seconds | Most at once | Peak MB | CPU seconds | Reconnects |")
+    print("|---|---|---|---|---|---|")
     for mark in range(step, matches + 1, step):
         while len(list(rig.data.glob("replays/*.brg"))) < mark:
             await asyncio.sleep(0.5)
             peak = max(peak, server.memory_info().rss)
             most = max(most, len(set(crowd.matches.values())))
             crowd.check()
-            if crowd.refusals:
-                raise SystemExit(f"seats were refused: {crowd.refusals}")
-        seconds = time.monotonic() - started
-        print(f"| {mark} | {seconds:.0f} | {most} | {peak / 1e6:.0f} |", flush=True)
+            crowd.add(seats + crowd.refusals.total() - len(crowd.states))  # keeps the load up
+        seconds, work = time.monotonic() - started, sum(server.cpu_times()[:2])
+        row = (mark, seconds, most, peak / 1e6, work, crowd.outages.total())
+        print("|", " | ".join(f"{figure:.0f}" for figure in row), "|", flush=True)
         peak = most = 0
     turns = len(rig.events("turn"))
-    work = sum(server.cpu_times()[:2]) / turns
-    print(f"{turns / seconds:.1f} turns a second, at {work * 1e3:.1f} ms of the server's CPU each")
+    print(f"{turns / seconds:.1f} turns a second, at {work / turns * 1e3:.1f} ms of CPU each")
+    print(f"Seats lost: {dict(crowd.refusals)}")
     print((rig.folder / "server.err").read_text(), end="")
     rig.kill("server")  # or it would start a bot for each seat as that leaves
     await crowd.close()
