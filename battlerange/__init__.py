@@ -5,6 +5,7 @@ from battlerange.geometry import advance, bearing, distance, facing_struck
 from brg_auto.auto import Auto
 from brg_auto.bot import Bot
 from brg_auto.commander.bot import Commander
+from brg_auto.sim import Sim
 from brg_auto.veteran.bot import Veteran
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE
@@ -41,6 +42,7 @@ __all__ = [
     "Resupplied",
     "Reverse",
     "Shot",
+    "Sim",
     "Tactic",
     "Turn",
     "Unit",

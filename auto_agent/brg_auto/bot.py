@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
 from brg_auto.rounding import AnyPlace, placed, whole, whole_leg, whole_place
+from brg_auto.tactics.danger import Danger, danger_to
 from brg_auto.tactics.forecast import SightForecast, foreseen
 from brg_auto.tactics.pilot import Pilot, without_stalling
 from brg_auto.tactics.routes import drive_route, routes_to, study
@@ -16,6 +17,7 @@ from brg_auto.tactics.targeting import hit_chance, volley
 from brg_auto.tuning import AutoTuning
 from brg_engine.errors import InputError
 from brg_engine.geometry import Point, bearing, cell_of, distance
+from brg_engine.guesses import likely_unit
 from brg_engine.rulebook.driving import Track, follow
 from brg_engine.rulebook.field import from_center
 from brg_engine.rulebook.flight import flown, fly
@@ -24,7 +26,7 @@ from brg_engine.rulebook.gunnery import guns
 from brg_engine.rulebook.power import energy_after_move
 from brg_engine.rulebook.sight import can_see
 from brg_engine.rulebook.sites import behind_gates
-from brg_engine.rulebook.tactics import why_not_tactic, with_tactic
+from brg_engine.rulebook.tactics import under_way, why_not_tactic, with_tactic
 from brg_engine.types.orders import Fly, Leg, Order, Orders, Shot
 from brg_engine.types.rules import Delivery, Tactic
 from brg_engine.types.units import Unit
@@ -68,6 +70,9 @@ class Bot:
     def plan_fire(self, unit: Unit, view: View) -> Order | None:
         """One unit's shots. None holds its fire."""
         return None
+
+    def on_result(self, view: View) -> None:
+        """Called once with the last view, which has the `result`, even for a seat with no unit."""
 
     def using(self, unit: Unit, tactic: str | None) -> Unit:
         """The unit as it would begin its move with this tactic, to pass to the other helpers."""
@@ -124,6 +129,16 @@ class Bot:
         if lobs or isinstance(aim, Contact):
             return hit_chance(self.rules, unit, gun, self._sight_forecast.line(unit, aim))
         return hit_chance(self.rules, unit, gun, self._sight_forecast.line_to_place(unit, aim))
+
+    def danger_after(self, unit: Unit, legs: Iterable[Leg], enemies: Iterable[Contact]) -> Danger:
+        """Their odds against the unit, if it makes this move. Only those in sight count."""
+        unit, rounded = placed(unit), [whole_leg(leg) for leg in legs]
+        track = None if unit.run else follow(self._ground, unit, rounded)
+        moments = under_way(unit, track.legs, track.path) if track else []
+        seen = [
+            likely_unit(self.briefing, placed(c), c.sighting.design) for c in enemies if c.sighting
+        ]
+        return danger_to(self._ground, self.after(unit, rounded), moments, seen)
 
     def shots_at(self, unit: Unit, targets: Iterable[Contact | AnyPlace]) -> tuple[Shot, ...]:
         """Each weapon fires at the first of the targets that it can. The result is always legal."""

@@ -7,7 +7,7 @@ from brg_engine.geometry import distance
 from brg_engine.rulebook.tactics import cone_of
 from brg_engine.rulebook.threats import (
     Threat,
-    fatal_chance,
+    deadliest,
     threat_from,
     threat_on_the_way,
     worst_threats,
@@ -94,16 +94,8 @@ def worst_jump(
 
 
 def _combined(plan: MotionPlan | FlightPlan, risks: list[Risk]) -> Danger:
-    rules, unit = plan.ground.rules, plan.moved_unit
-    chances = {
-        facing: fatal_chance(
-            rules, unit, [risk.options.get(facing) or risk.worst for risk in risks]
-        )
-        for facing in Facing
-        if any(facing in risk.options for risk in risks)
-    }
-    fatal = max(chances.values(), default=0)
-    return Danger(risks, fatal, max(chances, key=chances.__getitem__) if fatal else None)
+    options = [risk.options for risk in risks]
+    return Danger(risks, *deadliest(plan.ground.rules, plan.moved_unit, options))
 
 
 def risk_from(enemy: Enemy, plan: MotionPlan | FlightPlan, guess: MotionPlan | None) -> Risk:

@@ -135,6 +135,22 @@ def fatal_chance(rules: Rules, unit: Unit, threats: Sequence[Threat]) -> int:
     return (100 * (_SURE - alive) + _SURE // 2) // _SURE
 
 
+def deadliest(
+    rules: Rules, unit: Unit, options: Sequence[dict[Facing, Threat]]
+) -> tuple[int, Facing | None]:
+    """The fatal chance if enemies with these `worst_threats` gang up, and where they would aim."""
+    worst = [max(each.values(), key=lambda threat: threat.expected) for each in options]
+    chances = {
+        facing: fatal_chance(
+            rules, unit, [each.get(facing) or worst[n] for n, each in enumerate(options)]
+        )
+        for facing in Facing
+        if any(facing in each for each in options)
+    }
+    fatal = max(chances.values(), default=0)
+    return fatal, max(chances, key=chances.__getitem__) if fatal else None
+
+
 def _survival(
     vitals: tuple[int, ...], others: tuple[int, ...], armor: int, shots: list[tuple[int, int]]
 ) -> int:
