@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from battlerange import arguments
-from brg_auto.registry import find_bot, short_name
+from brg_auto.registry import find_bot
 from brg_engine.errors import InputError
 from brg_engine.modes import MODES
 from brg_engine.types.scenario import Scenario
@@ -68,9 +68,8 @@ def run(
         if recorded and replay and series.record_first and game.number == 0:
             save_replay(replay, recorded, "--replay")
         if recorded and losses and series.record_losses and game.is_lost:
-            stem = (
-                f"{file_stem(short_name(series.bots[1]))}-{series.seed % 10**6}-{game.number + 1}"
-            )
+            rival = file_stem(series.scenario.sides[1].name)
+            stem = f"{rival}-{series.seed % 10**6}-{game.number + 1}"
             save_replay(_unused(losses, stem.replace("%3a", "-")), recorded, "--keep-losses")
         played[index].append(replace(game, played=replace(game.played, replay=None)))
     return played

@@ -3,7 +3,7 @@
 import asyncio
 import math
 
-from brg_auto.decider import BotMaker, Decider, dismiss
+from brg_auto.decider import BotMaker, Decider, dismiss, tell_result
 from brg_auto.outside.user_bot import UserBot
 from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.views import Result, View
@@ -26,6 +26,7 @@ async def play_seat(session: Session, make: BotMaker) -> Result:
                         bot = make(briefing)
                     case Update(view=view):
                         if view.result:
+                            tell_result(bot, view)
                             return view.result
                         if bot and view.units:
                             session.submit(view, await _decide(bot, news))

@@ -26,6 +26,11 @@ class Idle:
         return HOLD
 
 
+def tell_result(bot: Decider | None, view: View) -> None:
+    if callable(hook := getattr(bot, "on_result", None)):
+        hook(view)
+
+
 def dismiss(bot: Decider | None) -> None:
     """Its match is over. A user's bot has a process to give up."""
     if isinstance(bot, UserBot):

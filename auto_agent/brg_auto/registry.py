@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -128,6 +129,17 @@ def short_name(name: str) -> str:
     while columns(name) > NAME_COLUMNS - 4:  # room for a number
         name = name[:-1]
     return name.strip() or "bot"
+
+
+def seat_names(bots: Sequence[str]) -> list[str]:
+    """Their short names, but `e1/bot.py` and `e2/bot.py` go by their folders."""
+    names = [short_name(bot) for bot in bots]
+    return [
+        short_name(f"{path.absolute().parent.name}.py")
+        if (path := file_of(bot)) and names.count(name) > bots.count(bot)
+        else name
+        for bot, name in zip(bots, names, strict=True)
+    ]
 
 
 def file_of(name: str) -> Path | None:

@@ -1,24 +1,40 @@
 """`brg match`."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from msgspec import to_builtins
+from typer import Argument, Context, Option
 
 from battlerange import arguments
 from battlerange.commands import options
 from battlerange.output import say, say_json
 from brg_auto.outside.user_bot import DEFAULT_TIMEOUT
+from brg_engine.errors import InputError
 from brg_engine.types.setup import Mode
+from brg_engine.types.views import Result
 from brg_maps.catalog import DEFAULT_BUDGET
 
 if TYPE_CHECKING:
     from brg_lab.summary import Summary
 
+_SET_BY_A_REPLAY = (
+    *("units", "designs", "enemy_designs", "games", "map", "mode", "rules", "budget", "seed"),
+    *("keep_losses", "scheduler"),
+)
+
 
 def match(
+    context: Context,
     first: Annotated[str, Argument(metavar="BOT", help="The bot whose score is given.")],
-    second: Annotated[str, Argument(metavar="BOT", help="Its opponent.")],
+    second: Annotated[str | None, Argument(metavar="BOT", help="Its opponent.")] = None,
+    source: Annotated[
+        Path | None, Option("--from", metavar="REPLAY", help="Play that very game again.")
+    ] = None,
+    seat: Annotated[
+        int | None, Option(min=0, help="With --from, the first bot's. Default: its own.")
+    ] = None,
     units: options.UnitsOption = None,
     designs: options.DesignsOption = "",
     enemy_designs: options.EnemyDesignsOption = "",
@@ -28,6 +44,7 @@ def match(
     replay: options.ReplayOption = None,
     keep_losses: options.LossesOption = None,
     bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,
+    time_bank: options.TimeBankOption = 0,
     json: options.JsonOption = False,
     map: options.MapOption = None,
     mode: options.ModeOption = Mode.ELIMINATION,
@@ -42,6 +59,16 @@ def match(
     from battlerange.headless import plan_series, run
     from brg_lab.summary import summarize
 
+    if source:
+        sources = {name: context.get_parameter_source(name) for name in _SET_BY_A_REPLAY}
+        if given := [name for name, its in sources.items() if its and its.name == "COMMANDLINE"]:
+            raise InputError(
+                f"--from plays one game as it was, so --{given[0].replace('_', '-')} cannot be used"
+            )
+        _play_again(source, first.strip(), second and second.strip(), seat, replay, json=json)
+        return
+    if second is None:
+        raise InputError("name a second BOT to play against, or a replay with --from")
     bots = [first.strip(), second.strip()]
     ours, theirs = arguments.design_names(designs), arguments.design_names(enemy_designs)
     series = plan_series(bots, ours, theirs, units, games, map, mode, rules, budget, seed)
@@ -63,4 +90,47 @@ def _report(summary: "Summary", bots: tuple[str, str], seed: int) -> None:
     say(f"kills   {summary.kills[0]} to {summary.kills[1]}, and {summary.field_kills} by the field")
     say(f"turns   median {summary.median_turns:g}; {summary.timeouts} reached the limit")
     say(f"sides   the first side scores {summary.first_side_score:.1%}")
+    for bot, faults in zip(bots, summary.faults, strict=True):
+        if str(faults):
+            say(f"faults  {bot}: {faults}")
     say(f"seed    {seed}")
+
+
+def _play_again(
+    source: Path, bot: str, opponent: str | None, seat: int | None, save: Path | None, *, json: bool
+) -> None:
+    from battlerange.headless import check_output, save_replay
+    from brg_lab.game import Faults
+    from brg_lab.rerun import rerun
+    from brg_lab.series import Game
+    from brg_lab.summary import summarize
+    from brg_protocol.replay import read_replay
+
+    if save:
+        check_output(save, "--replay")
+    old = read_replay(source)
+    new = rerun(old, bot, opponent, seat)
+    team, change, faults = old.setup.seats[new.seat].team, new.first_change, new.played.faults
+    if save and new.played.replay:
+        save_replay(save, new.played.replay, "--replay")
+    if json:
+        others = sum((each for n, each in enumerate(faults) if n != new.seat), Faults())
+        summary = summarize([Game(0, team, replace(new.played, faults=()), 0)])
+        again = {"seat": new.seat, "first_change": change and change.turn}
+        say_json(to_builtins(summary) | {"faults": (faults[new.seat], others)} | again)
+        return
+    say(f"{bot} {_outcome(new.played.result, team)}, in seat {new.seat} of {source}")
+    say(f"before  {old.setup.seats[new.seat].name} {_outcome(old.result, team)}")
+    if change:
+        say(f"orders  first differ on turn {change.turn}, in the {change.phase} phase")
+    else:
+        say("orders  the same as before")
+    if str(faults[new.seat]):
+        say(f"faults  {faults[new.seat]}")
+
+
+def _outcome(result: Result | None, team: int) -> str:
+    if result is None:
+        return "did not finish"
+    word = "drew" if result.winner is None else "won" if result.winner == team else "lost"
+    return f"{word} on turn {result.turns}"

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from battlerange.arguments import find
-from brg_auto.outside.user_bot import TIMEOUT
+from brg_auto.outside.user_bot import TIME_BANK, TIMEOUT
 from brg_engine.errors import InputError
 from brg_engine.seeds import SEED_BITS
 from brg_engine.types.bounds import MAX_BUDGET, MAX_TEAMS, MAX_UNITS
@@ -30,6 +30,13 @@ def _set_bot_timeout(seconds: float) -> float:
     if not 0 < seconds <= 86_400:
         raise InputError("--bot-timeout takes a number of seconds, above 0 and up to a day")
     os.environ[TIMEOUT] = str(seconds)
+    return seconds
+
+
+def _set_time_bank(seconds: float) -> float:
+    if not 0 <= seconds <= 86_400:
+        raise InputError("--time-bank takes a number of seconds, up to a day")
+    os.environ[TIME_BANK] = str(seconds)
     return seconds
 
 
@@ -89,6 +96,15 @@ BotTimeoutOption = Annotated[
         callback=_set_bot_timeout,
         metavar="SECONDS",
         help="For each answer of a bot of your own.",
+    ),
+]
+TimeBankOption = Annotated[
+    float,
+    Option(
+        envvar=TIME_BANK,
+        callback=_set_time_bank,
+        metavar="SECONDS",
+        help="For all of such a bot's answers in a match. 0 is no limit.",
     ),
 ]
 

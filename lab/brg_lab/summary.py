@@ -7,6 +7,7 @@ from statistics import median
 from msgspec import Struct
 
 from brg_engine.types.events import Cause
+from brg_lab.game import Faults
 from brg_lab.series import Game
 
 _Z = 1.96
@@ -28,6 +29,7 @@ class Summary(Struct, frozen=True):
     unit_turns: int
     cpu_seconds: float
     median_first_kill: float | None  # the turn, over the games in which a unit was destroyed
+    faults: tuple[Faults, Faults]
 
 
 def summarize(games: Sequence[Game]) -> Summary:
@@ -54,6 +56,10 @@ def summarize(games: Sequence[Game]) -> Summary:
         unit_turns=sum(game.played.unit_turns for game in games),
         cpu_seconds=round(sum(game.cpu_seconds for game in games), 3),
         median_first_kill=median(firsts) if firsts else None,
+        faults=(
+            sum((g.faults_of(0) for g in games), Faults()),
+            sum((g.faults_of(1) for g in games), Faults()),
+        ),
     )
 
 

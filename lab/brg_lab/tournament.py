@@ -9,8 +9,9 @@ from statistics import mean
 from msgspec import Struct, structs
 from openskill.models import PlackettLuce
 
-from brg_auto.registry import short_name
+from brg_auto.registry import seat_names
 from brg_engine.types.scenario import Scenario, Side
+from brg_lab.game import Faults
 from brg_lab.series import Game, Series
 from brg_lab.summary import summarize, wilson_interval
 
@@ -29,6 +30,7 @@ class Standing(Struct, frozen=True):
     draws: int
     losses: int
     against: dict[str, float]  # its score against each other bot
+    faults: Faults
 
 
 def pairings(bots: Sequence[str], model: Series) -> list[Series]:
@@ -46,9 +48,9 @@ def pairings(bots: Sequence[str], model: Series) -> list[Series]:
 
 
 def _between(bots: tuple[str, str], model: Scenario) -> Scenario:
-    sides = zip(bots, model.sides, strict=True)
+    sides = zip(seat_names(bots), model.sides, bots, strict=True)
     return structs.replace(
-        model, sides=tuple(Side(short_name(bot), side.team, side.units, bot) for bot, side in sides)
+        model, sides=tuple(Side(name, side.team, side.units, bot) for name, side, bot in sides)
     )
 
 
@@ -64,9 +66,9 @@ def standings(results: dict[tuple[str, str], list[Game]]) -> list[Standing]:
         scores = {p[1 - side]: (s.wins[side] + s.draws / 2) / s.games for p, s, side in sides}
         against = dict(sorted(scores.items()))
         interval, losses = wilson_interval(score, games), games - wins - draws
-        table.append(
-            Standing(bot, score, interval, rating, deviation, games, wins, draws, losses, against)
-        )
+        faults = sum((s.faults[side] for _, s, side in sides), Faults())
+        record = (games, wins, draws, losses, against, faults)
+        table.append(Standing(bot, score, interval, rating, deviation, *record))
     return sorted(table, key=lambda standing: (-standing.rating, -standing.score))
 
 

@@ -8,7 +8,14 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+)
+from concurrent.futures import wait as wait_for
 from contextlib import closing, contextmanager
 from functools import partial
 from multiprocessing.connection import Connection, wait
@@ -52,15 +59,42 @@ class Workers:
                     running.append(self._executor.submit(task, waiting[len(running)]))
                 result = running[0].result()
             except BrokenExecutor as error:
-                if (deaths := deaths + 1) > _MOST_DEATHS:
-                    raise LinkError(f"the workers keep dying ({error})") from None
-                self.close()
+                deaths = self._bury(error, deaths + 1)
                 running.clear()
                 continue
             deaths = 0
             waiting.popleft()
             running.popleft()
             yield result
+
+    def as_they_come(self, task: Callable[[A], T], jobs: Iterable[A]) -> Iterator[tuple[A, T]]:
+        """Each job with its result, so that no slow one holds up the rest."""
+        if self._build is None:
+            yield from ((job, task(job)) for job in jobs)
+            return
+        waiting, deaths = deque(jobs), 0
+        running: dict[Future[T], A] = {}
+        while waiting or running:
+            try:
+                self._executor = self._executor or self._build()
+                while waiting and len(running) < 4 * self.size:
+                    running[self._executor.submit(task, waiting[0])] = waiting[0]
+                    waiting.popleft()
+                future = wait_for(running, return_when=FIRST_COMPLETED).done.pop()
+                result = future.result()
+            except BrokenExecutor as error:
+                deaths = self._bury(error, deaths + 1)
+                waiting.extendleft(running.values())
+                running.clear()
+                continue
+            deaths = 0
+            yield running.pop(future), result
+
+    def _bury(self, error: BrokenExecutor, deaths: int) -> int:
+        if deaths > _MOST_DEATHS:
+            raise LinkError(f"the workers keep dying ({error})") from None
+        self.close()
+        return deaths
 
     def close(self) -> None:
         executor, self._executor = self._executor, None

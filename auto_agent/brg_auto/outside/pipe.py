@@ -7,9 +7,11 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, Full, Queue, SimpleQueue
 
 from brg_auto.outside import groups
+from brg_engine.types.orders import FaultKind
 
 MAX_LINE = 2**20  # bytes
 
@@ -19,11 +21,15 @@ _BACKLOG = 16  # lines; a child that prints more than this unasked is left waiti
 class Fault(Exception):
     """Its message completes "the bot ...", and may go on with a traceback."""
 
+    def __init__(self, message: str, kind: FaultKind = FaultKind.ERROR, refused: str = "") -> None:
+        super().__init__(message)
+        self.kind, self.refused = kind, refused
+
 
 class Pipe:
     """Threads do the reading and the writing, since a child may block either."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], folder: Path | None = None) -> None:
         """Raises OSError."""
         self._questions: SimpleQueue[bytes] = SimpleQueue()
         self._answers: Queue[bytes] = Queue(_BACKLOG)
@@ -32,6 +38,7 @@ class Pipe:
         with starting:
             self._process = subprocess.Popen(
                 command,
+                cwd=folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONHASHSEED": "0"},  # a set's order is the same in every run

@@ -31,10 +31,11 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from brg_auto.bot import Bot, show
-from brg_auto.decider import Decider
+from brg_auto.decider import Decider, tell_result
 from brg_auto.outside.checks import PLANS, is_stock, misspellings, why_idle
 from brg_auto.outside.pipe import Fault
 from brg_auto.outside.sources import Sources
+from brg_auto.outside.user_bot import WANTS_RESULT
 from brg_auto.rounding import as_table
 from brg_auto.tactics.routes import study_all
 from brg_engine.errors import InputError, InputWarning
@@ -129,9 +130,15 @@ def _next(questions: BinaryIO) -> Question | None:
 
 def _orders(bot: Decider, view: View) -> str:
     show(bot, view)
+    if view.result:
+        tell_result(bot, view)
+        return "{}"
     orders = bot.decide(view)
     try:
-        return json.dumps(as_table(HOLD if orders is None else orders))
+        table = as_table(HOLD if orders is None else orders)
+        if getattr(type(bot), "on_result", Bot.on_result) is not Bot.on_result:
+            table = table | {WANTS_RESULT: True} if isinstance(table, dict) else table
+        return json.dumps(table)
     except InputError as error:
         raise Fault(f"gave something that is not an order: {error}") from None
 
@@ -212,7 +219,8 @@ def _bot_class(names: dict[str, Any]) -> type:
     if own := [found for found in classes if found.__module__ == _ENTRY]:
         return own[-1]
     if plans := {name: names[name] for name in PLANS if name in names}:
-        return type("Functions", (Bot,), plans)
+        hook = {"on_result": names["on_result"]} if callable(names.get("on_result")) else {}
+        return type("Functions", (Bot,), plans | hook)
     classes = [found for found in classes if issubclass(found, Bot)] or classes
     if leaves := [c for c in classes if not any(c in other.__mro__[1:] for other in classes)]:
         return leaves[-1]

@@ -180,7 +180,11 @@ class ReasonsPanel(AdvicePanel):
             reasons[unit] = f"[{tactic}] {reasons.get(unit, '')}".rstrip()
         own = reasons.pop(selected, None)
         lead = Text.assemble(("Last orders", FAINT)) if own or reasons else Text()
-        yield dotted(lead, Text.assemble((f"{selected}: ", STRONG), own)) if own else lead
+        if faults := position.faults():
+            yield Text(" ".join(faults), WARN)
+            reasons |= {selected: own} if own else {}
+        else:
+            yield dotted(lead, Text.assemble((f"{selected}: ", STRONG), own)) if own else lead
         others = (Text.assemble((f"{unit}: {reason}", FAINT)) for unit, reason in reasons.items())
         yield fitted(Text(), others, ADVICE_WIDTH)
 

@@ -94,6 +94,16 @@ class ReplayPosition:
             if order.reason
         }
 
+    def faults(self) -> list[str]:
+        """Why a user's bot was made to hold in the phase that led here, with what it had asked."""
+        seats, frame = self.replay.setup.seats, self.played - 1
+        given = self.replay.frames[frame].orders.items() if frame >= 0 else ()
+        return [
+            f"{seats[seat].name} held: {orders.fault.reason}. {orders.fault.refused}".rstrip()
+            for seat, orders in given
+            if orders.fault and seat < len(seats) and self.onlooker.team in (None, seats[seat].team)
+        ]
+
     def tactics(self) -> dict[str, Tactic]:
         """What those units chose with their latest move."""
         moved = self._orders((self.played - 1) // 2 * 2)

@@ -1,5 +1,6 @@
 """What a seat seals for one phase."""
 
+from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -21,6 +22,8 @@ from brg_engine.types.bounds import (
 from brg_engine.types.features import MAX_FEATURES
 from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Loads
+
+MAX_FAULT, MAX_REFUSED = 250, 4000  # characters
 
 
 class Turn(Struct, frozen=True, gc=False, tag="turn"):
@@ -85,6 +88,20 @@ class Rally(Struct, frozen=True):
     to: Place | None  # None cancels
 
 
+class FaultKind(StrEnum):
+    ERROR = "error"  # it raised, exited, or gave something that is not an order
+    ILLEGAL = "illegal"
+    TIMEOUT = "timeout"
+
+
+class BotFault(Struct, frozen=True, omit_defaults=True):
+    """Why a user's bot was made to hold."""
+
+    kind: FaultKind
+    reason: Annotated[str, Meta(max_length=MAX_FAULT)]
+    refused: Annotated[str, Meta(max_length=MAX_REFUSED)] = ""  # its answer, as JSON
+
+
 class Orders(Struct, frozen=True, gc=False, omit_defaults=True):
     """A unit with no order holds its position, or its fire."""
 
@@ -93,6 +110,7 @@ class Orders(Struct, frozen=True, gc=False, omit_defaults=True):
     rallies: Annotated[tuple[Rally, ...], Meta(max_length=MAX_FEATURES)] = ()
     ping: Place | None = None
     withdraw: bool = False  # in elimination, the seat's units leave at the end of this fire phase
+    fault: BotFault | None = None  # set by whatever runs the bot, and never by the bot
 
 
 HOLD = Orders()

@@ -4,6 +4,7 @@ import math
 
 from brg_engine.errors import IllegalOrder, InputError
 from brg_engine.match import Match
+from brg_engine.types.orders import BotFault
 from brg_engine.types.views import Phase
 from brg_protocol.commands import Answer, Back
 from brg_protocol.messages import Fault, Leave, Refused, Sit, Submit
@@ -111,6 +112,8 @@ def submit(table: Table, member: Member, order: Submit) -> None:
             return
         sealed = play.sealed[seat] = Sealed(order, by_stand_in)
         table.out.records.append(OrderSealed(table.id, len(play.history), seat, sealed))
+        if (fault := order.orders.fault) and member.token is None:
+            _report_fault(table, member, fault)
     if _is_complete(table):
         _resolve(table)  # the new view is this order's acknowledgement
     else:
@@ -135,6 +138,15 @@ def tick(table: Table) -> bool:
     else:
         table.start_clock()
     return table.now - play.quiet_since <= (table.settings.abandon or math.inf)
+
+
+def _report_fault(table: Table, bot: Member, fault: BotFault) -> None:
+    """Its reason may name what the bot can see, so only a person who plays alone is told."""
+    match, people = table.play.match, [member for member in table.members if member.token]
+    text = f"{bot.name} holds: {fault.reason}"
+    if len(people) == 1 and all(line.text != text for line in table.sessions[people[0].id].lines):
+        table.whisper(people[0], text)
+    table.out.reports.append(notices.Noted(f"turn {match.turn}: {text}", table.id))
 
 
 def _is_complete(table: Table) -> bool:

@@ -1,0 +1,105 @@
+"""What `brg tournament` does with --entries or --out: it reports, shows progress, and saves."""
+
+import os
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from datetime import timedelta
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from battlerange.output import complain
+from brg_auto.outside.user_bot import TIME_BANK, TIMEOUT
+from brg_engine.errors import InputError
+from brg_lab.competition import rounds, tables
+from brg_lab.competition.entries import Entry
+from brg_lab.competition.ledger import FORMAT, Fixture, Terms, open_ledger
+from brg_lab.series import Game, Series
+from brg_lab.tournament import Standing, standings
+from brg_lab.workers import workers
+from brg_protocol.storage import write_atomically
+
+
+def compete(
+    entries: Sequence[Entry],
+    model: Series,
+    out: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+) -> tuple[list[Standing], dict[str, str]]:
+    """The standings, and what is wrong with each broken entry."""
+    with ExitStack() as held:
+        ledger = held.enter_context(open_ledger(out, _terms(model))) if out else None
+        crew = held.enter_context(workers(jobs, scheduler))
+        entries = list(rounds.audition_all(entries, model, crew))
+        broken = {entry.name: entry.problem for entry in entries if entry.problem}
+        for name, problem in broken.items():
+            complain(f"{name} is broken, and loses its games: {problem}")
+        if not (bouts := rounds.schedule(entries, model, record=ledger is not None)):
+            raise InputError("every entry is broken, so there is nothing to play")
+        progress = _Progress(len(bouts))
+        held.callback(progress.close)
+
+        def keep(fixture: Fixture, game: Game, replay: bytes) -> None:
+            if ledger:
+                ledger.add(fixture, game, replay)
+            progress.advance()
+
+        known = ledger.games if ledger else {}
+        table = standings(rounds.results(bouts, known, crew, progress.begin, keep))
+        if out:
+            _save_tables(out, table, broken)
+    return table, broken
+
+
+def _terms(model: Series) -> Terms:
+    scenario = model.scenario
+    squads = [[piece.design for piece in side.units] for side in scenario.sides]
+    whole = {"--rules": scenario.rules, "--map": scenario.map}
+    rosters = {"--units, --designs or --budget": (squads, scenario.pool)}
+    settings = {
+        flag: sha256(msgspec.json.encode(value)).hexdigest()[:16]
+        for flag, value in (whole | rosters).items()
+    }
+    limits = {"--bot-timeout": TIMEOUT, "--time-bank": TIME_BANK}
+    settings |= {flag: os.environ.get(variable, "") for flag, variable in limits.items()}
+    return Terms(FORMAT, str(model.seed), settings | {"--mode": scenario.mode})
+
+
+def _save_tables(out: Path, table: list[Standing], broken: dict[str, str]) -> None:
+    notes = [f"\n{name} is broken: {problem}" for name, problem in broken.items()]
+    texts = {
+        "standings.txt": [*tables.standings_lines(table, broken), *notes],
+        "cross-table.txt": list(tables.cross_table_lines(table)),
+    }
+    for name, lines in texts.items():
+        write_atomically(out / name, "\n".join([*lines, ""]).encode(errors="backslashreplace"))
+    write_atomically(out / "standings.csv", tables.as_csv(table))
+
+
+class _Progress:
+    """One line on stderr that is rewritten at a terminal, and otherwise a new one now and then."""
+
+    def __init__(self, total: int) -> None:
+        self._total, self._left, self._played = total, total, 0
+        self._is_live = sys.stderr.isatty()
+        self._began = self._shown = time.monotonic()
+
+    def begin(self, left: int) -> None:
+        self._left, self._began = left, time.monotonic()
+
+    def advance(self) -> None:
+        self._left, self._played, now = self._left - 1, self._played + 1, time.monotonic()
+        if now - self._shown >= (0.2 if self._is_live else 30):
+            self._shown = now
+            rest = timedelta(seconds=round((now - self._began) / self._played * self._left))
+            line = f"{self._total - self._left:,} of {self._total:,} games, and about {rest} to go"
+            end = "\x1b[K\r" if self._is_live else "\n"
+            print(line, end=end, file=sys.stderr, flush=True)
+
+    def close(self) -> None:
+        if self._is_live:
+            print("\x1b[K", end="", file=sys.stderr, flush=True)
