@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from brg_auto.decider import BotMaker
 from brg_engine.errors import InputError, suggest
@@ -11,6 +12,9 @@ from brg_engine.types.bounds import MAX_UNITS
 from brg_engine.types.setup import Mode
 from brg_engine.types.views import Result
 from brg_maps.catalog import DEFAULT_BUDGET
+
+if TYPE_CHECKING:
+    from brg_lab.series import Series
 
 Named = str | os.PathLike[str]
 
@@ -34,11 +38,35 @@ def play_match(
     A bot is anything that `brg match` takes, or a class. A class runs in this process, so that a
     debugger can follow it, and its exceptions and illegal orders are raised here.
     """
-    from battlerange import arguments
-    from battlerange.headless import plan_series, save_replay
+    from battlerange.headless import save_replay
     from brg_auto.registry import find_bot
     from brg_lab.game import play, strict
     from brg_lab.series import setup_of
+
+    bots = (first, second)
+    names = [getattr(bot, "__name__", "bot") if callable(bot) else os.fspath(bot) for bot in bots]
+    series = series_for(names, units, designs, enemy_designs, map, mode, rules, budget, seed)
+    makers = [strict(bot) if callable(bot) else find_bot(os.fspath(bot)) for bot in bots]
+    played = play(setup_of(series, 0), series.seed, makers, record=replay is not None)
+    if replay is not None and played.replay:
+        save_replay(Path(replay), played.replay, "replay")
+    return played.result
+
+
+def series_for(
+    bots: Sequence[str],
+    units: int | None = None,
+    designs: Sequence[Named] = (),
+    enemy_designs: Sequence[Named] = (),
+    map: Named | None = None,
+    mode: str = "elimination",
+    rules: Named | None = None,
+    budget: int = DEFAULT_BUDGET,
+    seed: int | None = None,
+) -> "Series":
+    """Checks a caller's arguments, as the command line's own are. Raises InputError."""
+    from battlerange import arguments
+    from battlerange.headless import plan_series
 
     def found(kind: str, names: Sequence[Named]) -> list[str]:
         if isinstance(names, str):
@@ -51,9 +79,8 @@ def play_match(
         raise InputError(f"a seed is a whole number of up to {SEED_BITS} bits")
     if mode.lower() not in list(Mode):
         raise InputError(f"no mode is called {mode!r:.40}; {suggest(mode[:40], Mode)}")
-    bots = (first, second)
-    series = plan_series(
-        [getattr(bot, "__name__", "bot") if callable(bot) else os.fspath(bot) for bot in bots],
+    return plan_series(
+        bots,
         found("design", designs),
         found("design", enemy_designs),
         units,
@@ -64,8 +91,3 @@ def play_match(
         budget,
         seed,
     )
-    makers = [strict(bot) if callable(bot) else find_bot(os.fspath(bot)) for bot in bots]
-    played = play(setup_of(series, 0), series.seed, makers, record=replay is not None)
-    if replay is not None and played.replay:
-        save_replay(Path(replay), played.replay, "replay")
-    return played.result

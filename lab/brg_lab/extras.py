@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from brg_engine.errors import InputError
 
-_MODULES = {"evolve": ("pymoo", "matplotlib"), "cluster": ("distributed",)}
+_MODULES = {"evolve": ("pymoo", "matplotlib"), "cluster": ("distributed",), "rl": ("pettingzoo",)}
 
 
 def require(extra: str) -> None:

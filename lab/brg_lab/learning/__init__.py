@@ -1,0 +1,1 @@
+"""The game as arrays and numbered actions, for reinforcement learning."""
