@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pexpect
 import psutil
@@ -119,10 +119,11 @@ class Terminal:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, self.text
-            try:
-                data = self.shell.read_nonblocking(65536, timeout=0.05)
-            except pexpect.TIMEOUT:
-                continue
+            self.read(0.05)
+
+    def read(self, seconds):
+        with suppress(pexpect.TIMEOUT):
+            data = self.shell.read_nonblocking(65536, timeout=seconds)
             self.output += data
             self._stream.feed(data)
 
