@@ -70,7 +70,7 @@ def process_cost(bot: str) -> tuple[float, float]:
                 time.sleep(2)  # it is seated, so the match begins as the next one sits
                 started = time.perf_counter()
                 with psutil.Popen([*BRG, "auto", address, f"--bot={bot}"], **quiet) as process:
-                    server.stdout.readline()
+                    next(line for line in server.stdout if json.loads(line)["event"] == "turn")
                     seconds, peak = time.perf_counter() - started, 0
                     with suppress(psutil.Error):
                         while process.poll() is None:

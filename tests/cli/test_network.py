@@ -33,7 +33,8 @@ def test_bots_make_the_same_choices_over_the_broker_as_in_a_headless_match(tmp_p
         players = bots(stack, address, 2, 1)
         *turns, result = map(json.loads, server.communicate(timeout=PATIENCE)[0].splitlines())
         assert [process.wait(PATIENCE) for process in (server, *players)] == [0, 0, 0]
-    assert [(event["event"], event["turn"]) for event in turns] == [
+    assert [event["event"] for event in turns[:3]] == ["joined", "joined", "started"]
+    assert [(event["event"], event["turn"]) for event in turns[3:]] == [
         ("turn", turn + 1) for turn in range(result["turns"])
     ]
     brg_json("match", "auto", "auto", *flags, "--replay", tmp_path / "headless.brg")

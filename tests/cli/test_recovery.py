@@ -72,13 +72,13 @@ def test_a_killed_server_finishes_its_match_and_reports_it_once(broker, tmp_path
     flags = ("--once", "--units", 3, "--seed", 9, "--mode", mode, *broker.flags)
     flags += brief(tmp_path, usually(20, 50))
     with serving(*flags) as (server, address), running("auto", address, "--count", 2) as bots:
-        events = [json.loads(server.stdout.readline()) for _ in range(3)]
+        events = [json.loads(server.stdout.readline()) for _ in range(6)]  # three are turns
         server.kill()
         events += map(json.loads, server.communicate()[0].splitlines())
         with serving(*flags) as (server, _):
             events += map(json.loads, server.communicate(timeout=PATIENCE)[0].splitlines())
         assert (server.returncode, bots.wait(PATIENCE)) == (0, 0)
-    turns = [event["turn"] for event in events[:-1]]
+    turns = [event["turn"] for event in events if event["event"] == "turn"]
     assert turns == sorted(set(turns))
     replay = read_replay(Path(events[-1]["replay"]))
     assert (replay.result.turns, first_difference(replay)) == (events[-1]["turns"], None)
