@@ -27,7 +27,7 @@ TEAMS = {"Ann": 1, "Bob": 1, "Cy": 1, "Ida": 1, "Dee": 2, "Kit": 2}
 HOST, IDLE, KICKED, LATE, VISITOR = "Ann", "Ida", "Kit", "Lou", "Sam"
 PASSWORD, OWN_MAP = "treads", "Back Yard"
 CLOCK = 15  # seconds
-PATIENCE = 240
+PATIENCE = 90
 DOWN, RIGHT = "\x1b[B", "\x1b[C"
 
 
@@ -54,7 +54,7 @@ class Evening:
         for name, team in TEAMS.items():
             self.join(name, "--team", team)
             self.logged("joined", name=name)
-        self.come_by_ssh()
+        self.come_by_ssh("Welcome, ", HOST)
         self.logged("started")
         self.all_see("Turn 1")
 
@@ -72,7 +72,7 @@ class Evening:
         self.tell(f"{IDLE} is back, and {LATE} has taken over the bot's seat")
 
         self.kill_the_server()
-        self.come_by_ssh()
+        self.come_by_ssh("your seat is waiting")
         self.see(VISITOR, "PAUSED")
         self.wait(lambda: self.doing() == dict.fromkeys(self.screens, "playing"))
         self.all_see("PAUSED")
@@ -94,7 +94,7 @@ class Evening:
         guests = [name for name in self.screens if name != HOST]
         for name in guests:
             self.screens[name].press("r")
-            self.see(name, "Ready")
+            self.see(name, "Still at the last result")
         self.see(LATE, HOST)
         self.screens[HOST].press("r")
         self.see(HOST, "Spectators")
@@ -133,11 +133,12 @@ class Evening:
             Terminal("env", home, *BRG, "join", *place, *flags)
         )
 
-    def come_by_ssh(self) -> None:
+    def come_by_ssh(self, *screens: str) -> None:
+        """After the password, Enter is pressed on each screen that shows one of these."""
         flags = openssh_flags(self.folder, self.ssh_port, self.key)
         ssh = self.held.enter_context(Terminal("ssh", *flags, f"{VISITOR}@127.0.0.1"))
         self.screens[VISITOR] = ssh
-        for text, keys in (("assword", f"{PASSWORD}\r"), ("Welcome, ", "\r"), (HOST, "\r")):
+        for text, keys in (("assword", f"{PASSWORD}\r"), *((text, "\r") for text in screens)):
             self.see(VISITOR, text)
             ssh.press(keys)
 
