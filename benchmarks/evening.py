@@ -54,8 +54,18 @@ class Evening:
         for name, team in TEAMS.items():
             self.join(name, "--team", team)
             self.logged("joined", name=name)
+        self.press_until(HOST, DOWN, "> Spectators")
+        self.screens[HOST].press(RIGHT)  # so that the table waits for her
         self.come_by_ssh("Welcome, ", HOST)
-        self.logged("started")
+        self.start(1)
+
+    def start(self, number: int) -> None:
+        for name in self.screens.keys() - {HOST}:
+            self.see(name, "r Ready")
+        self.screens[HOST].press("s")
+        for name in self.screens.keys() - {HOST}:
+            self.screens[name].press("r")
+        self.logged("started", number)
         self.all_see("Turn 1")
 
     def first_match(self) -> None:
@@ -101,11 +111,7 @@ class Evening:
         self.press_until(HOST, DOWN, "> Map")
         self.press_until(HOST, RIGHT, OWN_MAP)
         self.all_see(OWN_MAP)
-        for name in guests:
-            self.screens[name].press("r")
-        self.screens[HOST].press("s")
-        self.logged("started", 2)
-        self.all_see("Turn 1")
+        self.start(2)
         turns = len(self.events("turn"))
         self.play_until(lambda: len(self.events("turn")) > turns + 1)
         self.tell(f"The party is playing on {OWN_MAP}")
@@ -122,7 +128,7 @@ class Evening:
         replays = [read_replay(path) for path in sorted(self.rig.data.glob("replays/*.brg"))]
         maps = [match["map"] for match in found["matches"]]
         print(f"Games: {games}\nMaps: {maps}")
-        expected = dict.fromkeys((*TEAMS, VISITOR), 2) | {KICKED: 1, LATE: 1, "Easy bot": 1}
+        expected = dict.fromkeys((*TEAMS, VISITOR), 2) | {KICKED: 1, LATE: 1}
         is_verified = len(replays) == 2 and not any(map(first_difference, replays))
         return games == expected and maps == [OWN_MAP, "Rolling Hills"] and is_verified
 
