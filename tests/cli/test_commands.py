@@ -16,7 +16,7 @@ def test_match_prints_the_promised_json():
     assert list(summary) == [
         *("games", "wins", "draws", "timeouts", "field_kills", "score", "interval"),
         *("first_side_score", "kills", "median_turns", "unit_turns", "cpu_seconds"),
-        "median_first_kill",
+        *("median_first_kill", "faults"),
     ]
     assert (summary["games"], summary["wins"], summary["kills"]) == (3, [3, 0], [6, 0])
     assert summary["interval"][0] < summary["score"] == 1
@@ -61,7 +61,7 @@ def test_check_gives_each_file_as_parsed_and_goes_on_past_a_bad_one(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("match", "auto"), "Missing argument"),
+        (("match", "auto"), "name a second BOT"),
         (("match", "auto", "atuo"), "did you mean auto"),
         (("match", "auto", "auto", "--map", "hils"), "did you mean hills"),
         (("match", "auto", "auto", "--units", 65), "64"),

@@ -164,6 +164,7 @@ class Server:
 
     def close(self) -> None:
         """Matches in play stay stored for the next start. Each leaves its replay so far."""
+        self.shared.is_closed = True
         for table in self.tables.values():
             if table.state is State.RUNNING:
                 table.file_match()

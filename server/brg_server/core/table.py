@@ -163,6 +163,7 @@ class Shared:
     found_full_at: int | None = None  # the limit on seats of which the host has been told
     unslowed: int = MAX_MATCHES  # how many matches of bots may play as fast as they can
     is_draining: bool = False  # no new match begins
+    is_closed: bool = False  # the server is stopping
     tables: dict[str, "Table"] = field(default_factory=dict)
     set_aside: dict[str, set[bytes | None]] = field(default_factory=dict)  # with their tokens
     unfiled: dict[str, MatchRecord] = field(default_factory=dict)
@@ -335,13 +336,17 @@ class Table:
         self.out.reports.append(notices.Noted(text, self.id))
 
     def note_arrival(self, member: Member) -> None:
-        if member.token and self.state is not State.FINISHED:
+        if self._is_logged(member):
             role = "spectator" if member.spectator else "player" if member.is_person else "bot"
             self.out.reports.append(notices.Joined(self.id, member.name, member.key, role))
 
     def note_departure(self, member: Member, how: str) -> None:
-        if member.token and self.state is not State.FINISHED:
+        if self._is_logged(member):
             self.out.reports.append(notices.Left(self.id, member.name, member.key, how))
+
+    def _is_logged(self, member: Member) -> bool:
+        """A match's `result` or `unfinished` is its last event, which scripts rely on."""
+        return bool(member.token) and not (self.state is State.FINISHED or self.shared.is_closed)
 
 
 def new_remark(name: str | None, text: str = "", *, team_only: bool = False) -> Remark:
