@@ -33,6 +33,7 @@ from brg_server.storage.journal import Journal
 from tests.maps.test_files import SAMPLES
 from tests.support.bus import Bus
 from tests.support.client import preferences
+from tests.support.processes import brg_json
 
 
 def test_format_1_maps_designs_and_rulesets_open():
@@ -106,6 +107,13 @@ def test_a_format_1_club_keeps_its_standings_bans_settings_and_paused_match(tmp_
     (table,) = server.tables.values()
     assert table.record.paused and table.record.ballots[0].control == "draw"
     assert first_difference(read_replay(folder / "surrender.brg")) is None
+
+
+def test_a_format_1_competition_resumes_with_nothing_left_to_play(tmp_path):
+    out = shutil.copytree(SAMPLES.parent / "competition-1", tmp_path / "out")
+    flags = ("--games", 2, "--rules", SAMPLES / "ruleset.toml", "--map", "arena", "--jobs", 1)
+    table = brg_json("tournament", "idle", "easy", *flags, "--out", out)
+    assert (table["seed"], table["games"], (out / "replays").exists()) == ("5", 2, False)
 
 
 def test_format_1_settings_and_saved_games_open(home):

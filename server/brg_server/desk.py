@@ -152,8 +152,9 @@ class Desk:
                 admin.end(server, subject)
                 return f"Match {subject} is ended, and does not count"
             case Act.DRAIN:
-                left = _several(admin.drain(server), "match", "matches")
-                return f"No new match begins. The server will exit, with {left} to finish first"
+                if not (left := admin.drain(server)):
+                    return "No match is in play, so the server exits now"
+                return f"The server exits once it has finished {_several(left, 'match', 'matches')}"
             case Act.RELOAD:
                 return await self._reload()
             case Act.BACKUP:

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from brg_protocol.replay import read_replay
-from tests.support.processes import brg, brg_json, brief, one_line_error
+from tests.support.cluster import dask_cluster
+from tests.support.processes import BRG, Terminal, brg, brg_json, brief, one_line_error
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 AUTO = "from battlerange import Auto\nclass Mine(Auto): pass\n"
@@ -58,6 +59,26 @@ def test_a_competition_survives_broken_entries_and_resumes_from_a_torn_ledger(tm
     assert len(ledger.read_text().split("\n{")) == 7
     assert "broken" in (out / "standings.txt").read_text()
     assert "another --map" in one_line_error(brg("tournament", "easy", *flags, "--map", "arena"))
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
+def test_a_cluster_gives_the_same_standings(tmp_path):
+    script = (EXAMPLES / "charger.js").read_text()
+    write(tmp_path / "entries", ann_py=AUTO, cy__main_js=script, typo_py="def (")
+    flags = ("--entries", tmp_path / "entries", "--games", 2, "--seed", 1, *brief(tmp_path, 8))
+    with dask_cluster(tmp_path / "cluster") as (address, _):
+        remote = brg_json("tournament", *flags, "--scheduler", address)
+    assert remote == brg_json("tournament", *flags, "--jobs", 2) and list(remote["broken"]) == [
+        "typo"
+    ]
+
+
+def test_a_person_who_plays_a_faulty_bot_is_told(tmp_path):
+    write(tmp_path, cheat_py=CHEAT)
+    with Terminal(*BRG, "play", "--bot", tmp_path / "cheat.py") as player:
+        player.wait_for("Turn 1")
+        player.press("e\r")
+        player.wait_for("holds: it gave an illegal order")
 
 
 def test_faults_are_counted_and_kept_and_a_bot_learns_its_result(tmp_path):

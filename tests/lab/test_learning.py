@@ -1,5 +1,7 @@
 """`battlerange.env`."""
 
+import re
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -11,6 +13,7 @@ from battlerange.env import PolicyBot, parallel_env
 from brg_engine.types.setup import Mode
 from brg_lab.learning import actions
 from brg_lab.learning.players import Player
+from brg_protocol.replay import read_replay
 from tests.support.scenario import battle, field, unit, wall
 
 CHARGE = 2
@@ -45,6 +48,17 @@ def test_every_action_that_the_mask_allows_is_a_legal_order(mode, rules):
         seen, *_ = env.step({agent: charging(seen[agent]) for agent in env.agents})
         if not env.agents:
             break
+
+
+def test_the_guides_code_runs(tmp_path, capsys):
+    guide = (Path(__file__).parents[2] / "docs" / "learning.md").read_text()
+    loop, bot = re.findall(r"```python\n(.*?)```", guide, re.S)
+    exec(loop, {})
+    (tmp_path / "learned.py").write_text(bot)
+    capsys.readouterr()
+    play_match(tmp_path / "learned.py", "idle", map="arena", seed=1, replay=tmp_path / "a.brg")
+    assert read_replay(tmp_path / "a.brg").frames[0].orders[0].units
+    assert capsys.readouterr().err == ""
 
 
 def test_an_observation_does_not_change_with_a_hidden_enemy():
