@@ -90,18 +90,13 @@ def mixes(rules: Rules, designs: Sequence[Blueprint], count: int, rng: Random) -
     while len(found) < count:
         roster = tuple(rng.choices(designs, k=UNITS))
         aeros = sum(design.hull is HullType.AERO for design in roster)
-        is_legal = aeros < UNITS and (rules.aero_limit is None or aeros <= rules.aero_limit)
-        if is_legal and all(_parts(roster) != _parts(other) for other in found):
+        if aeros < UNITS and (rules.aero_limit is None or aeros <= rules.aero_limit):
             found.append(roster)
     return found
 
 
-def _parts(roster: Roster) -> Counter[str]:
-    return Counter(map(describe, roster))
-
-
 def told(roster: Roster) -> str:
-    return " + ".join(f"{n}× {what}" for what, n in _parts(roster).items())
+    return " + ".join(f"{n}× {what}" for what, n in Counter(map(describe, roster)).items())
 
 
 def main(ruleset: str = "blitz", count: int = 150, steps: int = 3, seed: int = SEED) -> None:

@@ -7,6 +7,7 @@ brg match examples/train.py easy --rules blitz --map random --games 400
 
 import sys
 import time
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -35,11 +36,13 @@ def train(minutes):
     from sb3_contrib import MaskablePPO
     from stable_baselines3.common.env_util import make_vec_env
 
+    maps = cycle(["hills", "crater"])  # generating a map for each game would take most of the time
+
     class Duel(gymnasium.Env):
         """Stable-Baselines3 trains one agent, so this shows it the only one in a duel."""
 
         def __init__(self):
-            self.game = parallel_env(units=1, rules="blitz", map="random", opponent="easy")
+            self.game = parallel_env(units=1, rules="blitz", map=next(maps), opponent="easy")
             (self.agent,) = self.game.possible_agents
             self.action_space = self.game.action_space(self.agent)
             self.observation_space = self.game.observation_space(self.agent)["observation"]
