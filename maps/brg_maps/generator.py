@@ -32,7 +32,7 @@ def map_for_match(chosen: Map | None, seed: int, teams: int) -> Map:
 def generate(number: int, teams: int = 2) -> Map:
     dice = _Dice(number)
     canvas, start = _frame(dice, teams)
-    scale = len(canvas.terrain) // canvas.folds  # the cells that each stroke has to itself
+    scale = len(canvas.xs) * len(canvas.ys) // canvas.folds  # the cells that a stroke has to itself
 
     def times(least: int, most: int) -> range:
         return range(round(dice.roll(least, most) * scale / 900))
