@@ -1,3 +1,5 @@
+from hashlib import sha256
+
 import pytest
 
 from brg_engine.errors import InputError
@@ -62,3 +64,12 @@ def test_only_a_map_that_asks_for_aeros_is_dealt_them():
 
 def test_every_stock_design_fits_the_usual_budget():
     assert len(stock_designs(RULES, 1000)) == len(stock_names("design"))
+
+
+@pytest.mark.parametrize(
+    ("teams", "digest"), [(2, "c03afe4f42b109e1"), (4, "4d908267fdfeaa58"), (8, "1fa83e91a0b73d9a")]
+)
+def test_a_number_gives_the_map_that_it_always_has(teams, digest):
+    maps = [generate(number, teams) for number in range(30)]
+    text = "".join(row for made in maps for row in made.terrain + made.height)
+    assert sha256(text.encode()).hexdigest()[:16] == digest
