@@ -12,7 +12,7 @@ from brg_lab.game import strict
 
 require("rl")
 
-from brg_lab.learning.players import PolicyBot  # noqa: E402 (it needs the extra)
+from brg_lab.learning.policy_bot import PolicyBot  # noqa: E402 (it needs the extra)
 
 if TYPE_CHECKING:
     from brg_lab.learning.environment import BattleEnv

@@ -1,10 +1,13 @@
 """The numbered actions: which of them a unit may take, and the order that each one gives."""
 
-from brg_auto.bot import Bot
-from brg_auto.tactics.pilot import without_stalling
+from typing import Final
+
+from brg_auto.tactics.pilot import Pilot, without_stalling
+from brg_auto.tactics.routes import drive_route
 from brg_auto.tactics.steering import Steering
 from brg_auto.tactics.targeting import volley
-from brg_engine.geometry import RANGE, advance
+from brg_auto.tuning import AutoTuning
+from brg_engine.geometry import RANGE, Point, advance, bearing, cell_of, squared
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import ground_of
 from brg_engine.rulebook.gunnery import guns, line_to, why_not
@@ -12,19 +15,34 @@ from brg_engine.rulebook.power import jump_packs
 from brg_engine.rulebook.sites import behind_gates
 from brg_engine.rulebook.tactics import tactics_for, with_tactic
 from brg_engine.types.orders import Leg, Order, Turn
-from brg_engine.types.rules import Tactic
-from brg_engine.types.units import Unit
-from brg_engine.types.views import Briefing, Phase
+from brg_engine.types.rules import Delivery, Rules, Tactic
+from brg_engine.types.units import Mount, Unit
+from brg_engine.types.views import Briefing, Phase, View
+from brg_lab.learning.atlas import atlas_of
 from brg_lab.learning.outlook import CONTACTS, Outlook
 
-HOLD = 0
-_TACTICS = (None, Tactic.BRACE, Tactic.SPRINT, Tactic.OVERWATCH)  # each has a block of moves
-_STAND, _CLOSE, _TO_GOAL, _FIRST_WAY = range(4)
-_WAYS = 8  # clockwise, from straight at the front
-_MOVES = _FIRST_WAY + _WAYS
-FIRST_JUMP = 1 + len(_TACTICS) * _MOVES
-FIRST_TARGET = FIRST_JUMP + _WAYS
-COUNT = FIRST_TARGET + CONTACTS
+HOLD: Final = 0
+_TACTICS: Final = (None, Tactic.BRACE, Tactic.SPRINT, Tactic.OVERWATCH)  # each has a block of moves
+_STAND: Final = 0
+_CLOSE: Final = 1
+_TO_GOAL: Final = 2
+_FIRST_WAY: Final = 3
+_WAYS: Final = 8  # clockwise, from straight at the front
+_MOVES: Final = _FIRST_WAY + _WAYS
+FIRST_JUMP: Final = 1 + len(_TACTICS) * _MOVES
+FIRST_TARGET: Final = FIRST_JUMP + _WAYS
+COUNT: Final = FIRST_TARGET + CONTACTS
+
+_FIRE_MASKS: Final = [  # by a bit for each contact that can be fired on
+    bytes([1, *[0] * (FIRST_TARGET - 1), *[bits >> slot & 1 for slot in range(CONTACTS)]])
+    for bits in range(1 << CONTACTS)
+]
+ONLY_HOLD: Final = _FIRE_MASKS[0]
+
+# An enum's members are slow to look up.
+_MOTION: Final = Phase.MOTION
+_FIRE: Final = Phase.FIRE
+_INDIRECT: Final = Delivery.INDIRECT
 
 
 class Actions:
@@ -32,63 +50,106 @@ class Actions:
 
     def __init__(self, briefing: Briefing) -> None:
         self.rules, self.ground = briefing.rules, ground_of(briefing)
-        self._driver = Bot(briefing)
+        self._pilot = Pilot(self.ground, AutoTuning())
+        self._motion_masks: dict[tuple[tuple[Tactic, ...], bool, bool], bytes] = {}
 
-    def mask(self, outlook: Outlook) -> bytearray:
-        unit, rules, mask = outlook.unit, self.rules, bytearray(COUNT)
-        mask[HOLD] = 1
-        if outlook.view.phase is Phase.FIRE:
-            mounts = guns(rules, unit).values()
-            for slot, contact in enumerate(outlook.contacts):
-                line = line_to(unit, contact)
-                mask[FIRST_TARGET + slot] = any(not why_not(rules, unit, m, line) for m in mounts)
-        elif outlook.view.phase is Phase.MOTION:
-            for tactic in (None, *tactics_for(rules, unit)):
-                start = 1 + _TACTICS.index(tactic) * _MOVES
-                moves = 1 if tactic and not rules.tactics[tactic].mobility else _MOVES
-                mask[start : start + moves] = b"\1" * moves
-                mask[start + _CLOSE] &= bool(outlook.contacts)
-            if not unit.run and jump_packs(unit):
-                mask[FIRST_JUMP:FIRST_TARGET] = b"\1" * _WAYS
-        return mask
+    def mind_gates(self, view: View) -> None:
+        if view.board:
+            self.ground = behind_gates(self.ground, view.board.sites)
+
+    def mask(self, phase: Phase, outlook: Outlook) -> bytes:
+        unit = outlook.unit
+        if phase is _MOTION:
+            jumps = not unit.run and jump_packs(unit) > 0
+            choices = tactics_for(self.rules, unit), jumps, bool(outlook.contacts)
+            mask = self._motion_masks.get(choices)
+            if mask is None:
+                mask = self._motion_masks[choices] = _motion_mask(self.rules, *choices)
+            return mask
+        if phase is _FIRE and outlook.contacts:
+            return _FIRE_MASKS[_targets(self.rules, outlook)]
+        return ONLY_HOLD
 
     def order(self, outlook: Outlook, action: int) -> Order:
-        """The action must be one that the mask allows."""
-        unit = outlook.unit
-        if action == HOLD:
-            return Order(unit.id)
+        """The action must be one that the mask allows, and not HOLD."""
+        unit, rules = outlook.unit, self.rules
         if action >= FIRST_TARGET:  # a weapon that cannot hit that contact takes the next
             targets = [outlook.contacts[action - FIRST_TARGET], *outlook.contacts]
-            shots = volley(self.rules, unit, [(mount, targets) for mount in guns(self.rules, unit)])
-            return Order(unit.id, shots=without_stalling(self.rules, unit, shots))
-        if board := outlook.view.board:
-            self._driver.mind_gates(outlook.view)
-            self.ground = behind_gates(self.ground, board.sites)
+            shots = volley(rules, unit, [(mount, targets) for mount in guns(rules, unit)])
+            return Order(unit.id, (), without_stalling(rules, unit, shots))
         if action >= FIRST_JUMP:
             track = Track(self.ground, unit)
-            track.jump(_heading(outlook, action - FIRST_JUMP), self.rules.motion.jump * RANGE)
+            track.jump(_heading(outlook, action - FIRST_JUMP), rules.motion.jump * RANGE)
             track.turn(outlook.front)
             return Order(unit.id, tuple(track.legs))
-        block, move = divmod(action - 1, _MOVES)
-        ready = with_tactic(self.rules, unit, _TACTICS[block])
-        return Order(unit.id, self._legs(ready, outlook, move), tactic=_TACTICS[block])
+        tactic = _TACTICS[(action - 1) // _MOVES]
+        legs = self._legs(with_tactic(rules, unit, tactic), outlook, (action - 1) % _MOVES)
+        return Order(unit.id, legs, tactic=tactic)
 
     def _legs(self, unit: Unit, outlook: Outlook, move: int) -> tuple[Leg, ...]:
         """A tank that knows of an enemy ends its move facing the first contact."""
-        enemy = outlook.contacts[0].at if outlook.contacts else None
         if move == _STAND:
             return () if unit.run else (Turn(outlook.front),)
+        enemy = outlook.contacts[0].at if outlook.contacts else None
         if move < _FIRST_WAY:
-            place = enemy if enemy and move == _CLOSE else outlook.goal
-            return self._driver.legs_to(unit, self.ground.onto_map(place), enemy)
+            place = self.ground.onto_map(enemy if enemy and move == _CLOSE else outlook.goal)
+            if unit.run:
+                return (self._pilot.toward(unit, place),)
+            return tuple(self._shortest_way(unit, place, enemy).legs)
         way = move - _FIRST_WAY
         heading = _heading(outlook, way)
         if unit.run:
-            return self._driver.legs_to(unit, advance(unit.at, heading, unit.mobility))
-        backs_up = enemy is not None and abs(way - _WAYS // 2) <= 1
+            return (self._pilot.toward(unit, advance(unit.at, heading, unit.mobility)),)
+        backs_up = enemy is not None and -1 <= way - _WAYS // 2 <= 1
         steering = Steering(self.ground, unit, enemy)
         return tuple(steering.straight(heading, 2 * unit.mobility, reverse=backs_up).legs)
+
+    def _shortest_way(self, unit: Unit, place: Point, enemy: Point | None) -> Track:
+        """The move that `Bot.legs_to` makes."""
+        track = Track(self.ground, unit)
+        route = atlas_of(track.ground).route(cell_of(unit.at), cell_of(place))
+        if route is None:
+            return Steering(track.ground, unit, enemy).to(place)
+        drive_route(track, route, None if enemy is None else bearing(unit.at, enemy))
+        if enemy is not None and enemy != track.at:
+            track.turn(bearing(track.at, enemy))
+        return track
 
 
 def _heading(outlook: Outlook, way: int) -> int:
     return (outlook.front + way * 360 // _WAYS) % 360
+
+
+def _motion_mask(rules: Rules, tactics: tuple[Tactic, ...], jumps: bool, closes: bool) -> bytes:
+    mask = list(ONLY_HOLD)
+    for block, tactic in enumerate(_TACTICS):
+        if tactic is None or tactic in tactics:
+            for move in range(1 if tactic and not rules.tactics[tactic].mobility else _MOVES):
+                mask[1 + block * _MOVES + move] = int(closes or move != _CLOSE)
+    mask[FIRST_JUMP:FIRST_TARGET] = [int(jumps)] * _WAYS
+    return bytes(mask)
+
+
+def _targets(rules: Rules, outlook: Outlook) -> int:
+    """A bit for each contact that can be fired on. `why_not` decides all but the plain cases."""
+    unit, reach, lobs = outlook.unit, 0, False
+    kinds: dict[str, Mount] = {}  # two loaded mounts of one weapon can hit the same things
+    for mount in guns(rules, unit).values():
+        if mount.points and mount.weapon not in kinds:
+            weapon = rules.weapons[mount.weapon]
+            if mount.rounds or not weapon.rounds:
+                kinds[mount.weapon] = mount
+                reach = weapon.max_range if weapon.max_range > reach else reach
+                lobs = lobs or weapon.delivery is _INDIRECT
+    bits, too_far = 0, (reach * RANGE + 1) * (reach * RANGE + 1)
+    for slot, contact in enumerate(outlook.contacts):
+        seen = contact.sighting
+        if (lobs or (seen is not None and unit.id in seen.by)) and (
+            squared(unit.at, contact.at) < too_far or contact.altitude or unit.run
+        ):
+            line = line_to(unit, contact)
+            for mount in kinds.values():
+                if why_not(rules, unit, mount, line) is None:
+                    bits |= 1 << slot
+                    break
+    return bits

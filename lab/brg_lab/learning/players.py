@@ -1,67 +1,42 @@
 """A seat that is played by numbered actions, whether an environment's or a trained policy's."""
 
 from collections.abc import Mapping
-from typing import Any, SupportsInt
+from typing import SupportsInt
 
-import numpy as np
-
-from brg_auto.bot import Bot
 from brg_engine.errors import InputError
 from brg_engine.types.orders import Order, Orders
 from brg_engine.types.views import Briefing, View
 from brg_lab.learning.actions import COUNT, HOLD, Actions
-from brg_lab.learning.observations import LIMIT, SIZE, observe
-from brg_lab.learning.outlook import Outlook, outlook_of
-
-Observation = dict[str, Any]
+from brg_lab.learning.observations import Observer
+from brg_lab.learning.outlook import Outlook
 
 
 class Player:
     def __init__(self, briefing: Briefing) -> None:
         self._actions = Actions(briefing)
+        self._observer = Observer(briefing.rules)
         self._middle = self._actions.ground.middle
-        self._asked: dict[str, tuple[Outlook, bytearray]] = {}
+        self._outlooks: list[Outlook] = []
+        self._masks: list[bytes] = []
 
-    def observe(self, view: View) -> dict[str, Observation]:
-        """For each unit on the field, by its id."""
-        outlooks = [outlook_of(unit, view, self._middle) for unit in view.units]
-        masks = [self._actions.mask(outlook) for outlook in outlooks]
-        numbers = [observe(self._actions.ground, outlook) for outlook in outlooks]
-        rows = np.array(numbers, np.float32).clip(-LIMIT, LIMIT)
-        self._asked = {o.unit.id: (o, mask) for o, mask in zip(outlooks, masks, strict=True)}
-        return {
-            name: {"observation": row, "action_mask": np.array(mask, np.int8)}
-            for (name, (_, mask)), row in zip(self._asked.items(), rows, strict=True)
-        }
+    def observe(self, view: View) -> tuple[list[bytes], list[bytes]]:
+        """The numbers and the masks of the view's units, in pieces for `as_arrays`."""
+        actions, middle, phase = self._actions, self._middle, view.phase
+        actions.mind_gates(view)
+        self._outlooks = [Outlook(unit, view, middle) for unit in view.units]
+        self._masks = [actions.mask(phase, outlook) for outlook in self._outlooks]
+        return self._observer.observe(actions.ground, view, self._outlooks), self._masks
 
-    def orders(self, actions: Mapping[str, SupportsInt]) -> Orders:
-        """For the view last observed. An action that the mask forbids holds."""
+    def orders(self, actions: Mapping[str, SupportsInt], prefix: str = "") -> Orders:
+        """For the view last observed. An action that the mask forbids holds.
+
+        Each action is found under its unit's id, with the prefix before it.
+        """
         orders: list[Order] = []
-        for name, (outlook, mask) in self._asked.items():
-            action = int(actions.get(name, HOLD))
+        for index, outlook in enumerate(self._outlooks):
+            action = int(actions.get(prefix + outlook.unit.id, HOLD))
             if not 0 <= action < COUNT:
                 raise InputError(f"an action is a number from 0 to {COUNT - 1}, and not {action}")
-            if action != HOLD and mask[action]:
+            if action != HOLD and self._masks[index][action]:
                 orders.append(self._actions.order(outlook, action))
         return Orders(tuple(orders))
-
-
-def nothing_seen() -> Observation:
-    """The observation of a unit that is not on the field."""
-    mask = np.zeros(COUNT, np.int8)
-    mask[HOLD] = 1
-    return {"observation": np.zeros(SIZE, np.float32), "action_mask": mask}
-
-
-class PolicyBot(Bot):
-    """A bot that is a trained policy. Override `act`."""
-
-    _player: Player | None = None
-
-    def act(self, observation: Observation) -> SupportsInt:
-        """One unit's action, given what the environment would give its agent."""
-        raise InputError(f"{type(self).__name__} needs a method act(self, observation)")
-
-    def decide(self, view: View) -> Orders:
-        player = self._player = self._player or Player(self.briefing)
-        return player.orders({name: self.act(seen) for name, seen in player.observe(view).items()})
