@@ -105,7 +105,7 @@ def test_a_class_that_needs_no_helpers_need_not_call_its_bases_constructor():
 def referees_chances(match):
     """For each mount of the first unit, at the first enemy."""
     state, ours, theirs = match.state, key_for(1, 0), key_for(2, 0)
-    me, seen = state.units[ours], theirs in state.sees.units[ours]
+    me, seen = state.units[ours], theirs in state.sees.seen_by(ours)
     line = line_between(RULES, me, state.units[theirs], in_sight=seen)
     return [
         0

@@ -8,6 +8,7 @@ from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.sight import can_see
 from brg_maps.catalog import load_rules
 from brg_maps.generator import generate
+from tests.support.scenario import field
 
 
 def test_a_ground_is_freed_without_a_garbage_collection():
@@ -23,11 +24,10 @@ def test_a_ground_is_freed_without_a_garbage_collection():
         gc.enable()
 
 
-def test_the_table_of_sight_lines_grows_with_use_and_gives_the_same_answers():
-    ground = Ground(generate(1), load_rules())
-    places = [center_of((x, y)) for x in range(8, 22) for y in range(8, 20)]
-    small = len(ground.sight_lines)
+def test_notes_on_sight_are_bounded_and_give_the_same_answers_after_starting_afresh():
+    ground = Ground(field(size=(200, 200)), load_rules())
+    places = [center_of((x, y)) for x in range(0, 45, 3) for y in range(0, 45, 5)]
     first = [can_see(ground, a, b) for a, b in combinations(places, 2)]
-    assert len(ground.sight_lines) > 10 * small
+    assert 0 < sum(map(len, ground.sight_lines.values())) < 4.1 * 2**20 < len(places) * 200 * 200
     assert set(first) == {True, False}
     assert [can_see(ground, a, b) for a, b in combinations(places, 2)] == first

@@ -1,13 +1,95 @@
 """Rules that are written a second time, for speed, agree with their plain form."""
 
+from fractions import Fraction
 from itertools import product
+from math import ceil, floor
+from random import Random
 
 import pytest
+from msgspec.structs import replace
 
+from brg_engine.geometry import RANGE, advance, cell_of, distance, off_the_line
 from brg_engine.referee import damage
+from brg_engine.rulebook.designs import new_unit
+from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import ground_for
+from brg_engine.rulebook.sight import can_see, sight_table
+from brg_engine.types.maps import Terrain
 from brg_maps.catalog import load_map
-from tests.support.scenario import RULES, battle, unit
+from tests.support.scenario import RULES, battle, design, unit
+
+
+def places(ground, count):
+    """Many are on the line between two cells, or beside it."""
+    rng = Random(count)
+
+    def along(cells):
+        return rng.randrange(cells) * RANGE + rng.choice((0, 1, 64, 255, rng.randrange(RANGE)))
+
+    return [(along(ground.width), along(ground.height)) for _ in range(count)]
+
+
+def plain_drive(ground, start, heading, length, left):
+    """The end and the mobility left, with the place worked out at every stride."""
+    at, covered, stride = start, 0, RANGE // 4
+    while (stride := min(stride, length - covered)) > 0:
+        to = advance(start, heading, covered + stride)
+        to = off_the_line(start, to) if ground.fair_ties else to
+        here, there = cell_of(at), cell_of(to)
+        if here != there and not ground.can_step(here, there):
+            break
+        cost = ceil(stride * ground.cost_at(there) / 100) + ground.climb_cost(here, there)
+        if cost > left:
+            stride -= RANGE // 16
+            continue
+        at, covered, left = to, covered + stride, left - cost
+        if stride < RANGE // 4:
+            break
+    return at, left
+
+
+@pytest.mark.parametrize("edition", [1, 2])
+@pytest.mark.parametrize("name", ["mesas", "town"])
+def test_a_drive_ends_where_a_stride_at_a_time_would(name, edition):
+    ground, rng = ground_for(load_map(name), RULES, edition), Random(1)
+    tank = new_unit(RULES, design("lancer"))
+    for at in places(ground, 1000):
+        heading = rng.choice((rng.randrange(360), 45 * rng.randrange(8)))
+        length, mobility = rng.randrange(8 * RANGE), rng.randrange(8 * RANGE)
+        track = Track(ground, replace(tank, at=at, heading=heading, mobility=mobility))
+        track.drive(length)
+        assert (track.at, track.mobility) == plain_drive(ground, at, heading, length, mobility)
+
+
+def plain_sight(ground, a, b):
+    (x, y), (to_x, to_y), sight = cell_of(a), cell_of(b), RULES.sight
+    level, to_level, half = ground.level_at((x, y)), ground.level_at((to_x, to_y)), Fraction(1, 2)
+
+    def cover(cell, line):
+        kind, top = ground.terrain_at(cell), ground.level_at(cell)
+        if top + sight.building_height * (kind is Terrain.BUILDING) > line:
+            return 1000
+        return sight.woods * (kind is Terrain.WOODS and top + sight.woods_height > line)
+
+    steps, lost = max(abs(to_x - x), abs(to_y - y)), 0
+    for part in (Fraction(step, steps) for step in range(1, steps)):
+        across, down = x + (to_x - x) * part, y + (to_y - y) * part
+        cells = {
+            (floor(across + half), floor(down + half)),
+            (ceil(across - half), ceil(down - half)),
+        }
+        lost += min(cover(cell, level + half + (to_level - level) * part) for cell in cells)
+    return distance(a, b) <= (sight.sensors - lost) * RANGE
+
+
+@pytest.mark.parametrize("name", ["hills", "town"])
+def test_sight_is_what_following_the_line_gives_one_at_a_time_or_in_a_table(name):
+    ground = ground_for(load_map(name), RULES)
+    ones, others = places(ground, 20), places(ground, 21)
+    expected = [[plain_sight(ground, a, b) for b in others] for a in ones]
+    assert sight_table(ground, ones, others) == expected
+    assert [[can_see(ground, b, a) for b in others] for a in ones] == expected
+    assert 10 < sum(map(sum, expected)) < 400
 
 
 @pytest.mark.parametrize("name", ["mesas", "town"])
@@ -19,6 +101,8 @@ def test_a_step_is_what_its_three_rules_give(name):
         assert bool(cost) == ground.can_step(start, end)
         if cost:
             assert (cost, climb) == (ground.cost_at(end), ground.climb_cost(start, end))
+        if not (dx and dy) and start != end:
+            assert (end in ground.neighbors(start)) == bool(cost)
         climbs.add((bool(cost), climb))
     assert len(climbs) > 1
 

@@ -9,12 +9,11 @@ from brg_engine.geometry import (
     RANGE,
     Cell,
     Point,
-    advance,
     bearing,
     cell_of,
     center_of,
+    direction,
     distance,
-    off_the_line,
 )
 from brg_engine.rulebook.driving import Track, turn_cost
 from brg_engine.rulebook.ground import Ground
@@ -69,11 +68,13 @@ class RoutesTo:
 
     def _next(self, here: Cell) -> Cell:
         """Ties go to the straightest step, then to the right: no side of the map is favored."""
+        ground, width, start = self._ground, self._ground.width, self._index(here)
         to_x, to_y = self._goal[0] - here[0], self._goal[1] - here[1]
         ranks = []
-        for cell in self._ground.neighbors(here):
+        for end in ground.ways(start):
+            cell = (end % width, end // width)
             dx, dy = cell[0] - here[0], cell[1] - here[1]
-            cost = _step_cost(self._ground, here, cell) + self._costs[self._index(cell)]
+            cost = _step_cost(ground, start, end) + self._costs[end]
             ranks.append((cost, -dx * to_x - dy * to_y, dx * to_y - dy * to_x, cell))
         return self._steps.setdefault(here, min(ranks)[-1])
 
@@ -91,18 +92,21 @@ class WaysIn:
     def into(self, index: int) -> list[tuple[int, int]]:
         ways = self._known[index]
         if ways is None:
-            ground, width = self._ground, self._ground.width
-            cell = (index % width, index // width)
+            ground = self._ground
             ways = self._known[index] = [
-                (other[1] * width + other[0], _step_cost(ground, other, cell))
-                for other in ground.neighbors(cell)
+                (other, _step_cost(ground, other, index)) for other in ground.ways(index)
             ]
         return ways
 
 
-def _step_cost(ground: Ground, start: Cell, end: Cell) -> int:
-    length = _STRAIGHT if start[0] == end[0] or start[1] == end[1] else _DIAGONAL
-    return length * ground.cost_at(end) // 100 + ground.climb_cost(start, end)
+def _step_cost(ground: Ground, start: int, end: int) -> int:
+    """Between the indexes of neighboring cells."""
+    apart = end - start if end > start else start - end
+    cost = (
+        (_STRAIGHT if apart == 1 or apart == ground.width else _DIAGONAL) * ground.costs[end] // 100
+    )
+    rise = ground.levels[end] - ground.levels[start]
+    return cost + rise * ground.rules.motion.climb * RANGE // 100 if rise > 0 else cost
 
 
 ways_in = lru_cache(maxsize=16)(WaysIn)
@@ -144,12 +148,18 @@ def drive_route(track: Track, cells: Sequence[Cell], face: int | None = None) ->
 
 def _is_clear(ground: Ground, start: Point, points: Sequence[Point]) -> bool:
     """Whether a straight drive to the last point is open, and on no worse ground than the route."""
-    worst = max(ground.cost_at(cell_of(point)) for point in (start, *points))
-    heading, length = bearing(start, points[-1]), distance(start, points[-1])
-    cell = cell_of(start)
-    for covered in range(RANGE // 4, length + 1, RANGE // 4):
-        into = cell_of(off_the_line(start, advance(start, heading, covered)))
-        if into != cell and (ground.cost_at(into) > worst or not ground.can_step(cell, into)):
-            return False
-        cell = into
+    (x, y), worst = start, ground.cost_at(cell_of(start))
+    for point in points:
+        cost = ground.costs[(point[1] >> 8) * ground.width + (point[0] >> 8)]
+        worst = cost if cost > worst else worst
+    # `advance`, `off_the_line` and `cell_of` are written out.
+    step_x, step_y = direction(bearing(start, points[-1]))
+    half_x, half_y, column, row = 32768 - (step_x < 0), 32768 - (step_y < 0), x >> 8, y >> 8
+    for covered in range(RANGE // 4, distance(start, points[-1]) + 1, RANGE // 4):
+        dx, dy = (step_x * covered + half_x) >> 16, (step_y * covered + half_y) >> 16
+        to_column, to_row = (x + dx - (dx > 0)) >> 8, (y + dy - (dy > 0)) >> 8
+        if to_column != column or to_row != row:
+            if not 0 < ground.step(column, row, to_column, to_row)[0] <= worst:
+                return False
+            column, row = to_column, to_row
     return True

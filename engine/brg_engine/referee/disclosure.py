@@ -4,9 +4,10 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from brg_engine.referee.ledgers import Strike
 from brg_engine.referee.mode import ModeDefinition
 from brg_engine.referee.spotting import team_target
-from brg_engine.referee.state import SLOTS, Key, State, Strike
+from brg_engine.referee.state import Key, State
 from brg_engine.rulebook.gunnery import evasion
 from brg_engine.types.events import (
     Burned,
@@ -26,13 +27,11 @@ _HIT: Final = Outcome.HIT
 
 def view_for(state: State, mode: ModeDefinition, team: int, seat: int | None) -> View:
     """What that seat, or the whole team, may know. A seat with no unit has its team's eyes."""
-    units, allies, eyes, friends = [], [], [], []
-    for key, unit in state.units.items():
-        if key // SLOTS == team:
-            friends.append(key)
+    units, allies = [], []
+    for unit in state.units.values():
+        if unit.team == team:
             if _is_own(unit, seat):
                 units.append(unit)
-                eyes.append(key)
             else:
                 allies.append(unit)
     return View(
@@ -40,7 +39,7 @@ def view_for(state: State, mode: ModeDefinition, team: int, seat: int | None) ->
         state.phase,
         tuple(units),
         tuple(allies),
-        _contacts(state, team, eyes or friends),
+        _contacts(state, team, {unit.id for unit in units} if units and allies else None),
         team_target(state, team),
         _team_events(state, team, seat),
         state.rules.resupply.next_on(state.turn),
@@ -58,7 +57,7 @@ def all_events(state: State) -> tuple[Event, ...]:
         replace(news, unit=f"{team}.{news.unit}") if news.unit else news
         for team, news in state.last.news
     ]
-    return (*_events(state, _Witness(names, set(names), set(names))), *news)
+    return (*_events(state, names, names, names), *news)
 
 
 def _is_own(unit: Unit, seat: int | None) -> bool:
@@ -66,19 +65,19 @@ def _is_own(unit: Unit, seat: int | None) -> bool:
     return seat is None or (unit.seat == seat and unit.design.role is not _TURRET)
 
 
-def _contacts(state: State, team: int, eyes: list[Key]) -> tuple[Contact, ...]:
-    rules, contacts = state.rules, []
-    watchers = [(state.units[eye].id, state.sees.units[eye]) for eye in eyes]
+def _contacts(state: State, team: int, eyes: set[str] | None) -> tuple[Contact, ...]:
+    """`eyes` are the ids of the units to see through, unless they are the whole team."""
+    rules, units, seen, contacts = state.rules, state.units, state.sees.teams[team], []
     for key, enemy in state.known[team].items():
         age, sighting = 0, None
         if enemy.lost_on is not None:
             age = state.turn - enemy.lost_on + 1
             if enemy.wrecked or age > rules.memory:
                 continue
-        elif by := [name for name, seen in watchers if key in seen]:
-            unit = state.units[key]
+        elif by := seen[key] if eyes is None else tuple([n for n in seen[key] if n in eyes]):
+            unit = units[key]
             sighting = Sighting(
-                tuple(by),
+                by,
                 unit.team,
                 unit.design,
                 unit.heading,
@@ -93,48 +92,50 @@ def _contacts(state: State, team: int, eyes: list[Key]) -> tuple[Contact, ...]:
     return tuple(contacts)
 
 
-class _Witness:
-    """`names` covers friends and every enemy that the team saw; `seen`, those seen first hand."""
-
-    def __init__(self, names: dict[Key, str], friends: set[Key], seen: set[Key]) -> None:
-        self.names = names
-        self.friends = friends
-        self.seen = seen
-
-
 def _team_events(state: State, team: int, seat: int | None) -> tuple[Event, ...]:
-    last, tallies = state.last, state.tallies
-    sight = last.witnessed
-    names = {key: tallies[key].first.id for key in sight.units if key // SLOTS == team}
-    friends = set(names)
-    seen = set(friends)
+    last = state.last
+    names = seen = friends = last.witnessed.eyes.get(team, {})
     if last.strikes or last.wrecks:
-        known = state.known[team]
-        for eye in [key for key in names if _is_own(tallies[key].first, seat)] or list(names):
-            seen.update(sight.units[eye])
-        for key in sight.teams[team]:
+        known, enemies = state.known[team], last.witnessed.teams[team]
+        names = seen = dict(friends)
+        for key in enemies:
             names[key] = known[key].tag
-    events = _events(state, _Witness(names, friends, seen))
+        if eyes := _some_eyes(state, friends, seat):
+            seen = friends | {k: names[k] for k, by in enemies.items() if not eyes.isdisjoint(by)}
+    events = _events(state, names, friends, seen)
     for audience, news in last.news:
         if audience is None or audience == team:
             events.append(news)
     return tuple(events)
 
 
-def _events(state: State, witness: _Witness) -> list[Event]:
-    last, names, friends = state.last, witness.names, witness.friends
+def _some_eyes(state: State, friends: dict[Key, str], seat: int | None) -> set[str] | None:
+    """The ids of the seat's own units among these, unless they are all its own."""
+    tallies = state.tallies
+    for key in friends:
+        if not _is_own(tallies[key].first, seat):
+            return {name for key, name in friends.items() if _is_own(tallies[key].first, seat)}
+    return None
+
+
+def _events(
+    state: State, names: dict[Key, str], friends: dict[Key, str], seen: dict[Key, str]
+) -> list[Event]:
+    """`names` covers friends and every enemy that the team saw; `seen`, those seen first hand."""
+    last = state.last
     events: list[Event] = []
     for key, travel in last.travels.items():
         if key in friends and (len(travel.path) > 1 or travel.stop):
             events.append(Moved(names[key], tuple(travel.path), travel.jumps > 0, travel.stop))
     shots: list[tuple[str, str, int, int, Fired]] = []
     for strike in last.strikes:
-        if shot := _fired(strike, witness):
+        if shot := _fired(strike, names, friends, seen):
             shots.append(
                 (shot.attacker or "~", shot.target or "", shot.facing or 0, len(shots), shot)
             )
     # The order of resolution follows deployment slots, which are no business of the enemy's.
-    for row in sorted(shots):
+    shots.sort()
+    for row in shots:
         events.append(row[4])
     for key, internals in last.burns.items():
         if key in friends:
@@ -148,18 +149,20 @@ def _events(state: State, witness: _Witness) -> list[Event]:
     return events
 
 
-def _fired(strike: Strike, witness: _Witness) -> Fired | None:
+def _fired(
+    strike: Strike, names: dict[Key, str], friends: dict[Key, str], seen: dict[Key, str]
+) -> Fired | None:
     """An unseen attacker gives away only its hits. A shot into the fog reports no outcome."""
-    key, ours = strike.target, strike.attacker in witness.friends
-    attacker_seen = strike.attacker in witness.seen
-    target_seen = key is not None and key in witness.seen
+    key, ours = strike.target, strike.attacker in friends
+    attacker_seen = strike.attacker in seen
+    target_seen = key is not None and key in seen
     if not attacker_seen and not (target_seen and strike.outcome is _HIT):
         return None
-    target = witness.names.get(key) if key is not None and (target_seen or ours) else None
+    target = names.get(key) if key is not None and (target_seen or ours) else None
     if strike.called and target is None:  # one event for each victim would count the unseen
         return None
     return Fired(
-        witness.names[strike.attacker] if attacker_seen else None,
+        names[strike.attacker] if attacker_seen else None,
         strike.weapon if attacker_seen else None,
         strike.origin if attacker_seen else None,
         target,
@@ -168,5 +171,5 @@ def _fired(strike: Strike, witness: _Witness) -> Fired | None:
         strike.damage if target else 0,
         strike.facing if target_seen and strike.damage else None,
         target_seen and bool(strike.internals),
-        strike.internals if key in witness.friends else (),
+        strike.internals if key is not None and key in friends else (),
     )

@@ -7,19 +7,21 @@ from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.referee.damage import is_destroyed, strike_armor
-from brg_engine.referee.state import SLOTS, Key, Resolution, State, Strike
+from brg_engine.referee.ledgers import KnownEnemy, Strike
+from brg_engine.referee.state import SLOTS, Key, Resolution, State
 from brg_engine.rulebook.flight import GROUND_LEVEL
-from brg_engine.rulebook.gunnery import damage_of, guns, line_between, line_to, odds
+from brg_engine.rulebook.gunnery import damage_of, line_between, line_to, odds, weapon_on
 from brg_engine.rulebook.power import after_firing
 from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
 from brg_engine.types.events import Cause, Outcome
 from brg_engine.types.lines import Line
-from brg_engine.types.rules import POINT_DEFENSE, Delivery
+from brg_engine.types.rules import MISSILES, POINT_DEFENSE, Delivery
 
 _MOUNT: Final = attrgetter("mount")
 _INDIRECT: Final = Delivery.INDIRECT
 _HIT: Final = Outcome.HIT
 _MISS: Final = Outcome.MISS
+_INTERCEPTED: Final = Outcome.INTERCEPTED
 # A unit's luck has two bytes a mount to hit, then two to be intercepted, then its turn to land.
 _INTERCEPT: Final = 2 * (MAX_WEAPONS + MAX_HARDPOINTS)
 _ORDER: Final = 2 * _INTERCEPT
@@ -27,62 +29,83 @@ _ORDER: Final = 2 * _INTERCEPT
 
 def aim(state: State, resolution: Resolution) -> None:
     """Rolls every shot before any lands, so a unit that is about to die still fires."""
-    lucks = {key: state.luck(key) for key, order in resolution.orders.items() if order.shots}
+    queue = []
+    for key, order in resolution.orders.items():
+        if order.shots:
+            luck = state.luck(key)
+            queue.append((luck[_ORDER:], key, luck, order.shots))
     # The order settles only who is credited with a kill, and it must not favor any team.
-    for _, key in sorted([(luck[_ORDER:], key) for key, luck in lucks.items()]):
+    queue.sort()
+    for _, key, luck, shots in queue:
         unit = state.units[key]
-        mounts, shots = guns(state.rules, unit), resolution.orders[key].shots
-        solution: Solution | None = None
-        aimed: str | Point = ""
+        weapon, aimed = "", shots[0].target
+        mounts: list[int] = []  # that fire one weapon at one target, and so share their odds
         for shot in sorted(shots, key=_MOUNT):
-            mount = shot.mount
-            name = mounts[mount].weapon
-            if solution is None or name != solution.weapon or shot.target != aimed:
-                solution, aimed = _solve(state, key, name, shot.target), shot.target
-            resolution.strikes.append(solution.strike(mount, lucks[key]))
+            name = weapon_on(unit, shot.mount)
+            if mounts and (name != weapon or shot.target != aimed):
+                target, line = _solve(state, key, weapon, aimed)
+                roll_shots(state, resolution, key, mounts, target, line, luck)
+                mounts = []
+            weapon, aimed = name, shot.target
+            mounts.append(shot.mount)
+        target, line = _solve(state, key, weapon, aimed)
+        roll_shots(state, resolution, key, mounts, target, line, luck)
 
 
-def _solve(state: State, key: Key, name: str, aimed: str | Point) -> "Solution":
-    rules, unit, known = state.rules, state.units[key], state.known[key // SLOTS]
+def _solve(state: State, key: Key, name: str, aimed: str | Point) -> tuple[Key | None, Line]:
+    """The unit that this weapon's shots can hit, and the line of fire."""
+    rules, unit = state.rules, state.units[key]
     intended: Key | None = None
+    lobbed = rules.weapons[name].delivery is _INDIRECT
     if isinstance(aimed, str):
-        intended = next(other for other, enemy in known.items() if enemy.tag == aimed)
-        mark, lobbed = known[intended].at, not known[intended].altitude
+        intended = _tagged(state.known[unit.team], aimed)
+        enemy = state.known[unit.team][intended]
+        mark, lobbed = enemy.at, lobbed and not enemy.altitude
     else:
-        mark, lobbed = aimed, True
-    lobbed = lobbed and rules.weapons[name].delivery is _INDIRECT
+        mark = aimed
     target = _caught_in_blast(state, unit.team, mark, intended) if lobbed else intended
     if target is None:
-        return Solution(state, key, name, None, line_to(unit, mark))
-    line = line_between(
-        rules, unit, state.units[target], in_sight=intended in state.sees.units[key]
-    )
+        return None, line_to(unit, mark)
+    in_sight = intended is not None and unit.id in state.sees.teams[unit.team].get(intended, ())
+    line = line_between(rules, unit, state.units[target], in_sight=in_sight)
     if lobbed:
         line = replace(line, aim=mark, apart=distance(unit.at, mark))
-    return Solution(state, key, name, target, line)
+    return target, line
 
 
-class Solution:
-    """All that one unit's shots of one weapon at one target have in common."""
+def _tagged(known: dict[Key, KnownEnemy], tag: str) -> Key:
+    for key, enemy in known.items():
+        if enemy.tag == tag:
+            return key
+    raise KeyError(tag)
 
-    def __init__(self, state: State, key: Key, name: str, target: Key | None, line: Line) -> None:
-        rules, weapon = state.rules, state.rules.weapons[name]
-        self.attacker, self.weapon, self.target, self.line = key, name, target, line
-        self.power = damage_of(rules, state.units[key], weapon, line)
-        self.chance = self.interception = 0
-        if target is not None:
-            self.chance = odds(rules, state.units[key], weapon, line).chance
-            if POINT_DEFENSE in state.units[target].design.systems and weapon.is_missile:
-                self.interception = rules.fire.point_defense
 
-    def strike(self, mount: int, luck: bytes) -> Strike:
-        outcome, line = _HIT if _percentile(luck, 2 * mount) < self.chance else _MISS, self.line
-        if self.interception and _percentile(luck, _INTERCEPT + 2 * mount) < self.interception:
-            outcome = Outcome.INTERCEPTED
-        strike = Strike(self.attacker, mount, self.weapon, line.origin, line.aim, outcome)
-        strike.target, strike.facing, strike.airborne = self.target, line.facing, line.airborne
-        strike.power = self.power
-        return strike
+def roll_shots(
+    state: State,
+    resolution: Resolution,
+    key: Key,
+    mounts: list[int],
+    target: Key | None,
+    line: Line,
+    luck: bytes,
+) -> None:
+    """Adds a strike for each of these mounts, which all hold the same weapon."""
+    rules, unit = state.rules, state.units[key]
+    name = weapon_on(unit, mounts[0])
+    weapon, chance, interception = rules.weapons[name], 0, 0
+    power = damage_of(rules, unit, weapon, line)
+    if target is not None:
+        chance = odds(rules, unit, weapon, line).chance
+        if weapon.delivery in MISSILES and POINT_DEFENSE in state.units[target].design.systems:
+            interception = rules.fire.point_defense
+    origin, aim, facing, airborne = line.origin, line.aim, line.facing, line.airborne
+    for mount in mounts:
+        outcome = _HIT if _percentile(luck, 2 * mount) < chance else _MISS
+        if interception and _percentile(luck, _INTERCEPT + 2 * mount) < interception:
+            outcome = _INTERCEPTED
+        resolution.strikes.append(
+            Strike(key, mount, name, origin, aim, outcome, target, facing, airborne, power)
+        )
 
 
 def _percentile(luck: bytes, index: int) -> int:
@@ -158,8 +181,9 @@ def remove_wrecks(state: State, resolution: Resolution) -> None:
     if not resolution.wrecks:
         return
     for team, known in state.known.items():
-        for key in state.sees.teams[team] & resolution.wrecks.keys():
-            known[key].wrecked = True
+        for key in resolution.wrecks:
+            if key in state.sees.teams[team]:
+                known[key].wrecked = True
     for key in resolution.wrecks:
         del state.units[key]
         tally = state.tallies[key]
@@ -172,12 +196,13 @@ def _caught_in_blast(state: State, team: int, point: Point, intended: Key | None
 
     Those that the team sees come first: a round that went to another would give that one away.
     """
-    seen = state.sees.teams[team]
-    near = [
-        (key not in seen, apart, key != intended, state.lot(key, "blast"), key)
-        for key, unit in state.units.items()
-        if unit.team != team
-        and not unit.run
-        and (apart := distance(unit.at, point)) <= state.rules.fire.blast * RANGE
-    ]
-    return min(near)[-1] if near else None
+    blast, near = state.rules.fire.blast * RANGE, []
+    west, east = point[0] - blast, point[0] + blast
+    for key, unit in state.units.items():
+        if west <= unit.at[0] <= east and unit.team != team and not unit.run:
+            apart = distance(unit.at, point)
+            if apart <= blast:
+                near.append((key not in state.sees.teams[team], apart, key != intended, key))
+    if len(near) < 2:
+        return near[0][3] if near else None
+    return min([(rank[:3], state.lot(rank[3], "blast"), rank[3]) for rank in near])[2]

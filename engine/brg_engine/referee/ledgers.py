@@ -1,9 +1,11 @@
-"""What the referee notes about each unit. As Structs, these are quick to copy."""
+"""What the referee notes about each unit and shot. As Structs, these are quick to make and copy."""
+
+from itertools import pairwise
 
 from msgspec import Struct
 
-from brg_engine.geometry import Point
-from brg_engine.types.events import Cause
+from brg_engine.geometry import Point, distance
+from brg_engine.types.events import Cause, Outcome, Stop
 from brg_engine.types.units import Facing, Unit
 
 
@@ -35,3 +37,36 @@ class Tally(Struct, gc=False):
     cause: Cause | None = None
     killer: str | None = None  # its design's name
     facing: Facing | None = None
+
+
+class Travel(Struct, gc=False):
+    path: list[Point]
+    jumps: int
+    stop: Stop | None
+
+    def end_at(self, place: Point) -> None:
+        """Cuts the path at a place that lies on it."""
+        detours = [
+            distance(one, place) + distance(place, other) - distance(one, other)
+            for one, other in pairwise(self.path)
+        ]
+        self.path, self.stop = [*self.path[: detours.index(min(detours)) + 1], place], None
+
+
+class Strike(Struct, gc=False):
+    """One shot, from its aim to its outcome."""
+
+    attacker: int
+    mount: int
+    weapon: str
+    origin: Point
+    aim: Point
+    outcome: Outcome
+    target: int | None = None  # None when a mortar round finds empty ground
+    facing: Facing | None = None  # the one that it would strike
+    airborne: bool = False
+    power: int = 0  # the damage of a hit
+    called: bool = False  # a strike from a crate, and not a weapon's shot
+    damage: int = 0
+    fatal: bool = False
+    internals: tuple[str, ...] = ()

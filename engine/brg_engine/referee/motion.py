@@ -4,8 +4,9 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from brg_engine.geometry import RANGE, Point, between, distance, squared
-from brg_engine.referee.state import SLOTS, Key, Resolution, State, Travel
+from brg_engine.geometry import RANGE, Point, between, distance
+from brg_engine.referee.ledgers import Travel
+from brg_engine.referee.state import SLOTS, Key, Resolution, State
 from brg_engine.rulebook.driving import Track, follow
 from brg_engine.rulebook.flight import fly
 from brg_engine.rulebook.power import energy_after_move, mobility_with
@@ -15,6 +16,7 @@ from brg_engine.types.rules import JUMP_PACK
 from brg_engine.types.units import Hardpoint, Unit
 
 _MOMENTS: Final = 16  # a move is checked for contact this many times
+_ROUNDING: Final = RANGE // 4  # more than it can ever add to two moves
 
 
 def plan_paths(state: State, resolution: Resolution) -> None:
@@ -35,39 +37,87 @@ def halt_at_contact(state: State, resolution: Resolution) -> None:
     pairs = _may_meet(resolution.tracks, gap)
     if not pairs:
         return
-    timelines = {
-        key: _timeline(resolution.tracks[key]) for key in {key for p in pairs for key in p}
-    }
-    halted: dict[Key, int] = {}
+    courses: dict[Key, _Course] = {}
+    # A pair is looked at only from the first moment by which it could have closed the gap.
+    due: dict[int, list[tuple[_Course, _Course]]] = {}
 
-    def place(key: Key, moment: int) -> Point:
-        return timelines[key][min(moment, halted.get(key, moment))][0]
+    def look_ahead(one: _Course, other: _Course, moment: int) -> None:
+        room = distance(one.place(moment), other.place(moment)) - gap - one.leaps - other.leaps
+        moment += 1
+        if room > _ROUNDING:
+            moment += (room - _ROUNDING) * _MOMENTS // (one.length + other.length + 1)
+        if moment <= _MOMENTS and (one.is_moving or other.is_moving):
+            due.setdefault(moment, []).append((one, other))
 
-    def collide(a: Key, b: Key, moment: int) -> bool:
-        one, other = place(a, moment), place(b, moment)
-        return squared(one, other) < gap * gap and distance(one, other) < distance(
-            place(a, moment - 1), place(b, moment - 1)
-        )
+    for pair in pairs:
+        for key in pair:
+            if key not in courses:
+                courses[key] = _Course(resolution.tracks[key])
+        look_ahead(courses[pair[0]], courses[pair[1]], 0)
+    while due:
+        moment = min(due)
+        near = due.pop(moment)
+        while _halt(near, moment, gap):
+            pass  # a unit that stops may be in the way of a third
+        for one, other in near:
+            look_ahead(one, other, moment)
 
-    for moment in range(1, _MOMENTS + 1):
-        # A unit that stops may be in the way of a third, so look again until nobody else stops.
-        while stopping := [
-            key for a, b in pairs if collide(a, b, moment) for key in (a, b) if key not in halted
-        ]:
-            for key in stopping:
-                halted[key] = moment - 1
+    halted = [key for key, course in courses.items() if course.last < _MOMENTS]
     if not halted:
         return
-
-    ends = {
-        key: place(key, _MOMENTS) if key in timelines else t.at
-        for key, t in resolution.tracks.items()
-    }
-    for key, moment in halted.items():
+    ends = {key: track.at for key, track in resolution.tracks.items()}
+    ends.update({key: courses[key].place(_MOMENTS) for key in halted})
+    for key in halted:
         enemies = [end for other, end in ends.items() if other // SLOTS != key // SLOTS]
-        travel = _cut_short(state, resolution.tracks[key], timelines[key][: moment + 2], enemies)
+        travel = _cut_short(state, courses[key], enemies)
         if travel.path[-1] != resolution.tracks[key].at:
             resolution.travels[key] = travel
+
+
+class _Course:
+    """A track in time. Driving is spread evenly over the phase, and a jump takes no time."""
+
+    def __init__(self, track: Track) -> None:
+        self.track = track
+        self.lengths: list[int] = []  # driven to each point of the path, from the one before
+        self.length = self.leaps = 0
+        for index in range(1, len(track.path)):
+            apart = distance(track.path[index - 1], track.path[index])
+            if index in track.flights:
+                self.leaps, apart = self.leaps + apart, 0
+            self.lengths.append(apart)
+            self.length += apart
+        self.is_moving = len(track.path) > 1
+        self.last = _MOMENTS  # the moment at which it halts
+        self._places = {0: track.path[0]}
+
+    def place(self, moment: int) -> Point:
+        if moment > self.last:
+            moment = self.last
+        if moment not in self._places:
+            self._places[moment] = self.progress(moment)[0]
+        return self._places[moment]
+
+    def progress(self, moment: int) -> tuple[Point, int]:
+        """Where it would be if nothing halted it, and how many points of its path lie behind."""
+        path, left, passed = self.track.path, self.length * moment // _MOMENTS, 1
+        for length in self.lengths if moment else []:
+            if length > left:
+                return between(path[passed - 1], path[passed], left, length), passed
+            left, passed = left - length, passed + 1
+        return path[passed - 1], passed
+
+
+def _halt(pairs: list[tuple[_Course, _Course]], moment: int, gap: int) -> bool:
+    """Halts those that are closing and too near at this moment. Returns whether any were."""
+    stopping = []
+    for one, other in pairs:
+        apart = distance(one.place(moment), other.place(moment))
+        if apart < gap and apart < distance(one.place(moment - 1), other.place(moment - 1)):
+            stopping += [course for course in (one, other) if course.last == _MOMENTS]
+    for course in stopping:
+        course.last, course.is_moving = moment - 1, False
+    return bool(stopping)
 
 
 def _may_meet(tracks: dict[Key, Track], gap: int) -> list[tuple[Key, Key]]:
@@ -114,48 +164,25 @@ def move(state: State, resolution: Resolution) -> None:
         )
 
 
-def _cut_short(
-    state: State, track: Track, timeline: list[tuple[Point, int]], enemies: list[Point]
-) -> Travel:
-    """The move up to the timeline's last moment, which is the one that came too near."""
+def _cut_short(state: State, course: _Course, enemies: list[Point]) -> Travel:
+    """The move up to the moment before the one that came too near."""
+    track = course.track
     ground = track.ground
     # The line between two strides can clip the corner of a building.
-    clear = (step for step in reversed(timeline[:-1]) if ground.can_stand(step[0]))
-    at, passed = next(clear, timeline[0])  # a turret may stand on a gate
+    for moment in range(course.last, -1, -1):  # to the start, since a turret may stand on a gate
+        at, passed = course.progress(moment)
+        if ground.can_stand(at):
+            break
     path = [*track.path[:passed], at]
     jumps = sum(index < passed for index in track.flights)
-    if flight := next((index for index in track.flights if passed <= index < timeline[-1][1]), 0):
+    too_near = course.progress(course.last + 1)[1]
+    if flight := next((index for index in track.flights if passed <= index < too_near), 0):
         gap = state.rules.motion.halt * RANGE
         for part in range(_MOMENTS * 2, 0, -1):  # it lands as far along as is clear
             landing = between(track.path[flight - 1], track.path[flight], part, _MOMENTS * 2)
             if ground.can_stand(landing) and all(distance(landing, e) >= gap for e in enemies):
                 return Travel([*track.path[:flight], landing], jumps + 1, Stop.CONTACT)
     return Travel(path, jumps, Stop.CONTACT)
-
-
-def _timeline(track: Track) -> list[tuple[Point, int]]:
-    """Where the unit is at each moment, and how many points of its path lie behind it.
-
-    Driving is spread evenly over the phase. A jump takes no time, so it passes over enemies.
-    """
-    path = track.path
-    lengths = [
-        0 if index in track.flights else distance(path[index - 1], path[index])
-        for index in range(1, len(path))
-    ]
-    if not lengths:
-        return [(path[0], 1)] * (_MOMENTS + 1)
-    timeline, total = [(path[0], 1)], sum(lengths)
-    for moment in range(1, _MOMENTS + 1):
-        left, passed = total * moment // _MOMENTS, 1
-        while passed < len(path) and lengths[passed - 1] <= left:
-            left -= lengths[passed - 1]
-            passed += 1
-        at = path[passed - 1]
-        if passed < len(path):
-            at = between(at, path[passed], left, lengths[passed - 1])
-        timeline.append((at, passed))
-    return timeline
 
 
 def _hardpoints(unit: Unit, jumps: int, loads: tuple[str, ...] | None) -> tuple[Hardpoint, ...]:

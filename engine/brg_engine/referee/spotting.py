@@ -1,56 +1,65 @@
 """Keeps track of who sees whom, and of what each team knows about its enemies."""
 
-from collections.abc import Collection
-from itertools import count
+from collections.abc import Collection, Sequence
+from itertools import compress, count
 
-from brg_engine.geometry import Point, squared
+from brg_engine.geometry import RANGE, Point, squared
 from brg_engine.labels import letters
 from brg_engine.referee.ledgers import KnownEnemy
-from brg_engine.referee.state import SLOTS, Key, Resolution, Sight, State
-from brg_engine.rulebook.sight import can_see, in_sight
+from brg_engine.referee.state import SLOTS, Key, Resolution, Sight, State, Watchers
+from brg_engine.rulebook.ground import Ground
+from brg_engine.rulebook.sight import in_sight, sight_table
 from brg_engine.types.rules import STEALTH
 from brg_engine.types.units import Unit
 
 
 def sight(state: State, resolution: Resolution) -> None:
     """Traces every line of sight. Nobody moves again this turn, so they hold until the next."""
-    ground, eyes = state.ground, [_Eye(key, unit) for key, unit in state.units.items()]
-    state.sightlines = {eye.key: eye.clear for eye in eyes}
-    far = state.stealthy_lines = {}
-    for index, one in enumerate(eyes):
-        for later in range(index + 1, len(eyes)):
-            other = eyes[later]
-            if one.team != other.team and (
-                in_sight(ground, one.at, one.run, other.at, other.run)
-                if one.flies or other.flies
-                else can_see(ground, one.at, other.at)
-            ):
-                one.clear.add(other.key)
-                other.clear.add(one.key)
-                if (one.stealthy or other.stealthy) and not in_sight(
-                    ground, one.at, one.run, other.at, other.run, stealthy=True
-                ):
-                    if one.stealthy:
-                        far.setdefault(other.key, set()).add(one.key)
-                    if other.stealthy:
-                        far.setdefault(one.key, set()).add(other.key)
-    _look(state)
+    ground, sides = state.ground, [_Side(team) for team in state.teams]
+    side = sides[0]
+    for key, unit in state.units.items():
+        if key // SLOTS != side.team:
+            side = sides[state.teams.index(key // SLOTS)]
+        side.ids[key] = unit.id
+        side.units.append(unit)
+        side.places.append(unit.at)
+        if unit.run:
+            side.flies = True
+    for index, one in enumerate(sides):
+        for other in sides[index + 1 :]:
+            if one.units and other.units:
+                table = _lines_between(ground, one, other)
+                _note_lines(ground, other, one, table)
+                _note_lines(ground, one, other, list(zip(*table, strict=True)))
+    eyes: dict[int, dict[Key, str]] = {}
+    state.sightlines, state.stealthy_lines = {}, {}
+    for side in sides:
+        eyes[side.team], state.sightlines[side.team] = side.ids, side.lines
+        if side.stealthy_lines:
+            state.stealthy_lines[side.team] = side.stealthy_lines
+    state.sees = Sight(eyes, _unhidden(state, {}))
+    for team, known in state.known.items():
+        _keep_track(state, team, known, state.sees.teams[team])
 
 
 def reveal_shooters(state: State, resolution: Resolution) -> None:
     """Firing gives a stealthy unit away. Whatever was in sight stays so until the shots land."""
     if state.stealthy_lines:
-        _look(state, keep=True)
+        _see(state, Sight(state.sees.eyes, _unhidden(state, state.sees.teams)))
     resolution.witnessed = state.sees
 
 
 def look_again(state: State, resolution: Resolution) -> None:
     """Wrecks see nothing, and a stealthy unit that held its fire fades from sight."""
-    if resolution.wrecks:
-        wrecked = set(resolution.wrecks)
-        state.sightlines = {key: seen - wrecked for key, seen in state.sightlines.items()}
-    if resolution.wrecks or state.stealthy_lines:
-        _look(state)
+    eyes, wrecks = state.sees.eyes, resolution.wrecks
+    if wrecks:
+        state.sightlines = _without(state.sightlines, eyes, wrecks)
+        state.stealthy_lines = _without(state.stealthy_lines, eyes, wrecks, keep_unwatched=True)
+        eyes = {team: dict(ids) for team, ids in eyes.items()}
+        for key in wrecks:
+            del eyes[key // SLOTS][key]
+    if wrecks or state.stealthy_lines:
+        _see(state, Sight(eyes, _unhidden(state, {})))
 
 
 def glimpse(state: State, eye: Key, other: Key, at: Point) -> None:
@@ -60,41 +69,106 @@ def glimpse(state: State, eye: Key, other: Key, at: Point) -> None:
         known = state.known[team]
         enemy = known[other] = known.get(other) or KnownEnemy(_next_tag(known), at)
         _note_seen(enemy, at, 0)
-    state.sees = Sight(
-        sees.units | {eye: sees.units[eye] | {other}},
-        sees.teams | {team: sees.teams[team] | {other}},
-    )
+    watchers = (*sees.teams[team].get(other, ()), sees.eyes[team][eye])
+    state.sees = Sight(sees.eyes, sees.teams | {team: sees.teams[team] | {other: watchers}})
 
 
-class _Eye:
-    def __init__(self, key: Key, unit: Unit) -> None:
-        self.key = key
-        self.team = key // SLOTS
-        self.at = unit.at
-        self.run = unit.run
-        self.flies = bool(self.run)
-        self.stealthy = STEALTH in unit.design.systems
-        self.clear: set[Key] = set()
+class _Side:
+    """One team's units in key order, and the enemies that they have lines of sight to."""
+
+    def __init__(self, team: int) -> None:
+        self.team = team
+        self.ids: dict[Key, str] = {}
+        self.units: list[Unit] = []
+        self.places: list[Point] = []
+        self.flies = False  # any of them
+        self.lines: dict[Key, tuple[str, ...]] = {}
+        self.stealthy_lines: dict[Key, tuple[str, ...]] = {}
 
 
-def _look(state: State, *, keep: bool = False) -> None:
-    units, before = state.units, state.sees.units
-    sees = state.sees = Sight({}, {team: set() for team in state.teams})
-    for key in units:
-        seen = state.sightlines[key]
-        if key in state.stealthy_lines:
-            seen = seen - {
-                k for k in state.stealthy_lines[key] if k in units and not units[k].fired
-            }
-        sees.units[key] = seen = seen | before[key] if keep else seen
-        sees.teams[key // SLOTS].update(seen)
+def _lines_between(ground: Ground, one: _Side, other: _Side) -> list[list[int]]:
+    """For each of one side's units, whether it has a clear line to each of the other's."""
+    if not (one.flies or other.flies):
+        return sight_table(ground, one.places, other.places)
+    return [
+        [int(in_sight(ground, a.at, a.run, b.at, b.run)) for b in other.units] for a in one.units
+    ]
+
+
+def _note_lines(ground: Ground, ours: _Side, theirs: _Side, table: Sequence[Sequence[int]]) -> None:
+    """The table has a row for each of their units."""
+    names, too_far = ours.ids.values(), ground.rules.sight.stealth * RANGE + 1
+    for index, key in enumerate(theirs.ids):
+        row = table[index]
+        if 1 not in row:
+            continue
+        watchers = ours.lines[key] = tuple(compress(names, row))
+        enemy = theirs.units[index]
+        if STEALTH in enemy.design.systems:
+            (x, y), near = enemy.at, []
+            for unit in compress(ours.units, row):
+                dx, dy = unit.at[0] - x, unit.at[1] - y
+                if (
+                    in_sight(ground, unit.at, unit.run, enemy.at, enemy.run, stealthy=True)
+                    if unit.run or enemy.run
+                    else dx * dx + dy * dy < too_far * too_far
+                ):
+                    near.append(unit.id)
+            if len(near) < len(watchers):
+                ours.stealthy_lines[key] = tuple(near)
+
+
+def _unhidden(state: State, kept: Watchers) -> Watchers:
+    """The lines of sight, less those that stealth defeats and that are not to be kept."""
+    if not state.stealthy_lines:
+        return state.sightlines
+    teams = dict(state.sightlines)
+    for team, stealthy in state.stealthy_lines.items():
+        seen = teams[team] = dict(teams[team])
+        for key, near in stealthy.items():
+            if key in seen and not state.units[key].fired:
+                if watchers := kept[team].get(key) if kept else near:
+                    seen[key] = watchers
+                else:
+                    del seen[key]
+    return teams
+
+
+def _without(
+    lines: Watchers,
+    eyes: dict[int, dict[Key, str]],
+    wrecks: Collection[Key],
+    *,
+    keep_unwatched: bool = False,
+) -> Watchers:
+    """The lines that are left when those from wrecks and to wrecks are taken out."""
+    left: Watchers = {}
+    for team, enemies in lines.items():
+        lost = [eyes[team][key] for key in wrecks if key // SLOTS == team]
+        seen = left[team] = {}
+        for key, watchers in enemies.items():
+            for name in lost:
+                if name in watchers:
+                    index = watchers.index(name)
+                    watchers = watchers[:index] + watchers[index + 1 :]
+            if key not in wrecks and (watchers or keep_unwatched):
+                seen[key] = watchers
+    return left
+
+
+def _see(state: State, sees: Sight) -> None:
+    """Nobody has moved, so a team has something to note only if it sees other enemies now."""
+    before, state.sees = state.sees, sees
     for team, known in state.known.items():
-        _keep_track(state, team, known, sees.teams[team])
+        if sees.teams[team].keys() != before.teams[team].keys():
+            _keep_track(state, team, known, sees.teams[team])
 
 
 def _in_order_met(state: State, team: int, enemies: list[Key]) -> list[Key]:
     """The nearest first, so that a letter says nothing of an enemy's place in its own team."""
     units = state.units
+    if len(enemies) == 1:
+        return enemies
     if not state.ground.fair_ties:  # from west to east
         return sorted(enemies, key=lambda key: (units[key].at, key))
     ours = [unit.at for unit in units.values() if unit.team == team]
@@ -105,13 +179,16 @@ def _in_order_met(state: State, team: int, enemies: list[Key]) -> list[Key]:
     return [key for _, _, key in sorted(ranks)]
 
 
-def _keep_track(state: State, team: int, known: dict[Key, KnownEnemy], seen: set[Key]) -> None:
-    if new := [key for key in seen if key not in known]:
-        for key in _in_order_met(state, team, new):
-            known[key] = KnownEnemy(_next_tag(known), state.units[key].at)
+def _keep_track(
+    state: State, team: int, known: dict[Key, KnownEnemy], seen: dict[Key, tuple[str, ...]]
+) -> None:
+    units = state.units
+    if not seen.keys() <= known.keys():
+        for key in _in_order_met(state, team, [key for key in seen if key not in known]):
+            known[key] = KnownEnemy(_next_tag(known), units[key].at)
     for key, enemy in known.items():
         if key in seen:
-            unit = state.units[key]
+            unit = units[key]
             _note_seen(enemy, unit.at, unit.altitude if unit.run else 0)
         elif enemy.lost_on is None:
             enemy.lost_on = state.turn

@@ -3,21 +3,20 @@
 These are plain classes, which the compiled build makes several times faster than dataclasses.
 """
 
-from itertools import pairwise
 from typing import Any, Final, TypeVar
 
 from msgspec.structs import replace
 
-from brg_engine.geometry import Point, distance
-from brg_engine.referee.ledgers import KnownEnemy, Tally
+from brg_engine.geometry import Point
+from brg_engine.referee.ledgers import KnownEnemy, Strike, Tally, Travel
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.flight import Flight
 from brg_engine.rulebook.ground import Ground
 from brg_engine.seeds import digest, long_digest
-from brg_engine.types.events import Cause, News, Outcome, Stop
+from brg_engine.types.events import Cause, News
 from brg_engine.types.orders import Order, Orders
 from brg_engine.types.setup import Setup
-from brg_engine.types.units import Facing, Unit
+from brg_engine.types.units import Unit
 from brg_engine.types.views import Phase, Result
 
 Part = TypeVar("Part")
@@ -33,8 +32,7 @@ def key_for(team: int, slot: int) -> Key:
 def points_of(unit: Unit) -> int:
     """Of armor and internals."""
     points = unit.chassis + unit.control + unit.life_support + unit.reactor + unit.battery
-    for side in unit.armor:
-        points += side
+    points += sum(unit.armor)
     for mount in unit.mounts:
         points += mount.points
     for hardpoint in unit.hardpoints:
@@ -42,49 +40,19 @@ def points_of(unit: Unit) -> int:
     return points
 
 
-class Travel:
-    def __init__(self, path: list[Point], jumps: int, stop: Stop | None) -> None:
-        self.path = path
-        self.jumps = jumps
-        self.stop = stop
-
-    def end_at(self, place: Point) -> None:
-        """Cuts the path at a place that lies on it."""
-        detours = [
-            distance(one, place) + distance(place, other) - distance(one, other)
-            for one, other in pairwise(self.path)
-        ]
-        self.path, self.stop = [*self.path[: detours.index(min(detours)) + 1], place], None
-
-
-class Strike:
-    """One shot, from its aim to its outcome."""
-
-    def __init__(
-        self, attacker: Key, mount: int, weapon: str, origin: Point, aim: Point, outcome: Outcome
-    ) -> None:
-        self.attacker = attacker
-        self.mount = mount
-        self.weapon = weapon
-        self.origin = origin
-        self.aim = aim
-        self.outcome = outcome
-        self.target: Key | None = None  # None when a mortar round finds empty ground
-        self.facing: Facing | None = None  # the one that it would strike
-        self.airborne = False
-        self.called = False  # a strike from a crate, and not a weapon's shot
-        self.power = 0  # the damage of a hit
-        self.damage = 0
-        self.fatal = False
-        self.internals: tuple[str, ...] = ()
+Watchers = dict[int, dict[Key, tuple[str, ...]]]  # by team: enemies, and the ids of who sees each
 
 
 class Sight:
     """Who sees whom at one moment."""
 
-    def __init__(self, units: dict[Key, set[Key]], teams: dict[int, set[Key]]) -> None:
-        self.units = units
+    def __init__(self, eyes: dict[int, dict[Key, str]], teams: Watchers) -> None:
+        self.eyes = eyes  # by team: the id of each unit that was on the field
         self.teams = teams
+
+    def seen_by(self, eye: Key) -> list[Key]:
+        name = self.eyes[eye // SLOTS][eye]
+        return [key for key, watchers in self.teams[eye // SLOTS].items() if name in watchers]
 
 
 class Resolution:
@@ -119,10 +87,10 @@ class State:
         self.phase = Phase.MOTION
         self.result: Result | None = None
         self.sees = Sight({}, {})
-        # For each unit, the enemies in its line of sight since the last move, and those of them
-        # that are too far to be seen through stealth.
-        self.sightlines: dict[Key, set[Key]] = {}
-        self.stealthy_lines: dict[Key, set[Key]] = {}
+        # Every clear line of sight since the last move. For each stealthy enemy among them, the
+        # watchers that are near enough to see through stealth, unless all are.
+        self.sightlines: Watchers = {}
+        self.stealthy_lines: Watchers = {}
         self.last = Resolution(self.sees)
         # What the stages change in place. Each copy has its own.
         self.units: dict[Key, Unit] = {}  # those on the field, in key order
@@ -161,8 +129,10 @@ class State:
 
     def enlist(self, key: Key, unit: Unit) -> None:
         """Puts a unit on the field, for the first time or again."""
+        is_last = not self.units or key > max(self.units)
         self.units[key] = unit
-        self.units = {each: self.units[each] for each in sorted(self.units)}
+        if not is_last:
+            self.units = {each: self.units[each] for each in sorted(self.units)}
         self.squads[unit.seat][unit.id] = key
         tally = self.tallies.setdefault(key, Tally(unit, unit.design.cost, points_of(unit)))
         tally.lost_on = tally.cause = tally.killer = tally.facing = None

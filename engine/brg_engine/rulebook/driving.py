@@ -3,17 +3,20 @@
 from collections.abc import Iterable
 from typing import Final
 
-from brg_engine.geometry import RANGE, Point, advance, direction, off_the_line, swing
+from brg_engine.geometry import RANGE, Point, advance, direction, off_the_line
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.power import jump_packs
 from brg_engine.types.events import Stop
-from brg_engine.types.orders import Fly, Forward, Jump, Leg, Reverse, Turn
+from brg_engine.types.orders import Forward, Jump, Leg, Reverse, Turn
 from brg_engine.types.units import Role, Unit
 
 _STRIDE: Final = RANGE // 4
 _INCH: Final = RANGE // 16
+_CELL: Final = RANGE << 16  # in the units of `direction`
+_NEVER: Final = 2**29
 _CARRIER: Final = Role.CARRIER
 _MOBILITY: Final = Stop.MOBILITY
+_BLOCKED: Final = Stop.BLOCKED
 
 
 def turn_cost(ground: Ground, start: int, end: int) -> int:
@@ -32,7 +35,7 @@ class Track:
         self.at: Point = unit.at
         self.heading = unit.heading
         self.mobility = unit.mobility
-        self.packs = 0 if unit.tactic else jump_packs(unit)
+        self.packs = jump_packs(unit) if unit.hardpoints and not unit.tactic else 0
         self.rooted = unit.tactic is not None and not ground.rules.tactics[unit.tactic].mobility
         self.path: list[Point] = [self.at]
         self.flights: list[int] = []  # the indexes in `path` that were reached by a jump
@@ -40,13 +43,15 @@ class Track:
         self.stop: Stop | None = None
 
     def turn(self, heading: int) -> None:
-        degrees = swing(self.heading, heading)
+        degrees = 180 - (self.heading - heading + 180) % 360  # `swing`, written out
+        if not degrees:
+            return
         cost = turn_cost(self.ground, 0, degrees)
         if cost > self.mobility:
             most = self.mobility * 60 * 100 // (self.ground.turn_rate * RANGE)
             degrees = most if degrees > 0 else -most
             cost = turn_cost(self.ground, 0, degrees)
-            self.stop = self.stop or Stop.MOBILITY
+            self.stop = self.stop or _MOBILITY
         if degrees:
             self.mobility -= cost
             self.heading = (self.heading + degrees) % 360
@@ -56,26 +61,43 @@ class Track:
         """Drives straight, leaving `keep` mobility unspent. Returns the length covered."""
         if self.rooted:
             return 0
-        # The engine's hottest loop, so `advance` and `cell_of` are written out.
-        ground, (start_x, start_y) = self.ground, self.at
-        step_x, step_y = direction(self.heading + 180 if reverse else self.heading)
-        half_x, half_y = 32768 - (step_x < 0), 32768 - (step_y < 0)
-        effort = ground.reverse_rate if reverse else 1
-        x, y, column, row = start_x, start_y, start_x >> 8, start_y >> 8
+        # The engine's hottest loop. It follows the cells, and works out the place only at the end.
+        ground, start = self.ground, self.at
+        heading, effort = self.heading, 1
+        if reverse:
+            heading, effort = heading + 180, ground.reverse_rate
+        step_x, step_y = direction(heading)
+        column, row = start[0] >> 8, start[1] >> 8
+        # The ways to the next column and row, and the longest drives that stay short of them.
+        gap_x, gap_y, right, down = (start[0] & 255) + 1, (start[1] & 255) + 1, -1, -1
+        if step_x > 0:
+            gap_x, right = RANGE + 1 + ground.fair_ties - gap_x, 1
+        if step_y > 0:
+            gap_y, down = RANGE + 1 + ground.fair_ties - gap_y, 1
+        gap_x, step_x = gap_x * 65536 - 32769, step_x * right  # less the half that rounding adds
+        gap_y, step_y = gap_y * 65536 - 32769, step_y * down
+        last_x = gap_x // step_x if step_x else _NEVER
+        last_y = gap_y // step_y if step_y else _NEVER
         rate, left = ground.cost_at((column, row)) * effort, self.mobility - keep
         covered, stride, spent = 0, _STRIDE, False
-        while covered < length and stride > 0:
-            if stride > length - covered:
-                stride = length - covered
-            next_x = start_x + ((step_x * (covered + stride) + half_x) >> 16)
-            next_y = start_y + ((step_y * (covered + stride) + half_y) >> 16)
-            if not (next_x & 255 and next_y & 255) and ground.fair_ties:
-                next_x, next_y = off_the_line((start_x, start_y), (next_x, next_y))
-            next_rate, cost = rate, 0
-            if next_x >> 8 != column or next_y >> 8 != row:
-                next_rate, cost = ground.step(column, row, next_x >> 8, next_y >> 8)
+        while stride > 0:
+            if not spent:  # whole strides that stay in this cell
+                toll, inside = (_STRIDE * rate + 99) // 100, last_x if last_x < last_y else last_y
+                inside = (inside if inside < length else length) - _STRIDE
+                while covered <= inside and toll <= left:
+                    covered += _STRIDE
+                    left -= toll
+                if stride > length - covered:
+                    stride = length - covered
+                    if stride <= 0:
+                        break
+            ahead, next_rate, cost = covered + stride, rate, 0
+            to_column = column + right if ahead > last_x else column
+            to_row = row + down if ahead > last_y else row
+            if to_column != column or to_row != row:
+                next_rate, cost = ground.step(column, row, to_column, to_row)
                 if not next_rate:
-                    self.stop = self.stop or (_MOBILITY if spent else Stop.BLOCKED)
+                    self.stop = self.stop or (_MOBILITY if spent else _BLOCKED)
                     break
                 next_rate *= effort
             cost += (stride * next_rate + 99) // 100
@@ -83,15 +105,23 @@ class Track:
                 spent = True
                 stride -= _INCH
                 continue
-            left, rate, covered = left - cost, next_rate, covered + stride
-            x, y, column, row = next_x, next_y, next_x >> 8, next_y >> 8
+            left, rate, covered = left - cost, next_rate, ahead
             if stride < _STRIDE:
                 break
+            if to_column != column:
+                column, gap_x = to_column, gap_x + _CELL
+                last_x = gap_x // step_x
+            if to_row != row:
+                row, gap_y = to_row, gap_y + _CELL
+                last_y = gap_y // step_y
         if spent and self.stop is None:
             self.stop = _MOBILITY
-        self.at, self.mobility = (x, y), left + keep
         if covered:
-            self.path.append(self.at)
+            at = advance(start, heading, covered)
+            if not (at[0] & 255 and at[1] & 255) and ground.fair_ties:
+                at = off_the_line(start, at)
+            self.at, self.mobility = at, left + keep
+            self.path.append(at)
             self.legs.append(Reverse(covered) if reverse else Forward(covered))
         return covered
 
@@ -109,7 +139,7 @@ class Track:
                     self.path.append(landing)
                     self.legs.append(Jump(heading % 360, flown))
                     return flown
-        self.stop = self.stop or Stop.BLOCKED
+        self.stop = self.stop or _BLOCKED
         return 0
 
 
@@ -117,10 +147,12 @@ def follow(ground: Ground, unit: Unit, legs: Iterable[Leg]) -> Track:
     """The move that these legs make if no enemy is in the way."""
     track = Track(ground, unit)
     for leg in legs:
-        if isinstance(leg, Turn):
+        if type(leg) is Turn:  # `isinstance` is slow to refuse a Struct
             track.turn(leg.heading)
-        elif isinstance(leg, Jump):
+        elif type(leg) is Forward:
+            track.drive(leg.length)
+        elif type(leg) is Reverse:
+            track.drive(leg.length, reverse=True)
+        elif type(leg) is Jump:
             track.jump(leg.heading, leg.length)
-        elif not isinstance(leg, Fly):
-            track.drive(leg.length, reverse=isinstance(leg, Reverse))
     return track

@@ -20,14 +20,15 @@ def from_center(ground: Ground, field: Field, at: Point) -> int:
 @lru_cache(maxsize=16)
 def ways_from(ground: Ground, center: Point) -> dict[Cell, int]:
     """The length of the shortest drive to each cell that has one, whatever the terrain costs."""
-    ways: dict[Cell, int] = {}
-    frontier = [(0, cell_of(center))]
+    (x, y), width = cell_of(center), ground.width
+    lengths = {y * width + x: 0}
+    frontier = [(0, y * width + x)]
     while frontier:
-        length, cell = heappop(frontier)
-        if cell not in ways:
-            ways[cell] = length
-            for other in ground.neighbors(cell):
-                if other not in ways:
-                    straight = other[0] == cell[0] or other[1] == cell[1]
-                    heappush(frontier, (length + (RANGE if straight else _DIAGONAL), other))
-    return ways
+        length, here = heappop(frontier)
+        if length == lengths[here]:
+            for other in ground.ways(here):
+                farther = length + (RANGE if abs(other - here) in (1, width) else _DIAGONAL)
+                if other not in lengths or farther < lengths[other]:
+                    lengths[other] = farther
+                    heappush(frontier, (farther, other))
+    return {(index % width, index // width): length for index, length in lengths.items()}

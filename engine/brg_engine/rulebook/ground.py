@@ -1,24 +1,26 @@
 """A map under a ruleset, laid out for quick questions about driving and sight."""
 
 import threading
-from array import array
 from collections import deque
+from operator import add
 from typing import Final
 
 from brg_engine.editions import FAIR_TIES, LATEST
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
+from brg_engine.types.bounds import MAX_MAP_SIDE
 from brg_engine.types.maps import Map, Terrain
 from brg_engine.types.rules import Rules
 from brg_engine.types.views import Briefing
 
-_FEW_SIGHT_LINES: Final = 8191  # a prime, and 64 KiB
-_MOST_SIGHT_LINES: Final = 131_071  # a prime, and 1 MiB
-_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
+PITCH: Final = MAX_MAP_SIDE  # of the grids for sight, so that a line's cells suit every map
+
 _CORNERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
+_DIGITS: Final = bytes.maketrans(b"0123456789", bytes(range(10)))
+_TOO_HIGH: Final = 10  # levels, to be seen over from anywhere
 
 
 class Ground:
-    """The grids are flat lists, indexed by `y * width + x`."""
+    """The grids are flat lists, indexed by `y * width + x`. Those for sight use PITCH."""
 
     def __init__(self, battle_map: Map, rules: Rules, edition: int = LATEST) -> None:
         self.map = battle_map
@@ -28,7 +30,7 @@ class Ground:
         self.width = len(battle_map.terrain[0])
         self.height = len(battle_map.terrain)
         self.terrain = "".join(battle_map.terrain)
-        self.levels = [int(digit) for digit in "".join(battle_map.height)]
+        self.levels = list("".join(battle_map.height).encode().translate(_DIGITS))
         motion = rules.motion
         self._steepest, self._climb = motion.steepest, motion.climb
         self.turn_rate, self.reverse_rate = motion.turn, motion.reverse
@@ -39,17 +41,12 @@ class Ground:
             Terrain.WOODS: motion.woods,
         }
         self.costs = [costs.get(kind, 0) for kind in self.terrain]  # 0 is impassable
-        sight = rules.sight
-        self.tops = [  # the level of whatever blocks sight
-            level + sight.building_height * (kind == Terrain.BUILDING)
-            for level, kind in zip(self.levels, self.terrain, strict=True)
-        ]
-        self.treetops = [
-            max(top, level + sight.woods_height * (kind == Terrain.WOODS))
-            for top, level, kind in zip(self.tops, self.levels, self.terrain, strict=True)
-        ]
-        self.sight_lines = array("q", [-1]) * _FEW_SIGHT_LINES  # filled by `sight`
-        self._lines_traced = 0
+        buildings = {Terrain.BUILDING.value: rules.sight.building_height}
+        # The level of whatever blocks sight, and of whatever blocks or shortens it.
+        self.tops = _skyline(battle_map, buildings)
+        self.treetops = _skyline(battle_map, buildings | {Terrain.WOODS: rules.sight.woods_height})
+        self.sight_lines: dict[int, bytearray] = {}  # filled by `sight`
+        self._ways: list[list[int] | None] = [None] * len(self.costs)
         self._neighbors: dict[Cell, list[Cell]] = {}
         # Not `cached_property`, which the compiled build works out again on every use.
         self._mainland: dict[Cell, int] | None = None
@@ -60,12 +57,6 @@ class Ground:
         self._base: Ground | None = None
         self._shut: frozenset[Cell] = frozenset()
         self._variants: dict[tuple[frozenset[Cell], bool], Ground] = {}
-
-    def count_sight_line(self) -> None:
-        """The table grows once, for a map that is much used. A server's generated ones are not."""
-        self._lines_traced += 1
-        if self._lines_traced == _FEW_SIGHT_LINES:
-            self.sight_lines.extend(array("q", [-1]) * (_MOST_SIGHT_LINES - len(self.sight_lines)))
 
     def fenced(self, shut: frozenset[Cell]) -> "Ground":
         """The same map with just these cells closed to driving. A fence does not block sight."""
@@ -144,56 +135,88 @@ class Ground:
 
     def step(self, x: int, y: int, to_x: int, to_y: int) -> tuple[int, int]:
         """The `cost_at` and the `climb_cost` of entering a neighboring cell; zeros if blocked."""
-        if x != to_x and y != to_y and not self.can_step((x, y), (to_x, to_y)):
+        width, levels = self.width, self.levels
+        if not (0 <= to_x < width and 0 <= to_y < self.height):
             return 0, 0
-        if not (0 <= to_x < self.width and 0 <= to_y < self.height):
+        index, level = to_y * width + to_x, levels[y * width + x]
+        rise = levels[index] - level
+        if not (
+            x == to_x
+            or y == to_y
+            or self._is_between(y * width + to_x, level, level + rise)
+            or self._is_between(to_y * width + x, level, level + rise)
+        ):
             return 0, 0
-        index = to_y * self.width + to_x
-        rise = self.levels[index] - self.levels[y * self.width + x]
+        if not rise:
+            return self.costs[index], 0
         if not -self._steepest <= rise <= self._steepest:
             return 0, 0
         return self.costs[index], rise * self._climb * RANGE // 100 if rise > 0 else 0
 
+    def _is_between(self, index: int, one: int, other: int) -> bool:
+        """Whether a unit can pass through this cell from one level to the other."""
+        low, high = self.levels[index] - self._steepest, self.levels[index] + self._steepest
+        return self.costs[index] > 0 and low <= one <= high and low <= other <= high
+
     def neighbors(self, cell: Cell) -> list[Cell]:
         """The cells that a straight drive from this cell's center reaches without a scrape."""
         if cell not in self._neighbors:
-            x, y = cell
-            sides = [(x + dx, y + dy) for dx, dy in _SIDES if self.can_step(cell, (x + dx, y + dy))]
-            self._neighbors[cell] = sides + [
-                (x + dx, y + dy)
-                for dx, dy in _CORNERS
-                if (x + dx, y) in sides and (x, y + dy) in sides and self._is_square(x, y, dx, dy)
-            ]
+            width = self.width
+            ways = self.ways(cell[1] * width + cell[0]) if self.holds(cell) else []
+            self._neighbors[cell] = [(index % width, index // width) for index in ways]
         return self._neighbors[cell]
 
-    def _is_square(self, x: int, y: int, dx: int, dy: int) -> bool:
-        """Whether that corner can be entered from the cell, and from both of the sides between."""
-        here, down = y * self.width + x, dy * self.width
-        levels, level = self.levels, self.levels[here + down + dx]
-        rise = max(
-            abs(level - levels[here]),
-            abs(level - levels[here + dx]),
-            abs(level - levels[here + down]),
-        )
-        return self.costs[here + down + dx] > 0 and rise <= self._steepest
+    def ways(self, here: int) -> list[int]:
+        """The same by index: the sides clockwise from the north, and then the corners."""
+        ways = self._ways[here]
+        if ways is None:
+            ways = self._ways[here] = self._sides(here)
+            costs, levels, steepest, width = self.costs, self.levels, self._steepest, self.width
+            for dx, dy in _CORNERS:
+                across, down = here + dx, here + dy * width
+                if across in ways and down in ways and costs[down + dx]:
+                    low, high = levels[down + dx] - steepest, levels[down + dx] + steepest
+                    if (
+                        low <= levels[here] <= high
+                        and low <= levels[across] <= high
+                        and low <= levels[down] <= high
+                    ):
+                        ways.append(down + dx)
+        return ways
+
+    def _sides(self, here: int) -> list[int]:
+        """The indexes that `can_step` allows to the north, east, south and west."""
+        costs, levels, width = self.costs, self.levels, self.width
+        low, high = levels[here] - self._steepest, levels[here] + self._steepest
+        north, east, south, west = here - width, here + 1, here + width, here - 1
+        sides = []
+        if north >= 0 and costs[north] and low <= levels[north] <= high:
+            sides.append(north)
+        if east % width and costs[east] and low <= levels[east] <= high:
+            sides.append(east)
+        if south < len(costs) and costs[south] and low <= levels[south] <= high:
+            sides.append(south)
+        if here % width and costs[west] and low <= levels[west] <= high:
+            sides.append(west)
+        return sides
 
     def region(self, start: Cell, reach: int = 0) -> dict[Cell, int]:
         """Every cell that can be driven to from `start`, with the steps it takes.
 
         A `reach` keeps the way within that many cells of the start, across and down.
         """
-        steps = {start: 0}
-        queue = deque([start])
-        while queue:
-            cell = queue.popleft()
-            for dx, dy in _SIDES:
-                side = (cell[0] + dx, cell[1] + dy)
-                if reach and max(abs(side[0] - start[0]), abs(side[1] - start[1])) > reach:
-                    continue
-                if side not in steps and self.can_step(cell, side):
-                    steps[side] = steps[cell] + 1
+        if not self.holds(start):
+            return {start: 0}
+        (x, y), width = start, self.width
+        steps, queue = {y * width + x: 0}, [y * width + x]
+        for here in queue:
+            for side in self._sides(here):
+                if side not in steps and not (
+                    reach and max(abs(side % width - x), abs(side // width - y)) > reach
+                ):
+                    steps[side] = steps[here] + 1
                     queue.append(side)
-        return steps
+        return {(index % width, index // width): count for index, count in steps.items()}
 
     @property
     def mainland(self) -> dict[Cell, int]:
@@ -227,8 +250,25 @@ class Ground:
 
     def _nearest_to_center(self, cells: dict[Cell, int]) -> list[Point]:
         center = (self.width * RANGE // 2, self.height * RANGE // 2)
-        places = sorted([(distance(center_of(cell), center), center_of(cell)) for cell in cells])
+        x, y = cell_of(center)
+        block = [(x + dx, y + dy) for dx in range(-2, 3) for dy in range(-2, 3)]
+        # If the center's own cell is one of them, no cell outside this block can be as near.
+        near = [cell for cell in block if cell in cells] if (x, y) in cells else list(cells)
+        places = sorted([(distance(center_of(cell), center), center_of(cell)) for cell in near])
         return [place for apart, place in places if apart == places[0][0]]
+
+
+def _skyline(battle_map: Map, heights: dict[str, int]) -> bytes:
+    """Each cell's level, plus the height of its kind of terrain."""
+    kinds = "".join(heights).encode()
+    added = bytearray(256)
+    for kind, height in zip(kinds, heights.values(), strict=True):
+        added[kind] = min(height, _TOO_HIGH)
+    rows = [
+        bytes(map(add, levels.encode().translate(_DIGITS), row.encode().translate(added)))
+        for levels, row in zip(battle_map.height, battle_map.terrain, strict=True)
+    ]
+    return b"".join([row.ljust(PITCH, b"\0") for row in rows])
 
 
 _this_thread: Final = threading.local()

@@ -146,6 +146,14 @@ def guns(rules: Rules, unit: Unit) -> dict[int, Mount]:
     return found
 
 
+def weapon_on(unit: Unit, mount: int) -> str:
+    """The name of the weapon at one of the unit's `guns`."""
+    mounts = unit.mounts
+    if mount < len(mounts):
+        return mounts[mount].weapon
+    return unit.hardpoints[mount - len(mounts)].load or ""
+
+
 def can_fire(rules: Rules, mount: Mount) -> bool:
     return mount.points > 0 and (mount.rounds > 0 or not rules.weapons[mount.weapon].rounds)
 

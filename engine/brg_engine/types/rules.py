@@ -21,6 +21,10 @@ class Delivery(StrEnum):
     ANTI_AIR = "anti-air"  # a hardpoint's load: a missile that fires all round, at Aeros only
 
 
+MISSILES = (Delivery.MISSILE, Delivery.ANTI_AIR)
+_WATCHING = (Delivery.DIRECT, Delivery.MISSILE)
+
+
 class Weapon(Struct, frozen=True, kw_only=True):
     delivery: Delivery = Delivery.DIRECT
     damage: Positive
@@ -44,12 +48,12 @@ class Weapon(Struct, frozen=True, kw_only=True):
 
     @property
     def is_missile(self) -> bool:
-        return self.delivery in (Delivery.MISSILE, Delivery.ANTI_AIR)
+        return self.delivery in MISSILES
 
     @property
     def can_watch(self) -> bool:
         """Whether it fires on overwatch."""
-        return self.delivery in (Delivery.DIRECT, Delivery.MISSILE)
+        return self.delivery in _WATCHING
 
 
 class Price(Struct, frozen=True):

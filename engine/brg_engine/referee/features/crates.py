@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, distance
 from brg_engine.referee.features.layout import Layout, free_place, supply
+from brg_engine.referee.ledgers import Strike
 from brg_engine.referee.spotting import sees
-from brg_engine.referee.state import Resolution, State, Strike
+from brg_engine.referee.state import Resolution, State
 from brg_engine.rulebook.designs import new_unit
 from brg_engine.rulebook.gunnery import facing_struck
 from brg_engine.rulebook.power import rated

@@ -13,12 +13,10 @@ def aim_turrets(state: State, resolution: Resolution) -> None:
     """Each swings to the nearest enemy that it sees, and fires what it can."""
     rules = state.rules
     for key, unit in state.units.items():
-        if unit.design.role is not Role.TURRET or not state.sees.units[key]:
+        if unit.design.role is not Role.TURRET or not (seen := state.sees.seen_by(key)):
             continue
         known = state.known[unit.team]
-        _, tag, nearest = min(
-            [(distance(unit.at, known[k].at), known[k].tag, k) for k in state.sees.units[key]]
-        )
+        _, tag, nearest = min([(distance(unit.at, known[k].at), known[k].tag, k) for k in seen])
         unit = state.units[key] = replace(unit, heading=bearing(unit.at, known[nearest].at))
         line = line_between(rules, unit, state.units[nearest], in_sight=True)
         shots, energy = [], unit.energy
