@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from brg_engine.types.orders import BotFault, FaultKind, Orders
 from brg_protocol.replay import pack_replay, read_replay, read_summary, write_replay
 from brg_tui.app import GameApp
 from brg_tui.menu import lists
@@ -54,6 +55,32 @@ async def test_a_teams_view_shows_only_what_that_team_saw_and_ordered():
         assert set(position.reasons()) == {"1", "2", "3"}
         assert {unit.team for unit in position.battle.view.allies} == {2}
         assert position.battle.view.contacts == REPLAY.frames[0].after.teams[1].contacts
+
+
+async def test_one_key_shows_each_fault_with_the_answer_that_was_refused():
+    answer = '{"units":[{"unit":"1","reason":"x[/]"},{"unit":"2","shots":[{"target":"Z"}]}]}'
+    faults = {
+        3: BotFault(FaultKind.ILLEGAL, "'Z' is not a contact", answer),
+        6: BotFault(FaultKind.ERROR, "it printed nonsense", "hello\x1b[2J"),
+    }
+    frames = list(REPLAY.frames)
+    for n, fault in faults.items():
+        frames[n] = replace(frames[n], orders=frames[n].orders | {0: Orders(fault=fault)})
+    async with viewer_of(replace(REPLAY, frames=frames)).run_test(size=(80, 24)) as pilot:
+        viewer, position = Player(pilot), pilot.app.screen.position
+        await viewer.press("space", "home")
+        await viewer.sees("f ! 2 faults")
+        await viewer.press("f")
+        await viewer.sees("held: 'Z' is not a contact")
+        await viewer.sees('{"unit": "1", "reason": "x[/]"}')
+        await viewer.sees('{"unit": "2", "shots": [{"target": "Z"}]}')
+        await viewer.press("right")
+        await viewer.sees("hello?[2J")
+        await viewer.press("escape")
+        await viewer.sees("held: it printed nonsense")
+        assert position.played == 7
+        await viewer.press("v", "v", "f")
+        assert position.faulty == [] and pilot.app.screen.position is position
 
 
 async def test_one_key_pauses_at_the_turn_that_decided_it():

@@ -14,8 +14,10 @@ from brg_engine.errors import InputError
 from brg_engine.geometry import cell_of
 from brg_engine.modes import MODES
 from brg_engine.rulebook.ground import Ground
+from brg_engine.text import printable
 from brg_engine.types.views import Briefing, View
 from brg_protocol.replay import Replay, read_replay
+from brg_tui.battle.faults import FaultsScreen
 from brg_tui.battle.map_screen import MapScreen
 from brg_tui.look.colors import FAINT, FRIEND, PRIZE, STRONG, WARN
 from brg_tui.look.palette import Ink
@@ -32,6 +34,7 @@ from brg_tui.panels.panel import ADVICE_WIDTH, clickable, dotted, fitted
 _LEAP = 10  # phases
 _BAR = 76
 _POINT = "*"
+_FAULT = "!"
 
 
 class ReplayScreen(MapScreen):
@@ -48,6 +51,7 @@ class ReplayScreen(MapScreen):
         Binding("minus", "speed(-1)", show=False),
         Binding("plus,equals_sign", "speed(1)", "Speed", key_display="+-"),
         Binding("d", "turning_point", show=False),  # the line under the timeline names it
+        Binding("f", "faults", show=False),  # and this one
         Binding("v", "view", "View"),
         Binding("w", "network", "Net"),
         Binding("z", "zoom", "Zoom"),
@@ -116,6 +120,11 @@ class ReplayScreen(MapScreen):
         self.position.pause_at_turning_point()
         self.redraw()
 
+    def action_faults(self) -> None:
+        if self.position.faulty:
+            self.position.pause_at_fault()
+            self.app.push_screen(FaultsScreen(self.position, self.redraw))
+
     def action_speed(self, step: int) -> None:
         self.position.speed = nudge(SPEEDS, self.position.speed, step)
         self.redraw()
@@ -181,7 +190,8 @@ class ReasonsPanel(AdvicePanel):
         own = reasons.pop(selected, None)
         lead = Text.assemble(("Last orders", FAINT)) if own or reasons else Text()
         if faults := position.faults():
-            yield Text(" ".join(faults), WARN)
+            told = "; ".join(f"{name} held: {fault.reason}" for name, fault in faults)
+            yield clickable(Text(printable(told, "?"), WARN), "faults")
             reasons |= {selected: own} if own else {}
         else:
             yield dotted(lead, Text.assemble((f"{selected}: ", STRONG), own)) if own else lead
@@ -195,20 +205,34 @@ class ReasonsPanel(AdvicePanel):
         point = self._position.turning_point
         if point and point.turn == self._position.turn and not self.inspected:
             yield Text.assemble((f"{point.headline}: ", f"bold {WARN}"), f"{point.what}.")
-        elif point and not last:
+        elif last and (self.inspected or not self._position.faults()):
+            yield last
+        else:
+            yield fitted(Text(), self._hints(), ADVICE_WIDTH)
+
+    def _hints(self) -> Iterator[Text]:
+        position = self._position
+        if count := len(position.faulty):
+            is_here = bool(position.faults())
+            what = "shows this fault in full" if is_here else f"{count} fault{'s' * (count > 1)}"
+            hint = Text.assemble(("f", f"bold {WARN}"), (f" {_FAULT} {what}", FAINT))
+            yield clickable(hint, "faults")
+        if point := position.turning_point:
             hint = Text.assemble(("d", f"bold {WARN}"), (f" {_POINT} {point.headline}", FAINT))
             yield clickable(hint, "turning_point")
-        else:
-            yield last
 
     def _timeline(self) -> Iterator[Text]:
         position, point = self._position, self._position.turning_point
         length = max(1, position.length)
         played = _BAR * position.played // length
         marked = _BAR * position.start_of(point.turn) // length if point else None
+        faults = {min(_BAR - 1, _BAR * at // length): at for at in position.faulty}
         for n in range(_BAR):
             if n == marked:
                 yield clickable(Text(_POINT, f"bold {WARN}"), "turning_point")
+            elif n in faults:
+                mark = Text(_FAULT, FRIEND if n <= played else FAINT)
+                yield clickable(mark, f"seek({faults[n] / length})")
             else:
                 piece = Text("━", FRIEND) if n < played else Text("─", FAINT)
                 yield clickable(piece, f"seek({n / (_BAR - 1)})")

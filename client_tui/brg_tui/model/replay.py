@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from brg_engine.scenes import Onlooker
-from brg_engine.types.orders import Order
+from brg_engine.types.orders import BotFault, Order
 from brg_engine.types.rules import Tactic
 from brg_engine.types.views import Briefing, Phase, View
 from brg_protocol.messages import NO_MATCH, Start, Status, Update
@@ -94,13 +94,25 @@ class ReplayPosition:
             if order.reason
         }
 
-    def faults(self) -> list[str]:
-        """Why a user's bot was made to hold in the phase that led here, with what it had asked."""
-        seats, frame = self.replay.setup.seats, self.played - 1
-        given = self.replay.frames[frame].orders.items() if frame >= 0 else ()
+    def faults(self) -> list[tuple[str, BotFault]]:
+        """The users' bots that were made to hold in the phase that led here, by name."""
+        return self._faults(self.played - 1) if self.played else []
+
+    @property
+    def faulty(self) -> list[int]:
+        """The positions that have `faults`."""
+        return [frame + 1 for frame in range(self.length) if self._faults(frame)]
+
+    def pause_at_fault(self) -> None:
+        """At this position's, or else the next, or else the first. There must be one."""
+        self.playing, faulty = False, self.faulty
+        self.seek(next((position for position in faulty if position >= self.played), faulty[0]))
+
+    def _faults(self, frame: int) -> list[tuple[str, BotFault]]:
+        seats = self.replay.setup.seats
         return [
-            f"{seats[seat].name} held: {orders.fault.reason}. {orders.fault.refused}".rstrip()
-            for seat, orders in given
+            (seats[seat].name, orders.fault)
+            for seat, orders in self.replay.frames[frame].orders.items()
             if orders.fault and seat < len(seats) and self.onlooker.team in (None, seats[seat].team)
         ]
 
