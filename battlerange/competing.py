@@ -3,9 +3,9 @@
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from datetime import timedelta
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -34,14 +34,14 @@ def compete(
     with ExitStack() as held:
         ledger = held.enter_context(open_ledger(out, _terms(model))) if out else None
         crew = held.enter_context(workers(jobs, scheduler))
-        entries = list(rounds.audition_all(entries, model, crew))
+        progress = _Progress()
+        held.callback(progress.clear)
+        entries = list(progress.checking(rounds.audition_all(entries, model, crew), len(entries)))
         broken = {entry.name: entry.problem for entry in entries if entry.problem}
         for name, problem in broken.items():
             complain(f"{name} is broken, and loses its games: {problem}")
         if not (bouts := rounds.schedule(entries, model, record=ledger is not None)):
             raise InputError("every entry is broken, so there is nothing to play")
-        progress = _Progress(len(bouts))
-        held.callback(progress.close)
 
         def keep(fixture: Fixture, game: Game, replay: bytes) -> None:
             if ledger:
@@ -49,7 +49,15 @@ def compete(
             progress.advance()
 
         known = ledger.games if ledger else {}
-        table = standings(rounds.results(bouts, known, crew, progress.begin, keep))
+        try:
+            results = rounds.results(bouts, known, crew, partial(progress.begin, len(bouts)), keep)
+        except KeyboardInterrupt:
+            progress.clear()
+            fate = "the same command resumes" if out else "with --out, they would have been kept"
+            complain(f"stopped after {progress.tally}; {fate}")
+            raise
+        # Everyone has met everyone, so the score is exact, where a rating is an estimate.
+        table = sorted(standings(results), key=lambda row: (-row.score, row.bot in broken))
         if out:
             _save_tables(out, table, broken)
     return table, broken
@@ -70,10 +78,9 @@ def _terms(model: Series) -> Terms:
 
 
 def _save_tables(out: Path, table: list[Standing], broken: dict[str, str]) -> None:
-    notes = [f"\n{name} is broken: {problem}" for name, problem in broken.items()]
     texts = {
-        "standings.txt": [*tables.standings_lines(table, broken), *notes],
-        "cross-table.txt": list(tables.cross_table_lines(table)),
+        "standings.txt": tables.standings_lines(table, broken),
+        "cross-table.txt": tables.cross_table_lines(table),
     }
     for name, lines in texts.items():
         write_atomically(out / name, "\n".join([*lines, ""]).encode(errors="backslashreplace"))
@@ -83,23 +90,42 @@ def _save_tables(out: Path, table: list[Standing], broken: dict[str, str]) -> No
 class _Progress:
     """One line on stderr that is rewritten at a terminal, and otherwise a new one now and then."""
 
-    def __init__(self, total: int) -> None:
-        self._total, self._left, self._played = total, total, 0
+    def __init__(self) -> None:
+        self._total = self._left = self._played = 0
         self._is_live = sys.stderr.isatty()
         self._began = self._shown = time.monotonic()
 
-    def begin(self, left: int) -> None:
-        self._left, self._began = left, time.monotonic()
+    @property
+    def tally(self) -> str:
+        return f"{self._total - self._left:,} of {self._total:,} games"
+
+    def checking(self, entries: Iterator[Entry], count: int) -> Iterator[Entry]:
+        for number, entry in enumerate(entries, start=1):
+            self._show(f"{number} of {count} entries checked")
+            yield entry
+        self.clear()
+
+    def begin(self, total: int, left: int) -> None:
+        self._total, self._left, self._began = total, left, time.monotonic()
 
     def advance(self) -> None:
-        self._left, self._played, now = self._left - 1, self._played + 1, time.monotonic()
-        if now - self._shown >= (0.2 if self._is_live else 30):
-            self._shown = now
-            rest = timedelta(seconds=round((now - self._began) / self._played * self._left))
-            line = f"{self._total - self._left:,} of {self._total:,} games, and about {rest} to go"
-            end = "\x1b[K\r" if self._is_live else "\n"
-            print(line, end=end, file=sys.stderr, flush=True)
+        self._left, self._played = self._left - 1, self._played + 1
+        rest = (time.monotonic() - self._began) / self._played * self._left
+        if self._left:
+            self._show(f"{self.tally}, and about {_roughly(rest)} to go")
 
-    def close(self) -> None:
+    def clear(self) -> None:
         if self._is_live:
-            print("\x1b[K", end="", file=sys.stderr, flush=True)
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+    def _show(self, line: str) -> None:
+        if (now := time.monotonic()) - self._shown >= (0.2 if self._is_live else 30):
+            self._shown = now
+            print(line, end="\x1b[K\r" if self._is_live else "\n", file=sys.stderr, flush=True)
+
+
+def _roughly(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"

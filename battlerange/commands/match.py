@@ -67,6 +67,8 @@ def match(
             )
         _play_again(source, first.strip(), second and second.strip(), seat, replay, json=json)
         return
+    if seat is not None:
+        raise InputError("--seat names a seat of the game in --from, so it needs that too")
     if second is None:
         raise InputError("name a second BOT to play against, or a replay with --from")
     bots = [first.strip(), second.strip()]

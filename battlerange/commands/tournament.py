@@ -93,10 +93,9 @@ def tournament(
         if len(table) > tables.SIDE_BY_SIDE and not out:
             for line in ("", *tables.cross_table_lines(table)):
                 say(line)
-        say(
-            f"{total:,} games; seed {series.seed}"
-            + f"; the tables and replays are in {out}" * bool(out)
-        )
+        say(f"{total:,} games; seed {series.seed}")
+        if out:
+            say(f"The standings, the cross table and the replays are in {out}")
     if csv_file:
         try:
             write_atomically(csv_file, tables.as_csv(table))

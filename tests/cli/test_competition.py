@@ -73,6 +73,34 @@ def test_a_cluster_gives_the_same_standings(tmp_path):
     ]
 
 
+@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
+def test_a_competitions_game_is_played_again_with_its_entries_as_they_were_handed_in(tmp_path):
+    entries, out = tmp_path / "entries", tmp_path / "out"
+    script = (EXAMPLES / "charger.js").read_text()
+    write(entries, ann__entry_toml='bot = "veteran"\nroster = ["mortar"]', cy_js=script)
+    brg_json("tournament", "--entries", entries, "--out", out, "--games", 1, *brief(tmp_path, 6))
+    old, new = out / "replays" / "ann--cy--1.brg", tmp_path / "again.brg"
+    again = brg_json("match", entries / "cy.js", entries / "ann", "--from", old, "--replay", new)
+    assert read_replay(new) == read_replay(old)
+    assert read_replay(old).setup.seats[again["seat"]].name == "cy"
+
+
+def test_what_an_entry_prints_is_shown_only_while_it_is_checked(tmp_path):
+    write(tmp_path / "entries", ann_py="def plan_motion(bot, unit, view): print('hm', view.turn)")
+    flags = ("--entries", tmp_path / "entries", "--games", 2, "--jobs", 1, *brief(tmp_path))
+    assert brg("tournament", "idle", *flags).stderr == "hm 1\n"
+
+
+def test_ctrl_c_says_how_to_go_on_after_progress_was_shown(tmp_path):
+    write(tmp_path / "entries", slow_py=SLOW)
+    flags = ("--entries", tmp_path / "entries", "--out", tmp_path / "out", *brief(tmp_path, 2))
+    with Terminal(*BRG, "tournament", "idle", "--jobs", "1", *flags) as organizer:
+        organizer.wait_for("of 20 games, and about")
+        organizer.press("\x03")
+        organizer.wait_for("the same command resumes")
+    assert 0 < len((tmp_path / "out" / "results.jsonl").read_text().splitlines()) < 20
+
+
 def test_a_person_who_plays_a_faulty_bot_is_told(tmp_path):
     write(tmp_path, cheat_py=CHEAT)
     with Terminal(*BRG, "play", "--bot", tmp_path / "cheat.py") as player:

@@ -5,8 +5,9 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from queue import Empty, Full, Queue, SimpleQueue
 
@@ -16,6 +17,18 @@ from brg_engine.types.orders import FaultKind
 MAX_LINE = 2**20  # bytes
 
 _BACKLOG = 16  # lines; a child that prints more than this unasked is left waiting
+
+_is_hushed = ContextVar("is_hushed", default=False)
+
+
+@contextmanager
+def hushed() -> Iterator[None]:
+    """Whatever a child that is started meanwhile writes to stderr is dropped."""
+    token = _is_hushed.set(True)
+    try:
+        yield
+    finally:
+        _is_hushed.reset(token)
 
 
 class Fault(Exception):
@@ -41,6 +54,7 @@ class Pipe:
                 cwd=folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL if _is_hushed.get() else None,
                 env=os.environ | {"PYTHONHASHSEED": "0"},  # a set's order is the same in every run
                 **groups.own_group(sys.platform),
             )

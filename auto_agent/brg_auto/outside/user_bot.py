@@ -262,6 +262,8 @@ def command_words(command: str, platform: str, folder: Path | None = None) -> li
         raise InputError("exec: needs a command after it, as in 'exec:node bot.js'")
     first = os.path.join(folder, words[0]) if folder and "/" in words[0] else words[0]  # noqa: PTH118
     if "\0" in command or (program := shutil.which(first)) is None:
+        if "/" in first and os.path.isfile(first):  # noqa: PTH113
+            raise InputError(f"{words[0]!r:.80} is not executable; try chmod +x")
         fix = "check the PATH, or give a path"
         raise InputError(f"there is no program called {words[0]!r:.80}; {fix}")
     return [program, *words[1:]]

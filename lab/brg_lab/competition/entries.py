@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -11,6 +12,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from brg_auto.outside.checks import entry_of
 from brg_auto.outside.sources import Sources
 from brg_auto.outside.user_bot import EXEC
 from brg_auto.registry import file_of
@@ -28,7 +30,12 @@ from brg_maps.schema import Verbatim, fit
 MANIFEST = "entry.toml"
 
 _NOTES = (".md", ".txt")
+_CLUTTER = ("thumbs.db", "desktop.ini")  # which Windows leaves in folders
 _JAVASCRIPT = (".js", ".mjs", ".cjs")
+_CODE = (
+    *(".py", ".toml", *_JAVASCRIPT, ".ts", ".wasm", ".jar", ".class", ".java", ".dll"),
+    *(".go", ".jl", ".lua", ".php", ".pl", ".r", ".rb", ".sh"),
+)
 
 
 class Manifest(Struct):
@@ -69,31 +76,58 @@ def read_entries(
         try:
             entries.append(_read(name, path.absolute(), scenario, budget, remote=remote))
         except (InputError, OSError) as error:
-            entries.append(Entry(name, problem=str(error)))
+            # The standings are published, and the organizer's own folders are no part of them.
+            problem = str(error).replace(f"{folder.absolute()}{os.sep}", "")
+            entries.append(Entry(name, problem=problem))
     return entries
 
 
 def _is_entry(path: Path, output: Path | None) -> bool:
     is_output = output is not None and path.resolve() == output.resolve()
     is_note = path.suffix.lower() in _NOTES and not path.is_dir()
-    return not (path.name.startswith((".", "__")) or is_note or is_output)
+    is_hidden = path.name.startswith((".", "__")) or path.name.lower() in _CLUTTER
+    return not (is_hidden or is_note or is_output)
+
+
+def entry_bot(path: Path) -> Entrant:
+    """One entry's bot, to play on this machine. Raises InputError."""
+    return _bot(str(path), path.absolute(), _manifest(path), remote=False)
 
 
 def _read(name: str, path: Path, scenario: Scenario, budget: int, *, remote: bool) -> Entry:
     if not (path.is_dir() or path.is_file()):
         raise InputError(f"{path} is neither a file nor a folder")
-    manifest = Manifest()
-    if (path / MANIFEST).is_file():
-        manifest = fit(read_document(path / MANIFEST, needs_format=False), Manifest)
-    if command := manifest.command or ("" if manifest.bot else _usual_command(path)):
-        bot = program_entrant(name, command, path, remote=remote)
-    elif manifest.bot.lower().startswith(EXEC):
-        raise InputError(f"{path / MANIFEST}: a program goes in `command`, without {EXEC}")
-    else:
-        source = _within(path, manifest.bot) if manifest.bot else str(path)
-        bot = replace(entrant(source, remote=remote), name=name)
+    manifest = _manifest(path)
+    bot = _bot(name, path, manifest, remote=remote)
     own = _squad(path, manifest.roster, scenario, budget) if manifest.roster else None
     return Entry(name, _digest(path, own), bot, own)
+
+
+def _manifest(path: Path) -> Manifest:
+    """`Entry.toml` will do, and so will the `entry.toml.txt` that Notepad makes of it."""
+    files = sorted(path.glob("*"), key=lambda file: file.name != MANIFEST)
+    if not (
+        file := next((f for f in files if f.name.lower().removesuffix(".txt") == MANIFEST), None)
+    ):
+        return Manifest()
+    manifest = fit(read_document(file, needs_format=False), Manifest)
+    # A command that was copied from a web page may have spaces that do not break.
+    manifest = replace(manifest, command=manifest.command.replace("\xa0", " ").strip())
+    if manifest.bot and manifest.command:
+        raise InputError(f"{file}: it has both a `bot` and a `command`; keep one")
+    if manifest.bot.lower().startswith(EXEC):
+        raise InputError(f"{file}: a program goes in `command`, without {EXEC}")
+    return manifest
+
+
+def _bot(name: str, path: Path, manifest: Manifest, *, remote: bool) -> Entrant:
+    source = _within(path, manifest.bot) if manifest.bot else str(path)
+    if command := manifest.command or ("" if manifest.bot else _usual_command(path)):
+        return program_entrant(name, command, path, remote=remote)
+    if Path(source).is_file() and Path(source).suffix.lower() not in (".py", ".toml"):
+        fix = f"unpack an archive; a program must be executable, or the `command` of an {MANIFEST}"
+        raise InputError(f"cannot tell how to run {source}; {fix}")
+    return replace(entrant(source, remote=remote), name=name)
 
 
 def _usual_command(path: Path) -> str:
@@ -102,11 +136,20 @@ def _usual_command(path: Path) -> str:
         stems = ("bot", "main", "index", path.name)
         usual = (path / f"{stem}{suffix}" for stem in stems for suffix in _JAVASCRIPT)
         script = next((file for file in usual if file.is_file()), None)
+        if script and (python := _python_bot(path)):
+            both = f"{path} has both {python.name} and {script.name}"
+            raise InputError(f"{both}; give it an {MANIFEST} with a `bot` or a `command`")
         return _usual_command(script) if script else ""
     if path.suffix.lower() in _JAVASCRIPT:
         return shlex.join(["node", f"./{path.name}"])
     is_program = path.suffix.lower() not in (".py", ".toml") and os.access(path, os.X_OK)
     return shlex.quote(f"./{path.name}") if is_program else ""
+
+
+def _python_bot(folder: Path) -> Path | None:
+    with suppress(InputError):
+        return entry_of(folder)
+    return None
 
 
 def _within(folder: Path, name: str) -> str:
@@ -132,7 +175,6 @@ def _digest(path: Path, own: Squad | None = None) -> str:
     digest = sha256(msgspec.json.encode(own))
     is_script = path.is_file() and path.suffix.lower() == ".py"
     for file in Sources(path.absolute()).modules if is_script else contents(path):
-        is_code = file.suffix.lower() in (".py", ".toml", *_JAVASCRIPT) or os.access(file, os.X_OK)
-        if is_code:
+        if file.suffix.lower() in _CODE or os.access(file, os.X_OK):
             digest.update(os.fsencode(file.name) + sha256(file.read_bytes()).digest())
     return digest.hexdigest()[:16]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from brg_auto.decider import Decider, dismiss
+from brg_auto.outside.pipe import hushed
 from brg_auto.outside.user_bot import UserBot, forgive, retire_programs
 from brg_auto.registry import short_name
 from brg_engine.errors import InputError
@@ -91,7 +92,8 @@ def _play(bout: Bout) -> tuple[Game, bytes]:
     retire_programs(keep=makers)
     for maker in makers:
         forgive(maker)
-    game = play_game(bout.series, bout.number, makers, record=bout.is_recorded)
+    with hushed():  # or one entry's notes on every phase would bury the progress and the faults
+        game = play_game(bout.series, bout.number, makers, record=bout.is_recorded)
     replay = pack_replay(game.played.replay) if game.played.replay else b""
     return replace(game, played=replace(game.played, replay=None)), replay
 
@@ -107,7 +109,6 @@ def _audition(job: tuple[Entry, Series]) -> Entry:
         series = replace(model, own_squads=(entry.squad, None), impartial=False)
         match = Match(setup_of(series, 0), derive(model.seed, "audition"))
         maker = maker_for(entry.bot)
-        retire_programs(keep=[maker])
         forgive(maker)
         bot = maker(match.briefing(0))
         for _ in range(_AUDITION):
@@ -122,4 +123,5 @@ def _audition(job: tuple[Entry, Series]) -> Entry:
         return replace(entry, problem=str(error))
     finally:
         dismiss(bot)
+        retire_programs(keep=())  # which were not hushed, so that a crash could show its cause
     return replace(entry, problem=fault.reason if fault else "it gave no answer")

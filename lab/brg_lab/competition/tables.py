@@ -10,16 +10,17 @@ from brg_engine.text import columns, printable
 from brg_lab.game import Faults
 from brg_lab.tournament import Standing
 
-SIDE_BY_SIDE = 10  # the most bots whose cross table fits beside their standings
-_BLOCK = 13  # columns of a larger cross table, which then fit in 80
-_NAME = 20
+SIDE_BY_SIDE = 6  # the most bots whose cross table fits beside their standings, in 80 columns
+_BLOCK = 10  # columns of a larger cross table, which then fit in 80
+_NAME = 24
 _FIGURES = ("rating", "deviation", "score", "games", "wins", "draws", "losses")
 
 
 def standings_lines(table: Sequence[Standing], broken: Mapping[str, str]) -> Iterator[str]:
     """With few bots, each row also has its score against the bot whose rank heads a column."""
-    names, is_small = [printable(row.bot, "?") for row in table], len(table) <= SIDE_BY_SIDE
-    width = max(3, *map(columns, names))
+    is_small = len(table) <= SIDE_BY_SIDE
+    names = _name_column(table, None if is_small else _NAME)
+    width = columns(names[0])
     ranks = "".join(f"{rank:>5}" for rank in range(1, len(table) + 1))
     heads = ranks if is_small else "    Won  Drawn   Lost"
     has_faults = any(row.faults != Faults() or row.bot in broken for row in table)
@@ -30,20 +31,33 @@ def standings_lines(table: Sequence[Standing], broken: Mapping[str, str]) -> Ite
             scores = (row.against.get(other.bot) for other in table)
             cells = "".join("    -" if score is None else f"{score:5.0%}" for score in scores)
         figures = f"{row.rating:5.1f} ±{row.deviation:<4.1f} {row.score:6.1%}"
-        faults = "broken" if row.bot in broken else str(row.faults)
-        yield f"{rank:>2}  {_padded(name, width)}  {figures}{cells}  {faults}".rstrip()
+        faults = "broken" if row.bot in broken else sum(astuple(row.faults)) or ""
+        yield f"{rank:>2}  {name}  {figures}{cells}{faults:>8}".rstrip()
+    if has_faults:
+        yield ""
+        yield from (printable(note, "?") for note in _notes(table, broken))
+
+
+def _notes(table: Sequence[Standing], broken: Mapping[str, str]) -> Iterator[str]:
+    for row in table:
+        if row.bot in broken:
+            yield f"{row.bot} is broken: {broken[row.bot]}"
+        elif row.faults != Faults():
+            yield f"{row.bot} had {row.faults}"
 
 
 def cross_table_lines(table: Sequence[Standing]) -> Iterator[str]:
     yield "Each row's score, in percent, against the bot whose rank heads the column."
+    names = _name_column(table, _NAME)
     for start in range(0, len(table), _BLOCK):
         block = table[start : start + _BLOCK]
         yield ""
-        yield " " * (4 + _NAME) + "".join(f"{start + n + 1:>4}" for n in range(len(block)))
-        for rank, row in enumerate(table, start=1):
+        ranks = "".join(f"{start + n + 1:>5}" for n in range(len(block)))
+        yield " " * (4 + columns(names[0])) + ranks
+        for rank, (name, row) in enumerate(zip(names, table, strict=True), start=1):
             scores = (row.against.get(other.bot) for other in block)
-            cells = "".join("   -" if score is None else f"{100 * score:4.0f}" for score in scores)
-            yield f"{rank:>2}  {_padded(printable(row.bot, '?'), _NAME)}{cells}"
+            cells = "".join("    -" if score is None else f"{100 * score:5.0f}" for score in scores)
+            yield f"{rank:>2}  {name}{cells}"
 
 
 def as_csv(table: Sequence[Standing]) -> bytes:
@@ -60,7 +74,15 @@ def as_csv(table: Sequence[Standing]) -> bytes:
     return text.getvalue().encode(errors="backslashreplace")
 
 
-def _padded(name: str, width: int) -> str:
-    while columns(name) > width:
-        name = name[:-2] + "…"
-    return name + " " * (width - columns(name))
+def _name_column(table: Sequence[Standing], most: int | None) -> list[str]:
+    """The names, all of one width."""
+    names = [printable(row.bot, "?") for row in table]
+    names = [_shortened(name, most) for name in names] if most else names
+    width = max(len("Bot"), *map(columns, names))
+    return [name + " " * (width - columns(name)) for name in names]
+
+
+def _shortened(name: str, most: int) -> str:
+    """It loses its middle, since two long names often differ only in a number at the end."""
+    ends = (f"{name[:kept]}…{name[-kept:]}" for kept in range(most // 2, 0, -1))
+    return next(short for short in (name, *ends) if columns(short) <= most)
