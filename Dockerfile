@@ -18,6 +18,10 @@ RUN HATCH_BUILD_HOOKS_ENABLE=$COMPILED /opt/brg/bin/pip install --no-deps /sourc
     && /opt/brg/bin/pip uninstall --yes pip
 
 FROM ${BASE}
+# Debian packages that a competition's entries need, such as nodejs.
+ARG PACKAGES=""
+RUN [ -z "$PACKAGES" ] || (apt-get update \
+    && apt-get install --yes --no-install-recommends $PACKAGES && rm -rf /var/lib/apt/lists/*)
 RUN useradd --uid 10001 --no-create-home brg && install -d -o brg -g brg /data
 COPY --from=build /opt/brg /opt/brg
 COPY --chown=brg server/service.py /opt/brg/
