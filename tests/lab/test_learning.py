@@ -20,9 +20,10 @@ from brg_engine.types.orders import Forward, Order, Orders, Shot
 from brg_engine.types.setup import Mode
 from brg_engine.types.views import Phase
 from brg_lab.learning import actions
+from brg_lab.learning.arrays import as_arrays
 from brg_lab.learning.atlas import Atlas
 from brg_lab.learning.environment import BattleEnv
-from brg_lab.learning.outlook import Outlook
+from brg_lab.learning.outlook import Layout, Outlook
 from brg_lab.learning.players import Player
 from brg_maps.catalog import choose_map, load_rules
 from brg_protocol.replay import read_replay
@@ -68,10 +69,10 @@ def test_the_mask_allows_a_target_exactly_when_some_weapon_can_fire_on_it(place,
     (seen, _), rules = env.reset(seed=2), load_rules(rules)
     while env.agents:
         view = env._view(0)
-        for tank in view.units if view.phase is Phase.FIRE else ():
+        for index, tank in enumerate(view.units if view.phase is Phase.FIRE else ()):
             mask = seen[f"team1_unit{tank.id}"]["action_mask"][actions.FIRST_TARGET :]
-            for slot, contact in enumerate(Outlook(tank, view, (0, 0)).contacts):
-                line, mounts = line_to(tank, contact), guns(rules, tank).values()
+            for slot, n in enumerate(Outlook(Layout(view, (0, 0)), index).contacts):
+                line, mounts = line_to(tank, view.contacts[n]), guns(rules, tank).values()
                 assert mask[slot] == any(why_not(rules, tank, m, line) is None for m in mounts)
                 answers.add(mask[slot])
         chosen = {a: rng.choice([charging(seen[a]), rng.randrange(53)]) for a in env.agents}
@@ -88,6 +89,21 @@ def test_the_atlas_gives_the_routes_of_the_stock_bots(place):
         routes = RoutesTo(ground, goal)
         for start in (goal, *rng.sample(cells, 30)):
             assert atlas.route(start, goal) == routes.route(start)
+
+
+@pytest.mark.parametrize("mode", ["elimination", "assault", "domination"])
+def test_an_observation_does_not_depend_on_the_views_that_came_before(mode):
+    env = parallel_env(units=3, mode=mode, rules="blitz")
+    seen, _ = env.reset(seed=4)
+    for _ in range(60):
+        view = env._view(0)
+        anew = as_arrays(*Player(env._match.briefing(0)).observe(view))
+        for tank, expected in zip(view.units, anew, strict=True):
+            got = seen[f"team1_unit{tank.id}"]
+            assert all(np.array_equal(got[name], expected[name]) for name in expected)
+        seen, *_ = env.step({agent: charging(seen[agent]) for agent in env.agents})
+        if not env.agents:
+            break
 
 
 def test_an_observation_that_is_kept_does_not_change_with_later_steps():

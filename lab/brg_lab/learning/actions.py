@@ -10,14 +10,14 @@ from brg_auto.tuning import AutoTuning
 from brg_engine.geometry import RANGE, Point, advance, bearing, cell_of, squared
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import ground_of
-from brg_engine.rulebook.gunnery import guns, line_to, why_not
+from brg_engine.rulebook.gunnery import can_fire, guns, line_to, why_not
 from brg_engine.rulebook.power import jump_packs
 from brg_engine.rulebook.sites import behind_gates
 from brg_engine.rulebook.tactics import tactics_for, with_tactic
 from brg_engine.types.orders import Leg, Order, Turn
 from brg_engine.types.rules import Delivery, Rules, Tactic
-from brg_engine.types.units import Mount, Unit
-from brg_engine.types.views import Briefing, Phase, View
+from brg_engine.types.units import Unit
+from brg_engine.types.views import Briefing, Contact, Phase, View
 from brg_lab.learning.atlas import atlas_of
 from brg_lab.learning.outlook import CONTACTS, Outlook
 
@@ -52,29 +52,27 @@ class Actions:
         self.rules, self.ground = briefing.rules, ground_of(briefing)
         self._pilot = Pilot(self.ground, AutoTuning())
         self._motion_masks: dict[tuple[tuple[Tactic, ...], bool, bool], bytes] = {}
+        self._arsenals: dict[str, _Arsenal] = {}  # by unit
 
     def mind_gates(self, view: View) -> None:
         if view.board:
             self.ground = behind_gates(self.ground, view.board.sites)
 
-    def mask(self, phase: Phase, outlook: Outlook) -> bytes:
-        unit = outlook.unit
-        if phase is _MOTION:
-            jumps = not unit.run and jump_packs(unit) > 0
-            choices = tactics_for(self.rules, unit), jumps, bool(outlook.contacts)
-            mask = self._motion_masks.get(choices)
-            if mask is None:
-                mask = self._motion_masks[choices] = _motion_mask(self.rules, *choices)
-            return mask
-        if phase is _FIRE and outlook.contacts:
-            return _FIRE_MASKS[_targets(self.rules, outlook)]
-        return ONLY_HOLD
+    def masks(self, view: View, outlooks: list[Outlook]) -> list[bytes]:
+        """For each of the view's units."""
+        units, contacts = view.units, view.contacts
+        if view.phase is _MOTION:
+            return [self._moves(unit, bool(contacts)) for unit in units]
+        if view.phase is _FIRE and contacts:
+            return [self._targets(unit, contacts, outlooks[n]) for n, unit in enumerate(units)]
+        return [ONLY_HOLD] * len(units)
 
-    def order(self, outlook: Outlook, action: int) -> Order:
+    def order(self, view: View, unit: Unit, outlook: Outlook, action: int) -> Order:
         """The action must be one that the mask allows, and not HOLD."""
-        unit, rules = outlook.unit, self.rules
+        rules, contacts = self.rules, view.contacts
         if action >= FIRST_TARGET:  # a weapon that cannot hit that contact takes the next
-            targets = [outlook.contacts[action - FIRST_TARGET], *outlook.contacts]
+            targets = [contacts[index] for index in outlook.contacts]
+            targets.insert(0, targets.pop(action - FIRST_TARGET))
             shots = volley(rules, unit, [(mount, targets) for mount in guns(rules, unit)])
             return Order(unit.id, (), without_stalling(rules, unit, shots))
         if action >= FIRST_JUMP:
@@ -83,14 +81,44 @@ class Actions:
             track.turn(outlook.front)
             return Order(unit.id, tuple(track.legs))
         tactic = _TACTICS[(action - 1) // _MOVES]
-        legs = self._legs(with_tactic(rules, unit, tactic), outlook, (action - 1) % _MOVES)
+        enemy = contacts[outlook.contacts[0]].at if contacts else None
+        legs = self._legs(with_tactic(rules, unit, tactic), outlook, enemy, (action - 1) % _MOVES)
         return Order(unit.id, legs, tactic=tactic)
 
-    def _legs(self, unit: Unit, outlook: Outlook, move: int) -> tuple[Leg, ...]:
+    def _moves(self, unit: Unit, closes: bool) -> bytes:
+        choices = tactics_for(self.rules, unit), not unit.run and jump_packs(unit) > 0, closes
+        mask = self._motion_masks.get(choices)
+        if mask is None:
+            mask = self._motion_masks[choices] = _motion_mask(self.rules, *choices)
+        return mask
+
+    def _targets(self, unit: Unit, contacts: tuple[Contact, ...], outlook: Outlook) -> bytes:
+        """`why_not` decides, but for a contact that is plainly unseen or too far away."""
+        rules, name, arsenal = self.rules, unit.id, self._arsenals.get(unit.id)
+        if not (
+            arsenal and arsenal.mounts == unit.mounts and arsenal.hardpoints == unit.hardpoints
+        ):
+            arsenal = self._arsenals[name] = _Arsenal(rules, unit)
+        bits, too_far = 0, arsenal.too_far * arsenal.too_far
+        for slot, index in enumerate(outlook.contacts):
+            contact = contacts[index]
+            seen = contact.sighting
+            if (arsenal.lobs or (seen is not None and name in seen.by)) and (
+                squared(outlook.at, contact.at) < too_far or contact.altitude or unit.run
+            ):
+                line = line_to(unit, contact)
+                for mount in arsenal.kinds:
+                    if why_not(rules, unit, mount, line) is None:
+                        bits |= 1 << slot
+                        break
+        return _FIRE_MASKS[bits]
+
+    def _legs(
+        self, unit: Unit, outlook: Outlook, enemy: Point | None, move: int
+    ) -> tuple[Leg, ...]:
         """A tank that knows of an enemy ends its move facing the first contact."""
         if move == _STAND:
             return () if unit.run else (Turn(outlook.front),)
-        enemy = outlook.contacts[0].at if outlook.contacts else None
         if move < _FIRST_WAY:
             place = self.ground.onto_map(enemy if enemy and move == _CLOSE else outlook.goal)
             if unit.run:
@@ -130,26 +158,13 @@ def _motion_mask(rules: Rules, tactics: tuple[Tactic, ...], jumps: bool, closes:
     return bytes(mask)
 
 
-def _targets(rules: Rules, outlook: Outlook) -> int:
-    """A bit for each contact that can be fired on. `why_not` decides all but the plain cases."""
-    unit, reach, lobs = outlook.unit, 0, False
-    kinds: dict[str, Mount] = {}  # two loaded mounts of one weapon can hit the same things
-    for mount in guns(rules, unit).values():
-        if mount.points and mount.weapon not in kinds:
-            weapon = rules.weapons[mount.weapon]
-            if mount.rounds or not weapon.rounds:
-                kinds[mount.weapon] = mount
-                reach = weapon.max_range if weapon.max_range > reach else reach
-                lobs = lobs or weapon.delivery is _INDIRECT
-    bits, too_far = 0, (reach * RANGE + 1) * (reach * RANGE + 1)
-    for slot, contact in enumerate(outlook.contacts):
-        seen = contact.sighting
-        if (lobs or (seen is not None and unit.id in seen.by)) and (
-            squared(unit.at, contact.at) < too_far or contact.altitude or unit.run
-        ):
-            line = line_to(unit, contact)
-            for mount in kinds.values():
-                if why_not(rules, unit, mount, line) is None:
-                    bits |= 1 << slot
-                    break
-    return bits
+class _Arsenal:
+    """What a unit has left to fire, with one mount to stand for each kind of weapon."""
+
+    def __init__(self, rules: Rules, unit: Unit) -> None:
+        self.mounts, self.hardpoints = unit.mounts, unit.hardpoints
+        kinds = {m.weapon: m for m in guns(rules, unit).values() if can_fire(rules, m)}
+        weapons = [rules.weapons[name] for name in kinds]
+        self.kinds = list(kinds.values())
+        self.too_far = max([weapon.max_range for weapon in weapons], default=0) * RANGE + 1
+        self.lobs = _INDIRECT in [weapon.delivery for weapon in weapons]

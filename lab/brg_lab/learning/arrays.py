@@ -17,7 +17,7 @@ def as_arrays(numbers: list[bytes], masks: list[bytes]) -> list[Observation]:
     """One for each mask. They are rows of two new arrays, since each call to numpy is slow."""
     rows = np.ndarray((len(masks), SIZE), _NUMBER, bytearray().join(numbers))
     flags = np.ndarray((len(masks), COUNT), _FLAG, bytearray().join(masks))
-    np.minimum(np.maximum(rows, _LEAST, out=rows), _MOST, out=rows)  # `clip` takes twice as long
+    rows.clip(_LEAST, _MOST, rows)
     return [{"observation": rows[n], "action_mask": flags[n]} for n in range(len(masks))]
 
 

@@ -1,11 +1,11 @@
 """A unit's observation: numbers from its seat's view alone, with directions from its own front.
 
 The numbers are packed straight into `float32` bytes, since numpy is slow to read a list. What is
-the same for many units, or in many steps, is packed once.
+the same for many units, or in more than one step, is packed once.
 """
 
 import math
-from struct import Struct, pack
+from struct import Struct
 from typing import Final
 
 from brg_engine.geometry import RANGE, advance, bearing
@@ -15,16 +15,15 @@ from brg_engine.rulebook.gunnery import facing_toward
 from brg_engine.rulebook.power import jump_packs
 from brg_engine.types.rules import Rules, Tactic
 from brg_engine.types.units import Design, Unit
-from brg_engine.types.views import Contact, Phase, View
-from brg_lab.learning.outlook import CONTACTS, Outlook
+from brg_engine.types.views import Contact, Phase, Sighting, View
+from brg_lab.learning.outlook import CONTACTS, FRIENDS, Layout, Outlook
 
-_ALLIES: Final = 4  # the nearest
-_OWN: Final = Struct("16f12s8s12s5f")
-_GROUND: Final = Struct("8f")
-_CONTACT: Final = Struct("16s4f8s2f28s")
-_UNSEEN: Final = Struct("16s3f48x")  # a contact that is not in sight
-_ALLY: Final = Struct("4f")
-SIZE: Final = (_OWN.size + _GROUND.size + CONTACTS * _CONTACT.size + _ALLIES * _ALLY.size) // 4
+# The numbers in each part.
+_OWN: Final = 29
+_GROUND: Final = 8
+_CONTACT: Final = 19
+_FRIEND: Final = 4
+SIZE: Final = _OWN + _GROUND + CONTACTS * _CONTACT + FRIENDS * _FRIEND
 LIMIT: Final = 4.0  # no number is farther from 0, once it is clipped
 
 # What counts as 1.
@@ -32,19 +31,71 @@ _FAR: Final = 20.0 * RANGE
 _MOVE: Final = 5.0 * RANGE
 _ARMOR: Final = 100.0
 
+_pack_1: Final = Struct("f").pack
+_pack_2: Final = Struct("2f").pack
+_pack_3: Final = Struct("3f").pack
+_pack_4: Final = Struct("4f").pack
+_pack_8: Final = Struct("8f").pack
+_pack_16: Final = Struct("16f").pack
+
 _FIRE: Final = Phase.FIRE  # an enum's members are slow to look up
-_NO_CONTACTS: Final = [bytes(_CONTACT.size * (CONTACTS - n)) for n in range(CONTACTS + 1)]
-_NO_ALLIES: Final = [bytes(_ALLY.size * (_ALLIES - n)) for n in range(_ALLIES + 1)]
-_CHOSEN: Final = {c: pack("3f", *[c is each for each in Tactic]) for c in (None, *Tactic)}
+_ZEROS: Final = [bytes(4 * count) for count in range(SIZE)]
+_OWN_EYES: Final = _pack_1(1)
+_FRIENDS_EYES: Final = _pack_1(0.5)
+_CHOSEN: Final = {c: _pack_3(*[c is each for each in Tactic]) for c in (None, *Tactic)}
 # By degrees.
 _TURNS: Final = [(math.cos(math.radians(n)), math.sin(math.radians(n))) for n in range(360)]
-_PACKED_TURNS: Final = [pack("2f", *turn) for turn in _TURNS]
+_PACKED_TURNS: Final = [_pack_2(*turn) for turn in _TURNS]
 _FACINGS: Final = [int(facing_toward(0, n)) for n in range(360)]
 _PROBES: Final = [
-    [advance((0, 0), front + turn, 2 * RANGE) for turn in range(0, 360, 45)] for front in range(360)
+    [advance((0, 0), front + turn, 2 * RANGE) for turn in range(0, 360, 360 // _GROUND)]
+    for front in range(360)
 ]
 
-Friend = tuple[Unit, int, int, float]  # with its place and its armor
+_SAME_PLACE: Final = -1  # for a bearing
+
+Enemy = tuple[bytes, Sighting | None, bytes]  # with its first and last numbers, the same for all
+
+
+class Surroundings:
+    """The numbers that last as long as an outlook.
+
+    A place is given as how far ahead it is, how far to the right, and how far.
+    """
+
+    def __init__(self, ground: Ground, layout: Layout, outlook: Outlook) -> None:
+        front = self.front = outlook.front
+        at, (cosine, sine) = outlook.at, _TURNS[front]
+        x, y = at
+        dx, dy = (outlook.goal[0] - x) / _FAR, (outlook.goal[1] - y) / _FAR
+        apart = math.sqrt(dx * dx + dy * dy)
+        self.goal = _pack_3(dx * sine - dy * cosine, dx * cosine + dy * sine, apart)
+        self.ground = _ground_around(ground, x, y, front)
+        self.contacts: list[tuple[int, bytes, int]] = []  # an index, a place and a bearing
+        for index in outlook.contacts:
+            its_x, its_y, _ = layout.contacts[index]
+            dx, dy = (its_x - x) / _FAR, (its_y - y) / _FAR
+            apart = math.sqrt(dx * dx + dy * dy)
+            place = _pack_3(dx * sine - dy * cosine, dx * cosine + dy * sine, apart)
+            toward = bearing(at, (its_x, its_y)) if apart else _SAME_PLACE
+            self.contacts.append((index, place, toward))
+        self.friends: list[tuple[int, bytes]] = []
+        for index in outlook.friends:
+            its_x, its_y, _ = layout.friends[index]
+            dx, dy = (its_x - x) / _FAR, (its_y - y) / _FAR
+            place = _pack_3(1.0, dx * sine - dy * cosine, dx * cosine + dy * sine)
+            self.friends.append((index, place))
+
+
+def _ground_around(ground: Ground, x: int, y: int, front: int) -> bytes:
+    """The cost of the ground 2 away in each direction, or -1 for a wall."""
+    costs, width, height = ground.costs, ground.width, ground.height
+    found: list[float] = []
+    for dx, dy in _PROBES[front]:
+        column, row = (x + dx) // RANGE, (y + dy) // RANGE
+        cost = costs[row * width + column] if 0 <= column < width and 0 <= row < height else 0
+        found.append(cost / 100 if cost else -1.0)
+    return _pack_8(*found)
 
 
 class _Specs:
@@ -56,8 +107,8 @@ class _Specs:
         battle_range = max([weapon.battle_range for weapon in weapons], default=0) / 20
         damage = sum([weapon.damage for weapon in weapons]) / 100
         self.design = design
-        self.own_guns = pack("3f", longest, battle_range, damage)
-        self.enemy_guns = pack("2f", battle_range, damage)
+        self.own_guns = _pack_3(longest, battle_range, damage)
+        self.enemy_guns = _pack_2(battle_range, damage)
         self.rounds = sum(design.rounds)
         self.inside = (
             design.chassis + design.control + design.life_support + design.reactor + design.battery
@@ -71,30 +122,31 @@ class Observer:
         self._rules = rules
         self._specs: dict[str, _Specs] = {}
 
-    def observe(self, ground: Ground, view: View, outlooks: list[Outlook]) -> list[bytes]:
-        """Pieces which, when they are joined, hold `SIZE` numbers for each outlook."""
-        enemies = {contact.id: self._enemy(contact) for contact in view.contacts}
-        friends = [
-            (u, u.at[0], u.at[1], sum(u.armor) / 6 / _ARMOR) for u in view.units + view.allies
-        ]
+    def observe(self, ground: Ground, view: View, around: list[Surroundings]) -> list[bytes]:
+        """Pieces which, when they are joined, hold `SIZE` numbers for each of the view's units."""
+        enemies = [self._enemy(contact) for contact in view.contacts]
+        armors = [_pack_1(sum(unit.armor) / 6 / _ARMOR) for unit in view.units + view.allies]
         pieces: list[bytes] = []
-        for outlook in outlooks:
-            pieces.append(self._own(ground, view, outlook))
-            pieces.append(_ground_around(ground, outlook))
-            _add_contacts(pieces, outlook, enemies)
-            _add_friends(pieces, outlook, friends)
+        for number, unit in enumerate(view.units):
+            near = around[number]
+            self._add_own(pieces, ground, view, unit, near)
+            pieces.append(near.ground)
+            _add_contacts(pieces, unit, near, enemies)
+            for index, place in near.friends:
+                pieces.append(place)
+                pieces.append(armors[index])
+            pieces.append(_ZEROS[_FRIEND * (FRIENDS - len(near.friends))])
         return pieces
 
-    def _own(self, ground: Ground, view: View, outlook: Outlook) -> bytes:
-        unit, field = outlook.unit, view.field
-        specs, armor, rounds = self._specs_of(unit.design), unit.armor, 0
+    def _add_own(
+        self, pieces: list[bytes], ground: Ground, view: View, unit: Unit, near: Surroundings
+    ) -> None:
+        specs, armor, field, rounds = self._specs_of(unit.design), unit.armor, view.field, 0
         for mount in unit.mounts:
             rounds += mount.rounds
         inside = unit.chassis + unit.control + unit.life_support + unit.reactor + unit.battery
         margin = (field.next_radius - from_center(ground, field, unit.at)) / _FAR if field else 1.0
-        cosine, sine = _TURNS[outlook.front]
-        dx, dy = (outlook.goal[0] - unit.at[0]) / _FAR, (outlook.goal[1] - unit.at[1]) / _FAR
-        return _OWN.pack(
+        state = _pack_16(
             1.0,
             1.0 if view.phase is _FIRE else 0.0,
             view.turn / self._rules.turn_limit,
@@ -111,24 +163,22 @@ class Observer:
             unit.moved / _MOVE,
             jump_packs(unit),
             1.0 if unit.run else 0.0,
-            specs.own_guns,
-            _PACKED_TURNS[(unit.heading - outlook.front) % 360],
-            _CHOSEN[unit.tactic],
-            dx * sine - dy * cosine,  # how far ahead its goal is,
-            dx * cosine + dy * sine,  # how far to the right,
-            math.sqrt(dx * dx + dy * dy),  # and how far
-            1.0 if view.drop else 0.0,
-            margin if margin < 1.0 else 1.0,
         )
+        pieces.append(state)
+        pieces.append(specs.own_guns)
+        pieces.append(_PACKED_TURNS[(unit.heading - near.front) % 360])
+        pieces.append(_CHOSEN[unit.tactic])
+        pieces.append(near.goal)
+        pieces.append(_pack_2(1.0 if view.drop else 0.0, margin if margin < 1.0 else 1.0))
 
-    def _enemy(self, contact: Contact) -> tuple[bytes, bytes]:
-        """The first and the last of a contact's numbers, which are the same for every unit."""
-        first = pack("4f", 1.0, contact.age / 10, contact.altitude > 0, contact.dealt / _ARMOR / 3)
+    def _enemy(self, contact: Contact) -> Enemy:
+        flies = 1.0 if contact.altitude > 0 else 0.0
+        first = _pack_4(1.0, contact.age / 10, flies, contact.dealt / _ARMOR / 3)
         seen = contact.sighting
         if seen is None:
-            return first, b""
-        state = pack("2f", sum(seen.armor) / 6 / _ARMOR, seen.moved / _MOVE)
-        return first, state + self._specs_of(seen.design).enemy_guns + _CHOSEN[seen.tactic]
+            return first, None, _ZEROS[_CONTACT - 7]
+        state = _pack_2(sum(seen.armor) / 6 / _ARMOR, seen.moved / _MOVE)
+        return first, seen, state + self._specs_of(seen.design).enemy_guns + _CHOSEN[seen.tactic]
 
     def _specs_of(self, design: Design) -> _Specs:
         specs = self._specs.get(design.name)  # hashing a design is slow
@@ -137,62 +187,22 @@ class Observer:
         return specs
 
 
-def _ground_around(ground: Ground, outlook: Outlook) -> bytes:
-    """The cost of the ground 2 away in each direction, or -1 for a wall."""
-    (x, y), costs, width, height = outlook.unit.at, ground.costs, ground.width, ground.height
-    found: list[float] = []
-    for dx, dy in _PROBES[outlook.front]:
-        column, row = (x + dx) >> 8, (y + dy) >> 8
-        cost = costs[row * width + column] if 0 <= column < width and 0 <= row < height else 0
-        found.append(cost / 100 if cost else -1.0)
-    return _GROUND.pack(*found)
-
-
 def _add_contacts(
-    pieces: list[bytes], outlook: Outlook, enemies: dict[str, tuple[bytes, bytes]]
+    pieces: list[bytes], unit: Unit, near: Surroundings, enemies: list[Enemy]
 ) -> None:
-    unit, front = outlook.unit, outlook.front
-    at, (cosine, sine) = unit.at, _TURNS[front]
-    for contact in outlook.contacts:
-        (first, last), there, seen = enemies[contact.id], contact.at, contact.sighting
-        dx, dy = (there[0] - at[0]) / _FAR, (there[1] - at[1]) / _FAR
-        ahead, right = dx * sine - dy * cosine, dx * cosine + dy * sine
-        apart = math.sqrt(dx * dx + dy * dy)
-        if seen is None:
-            pieces.append(_UNSEEN.pack(first, ahead, right, apart))
-            continue
-        theirs = ours = 0  # the facings that they show to each other
-        if apart:
-            toward = bearing(at, there)
-            theirs = _FACINGS[(toward + 180 - seen.heading) % 360]
-            ours = _FACINGS[(toward - unit.heading) % 360]
-        pieces.append(
-            _CONTACT.pack(
-                first,
-                ahead,
-                right,
-                apart,
-                1.0 if unit.id in seen.by else 0.5,
-                _PACKED_TURNS[(seen.heading - front) % 360],
-                seen.armor[theirs] / _ARMOR,
-                unit.armor[ours] / _ARMOR,
-                last,
-            )
-        )
-    pieces.append(_NO_CONTACTS[len(outlook.contacts)])
-
-
-def _add_friends(pieces: list[bytes], outlook: Outlook, friends: list[Friend]) -> None:
-    unit, (cosine, sine) = outlook.unit, _TURNS[outlook.front]
-    x, y = unit.at
-    ranks: list[tuple[int, int, float, float, float]] = []
-    for friend, its_x, its_y, its_armor in friends:
-        if friend is not unit:
-            across, down = its_x - x, its_y - y
-            square = across * across + down * down
-            ranks.append((square, len(ranks), across / _FAR, down / _FAR, its_armor))
-    ranks.sort()
-    del ranks[_ALLIES:]
-    for _, _, dx, dy, armor in ranks:
-        pieces.append(_ALLY.pack(1.0, dx * sine - dy * cosine, dx * cosine + dy * sine, armor))
-    pieces.append(_NO_ALLIES[len(ranks)])
+    name, heading, armor, front = unit.id, unit.heading, unit.armor, near.front
+    for index, place, toward in near.contacts:
+        first, seen, last = enemies[index]
+        pieces.append(first)
+        pieces.append(place)
+        if seen is not None:
+            its_heading = seen.heading
+            theirs = ours = 0  # the facings that they show to each other
+            if toward != _SAME_PLACE:
+                theirs = _FACINGS[(toward + 180 - its_heading) % 360]
+                ours = _FACINGS[(toward - heading) % 360]
+            pieces.append(_OWN_EYES if name in seen.by else _FRIENDS_EYES)
+            pieces.append(_PACKED_TURNS[(its_heading - front) % 360])
+            pieces.append(_pack_2(seen.armor[theirs] / _ARMOR, armor[ours] / _ARMOR))
+        pieces.append(last)
+    pieces.append(_ZEROS[_CONTACT * (CONTACTS - len(near.contacts))])
