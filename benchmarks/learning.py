@@ -1,7 +1,7 @@
 """The learning environment's speed beside MAgent2's, in agent-steps for each CPU second.
 
 Run it as `python -m benchmarks.learning [SEED]`, after `pip install magent2`. It measures the
-build that is installed, so run it again from outside the source folder for the compiled one.
+build that is installed, whether that is plain or compiled.
 """
 
 import sys

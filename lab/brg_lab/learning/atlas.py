@@ -19,6 +19,7 @@ _STEPS_IN = [[s for s, bit in zip(_AROUND, _BITS, strict=True) if n & bit] for n
 _DIAGONAL = 362
 _NO_WAY = 2**30 - 1  # two of them still fit an int32
 _ROUTE = 16  # cells, which is more than a move needs
+_SPREADS = 4  # between looks at what is settled, which take as long as one
 _KEPT_CELLS = 4_000_000  # of one map's searches, at 5 bytes each
 
 
@@ -64,27 +65,36 @@ class _Search:
     """The cost from each cell to one goal, spread a step at a time, and only as far as asked."""
 
     def __init__(self, steps: Any, width: int, goal: int) -> None:
-        self._steps = steps
+        self._steps, self._width, self._goal = steps, width, goal
         self._costs, self._around = _with_neighbors(steps.shape[2], width, _NO_WAY)
         self._costs[goal] = 0
+        self._spreads = 0
         self._settled = -1  # no cost up to this one can fall any more
         self._best_steps = b""
 
     def best_steps_from(self, start: int) -> bytes | None:
         """For each cell on the way, the bits of its cheapest steps. None if there is no way."""
-        costs = self._costs
-        if costs.item(start) > self._settled:
-            sums = np.empty_like(self._steps)
-            by_step = sums.reshape(len(_AROUND), -1)
-            while costs.item(start) > self._settled:
-                for _ in range(4):  # between looks, which take as long as a spread
-                    np.add(self._around, self._steps, sums)
-                    np.minimum.reduce(by_step, 0, None, costs)
-                self._settled = int(np.where(costs < by_step[4], costs, _NO_WAY).min())
-            np.add(self._around, self._steps, sums)
-            bits = (by_step == costs).view(np.uint8) * _BIT_COLUMN
+        if self._costs.item(start) > self._settled:
+            while self._costs.item(start) > self._settled:
+                self._spread()
+            sums = (self._around + self._steps).reshape(len(_AROUND), -1)
+            bits = (sums == self._costs).view(np.uint8) * _BIT_COLUMN
             self._best_steps = np.bitwise_or.reduce(bits).tobytes()
-        return None if costs.item(start) == _NO_WAY else self._best_steps
+        return None if self._costs.item(start) == _NO_WAY else self._best_steps
+
+    def _spread(self) -> None:
+        """Several steps farther, over just the rows that they can reach."""
+        self._spreads += _SPREADS
+        reach = self._spreads * (self._width + 1)
+        band = slice(max(0, self._goal - reach), self._goal + reach + 1)
+        costs, around, steps = self._costs[band], self._around[..., band], self._steps[..., band]
+        sums = np.empty(steps.shape, np.int32)
+        by_step = sums.reshape(len(_AROUND), -1)
+        for _ in range(_SPREADS):
+            np.add(around, steps, sums)
+            np.minimum.reduce(by_step, 0, None, costs)
+        before = by_step[_AROUND.index((0, 0))]
+        self._settled = int(costs[costs < before].min(initial=_NO_WAY))
 
 
 def _straightest(steps: list[Cell], to_x: int, to_y: int) -> Cell:
