@@ -10,6 +10,7 @@ from brg_auto.rounding import as_table, placed, whole
 from brg_engine.errors import IllegalOrder, InputError, suggest
 from brg_engine.geometry import cell_of
 from brg_engine.guesses import likely_unit, state_from_view
+from brg_engine.labels import is_friend, letters, number_of
 from brg_engine.modes import MODES
 from brg_engine.referee.disclosure import view_for
 from brg_engine.referee.state import State
@@ -19,13 +20,15 @@ from brg_engine.rulebook.legality import check_orders
 from brg_engine.rulebook.power import rated
 from brg_engine.seeds import derive
 from brg_engine.types.bounds import MAX_UNITS, THOUSANDTHS
-from brg_engine.types.orders import Orders
+from brg_engine.types.events import Fired
+from brg_engine.types.orders import HOLD, Orders
 from brg_engine.types.units import Design, Role, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, Result, View
 
 Guess = Mapping[str, Any]  # fields of a Unit
 
 _FIELDS = get_type_hints(Unit, include_extras=True)
+_READER = msgspec.msgpack.Decoder(Orders)
 
 
 class Sim:
@@ -64,7 +67,11 @@ class Sim:
         others = [_guessed(briefing, view, None, guess) for guess in hidden]
         if len(contacts) + len(others) > MAX_UNITS:
             raise InputError(f"a Sim holds at most {MAX_UNITS} enemies")
-        return cls(briefing, state_from_view(briefing, view, contacts, others, whole(dice, "dice")))
+        sim = cls(briefing, state_from_view(briefing, view, contacts, others, whole(dice, "dice")))
+        for seat in sim.seats:
+            events = view.events if sim._team_of(seat) == briefing.team else _mirrored(view)
+            sim._views[seat] = replace(sim.view(seat), events=events)
+        return sim
 
     def copy(self, dice: int | None = None) -> Self:
         """Nothing that is played on the copy changes this one. New `dice` give it other luck."""
@@ -88,7 +95,7 @@ class Sim:
 
     @property
     def units(self) -> tuple[Unit, ...]:
-        """Of every team. An enemy has its own team's number as its id, and not your letter."""
+        """Of every team. An enemy's id is the number of its letter: contact B is its unit 2."""
         return tuple(self._state.units.values())
 
     @property
@@ -119,7 +126,7 @@ class Sim:
         legal = {}
         for seat, given in orders.items():
             try:
-                legal[seat] = msgspec.convert(as_table(given or {}), Orders)
+                legal[seat] = _tidy(given or HOLD)
                 check_orders(self._state.rules, self.view(seat), legal[seat])
             except (IllegalOrder, msgspec.ValidationError) as error:
                 raise InputError(f"seat {seat}'s orders in a Sim: {error}") from None
@@ -131,6 +138,28 @@ class Sim:
         if seat not in range(len(seats)):
             raise InputError(f"this Sim has seats 0 to {len(seats) - 1}, and not {seat!r:.40}")
         return seats[seat].team
+
+
+def _tidy(given: Orders) -> Orders:
+    """Orders that need no rounding are checked some twenty times as fast."""
+    try:
+        return _READER.decode(msgspec.msgpack.encode(given))
+    except (TypeError, ValueError, OverflowError):
+        return msgspec.convert(as_table(given), Orders)
+
+
+def _mirrored(view: View) -> tuple[Fired, ...]:
+    """The shots between the team and its contacts, by the labels that the enemy has for them."""
+
+    def theirs(label: str) -> str:
+        return letters(int(label) - 1) if is_friend(label) else str(number_of(label) + 1)
+
+    return tuple(
+        replace(shot, attacker=theirs(shot.attacker), target=theirs(shot.target), internals=())
+        for shot in view.events
+        if isinstance(shot, Fired) and shot.attacker and shot.target
+        if is_friend(shot.attacker) != is_friend(shot.target)
+    )
 
 
 def _guessed(briefing: Briefing, view: View, contact: Contact | None, guess: Guess) -> Unit:

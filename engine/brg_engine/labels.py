@@ -9,6 +9,14 @@ def letters(number: int) -> str:
     return (ascii_uppercase[first - 1] if first else "") + ascii_uppercase[last]
 
 
+def number_of(label: str) -> int:
+    """The number that `letters` made this label from."""
+    number = 0
+    for letter in label:
+        number = number * len(ascii_uppercase) + ascii_uppercase.index(letter) + 1
+    return number - 1
+
+
 def is_friend(label: str | None) -> bool:
     """None, as an event calls an attacker that was not seen, is no friend."""
     return label is not None and label.isdigit()

@@ -121,3 +121,20 @@ def test_a_class_is_told_its_result():
             results.append(view.result)
 
     assert [br.play_match(Learner, "veteran", map="arena", seed=1)] == results
+
+
+def test_the_enemys_labels_mirror_the_seats_and_it_is_shown_the_last_shots():
+    match = duel(unit(2, "raider", (14, 6)))
+    bots = [br.Auto(match.briefing(seat)) for seat in range(3)]
+    while match.turn < 3:
+        match.resolve({seat: bots[seat].decide(match.view(seat)) for seat in range(3)})
+    ours = match.view(0)
+    theirs = sim_of(match, guesses={"A": None}).view(1)
+    assert [(u.id, u.at) for u in theirs.units] == [("2", ours.contacts[1].at)]
+    assert [(c.id, c.at) for c in theirs.contacts] == [("A", ours.units[0].at)]
+    shots = [event for event in ours.events if isinstance(event, br.Fired)]
+    flip = str.maketrans("12AB", "AB12")
+    assert shots
+    assert [(e.attacker, e.damage) for e in theirs.events] == [
+        (e.attacker.translate(flip), e.damage) for e in shots
+    ]

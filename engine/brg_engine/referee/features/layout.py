@@ -66,7 +66,7 @@ def lay_out(state: State, resolution: Resolution) -> None:
 
 def supply(state: State, role: Role, team: int, at: Point) -> Key | None:
     """Adds a turret or a carrier to the team's last seat, which is a bot's if any is."""
-    slot = sum([key // SLOTS == team for key in state.tallies])
+    slot = max([key % SLOTS + 1 for key in state.tallies if key // SLOTS == team], default=0)
     gone = [k for k, t in state.tallies.items() if t.first.design.role is Role.TURRET and t.lost_on]
     if len(state.tallies) - len(gone) >= MAX_UNITS or slot >= SLOTS:
         return None
