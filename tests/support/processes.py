@@ -99,7 +99,8 @@ class Terminal:
 
     def __exit__(self, *_):
         for process in self.processes():
-            process.kill()
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         self.shell.close(force=True)
 
     @property
