@@ -24,8 +24,8 @@ from brg_engine.types.views import Briefing
 from brg_maps.catalog import STOCK, is_reserved, stock_files
 from brg_maps.document import read_document
 
-DIFFICULTIES = {"easy": "auto:circles", "normal": "auto", "hard": "veteran"}
-# Where there are objectives, every level is Commander. The lower ones fight worse.
+DIFFICULTIES = {"easy": "auto:circles", "normal": "auto", "hard": "veteran", "expert": "tactician"}
+# Where there are objectives, these levels are Commander. The lower ones fight worse.
 _LEVELS = {
     "easy": CommanderTuning(caution=0, side_angle=0, dodge=0, lead=0, crates=0),
     "normal": CommanderTuning(caution=0.3, lead=0),
@@ -40,6 +40,7 @@ def stock_bots() -> dict[str, BotMaker]:
         "auto": Auto,
         **{f"auto:{stage.name.lower()}": partial(Auto, stage=stage) for stage in Stage},
         "veteran": Veteran,
+        "tactician": _tactician,
         "commander": Commander,
         "walker": Walker,
         HIVE: Hive,
@@ -61,12 +62,19 @@ def _stock_files() -> dict[str, Path]:
     }
 
 
+def _tactician(briefing: Briefing) -> Decider:
+    """Imported late: it is written against `battlerange`, which imports this module."""
+    from brg_auto.tactician.bot import Tactician
+
+    return Tactician(briefing)
+
+
 def usual_bot(briefing: Briefing) -> Decider:
     return Commander(briefing) if MODES[briefing.mode].has_objectives else Auto(briefing)
 
 
 def _at_level(level: str, briefing: Briefing) -> Decider:
-    if MODES[briefing.mode].has_objectives:
+    if MODES[briefing.mode].has_objectives and level in _LEVELS:
         return Commander(briefing, _LEVELS[level])
     return stock_bots()[DIFFICULTIES[level]](briefing)
 

@@ -120,7 +120,9 @@ def _design(name: str, rules: Rules, budget: int) -> Design:
 def difficulty_against(bot: str | None) -> Difficulty:
     """The Gauntlet's, when none is asked for: the level that the bot's name is, if it is one."""
     level = (bot or "").strip().lower()
-    return Difficulty(level) if level in DIFFICULTIES else Difficulty.EASY
+    if level not in DIFFICULTIES:
+        return Difficulty.EASY
+    return Difficulty(level) if level in tuple(Difficulty) else Difficulty.HARD
 
 
 @asynccontextmanager
