@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, lru_cache
+from typing import Final
 
 from mypy_extensions import mypyc_attr
 
@@ -17,18 +18,20 @@ from brg_auto.tactics.patrol import Patrol, is_safe, stay_inside
 from brg_auto.tactics.pilot import without_stalling
 from brg_auto.tactics.steering import Move, Steering, back_up, circles, close_on, run_from
 from brg_auto.tactics.targeting import (
+    Armament,
     firing_at,
+    first_in_line,
     hit_chance,
     loads_after_sighting,
-    main_weapon,
+    nearer_than,
     nearest,
     seen_by,
-    within_reach,
+    sightings,
 )
 from brg_auto.tuning import AutoTuning
 from brg_engine.geometry import RANGE, bearing, distance
 from brg_engine.rulebook.driving import Track
-from brg_engine.rulebook.gunnery import can_fire, guns, line_to, sees, why_not
+from brg_engine.rulebook.gunnery import can_fire, guns, line_to, sees
 from brg_engine.rulebook.power import jump_packs
 from brg_engine.rulebook.tactics import cone_of, tactics_for, with_tactic
 from brg_engine.types.orders import Order, Shot
@@ -50,6 +53,11 @@ class Stage(IntEnum):
 
 
 FINISHED = max(Stage)
+
+# An enum's members are slow to look up, and a Shot is slow to make, since it checks its target.
+_MOTION: Final = Phase.MOTION
+_INDIRECT: Final = Delivery.INDIRECT
+_shot: Final = lru_cache(maxsize=4096)(Shot)
 
 
 @cache
@@ -98,6 +106,8 @@ class Auto(Bot):
         self._live: list[Contact] = []
         self._aeros: list[Contact] = []
         self._live_tanks: list[Contact] = []
+        self._sightings: dict[str, list[Contact]] = {}  # the live ones, by who sees them
+        self._armaments: dict[tuple[Mount, ...], Armament] = {}
         self._team_target: Contact | None = None
         self._patrols: defaultdict[str, Patrol] = defaultdict(
             lambda: Patrol(self._ground, self._tuning, self.rng)
@@ -132,7 +142,7 @@ class Auto(Bot):
             track, reason = self._patrols[unit.id].move(unit, view)
         if target and not target.altitude:
             self._patrols[unit.id].note_sighting(unit, target.at)
-        if not is_safe(self._ground, view, track.at, self._tuning):
+        if view.field and not is_safe(self._ground, view, track.at, self._tuning):
             angle = self._by_stage.angle(self, unit, FRONT)
             face = bearing(unit.at, target.at) - angle if target else None
             track, reason = stay_inside(self._ground, unit, view, face, self._tuning)
@@ -140,43 +150,61 @@ class Auto(Bot):
 
     def plan_fire(self, unit: Unit, view: View) -> Order:
         """A unit that flees saves its energy for running."""
-        rules, known = self.rules, within_reach(self.rules, unit, self._known_enemies(unit, view))
+        live, arms = self._known_enemies(unit, view), self._armament(unit)
+        known = nearer_than(unit, live if arms.lobs else self._seen_by(unit, live), arms.reach)
         if not known:
             return Order(unit.id)
         saving = _uses_energy(self, unit) and self._why_unfit(unit) is not None
         energy, shots = 0 if saving else unit.energy, []
         kind, target = "", None  # the weapon that was last aimed, and at what
-        for index, mount in guns(rules, unit).items():
-            needs = rules.weapons[mount.weapon].energy
-            if needs <= energy and can_fire(rules, mount):
+        for index, mount, needs in _with_loads(self, unit) if self._aeros else arms.ready:
+            if needs <= energy:
                 if mount.weapon != kind:
                     kind, target = mount.weapon, self._by_stage.aim(self, unit, mount, known)
                 if target is not None:
-                    shots.append(Shot(index, target.id))
+                    shots.append(_shot(index, target.id))
                     energy -= needs
-        fired = without_stalling(rules, unit, tuple(shots))
+        fired = without_stalling(self.rules, unit, tuple(shots))
         return Order(unit.id, (), fired, None, firing_at(fired) or "saving energy" * saving)
 
     def _known_enemies(self, unit: Unit, view: View) -> list[Contact]:
-        """A new view is first sorted into what every unit of the squad will ask of it."""
         if view is not self._surveyed:
-            self._surveyed, self._team_target = view, None
-            self._live, self._aeros, self._live_tanks = [], [], []
-            for contact in view.contacts:
-                if not contact.age:
-                    self._live.append(contact)
-                    (self._aeros if contact.altitude else self._live_tanks).append(contact)
-                    if contact.id == view.team_target:
-                        self._team_target = contact
-            if self._aeros and view.phase is Phase.MOTION:
-                self._saw_aero_on = view.turn
+            self._survey_view(view)
         return self._by_stage.known(self, unit)
+
+    def _survey_view(self, view: View) -> None:
+        """Sorts a new view into what every unit of the squad will ask of it."""
+        live, aeros, self._team_target = [], [], None
+        for contact in view.contacts:
+            if not contact.age:
+                live.append(contact)
+                if contact.altitude:
+                    aeros.append(contact)
+                if contact.id == view.team_target:
+                    self._team_target = contact
+        self._surveyed, self._sightings = view, sightings(live)
+        self._live, self._aeros, self._live_tanks = live, aeros, live
+        if aeros:
+            self._live_tanks = [contact for contact in live if not contact.altitude]
+            if view.phase is _MOTION:
+                self._saw_aero_on = view.turn
+
+    def _seen_by(self, unit: Unit, contacts: list[Contact]) -> list[Contact]:
+        if contacts is self._live:
+            return self._sightings.get(unit.id) or []
+        return seen_by(unit, contacts)
+
+    def _armament(self, unit: Unit) -> Armament:
+        arms = self._armaments.get(unit.mounts)
+        if arms is None:
+            arms = self._armaments[unit.mounts] = Armament(self.rules, unit.mounts)
+        return arms
 
     def _why_unfit(self, unit: Unit) -> str | None:
         return self._by_stage.why_unfit(self, unit)
 
     def _engage(self, unit: Unit, view: View, target: Contact) -> Move:
-        steering, weapon = self._steering(unit, target), main_weapon(self.rules, unit)
+        steering, weapon = self._steering(unit, target), self._armament(unit).main
         if weapon is None:
             return close_on(steering, target.at), f"closing on {target.id}"
         jump = self._by_stage.may_jump(self, unit, view)
@@ -185,7 +213,9 @@ class Auto(Bot):
     def _steering(self, unit: Unit, target: Contact) -> Steering:
         """It moves on the target, but its armor is for the closest enemy that it sees."""
         faced = (
-            target if target.altitude else nearest(unit, seen_by(unit, self._live_tanks)) or target
+            target
+            if target.altitude
+            else nearest(unit, self._seen_by(unit, self._live_tanks)) or target
         )
         return Steering(self._ground, unit, faced.at, self._by_stage.angle(self, unit, FRONT))
 
@@ -194,12 +224,12 @@ class Auto(Bot):
 
 
 def _own_eyes(bot: Auto, unit: Unit) -> list[Contact]:
-    return seen_by(unit, bot._live)
+    return bot._seen_by(unit, bot._live)
 
 
 def _closest(bot: Auto, unit: Unit, known: list[Contact]) -> Contact | None:
     """One that it sees itself comes before any that it has only been told of."""
-    return nearest(unit, seen_by(unit, known) or known)
+    return nearest(unit, bot._seen_by(unit, known) or known)
 
 
 def _close_in(bot: Auto, steering: Steering, target: Contact, weapon: Weapon, jump: bool) -> Move:
@@ -207,10 +237,7 @@ def _close_in(bot: Auto, steering: Steering, target: Contact, weapon: Weapon, ju
 
 
 def _nearest_shot(bot: Auto, unit: Unit, mount: Mount, known: list[Contact]) -> Contact | None:
-    for contact in known:
-        if why_not(bot.rules, unit, mount, line_to(unit, contact)) is None:
-            return contact
-    return None
+    return first_in_line(bot.rules, unit, mount, known)
 
 
 # Facing: spread the damage, or the front plate falls while those beside it are whole.
@@ -230,33 +257,34 @@ def _show_strongest_armor(bot: Auto, unit: Unit, sides: tuple[Facing, Facing, Fa
 
 def _assess_self(bot: Auto, unit: Unit) -> str | None:
     """Damage is a reason to flee only while there is repair left to flee for."""
-    rules, weapons, whole_weapons, armed = bot.rules, 0, 0, False
-    for mount in unit.mounts:
-        weapons += mount.points
-        whole_weapons += rules.weapons[mount.weapon].points
-        armed = armed or can_fire(rules, mount)
-    if weapons and not armed:
+    arms = bot._armament(unit)
+    if arms.points and not arms.ready:
         return "out of ammunition"
     if not unit.repair_stock:
         return None
     new, armor, low = unit.design, unit.armor, bot._tuning.low_armor
-    if armor[0] < low and all(armor[side] < min(low, new.armor[side]) for side in FRONT):
+    if armor[0] < low and _is_front_gone(unit, low):
         return "front armor gone"
-    hardpoints = 0
+    if 2 * unit.chassis <= new.chassis:
+        return "chassis half gone"
+    if 2 * unit.control <= new.control:
+        return "control half gone"
+    if 2 * unit.life_support <= new.life_support:
+        return "life support half gone"
+    if 2 * unit.reactor <= new.reactor:
+        return "reactor half gone"
+    if new.battery and 2 * unit.battery <= new.battery:
+        return "battery half gone"
+    if arms.whole_points and 2 * arms.points <= arms.whole_points:
+        return "weapons half gone"
+    spare = 0  # twice the points that are left, less those that there were
     for point in unit.hardpoints:
-        hardpoints += point.points
-    for part, left, whole in (
-        ("chassis", unit.chassis, new.chassis),
-        ("control", unit.control, new.control),
-        ("life support", unit.life_support, new.life_support),
-        ("reactor", unit.reactor, new.reactor),
-        ("battery", unit.battery, new.battery),
-        ("weapons", weapons, whole_weapons),
-        ("hardpoints", hardpoints, rules.fire.hardpoint_points * len(unit.hardpoints)),
-    ):
-        if 2 * left <= whole and whole:
-            return f"{part} half gone"
-    return None
+        spare += 2 * point.points - bot.rules.fire.hardpoint_points
+    return "hardpoints half gone" if spare <= 0 and unit.hardpoints else None
+
+
+def _is_front_gone(unit: Unit, low: int) -> bool:
+    return all(unit.armor[side] < min(low, unit.design.armor[side]) for side in FRONT)
 
 
 def _flee(bot: Auto, unit: Unit, known: list[Contact], unfit: str) -> Move:
@@ -308,7 +336,7 @@ def _team_eyes(bot: Auto, unit: Unit) -> list[Contact]:
 def _hunt_unseen(
     bot: Auto, steering: Steering, target: Contact, weapon: Weapon, jump: bool
 ) -> Move:
-    if sees(steering.unit, target) or weapon.delivery is Delivery.INDIRECT:
+    if sees(steering.unit, target) or weapon.delivery is _INDIRECT:
         return _cross_circles(bot, steering, target, weapon, jump)
     return close_on(steering, target.at, jump=jump), f"hunting {target.id}"
 
@@ -343,7 +371,7 @@ def _has_spare_pack(bot: Auto, unit: Unit, view: View) -> bool:
 
 def _move_on_aeros(bot: Auto, unit: Unit, known: list[Contact]) -> Contact | None:
     if aeros := bot._aeros:
-        weapon, seen = main_weapon(bot.rules, unit), seen_by(unit, aeros)
+        weapon, seen = bot._armament(unit).main, seen_by(unit, aeros)
         if seen and weapon and weapon.battle_range >= bot._tuning.long_range:
             return nearest(unit, seen)
         known = bot._live_tanks or (aeros if unit.design.flies else [])
@@ -360,7 +388,17 @@ def _fire_on_aeros(bot: Auto, unit: Unit, mount: Mount, known: list[Contact]) ->
     return _fire_on_team_target(bot, unit, mount, known)
 
 
+def _with_loads(bot: Auto, unit: Unit) -> list[tuple[int, Mount, int]]:
+    """An armament's ready mounts, and the hardpoints' loads, which fire only at Aeros."""
+    rules, carried = bot.rules, guns(bot.rules, unit).items()
+    return [
+        (n, gun, rules.weapons[gun.weapon].energy) for n, gun in carried if can_fire(rules, gun)
+    ]
+
+
 def _load_missiles(bot: Auto, unit: Unit, view: View) -> tuple[str, ...] | None:
+    if not bot._saw_aero_on:
+        return None
     return loads_after_sighting(bot.rules, unit, view, bot._saw_aero_on)
 
 
@@ -372,7 +410,7 @@ _LIVELY = 2  # ranges moved from which a unit is hard to hit
 
 def _simple_tactic(bot: Auto, unit: Unit, track: Track, known: list[Contact]) -> Tactic | None:
     """It sprints to the fight, watches for an enemy that keeps moving, and braces if it is slow."""
-    weapon, enemy = main_weapon(bot.rules, unit), nearest(unit, known)
+    weapon, enemy = bot._armament(unit).main, nearest(unit, known)
     if track.flights:
         return None
     apart = distance(track.at, enemy.at) // RANGE if enemy else 0

@@ -23,11 +23,15 @@ class Patrol:
         self.goal = ground.middle
         self.reason = "heading for the middle"
         self.patience = 0  # turns left to reach a goal other than the middle
+        self._sighting: tuple[Unit, Point] | None = None
 
     def note_sighting(self, unit: Unit, at: Point) -> None:
-        self._head_for(unit, at, "going to the last sighting")
+        self._sighting = unit, at
 
     def move(self, unit: Unit, view: View) -> Move:
+        if self._sighting:
+            self._head_for(self._sighting[0], self._sighting[1], "going to the last sighting")
+            self._sighting = None
         self.patience -= 1
         if self._is_done(unit, view):
             self._head_for(unit, self._next_point(unit, view), "patrolling")

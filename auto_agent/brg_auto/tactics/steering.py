@@ -15,6 +15,7 @@ from brg_engine.types.units import Unit
 Move = tuple[Track, str]  # and its reason, for the replay
 
 _SIDESTEPS = (30, 60, 90, 120)
+_LEAST = RANGE // 8  # that is worth driving
 _BLOCKED = Stop.BLOCKED  # an enum's members are slow to look up
 
 
@@ -33,10 +34,12 @@ class Steering:
         if jump:
             length -= track.jump(heading, jump)
         nose = (heading + 180) % 360 if reverse else heading % 360
-        if length >= RANGE // 8:
+        if length >= _LEAST:
             keep = 0  # for the last turn
             if enemy is not None:
-                end = advance(track.at, heading, min(length, track.mobility))
+                end = advance(
+                    track.at, heading, length if length < track.mobility else track.mobility
+                )
                 keep = turn_cost(ground, nose, bearing(end, enemy) - self.angle)
             if turn_cost(ground, track.heading, nose) + keep < track.mobility:
                 track.turn(nose)
@@ -48,7 +51,7 @@ class Steering:
     def toward(self, heading: int, length: int) -> Track:
         """Like `straight`; when blocked it jumps if it can, and otherwise slides to one side."""
         direct = self.straight(heading, length)
-        if not self._is_stuck(direct, length):
+        if direct.stop is not _BLOCKED or not self._is_stuck(direct, length):
             return direct
         if direct.packs:
             leap = self.straight(heading, length, jump=length)

@@ -1,12 +1,13 @@
 """Choosing what to shoot at, and with what."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import Final
 
 from msgspec.structs import replace
 
-from brg_engine.geometry import RANGE, Point, squared
-from brg_engine.rulebook.gunnery import damage_of, guns, line_to, odds, why_not
+from brg_engine.geometry import RANGE, Point, direction, squared
+from brg_engine.rulebook.gunnery import can_fire, damage_of, guns, line_to, odds, why_not
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Delivery, Rules, Weapon
@@ -15,6 +16,33 @@ from brg_engine.types.views import Contact, View
 
 _UNSEEN_MOTION: Final = 2 * RANGE  # a guess at how far a relayed contact moved
 _INDIRECT: Final = Delivery.INDIRECT
+_ANTI_AIR: Final = Delivery.ANTI_AIR
+_CONTACT: Final = itemgetter(-1)
+_WELL_BEHIND: Final = 2048  # in the units of `direction`: about two degrees
+
+
+class Armament:
+    """What a bot asks of a unit's weapons again and again."""
+
+    def __init__(self, rules: Rules, mounts: tuple[Mount, ...]) -> None:
+        self.main: Weapon | None = None  # the kind that does most damage, of those that can fire
+        self.ready: list[tuple[int, Mount, int]] = []  # those, by number, with the energy for each
+        self.reach = self.points = self.whole_points = most = 0
+        self.lobs = False
+        damage: dict[str, int] = {}
+        for index, mount in enumerate(mounts):
+            weapon = rules.weapons[mount.weapon]
+            if weapon.max_range > self.reach:
+                self.reach = weapon.max_range
+            if weapon.delivery is _INDIRECT:
+                self.lobs = True
+            self.points += mount.points
+            self.whole_points += weapon.points
+            if can_fire(rules, mount):
+                self.ready.append((index, mount, weapon.energy))
+                total = damage[mount.weapon] = damage.get(mount.weapon, 0) + weapon.damage
+                if total > most:
+                    self.main, most = weapon, total
 
 
 def seen_by(unit: Unit, contacts: list[Contact]) -> list[Contact]:
@@ -22,12 +50,27 @@ def seen_by(unit: Unit, contacts: list[Contact]) -> list[Contact]:
     return [contact for contact in contacts if contact.sighting and name in contact.sighting.by]
 
 
+def sightings(contacts: list[Contact]) -> dict[str, list[Contact]]:
+    """What `seen_by` gives for every unit that sees any, by its id."""
+    seen: dict[str, list[Contact]] = {}
+    for contact in contacts:
+        if contact.sighting:
+            for name in contact.sighting.by:
+                if name in seen:
+                    seen[name].append(contact)
+                else:
+                    seen[name] = [contact]
+    return seen
+
+
 def nearest(unit: Unit, contacts: list[Contact]) -> Contact | None:
     (x, y), found, least = unit.at, None, 0
     for contact in contacts:  # asked of every pair of enemies, so `squared` is written out
-        dx, dy = contact.at[0] - x, contact.at[1] - y
-        if dx * dx + dy * dy < least or found is None:
-            found, least = contact, dx * dx + dy * dy
+        dx, dy = contact.at
+        dx, dy = dx - x, dy - y
+        square = dx * dx + dy * dy
+        if square < least or found is None:
+            found, least = contact, square
     return found
 
 
@@ -50,19 +93,44 @@ def main_weapon(rules: Rules, unit: Unit) -> Weapon | None:
 
 def within_reach(rules: Rules, unit: Unit, contacts: list[Contact]) -> list[Contact]:
     """Those that might be fired on, nearest first. It spares working out lines to the rest."""
-    reach, lobs = 0, False
-    for mount in unit.mounts:
-        weapon = rules.weapons[mount.weapon]
-        reach = weapon.max_range if weapon.max_range > reach else reach
-        lobs = lobs or weapon.delivery is _INDIRECT
-    (x, y), most = unit.at, (reach * RANGE + 1) * (reach * RANGE + 1)
+    arms = Armament(rules, unit.mounts)
+    return nearer_than(unit, contacts if arms.lobs else seen_by(unit, contacts), arms.reach)
+
+
+def nearer_than(unit: Unit, contacts: list[Contact], ranges: int) -> list[Contact]:
+    """Nearest first. An Aero may pass anywhere, so it is never left out, and leaves none out."""
+    (x, y), most, flies = unit.at, (ranges * RANGE + 1) * (ranges * RANGE + 1), bool(unit.run)
     ranks: list[tuple[int, int, Contact]] = []
-    for contact in contacts if lobs else seen_by(unit, contacts):
-        dx, dy = contact.at[0] - x, contact.at[1] - y
-        if dx * dx + dy * dy < most or contact.altitude or unit.run:
-            ranks.append((dx * dx + dy * dy, len(ranks), contact))
+    for contact in contacts:
+        dx, dy = contact.at
+        dx, dy = dx - x, dy - y
+        square = dx * dx + dy * dy
+        if square < most or contact.altitude or flies:
+            ranks.append((square, len(ranks), contact))
     ranks.sort()
-    return [rank[2] for rank in ranks]
+    return list(map(_CONTACT, ranks))
+
+
+def first_in_line(
+    rules: Rules, unit: Unit, mount: Mount, contacts: list[Contact]
+) -> Contact | None:
+    """The first that the mount can fire at. No line is worked out to one that it plainly cannot."""
+    weapon, (x, y), flies = rules.weapons[mount.weapon], unit.at, bool(unit.run)
+    too_far = (weapon.max_range * RANGE + 1) * (weapon.max_range * RANGE + 1)
+    all_round = rules.fire.arc > 90 or weapon.delivery is _INDIRECT or weapon.delivery is _ANTI_AIR
+    ahead_x, ahead_y = (0, 0) if all_round else direction(unit.heading)
+    for contact in contacts:
+        if not (flies or contact.altitude):
+            dx, dy = contact.at
+            dx, dy = dx - x, dy - y
+            if dx * dx + dy * dy >= too_far:
+                continue
+            behind = -dx * ahead_x - dy * ahead_y
+            if behind > 0 and behind > (abs(dx) + abs(dy)) * _WELL_BEHIND:
+                continue
+        if why_not(rules, unit, mount, line_to(unit, contact)) is None:
+            return contact
+    return None
 
 
 def hit_chance(rules: Rules, unit: Unit, mount: Mount, line: Line) -> int:
@@ -107,7 +175,13 @@ def volley(
 
 def firing_at(shots: Sequence[Shot]) -> str:
     """A reason for the replay."""
-    return f"firing at {', '.join(sorted({str(shot.target) for shot in shots}))}" if shots else ""
+    if not shots:
+        return ""
+    first = shots[0].target
+    for shot in shots:
+        if shot.target != first:
+            return f"firing at {', '.join(sorted({str(each.target) for each in shots}))}"
+    return f"firing at {first}"
 
 
 def loads_after_sighting(

@@ -1,5 +1,6 @@
 """The one way out of the full state: views and events, built up from permitted fields."""
 
+from operator import itemgetter
 from typing import Final
 
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ from brg_engine.types.views import Contact, Sighting, View
 
 _TURRET: Final = Role.TURRET
 _HIT: Final = Outcome.HIT
+_SHOT: Final = itemgetter(-1)
 
 
 def view_for(state: State, mode: ModeDefinition, team: int, seat: int | None) -> View:
@@ -127,16 +129,8 @@ def _events(
     for key, travel in last.travels.items():
         if key in friends and (len(travel.path) > 1 or travel.stop):
             events.append(Moved(names[key], tuple(travel.path), travel.jumps > 0, travel.stop))
-    shots: list[tuple[str, str, int, int, Fired]] = []
-    for strike in last.strikes:
-        if shot := _fired(strike, names, friends, seen):
-            shots.append(
-                (shot.attacker or "~", shot.target or "", shot.facing or 0, len(shots), shot)
-            )
-    # The order of resolution follows deployment slots, which are no business of the enemy's.
-    shots.sort()
-    for row in shots:
-        events.append(row[4])
+    if last.strikes:
+        events += _shots(last.strikes, names, friends, seen)
     for key, internals in last.burns.items():
         if key in friends:
             events.append(Burned(names[key], state.rules.closing.damage, internals))
@@ -149,27 +143,62 @@ def _events(
     return events
 
 
-def _fired(
+def _shots(
+    strikes: list[Strike], names: dict[Key, str], friends: dict[Key, str], seen: dict[Key, str]
+) -> list[Fired]:
+    ranked: list[tuple[str, str, int, int, Fired]] = []
+    for strike in strikes:
+        attacker, key = strike.attacker, strike.target
+        if key is not None and attacker in seen and key in seen:
+            facing = strike.facing if strike.damage else None
+            shot = Fired(
+                names[attacker],
+                strike.weapon,
+                strike.origin,
+                names[key],
+                strike.aim if attacker in friends or strike.airborne else None,
+                strike.outcome,
+                strike.damage,
+                facing,
+                bool(strike.internals),
+                strike.internals if key in friends else (),
+            )
+            ranked.append((names[attacker], names[key], facing or 0, len(ranked), shot))
+        elif part := _half_seen(strike, names, friends, seen):
+            ranked.append(
+                (part.attacker or "~", part.target or "", part.facing or 0, len(ranked), part)
+            )
+    # The order of resolution follows deployment slots, which are no business of the enemy's.
+    ranked.sort()
+    return list(map(_SHOT, ranked))
+
+
+def _half_seen(
     strike: Strike, names: dict[Key, str], friends: dict[Key, str], seen: dict[Key, str]
 ) -> Fired | None:
     """An unseen attacker gives away only its hits. A shot into the fog reports no outcome."""
-    key, ours = strike.target, strike.attacker in friends
-    attacker_seen = strike.attacker in seen
-    target_seen = key is not None and key in seen
-    if not attacker_seen and not (target_seen and strike.outcome is _HIT):
-        return None
-    target = names.get(key) if key is not None and (target_seen or ours) else None
-    if strike.called and target is None:  # one event for each victim would count the unseen
+    key = strike.target
+    if strike.attacker in seen:
+        ours = strike.attacker in friends
+        target = names.get(key) if ours and key is not None else None
+        if strike.called and target is None:  # one event for each victim would count the unseen
+            return None
+        return Fired(
+            names[strike.attacker],
+            strike.weapon,
+            strike.origin,
+            target,
+            strike.aim if ours else None,
+            strike.outcome if target else None,
+            strike.damage if target else 0,
+        )
+    if key is None or key not in seen or strike.outcome is not _HIT:
         return None
     return Fired(
-        names[strike.attacker] if attacker_seen else None,
-        strike.weapon if attacker_seen else None,
-        strike.origin if attacker_seen else None,
-        target,
-        strike.aim if ours or (strike.airborne and attacker_seen and target_seen) else None,
-        strike.outcome if target else None,
-        strike.damage if target else 0,
-        strike.facing if target_seen and strike.damage else None,
-        target_seen and bool(strike.internals),
-        strike.internals if key is not None and key in friends else (),
+        target=names[key],
+        outcome=_HIT,
+        damage=strike.damage,
+        facing=strike.facing if strike.damage else None,
+        pierced=bool(strike.internals),
+        internals=strike.internals if key in friends else (),
     )

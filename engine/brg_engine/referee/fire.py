@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.referee.damage import is_destroyed, strike_armor
-from brg_engine.referee.ledgers import KnownEnemy, Strike
+from brg_engine.referee.ledgers import Strike
 from brg_engine.referee.state import SLOTS, Key, Resolution, State
 from brg_engine.rulebook.flight import GROUND_LEVEL
 from brg_engine.rulebook.gunnery import damage_of, line_between, line_to, odds, weapon_on
@@ -16,6 +16,7 @@ from brg_engine.types.bounds import MAX_HARDPOINTS, MAX_WEAPONS
 from brg_engine.types.events import Cause, Outcome
 from brg_engine.types.lines import Line
 from brg_engine.types.rules import MISSILES, POINT_DEFENSE, Delivery
+from brg_engine.types.units import Unit
 
 _MOUNT: Final = attrgetter("mount")
 _INDIRECT: Final = Delivery.INDIRECT
@@ -36,29 +37,34 @@ def aim(state: State, resolution: Resolution) -> None:
             queue.append((luck[_ORDER:], key, luck, order.shots))
     # The order settles only who is credited with a kill, and it must not favor any team.
     queue.sort()
+    tags: dict[int, dict[str, Key]] = {}
     for _, key, luck, shots in queue:
         unit = state.units[key]
+        if unit.team not in tags:
+            tags[unit.team] = {enemy.tag: other for other, enemy in state.known[unit.team].items()}
         weapon, aimed = "", shots[0].target
         mounts: list[int] = []  # that fire one weapon at one target, and so share their odds
         for shot in sorted(shots, key=_MOUNT):
             name = weapon_on(unit, shot.mount)
             if mounts and (name != weapon or shot.target != aimed):
-                target, line = _solve(state, key, weapon, aimed)
-                roll_shots(state, resolution, key, mounts, target, line, luck)
+                target, line = _solve(state, unit, weapon, aimed, tags[unit.team])
+                roll_shots(state, resolution, key, weapon, mounts, target, line, luck)
                 mounts = []
             weapon, aimed = name, shot.target
             mounts.append(shot.mount)
-        target, line = _solve(state, key, weapon, aimed)
-        roll_shots(state, resolution, key, mounts, target, line, luck)
+        target, line = _solve(state, unit, weapon, aimed, tags[unit.team])
+        roll_shots(state, resolution, key, weapon, mounts, target, line, luck)
 
 
-def _solve(state: State, key: Key, name: str, aimed: str | Point) -> tuple[Key | None, Line]:
+def _solve(
+    state: State, unit: Unit, name: str, aimed: str | Point, tags: dict[str, Key]
+) -> tuple[Key | None, Line]:
     """The unit that this weapon's shots can hit, and the line of fire."""
-    rules, unit = state.rules, state.units[key]
+    rules = state.rules
     intended: Key | None = None
     lobbed = rules.weapons[name].delivery is _INDIRECT
     if isinstance(aimed, str):
-        intended = _tagged(state.known[unit.team], aimed)
+        intended = tags[aimed]
         enemy = state.known[unit.team][intended]
         mark, lobbed = enemy.at, lobbed and not enemy.altitude
     else:
@@ -73,25 +79,18 @@ def _solve(state: State, key: Key, name: str, aimed: str | Point) -> tuple[Key |
     return target, line
 
 
-def _tagged(known: dict[Key, KnownEnemy], tag: str) -> Key:
-    for key, enemy in known.items():
-        if enemy.tag == tag:
-            return key
-    raise KeyError(tag)
-
-
 def roll_shots(
     state: State,
     resolution: Resolution,
     key: Key,
+    name: str,
     mounts: list[int],
     target: Key | None,
     line: Line,
     luck: bytes,
 ) -> None:
-    """Adds a strike for each of these mounts, which all hold the same weapon."""
+    """Adds a strike for each of these mounts, which all hold the weapon of this name."""
     rules, unit = state.rules, state.units[key]
-    name = weapon_on(unit, mounts[0])
     weapon, chance, interception = rules.weapons[name], 0, 0
     power = damage_of(rules, unit, weapon, line)
     if target is not None:
@@ -121,30 +120,33 @@ def spend(state: State, resolution: Resolution) -> None:
 
 
 def apply_damage(state: State, resolution: Resolution) -> None:
+    units, tallies = state.units, state.tallies
     for strike in resolution.strikes:
         key = strike.target
-        if key is None or strike.facing is None or strike.outcome is not _HIT:
+        if strike.outcome is not _HIT or key is None or strike.facing is None:
             continue
-        target = state.units[key]
         strike.damage = damage = strike.power
-        state.units[key], strike.internals = strike_armor(
-            state, target, strike.facing, damage, (strike.attacker, strike.mount)
+        units[key], strike.internals = strike_armor(
+            state, units[key], strike.facing, damage, (strike.attacker, strike.mount)
         )
-        attacker, victim = state.tallies[strike.attacker], state.tallies[key]
-        hostile = strike.attacker // SLOTS != key // SLOTS
-        attacker.dealt += damage * hostile
-        attacker.hits += not strike.called
+        attacker, victim, side = tallies[strike.attacker], tallies[key], strike.attacker // SLOTS
+        hostile = side != key // SLOTS
+        if hostile:
+            attacker.dealt += damage
+        if not strike.called:
+            attacker.hits += 1
         victim.taken += damage
-        if strike.internals and is_destroyed(state.units[key]):
+        if strike.internals and is_destroyed(units[key]):
             strike.fatal = True
             attacker.kills += hostile
             victim.cause, victim.facing = Cause.FIRE, strike.facing
-            victim.killer = state.units[strike.attacker].design.name
-        for team, seen in state.sees.teams.items():
-            if key in seen:
+            victim.killer = units[strike.attacker].design.name
+        for team in state.teams:
+            if key in state.sees.teams[team]:
                 enemy = state.known[team][key]
                 enemy.absorbed += damage
-                enemy.dealt += damage if team == strike.attacker // SLOTS else 0
+                if team == side:
+                    enemy.dealt += damage
 
 
 def raise_dust(state: State, resolution: Resolution) -> None:

@@ -125,17 +125,23 @@ def _may_meet(tracks: dict[Key, Track], gap: int) -> list[tuple[Key, Key]]:
     boxes = []
     for key, track in tracks.items():
         left, top = right, bottom = track.at
-        for x, y in track.path:
-            left, right = (x if x < left else left), (x if x > right else right)
-            top, bottom = (y if y < top else top), (y if y > bottom else bottom)
-        boxes.append((left, right + gap, top, bottom + gap, key))
+        for x, y in track.path[:-1]:
+            if x < left:
+                left = x
+            elif x > right:
+                right = x
+            if y < top:
+                top = y
+            elif y > bottom:
+                bottom = y
+        boxes.append((left, right + gap, top, bottom + gap, key // SLOTS, key))
     boxes.sort()
     pairs = []
-    for index, (_, right, top, bottom, key) in enumerate(boxes):
-        for other_left, _, other_top, other_bottom, other in boxes[index + 1 :]:
+    for index, (_, right, top, bottom, team, key) in enumerate(boxes, 1):
+        for other_left, _, other_top, other_bottom, other_team, other in boxes[index:]:
             if other_left > right:
                 break
-            if key // SLOTS != other // SLOTS and other_top <= bottom and top <= other_bottom:
+            if team != other_team and other_top <= bottom and top <= other_bottom:
                 pairs.append((key, other))
     return pairs
 
@@ -152,13 +158,15 @@ def move(state: State, resolution: Resolution) -> None:
             heading, moved = track.heading, distance(unit.at, travel.path[-1])
             spent = unit.mobility - track.mobility
         energy = energy_after_move(unit, spent, rules)
+        loads = order.loads if order else None
+        if travel.jumps or loads is not None:
+            unit = replace(unit, hardpoints=_hardpoints(unit, travel.jumps, loads))
         state.units[key] = replace(
             unit,
             at=travel.path[-1],
             heading=heading,
             moved=moved,
             run=run,
-            hardpoints=_hardpoints(unit, travel.jumps, order.loads if order else None),
             energy=energy,
             mobility=mobility_with(unit, energy, unit.mass, rules),
         )
@@ -186,8 +194,6 @@ def _cut_short(state: State, course: _Course, enemies: list[Point]) -> Travel:
 
 
 def _hardpoints(unit: Unit, jumps: int, loads: tuple[str, ...] | None) -> tuple[Hardpoint, ...]:
-    if not jumps and loads is None:
-        return unit.hardpoints
     hardpoints = []
     for index, hardpoint in enumerate(unit.hardpoints):
         if jumps and hardpoint.load == JUMP_PACK:

@@ -30,7 +30,7 @@ def refit(state: State, resolution: Resolution, key: Key, allowance: int) -> int
 def _repair(unit: Unit, rules: Rules, allowance: int) -> tuple[Unit, int]:
     """Internals come first. Armor then goes, point by point, to the most worn facing."""
     design, left = unit.design, allowance
-    for part in internals(unit, rules):
+    for part in internals(unit, rules) if _is_pierced(unit, rules) else []:
         if mended := min(left, part.size - part.points):
             unit = with_points(unit, part, part.points + mended, rules)
             left -= mended
@@ -46,6 +46,17 @@ def _repair(unit: Unit, rules: Rules, allowance: int) -> tuple[Unit, int]:
         left -= 1
         heapreplace(worn, (armor[side] * 1000 // full[side], side))
     return replace(unit, armor=tuple(armor)), allowance - left
+
+
+def _is_pierced(unit: Unit, rules: Rules) -> bool:
+    """Whether any internal has lost a point."""
+    new = unit.design
+    return (
+        (unit.chassis, unit.control, unit.life_support, unit.reactor, unit.battery)
+        != (new.chassis, new.control, new.life_support, new.reactor, new.battery)
+        or any(mount.points != rules.weapons[mount.weapon].points for mount in unit.mounts)
+        or any(point.points != rules.fire.hardpoint_points for point in unit.hardpoints)
+    )
 
 
 def _reload(unit: Unit) -> Unit:

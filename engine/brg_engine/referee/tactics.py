@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from brg_engine.referee.fire import apply_damage, remove_wrecks, roll_shots
 from brg_engine.referee.spotting import glimpse, sight
 from brg_engine.referee.state import SLOTS, Key, Resolution, State
+from brg_engine.rulebook.gunnery import weapon_on
 from brg_engine.rulebook.power import after_firing
 from brg_engine.rulebook.tactics import Ambush, ambush, cone_of, under_way, with_tactic
 from brg_engine.types.orders import Shot
@@ -29,7 +30,8 @@ def fire_overwatch(state: State, resolution: Resolution) -> None:
         glimpse(state, key, target, shot.line.aim)
         glimpse(state, target, key, watcher.at)
         for mount in shot.mounts:
-            roll_shots(state, resolution, key, [mount], target, shot.line, lucks[key])
+            name = weapon_on(watcher, mount)
+            roll_shots(state, resolution, key, name, [mount], target, shot.line, lucks[key])
         shots = [Shot(mount, shot.line.aim) for mount in shot.mounts]
         state.units[key] = after_firing(state.rules, watcher, shots)
         state.tallies[key].shots += len(shots)

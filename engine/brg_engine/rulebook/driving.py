@@ -13,7 +13,8 @@ from brg_engine.types.units import Role, Unit
 _STRIDE: Final = RANGE // 4
 _INCH: Final = RANGE // 16
 _CELL: Final = RANGE << 16  # in the units of `direction`
-_NEVER: Final = 2**29
+_ROUNDS_UP: Final = 32769  # a place rounds to the next length from less than this short of it
+_MOST_DRIVES: Final = 512  # that a Ground remembers
 _CARRIER: Final = Role.CARRIER
 _MOBILITY: Final = Stop.MOBILITY
 _BLOCKED: Final = Stop.BLOCKED
@@ -46,84 +47,47 @@ class Track:
         degrees = 180 - (self.heading - heading + 180) % 360  # `swing`, written out
         if not degrees:
             return
-        cost = turn_cost(self.ground, 0, degrees)
+        rate = self.ground.turn_rate * RANGE
+        cost = ((degrees if degrees > 0 else -degrees) * rate + 3000) // 6000  # and `turn_cost`
         if cost > self.mobility:
-            most = self.mobility * 60 * 100 // (self.ground.turn_rate * RANGE)
-            degrees = most if degrees > 0 else -most
-            cost = turn_cost(self.ground, 0, degrees)
             self.stop = self.stop or _MOBILITY
-        if degrees:
-            self.mobility -= cost
-            self.heading = (self.heading + degrees) % 360
-            self.legs.append(Turn(self.heading))
+            most = self.mobility * 6000 // rate
+            if not most:
+                return
+            heading = self.heading + most if degrees > 0 else self.heading - most
+            cost = turn_cost(self.ground, 0, most)
+        self.mobility -= cost
+        self.heading = heading = heading % 360
+        self.legs.append(Turn(heading))
 
     def drive(self, length: int, *, reverse: bool = False, keep: int = 0) -> int:
         """Drives straight, leaving `keep` mobility unspent. Returns the length covered."""
-        if self.rooted:
+        if self.rooted or length <= 0:
             return 0
-        # The engine's hottest loop. It follows the cells, and works out the place only at the end.
-        ground, start = self.ground, self.at
+        ground, start, left = self.ground, self.at, self.mobility - keep
         heading, effort = self.heading, 1
         if reverse:
             heading, effort = heading + 180, ground.reverse_rate
-        step_x, step_y = direction(heading)
-        column, row = start[0] >> 8, start[1] >> 8
-        # The ways to the next column and row, and the longest drives that stay short of them.
-        gap_x, gap_y, right, down = (start[0] & 255) + 1, (start[1] & 255) + 1, -1, -1
-        if step_x > 0:
-            gap_x, right = RANGE + 1 + ground.fair_ties - gap_x, 1
-        if step_y > 0:
-            gap_y, down = RANGE + 1 + ground.fair_ties - gap_y, 1
-        gap_x, step_x = gap_x * 65536 - 32769, step_x * right  # less the half that rounding adds
-        gap_y, step_y = gap_y * 65536 - 32769, step_y * down
-        last_x = gap_x // step_x if step_x else _NEVER
-        last_y = gap_y // step_y if step_y else _NEVER
-        rate, left = ground.cost_at((column, row)) * effort, self.mobility - keep
-        covered, stride, spent = 0, _STRIDE, False
-        while stride > 0:
-            if not spent:  # whole strides that stay in this cell
-                toll, inside = (_STRIDE * rate + 99) // 100, last_x if last_x < last_y else last_y
-                inside = (inside if inside < length else length) - _STRIDE
-                while covered <= inside and toll <= left:
-                    covered += _STRIDE
-                    left -= toll
-                if stride > length - covered:
-                    stride = length - covered
-                    if stride <= 0:
-                        break
-            ahead, next_rate, cost = covered + stride, rate, 0
-            to_column = column + right if ahead > last_x else column
-            to_row = row + down if ahead > last_y else row
-            if to_column != column or to_row != row:
-                next_rate, cost = ground.step(column, row, to_column, to_row)
-                if not next_rate:
-                    self.stop = self.stop or (_MOBILITY if spent else _BLOCKED)
-                    break
-                next_rate *= effort
-            cost += (stride * next_rate + 99) // 100
-            if cost > left:
-                spent = True
-                stride -= _INCH
-                continue
-            left, rate, covered = left - cost, next_rate, ahead
-            if stride < _STRIDE:
-                break
-            if to_column != column:
-                column, gap_x = to_column, gap_x + _CELL
-                last_x = gap_x // step_x
-            if to_row != row:
-                row, gap_y = to_row, gap_y + _CELL
-                last_y = gap_y // step_y
-        if spent and self.stop is None:
-            self.stop = _MOBILITY
-        if covered:
-            at = advance(start, heading, covered)
+        # A leg is driven when it is planned, and again for each preview, trial and resolution.
+        known = ground.drives.get((start, heading, effort, length))
+        if known is None or known[1] > left:
+            length, cost, stop = _reach(ground, start, heading, effort, length, left)
+            self.stop = self.stop or stop
+            if not length:
+                return 0
+            at = advance(start, heading, length)
             if not (at[0] & 255 and at[1] & 255) and ground.fair_ties:
                 at = off_the_line(start, at)
-            self.at, self.mobility = at, left + keep
-            self.path.append(at)
-            self.legs.append(Reverse(covered) if reverse else Forward(covered))
-        return covered
+            if len(ground.drives) >= _MOST_DRIVES:
+                ground.drives.clear()
+            ground.drives[start, heading, effort, length] = at, cost
+        else:
+            at, cost = known
+        self.at = at
+        self.mobility -= cost
+        self.path.append(at)
+        self.legs.append(Reverse(length) if reverse else Forward(length))
+        return length
 
     def jump(self, heading: int, length: int) -> int:
         """Spends a pack, landing short if need be. With nowhere to land, the pack is kept."""
@@ -141,6 +105,70 @@ class Track:
                     return flown
         self.stop = self.stop or _BLOCKED
         return 0
+
+
+def _reach(
+    ground: Ground, start: Point, heading: int, effort: int, length: int, mobility: int
+) -> tuple[int, int, Stop | None]:
+    """How much of a straight drive can be done, what that costs, and what stops the rest.
+
+    It goes by strides, each paid for at the rate of the cell that it ends in. The last is shortened
+    an inch at a time until it can be paid for. This is the engine's hottest loop.
+    """
+    (x, y), (step_x, step_y) = start, direction(heading)
+    column, row = x >> 8, y >> 8
+    # The most that it can go across and down within this cell, in the units of `direction`.
+    # With fair ties, a unit that is on the line ahead has not crossed it.
+    if step_x > 0:
+        right, room_x = 1, RANGE + ground.fair_ties - (x & 255)
+    else:
+        right, room_x, step_x = -1, (x & 255) + 1, -step_x
+    if step_y > 0:
+        down, room_y = 1, RANGE + ground.fair_ties - (y & 255)
+    else:
+        down, room_y, step_y = -1, (y & 255) + 1, -step_y
+    room_x, room_y = room_x * 65536 - _ROUNDS_UP, room_y * 65536 - _ROUNDS_UP
+    stride_x, stride_y = step_x * _STRIDE or 1, step_y * _STRIDE or 1
+    stays_x, stays_y = room_x // stride_x, room_y // stride_y  # for so many strides
+    rate = ground.cost_at((column, row)) * effort
+    toll, strides, taken, left = (_STRIDE * rate + 99) // 100, length // _STRIDE, 0, mobility
+
+    while (stays := stays_x if stays_x < stays_y else stays_y) < strides:  # a cell at a time
+        to_column = column + right if stays == stays_x else column
+        to_row = row + down if stays == stays_y else row
+        next_rate, climb = ground.step(column, row, to_column, to_row)
+        next_toll = (_STRIDE * next_rate * effort + 99) // 100
+        cost = (stays - taken) * toll + next_toll + climb
+        if cost > left or not next_rate:
+            strides = stays
+            break
+        left, taken, toll = left - cost, stays + 1, next_toll
+        rate = next_rate * effort
+        if stays == stays_x:
+            column, room_x = to_column, room_x + _CELL
+            stays_x = room_x // stride_x
+        if stays == stays_y:
+            row, room_y = to_row, room_y + _CELL
+            stays_y = room_y // stride_y
+    if (strides - taken) * toll > left:
+        strides = taken + left // toll if left > 0 else taken
+    covered, left = strides * _STRIDE, left - (strides - taken) * toll
+
+    stride = length - covered if length - covered < _STRIDE else _STRIDE
+    stop: Stop | None = None
+    while stride > 0:
+        ahead, cost = covered + stride, (stride * rate + 99) // 100
+        if ahead * step_x > room_x or ahead * step_y > room_y:
+            to_column = column + right if ahead * step_x > room_x else column
+            to_row = row + down if ahead * step_y > room_y else row
+            next_rate, climb = ground.step(column, row, to_column, to_row)
+            if not next_rate:
+                return covered, mobility - left, stop or _BLOCKED
+            cost = (stride * next_rate * effort + 99) // 100 + climb
+        if cost <= left:
+            return ahead, mobility - left + cost, stop
+        stride, stop = stride - _INCH, _MOBILITY
+    return covered, mobility - left, stop
 
 
 def follow(ground: Ground, unit: Unit, legs: Iterable[Leg]) -> Track:

@@ -46,11 +46,13 @@ class Ground:
         self.tops = _skyline(battle_map, buildings)
         self.treetops = _skyline(battle_map, buildings | {Terrain.WOODS: rules.sight.woods_height})
         self.sight_lines: dict[int, bytearray] = {}  # filled by `sight`
+        self.drives: dict[tuple[Point, int, int, int], tuple[Point, int]] = {}  # by `driving`
         self._ways: list[list[int] | None] = [None] * len(self.costs)
         self._neighbors: dict[Cell, list[Cell]] = {}
         # Not `cached_property`, which the compiled build works out again on every use.
         self._mainland: dict[Cell, int] | None = None
         self._middle: Point | None = None
+        self._is_connected: bool | None = None
         self._middles: list[Point] = []
         self._centered: dict[Point, Ground] = {}
         # Never itself: a cycle would keep each match's map until the rare full garbage collection.
@@ -136,17 +138,17 @@ class Ground:
     def step(self, x: int, y: int, to_x: int, to_y: int) -> tuple[int, int]:
         """The `cost_at` and the `climb_cost` of entering a neighboring cell; zeros if blocked."""
         width, levels = self.width, self.levels
-        if not (0 <= to_x < width and 0 <= to_y < self.height):
+        if to_x < 0 or to_y < 0 or to_x >= width or to_y >= self.height:
             return 0, 0
         index, level = to_y * width + to_x, levels[y * width + x]
-        rise = levels[index] - level
         if not (
             x == to_x
             or y == to_y
-            or self._is_between(y * width + to_x, level, level + rise)
-            or self._is_between(to_y * width + x, level, level + rise)
+            or self._is_between(y * width + to_x, level, levels[index])
+            or self._is_between(to_y * width + x, level, levels[index])
         ):
             return 0, 0
+        rise = levels[index] - level
         if not rise:
             return self.costs[index], 0
         if not -self._steepest <= rise <= self._steepest:
@@ -228,7 +230,9 @@ class Ground:
 
     @property
     def is_connected(self) -> bool:
-        return all((start.x, start.y) in self.mainland for start in self.map.starts)
+        if self._is_connected is None:
+            self._is_connected = all((s.x, s.y) in self.mainland for s in self.map.starts)
+        return self._is_connected
 
     @property
     def middle(self) -> Point:

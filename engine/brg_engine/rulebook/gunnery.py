@@ -18,6 +18,7 @@ _FACING_AT: Final = tuple(
     Facing((degrees + 29) // 60 if degrees <= 180 else -((389 - degrees) // 60) % 6)
     for degrees in range(360)
 )
+_HALF: Final = RANGE // 2
 # An enum's members are slow to look up.
 _INDIRECT: Final = Delivery.INDIRECT
 _ANTI_AIR: Final = Delivery.ANTI_AIR
@@ -70,15 +71,15 @@ def evasion(rules: Rules, unit: Unit) -> int:
 
 
 def odds(rules: Rules, unit: Unit, weapon: Weapon, line: Line) -> Odds:
-    fire, whole = rules.fire, unit.design.control
-    falloff = (weapon.falloff * abs(line.apart - weapon.best_range * RANGE) + RANGE // 2) // RANGE
+    fire, apart, whole = rules.fire, line.apart, unit.design.control
+    falloff = (weapon.falloff * abs(apart - weapon.best_range * RANGE) + _HALF) // RANGE
     per_range = weapon.air_evasion if line.airborne else weapon.evasion
-    evaded = (per_range * line.moved + RANGE // 2) // RANGE
+    evaded = (per_range * line.moved + _HALF) // RANGE
     if unit.run and not line.airborne:
         evaded = evaded * rules.flight.ground_evasion // 100
-    control = fire.control_penalty * (whole - unit.control) // whole
+    control = 0 if unit.control == whole else fire.control_penalty * (whole - unit.control) // whole
     blind = 0 if line.in_sight else fire.blind
-    dust = fire.dust * line.dust if line.apart > fire.dust_range * RANGE else 0
+    dust = fire.dust * line.dust if line.dust and apart > fire.dust_range * RANGE else 0
     aim = 0 if unit.tactic is None else rules.tactics[unit.tactic].aim
     dodge = 0 if line.tactic is None else dodge_of(rules, line.tactic, line.moved)
     shake = 0
@@ -134,15 +135,11 @@ def facing_toward(heading: int, compass: int) -> Facing:
 
 def guns(rules: Rules, unit: Unit) -> dict[int, Mount]:
     """What a `Shot` can name: the weapons, and then the hardpoints that carry one."""
-    found: dict[int, Mount] = {}
-    index = 0
-    for mount in unit.mounts:
-        found[index] = mount
-        index += 1
-    for point in unit.hardpoints:
-        if point.load is not None and point.load in rules.weapons:
-            found[index] = Mount(point.load, point.points, 1)
-        index += 1
+    found = dict(enumerate(unit.mounts))
+    if unit.hardpoints:
+        for index, point in enumerate(unit.hardpoints, len(found)):
+            if point.load is not None and point.load in rules.weapons:
+                found[index] = Mount(point.load, point.points, 1)
     return found
 
 

@@ -16,6 +16,7 @@ from brg_engine.types.units import Item, Unit
 from brg_engine.types.views import Contact, Phase, View
 
 _MOTION: Final = Phase.MOTION
+_OFF_THE_GROUND: Final = frozenset({Fly, Jump})
 
 
 def check_orders(rules: Rules, view: View, orders: Orders) -> None:
@@ -63,8 +64,9 @@ def _check_motion(rules: Rules, unit: Unit, order: Order) -> None:
         raise IllegalOrder(f"unit {unit.id} has more than {MAX_LEGS} legs")
     flights = jumps = 0
     for leg in order.legs:
-        flights += type(leg) is Fly
-        jumps += type(leg) is Jump
+        if type(leg) in _OFF_THE_GROUND:
+            flights += type(leg) is Fly
+            jumps += type(leg) is Jump
     if unit.run and not len(order.legs) == flights <= 1:
         raise IllegalOrder(f"unit {unit.id} is an Aero, and takes one `fly` leg")
     if flights and not unit.run:

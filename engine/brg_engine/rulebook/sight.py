@@ -25,7 +25,7 @@ _BLOCKED: Final = 255  # ranges lost, which is more than any sensors have
 
 # A line's cells, as offsets in stretches that each pass at one level above the line's start. Then
 # the cell beside each that it only grazes, and bounds on the ranges between its two units.
-Ray = tuple[list[tuple[int, tuple[int, ...]]], dict[int, int], int, int]
+Ray = tuple[tuple[tuple[int, tuple[int, ...]], ...], dict[int, int], int, int]
 
 
 def can_see(ground: Ground, a: Point, b: Point, *, stealthy: bool = False) -> bool:
@@ -129,12 +129,12 @@ def _ray(dx: int, dy: int, rise: int) -> Ray:
     """Sensors stand half a level above the ground, and a line is as high as the level below it."""
     offsets, grazed, nearest, farthest = _crossed(dx, dy)
     steps, stretches, first = len(offsets) + 1, [], 0
-    for step in range(1, steps):
-        above = (steps + 2 * rise * step) // (2 * steps)
-        if step + 1 == steps or above != (steps + 2 * rise * (step + 1)) // (2 * steps):
-            stretches.append((above, offsets[first:step]))
-            first = step
-    return stretches, grazed, nearest, farthest
+    for passed in range(abs(rise)):
+        # It passes a level's edge at each odd multiple of `steps / (2 * rise)`, rounded downhill.
+        end = ((2 * passed + 1) * steps - (rise > 0)) // (2 * abs(rise))
+        stretches.append((passed if rise > 0 else -passed, offsets[first:end]))
+        first = end
+    return (*stretches, (rise, offsets[first:])), grazed, nearest, farthest
 
 
 @lru_cache(maxsize=2**12)
