@@ -1,6 +1,5 @@
 """The list of lessons, and a lesson: the battle screen with a coach above the map."""
 
-from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import count, islice
@@ -17,10 +16,9 @@ from brg_engine.types.orders import Orders
 from brg_engine.types.views import Result
 from brg_lab.practice import Practice
 from brg_tui.app import game_of
-from brg_tui.battle.screen import BattleScreen
+from brg_tui.battle.practice import PracticeScreen
 from brg_tui.dialogs.prompt import Confirm
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
-from brg_tui.model.battle import Battle
 from brg_tui.model.words import rule_words
 from brg_tui.panels.panel import Panel
 from brg_tui.tutorial.lessons import COURSES, lessons
@@ -74,35 +72,30 @@ class TutorialScreen(Screen[None]):
         self._form.redraw()
 
 
-class LessonScreen(BattleScreen):
+class LessonScreen(PracticeScreen):
     """Answers with how many lessons to go on by, or None to stop."""
 
     def __init__(self, lesson: Lesson, match: Practice) -> None:
         self.lesson = lesson
         self.goals = match.goals
-        self._match = match
-        self._sealed: deque[Orders] = deque(maxlen=1)
-        self._has_ended = False
-        battle = Battle(match.start, match.update(), lambda _, orders: self._sealed.append(orders))
-        battle.flag, battle.is_coached = self._flag(), True
-        super().__init__(battle)
+        super().__init__(match)
+        self.battle.flag, self.battle.is_coached = self._flag(), True
 
     @property
     def step(self) -> int:
-        return self._match.step
+        return self.match.step
 
     def above_the_map(self) -> ComposeResult:
         yield Coach(self)
 
+    def play(self, orders: Orders) -> None:
+        step = self.step
+        super().play(orders)
+        if self.step != step:
+            self.battle.cancel_standing_orders()
+            self.battle.flag = self._flag()
+
     def elapse(self, seconds: float) -> bool:
-        if self._sealed and not self._has_ended:
-            step = self.step
-            self._match.resolve(self._sealed.pop())
-            self.battle.hear(self._match.update())
-            if self.step != step:
-                self.battle.cancel_standing_orders()
-                self.battle.flag = self._flag()
-            return True
         if self.step == len(self.goals) and not self.battle.playback.clip:
             self._end()
         return super().elapse(seconds)
@@ -116,13 +109,13 @@ class LessonScreen(BattleScreen):
         )
 
     def _flag(self) -> tuple[int, int] | None:
-        goal = self._match.goal
+        goal = self.match.goal
         return (goal.flag or goal.reach) if goal else None
 
     def _end(self) -> None:
-        if self._has_ended or not self.is_active:
+        if self.has_ended or not self.is_active:
             return
-        self._has_ended = True
+        self.has_ended = True
         if passed := self.step == len(self.goals):
             profile = game_of(self).profile
             finished = sorted({*profile.preferences.lessons, self.lesson.name})
