@@ -16,6 +16,7 @@ from brg_maps.catalog import BLITZ, DEFAULT_MAP, STANDARD, USUAL_SQUAD, mixed_sq
 from brg_maps.shelf import Shelf
 from brg_protocol.storage import read_record, write_record
 from brg_tui.profile.commands import COMMANDS, is_key, rebound
+from brg_tui.profile.record import PlayerRecord
 
 FORMAT = 1
 MOST_UNITS = 5  # in the player's squad
@@ -63,13 +64,14 @@ class _Vintage(Struct):
 
 
 class Profile:
-    """One player's preferences, files and replays, all kept in one folder."""
+    """One player's preferences, files, replays and record, all kept in one folder."""
 
     def __init__(self, folder: Path) -> None:
         """Raises NewerFormat for settings that a later release wrote."""
         self.folder = folder
         self.shelf = Shelf(folder)
         self.replays = folder / "replays"
+        self.record = PlayerRecord(folder)
         self.preferences = Preferences()
         self._file = folder / "settings.json"
         try:
