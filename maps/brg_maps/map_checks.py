@@ -48,7 +48,7 @@ def placing_problems(
         yield Problem("a map needs two or more starts; add [[start]] with team, x, y")
     for index, start in enumerate(starts):
         cell, twice = (start.x, start.y), any(start.team == other.team for other in starts[:index])
-        if fault := "is given twice; each team has one" if twice else _unfit(cell, terrain):
+        if fault := "is given twice; each team has one" if twice else unfit(cell, terrain):
             yield Problem(f"team {start.team}'s start {cell} {fault}", "start", index + 1, cell)
     if len(features) > MAX_FEATURES:
         yield Problem(f"a map has at most {MAX_FEATURES} features, not {len(features)}")
@@ -59,7 +59,7 @@ def placing_problems(
     gates = [slug(gate.name) for gate in features if gate.kind is Kind.GATE and gate.name]
     for number, objective in enumerate(objectives, start=1):
         for cell in ((marker.x, marker.y) for marker in objective.markers):
-            if fault := _unfit(cell, terrain):
+            if fault := unfit(cell, terrain):
                 message = f"objective {number} has a marker that {fault}"
                 yield Problem(message, "objective", number, cell)
         for name in (name for name in objective.opens if name not in gates):
@@ -97,11 +97,11 @@ def _feature_fault(feature: Feature, objectives: int, terrain: Grid) -> str | No
         return "cannot have `objective`, which is for a team's spawn point; remove it"
     if feature.objective > objectives:
         return f"names objective {feature.objective}, and the map has {objectives}"
-    faults = (_unfit(end, terrain, anywhere=kind is Kind.GATE) for end in ends)
+    faults = (unfit(end, terrain, anywhere=kind is Kind.GATE) for end in ends)
     return next(filter(None, faults), None)
 
 
-def _unfit(cell: Cell, terrain: Grid, *, anywhere: bool = False) -> str | None:
+def unfit(cell: Cell, terrain: Grid, *, anywhere: bool = False) -> str | None:
     x, y = cell
     if not (0 <= y < len(terrain) and 0 <= x < len(terrain[0])):
         return f"is off the map; x runs to {len(terrain[0]) - 1} and y to {len(terrain) - 1}"

@@ -49,7 +49,7 @@ class MapFile(Struct, frozen=True):
 def parse_map(document: Document) -> Map:
     """Raises InputError for the first problem."""
     file = fit(document, MapFile)
-    terrain, height = (tuple(_rows(grid).values()) for grid in (file.terrain, file.height))
+    terrain, height = (tuple(grid_rows(grid).values()) for grid in (file.terrain, file.height))
     features = tuple(Feature(kind=kind, **asdict(p)) for kind in Kind for p in getattr(file, kind))
     placings = placing_problems(terrain, file.start, features, file.objective)
     if problem := next(chain(grid_problems(terrain, height), placings), None):
@@ -65,7 +65,7 @@ def map_problems(battle_map: Map) -> list[Problem]:
     found = list(grid_problems(terrain, battle_map.height))
     found += placing_problems(terrain, starts, battle_map.features, battle_map.objectives)
     try:
-        fit_table(_file_table(battle_map), MapFile)
+        fit_table(map_file_table(battle_map), MapFile)
     except Misfit as misfit:
         key, is_nested = misfit.trail[0], len(misfit.trail) > 1
         found.append(Problem(str(misfit), key, misfit.trail.count(key) if is_nested else 0))
@@ -75,7 +75,7 @@ def map_problems(battle_map: Map) -> list[Problem]:
 def map_file_text(battle_map: Map, about: str = "") -> str:
     """To be saved as UTF-8. It reads back with its starts by team, and its features by kind."""
     head = {"format": FORMAT, "name": battle_map.name, "about": printable(about)}
-    table = {key: value for key, value in (head | _file_table(battle_map)).items() if value}
+    table = {key: value for key, value in (head | map_file_table(battle_map)).items() if value}
     return unmistakable(tomli_w.dumps(table, multiline_strings=True))
 
 
@@ -89,7 +89,7 @@ def map_as_table(battle_map: Map) -> dict[str, Any]:
     return table | ({"objective": battle_map.objectives} if battle_map.objectives else {})
 
 
-def _file_table(battle_map: Map) -> dict[str, Any]:
+def map_file_table(battle_map: Map) -> dict[str, Any]:
     """The grids are text, and follow the short keys. An objective calls a gate by its own name."""
     table: dict[str, Any] = to_builtins(map_as_table(battle_map))
     del table["format"]
@@ -102,7 +102,7 @@ def _file_table(battle_map: Map) -> dict[str, Any]:
     return table
 
 
-def _rows(grid: str) -> dict[int, str]:
+def grid_rows(grid: str) -> dict[int, str]:
     """By their lines in the text. Blank lines, and space around a row, are not part of the grid."""
     return {n: line.strip().upper() for n, line in enumerate(grid.split("\n")) if line.strip()}
 
@@ -118,4 +118,4 @@ def _line_of(problem: Problem, document: Document, file: MapFile) -> int | None:
     line = document.line_of(key) or 1
     # TOML drops a line break that comes straight after the opening quotes.
     line += document.text.split("\n")[line - 1].endswith(("'''", '"""'))
-    return line + list(_rows(getattr(file, key)))[number - 1]
+    return line + list(grid_rows(getattr(file, key)))[number - 1]
