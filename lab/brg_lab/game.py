@@ -58,16 +58,17 @@ def play(setup: Setup, seed: int, makers: Sequence[BotMaker], *, record: bool = 
         while match.result is None:
             if match.phase is Phase.MOTION:
                 unit_turns += len(match.state.units)
-            orders = {seat: bots[seat].decide(match.view(seat)) for seat in match.active_seats()}
-            turn = match.turn
-            for seat, given in orders.items():
+            turn, orders = match.turn, {}
+            for seat in match.active_seats():
+                orders[seat] = given = bots[seat].decide(match.view(seat))
                 if given.fault:
                     faults[seat][given.fault.kind] += 1
             if replay:
                 replay.add(match.record(orders), match.result)
             else:
                 match.resolve(orders)
-            if first_kill is None and set(match.state.last.causes.values()) - {Cause.WITHDREW}:
+            causes = match.state.last.causes
+            if causes and first_kill is None and set(causes.values()) - {Cause.WITHDREW}:
                 first_kill = turn
         for seat, bot in enumerate(bots):
             tell_result(bot, match.view(seat))

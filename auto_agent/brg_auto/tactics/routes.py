@@ -87,16 +87,25 @@ class WaysIn:
 
     def __init__(self, ground: Ground) -> None:
         self._ground = ground
-        self._known: list[list[tuple[int, int]] | None] = [None] * len(ground.costs)
+        self._known: list[tuple[tuple[int, int], ...] | None] = [None] * len(ground.costs)
 
-    def into(self, index: int) -> list[tuple[int, int]]:
-        ways = self._known[index]
-        if ways is None:
-            ground = self._ground
-            ways = self._known[index] = [
-                (other, _step_cost(ground, other, index)) for other in ground.ways(index)
-            ]
-        return ways
+    def into(self, index: int) -> tuple[tuple[int, int], ...]:
+        known = self._known[index]
+        if known is None:
+            ground, ways = self._ground, []
+            levels, sides = (
+                ground.levels,
+                (index - 1, index + 1, index - ground.width, index + ground.width),
+            )
+            straight = _STRAIGHT * ground.costs[index] // 100
+            diagonal = _DIAGONAL * ground.costs[index] // 100
+            for other in ground.ways(index):
+                if levels[other] < levels[index]:
+                    ways.append((other, _step_cost(ground, other, index)))
+                else:  # what that gives where there is no climb
+                    ways.append((other, straight if other in sides else diagonal))
+            known = self._known[index] = tuple(ways)
+        return known
 
 
 def _step_cost(ground: Ground, start: int, end: int) -> int:

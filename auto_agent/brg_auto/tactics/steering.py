@@ -16,6 +16,7 @@ Move = tuple[Track, str]  # and its reason, for the replay
 
 _SIDESTEPS = (30, 60, 90, 120)
 _LEAST = RANGE // 8  # that is worth driving
+_ROUNDING = 8  # more than it can add to the length of a move
 _BLOCKED = Stop.BLOCKED  # an enum's members are slow to look up
 
 
@@ -104,8 +105,12 @@ def open_range(steering: Steering, enemy: Point, battle_range: int) -> Track:
     """Backs up, or turns, runs and turns again: whichever gets farther."""
     at = steering.unit.at
     away, short_by = bearing(enemy, at), battle_range - distance(at, enemy)
-    ahead, back = steering.straight(away, short_by), steering.straight(away, short_by, reverse=True)
-    return ahead if distance(ahead.at, enemy) > distance(back.at, enemy) else back
+    ahead = steering.straight(away, short_by)
+    gap, rate = distance(ahead.at, enemy), ahead.ground.least_cost * ahead.ground.reverse_rate
+    if (gap - distance(at, enemy) - _ROUNDING) * rate > steering.unit.mobility * 100:
+        return ahead  # since no reverse could go so far
+    back = steering.straight(away, short_by, reverse=True)
+    return ahead if gap > distance(back.at, enemy) else back
 
 
 def circles(

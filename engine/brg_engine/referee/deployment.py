@@ -1,7 +1,9 @@
 """Puts each team's units on free ground around its start."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from msgspec.structs import astuple, replace
 
@@ -15,6 +17,8 @@ from brg_engine.rulebook.power import rated
 from brg_engine.types.bounds import MAX_UNITS
 from brg_engine.types.setup import Damage, Placement
 from brg_engine.types.units import CORE, Unit
+
+_CROWDED = 6  # steps that a unit will go farther to stand apart
 
 
 def deploy(state: State) -> None:
@@ -70,7 +74,7 @@ def _damaged(unit: Unit, damage: Damage) -> Unit:
 def places(ground: Ground, sizes: tuple[tuple[int, int], ...]) -> dict[tuple[int, int], Point]:
     """Where teams of these sizes stand. They pick by turns, so that none is crowded out."""
     starts = _starts(ground, [team for team, _ in sizes])
-    choices = {team: iter(_formation(ground, starts[team])) for team, _ in sizes}
+    choices = {team: _formation(ground, starts[team]) for team, _ in sizes}
     spots: dict[tuple[int, int], Point] = {}
     taken: set[Cell] = set()
     for slot in range(max([0, *[size for _, size in sizes]])):
@@ -102,14 +106,16 @@ def _starts(ground: Ground, teams: list[int]) -> dict[int, Cell]:
     return starts
 
 
-def _formation(ground: Ground, start: Cell) -> list[Cell]:
+def _formation(ground: Ground, start: Cell) -> Iterator[Cell]:
     """Cells in the order they fill: spaced out, nearest first, and abreast before behind."""
-    steps = ground.region(start)
     here = center_of(start)
 
-    def rank(cell: Cell) -> tuple[int, int, int, int]:
+    def rank(cell: Cell) -> tuple[int, int, int]:
         forward, right = seen_from(here, ground.middle, center_of(cell))
-        crowded = (cell[0] - start[0]) % 2 or (cell[1] - start[1]) % 2
-        return steps[cell] + 6 * crowded, abs(forward), forward, right
+        return abs(forward), forward, right
 
-    return sorted(steps, key=rank)
+    waiting: list[list[Cell]] = [[] for _ in range(_CROWDED)]
+    for ring in chain(ground.rings(start), list(waiting)):  # which are empty, to see out the wait
+        spaced = [(x, y) for x, y in ring if not ((x - start[0]) % 2 or (y - start[1]) % 2)]
+        waiting.append([cell for cell in ring if cell not in spaced])
+        yield from sorted(waiting.pop(0) + spaced, key=rank)

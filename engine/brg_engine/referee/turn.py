@@ -1,6 +1,7 @@
 """Plays one phase of any state. It builds no view, so that a search can afford it."""
 
 from collections.abc import Mapping
+from typing import Final
 
 from brg_engine.referee.fire import aim, apply_damage, crash, raise_dust, remove_wrecks, spend
 from brg_engine.referee.mode import Stage, Stages
@@ -17,26 +18,31 @@ MOTION: tuple[Stage, ...] = (take_tactics, plan_paths, halt_at_contact, move, fi
 FIRE: tuple[Stage, ...] = (aim, spend, reveal_shooters, apply_damage, raise_dust, crash)
 AFTERMATH: tuple[Stage, ...] = (remove_wrecks, look_again, resupply, end_tactics)
 
+# An enum's members are slow to look up.
+_MOTION_PHASE: Final = Phase.MOTION
+_FIRE_PHASE: Final = Phase.FIRE
+
 
 def resolve(state: State, stages: Stages, orders: Mapping[int, Orders]) -> None:
     """The orders are by seat, and must be legal. A seat that has none holds."""
     resolution = Resolution(state.sees)
     named: dict[int, set[str]] = {}
     for seat, sealed in orders.items():
+        squad = state.squads[seat]
         for order in sealed.units:
-            resolution.orders[state.squads[seat][order.unit]] = order
+            resolution.orders[squad[order.unit]] = order
         if sealed.rallies or sealed.ping or sealed.withdraw:
             resolution.signals[seat] = sealed
         if sealed.team_target is not None:
             named.setdefault(state.setup.seats[seat].team, set()).add(sealed.team_target)
     for team, tags in named.items():
         name_target(state, team, tags)
-    for stage in stages.motion if state.phase is Phase.MOTION else stages.fire:
+    for stage in stages.motion if state.phase is _MOTION_PHASE else stages.fire:
         stage(state, resolution)
     state.last = resolution
     if state.result:
         state.phase = Phase.OVER
-    elif state.phase is Phase.MOTION:
-        state.phase = Phase.FIRE
+    elif state.phase is _MOTION_PHASE:
+        state.phase = _FIRE_PHASE
     else:
-        state.turn, state.phase = state.turn + 1, Phase.MOTION
+        state.turn, state.phase = state.turn + 1, _MOTION_PHASE

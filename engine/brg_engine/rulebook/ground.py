@@ -2,6 +2,7 @@
 
 import threading
 from collections import deque
+from collections.abc import Iterator
 from operator import add
 from typing import Final
 
@@ -41,13 +42,14 @@ class Ground:
             Terrain.WOODS: motion.woods,
         }
         self.costs = [costs.get(kind, 0) for kind in self.terrain]  # 0 is impassable
+        self.least_cost = min([motion.open, *[costs[k] for k in costs if k in self.terrain]])
         buildings = {Terrain.BUILDING.value: rules.sight.building_height}
         # The level of whatever blocks sight, and of whatever blocks or shortens it.
         self.tops = _skyline(battle_map, buildings)
         self.treetops = _skyline(battle_map, buildings | {Terrain.WOODS: rules.sight.woods_height})
         self.sight_lines: dict[int, bytearray] = {}  # filled by `sight`
         self.drives: dict[tuple[Point, int, int, int], tuple[Point, int]] = {}  # by `driving`
-        self._ways: list[list[int] | None] = [None] * len(self.costs)
+        self._ways: list[tuple[int, ...] | None] = [None] * len(self.costs)
         self._neighbors: dict[Cell, list[Cell]] = {}
         # Not `cached_property`, which the compiled build works out again on every use.
         self._mainland: dict[Cell, int] | None = None
@@ -164,15 +166,15 @@ class Ground:
         """The cells that a straight drive from this cell's center reaches without a scrape."""
         if cell not in self._neighbors:
             width = self.width
-            ways = self.ways(cell[1] * width + cell[0]) if self.holds(cell) else []
+            ways = self.ways(cell[1] * width + cell[0]) if self.holds(cell) else ()
             self._neighbors[cell] = [(index % width, index // width) for index in ways]
         return self._neighbors[cell]
 
-    def ways(self, here: int) -> list[int]:
+    def ways(self, here: int) -> tuple[int, ...]:
         """The same by index: the sides clockwise from the north, and then the corners."""
-        ways = self._ways[here]
-        if ways is None:
-            ways = self._ways[here] = self._sides(here)
+        known = self._ways[here]
+        if known is None:
+            ways = self._sides(here)
             costs, levels, steepest, width = self.costs, self.levels, self._steepest, self.width
             for dx, dy in _CORNERS:
                 across, down = here + dx, here + dy * width
@@ -184,7 +186,8 @@ class Ground:
                         and low <= levels[down] <= high
                     ):
                         ways.append(down + dx)
-        return ways
+            known = self._ways[here] = tuple(ways)
+        return known
 
     def _sides(self, here: int) -> list[int]:
         """The indexes that `can_step` allows to the north, east, south and west."""
@@ -207,18 +210,25 @@ class Ground:
 
         A `reach` keeps the way within that many cells of the start, across and down.
         """
-        if not self.holds(start):
-            return {start: 0}
+        rings = enumerate(self.rings(start, reach))
+        return {cell: steps for steps, ring in rings for cell in ring}
+
+    def rings(self, start: Cell, reach: int = 0) -> Iterator[list[Cell]]:
+        """The cells of the `region` that are no steps away, then one step, and so on."""
+        yield [start]
         (x, y), width = start, self.width
-        steps, queue = {y * width + x: 0}, [y * width + x]
-        for here in queue:
-            for side in self._sides(here):
-                if side not in steps and not (
-                    reach and max(abs(side % width - x), abs(side // width - y)) > reach
-                ):
-                    steps[side] = steps[here] + 1
-                    queue.append(side)
-        return {(index % width, index // width): count for index, count in steps.items()}
+        ring = [y * width + x] if self.holds(start) else []
+        found = set(ring)
+        while ring:
+            inner, ring = ring, []
+            for here in inner:
+                for side in self._sides(here):
+                    if side not in found and not (
+                        reach and max(abs(side % width - x), abs(side // width - y)) > reach
+                    ):
+                        found.add(side)
+                        ring.append(side)
+            yield [(index % width, index // width) for index in ring]
 
     @property
     def mainland(self) -> dict[Cell, int]:

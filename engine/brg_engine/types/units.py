@@ -122,7 +122,7 @@ class Design(Struct, frozen=True):
         return self.hull is HullType.AERO
 
 
-class Mount(Struct, frozen=True, gc=False):
+class Mount(Struct, frozen=True, gc=False, cache_hash=True):
     weapon: Name
     points: Count
     rounds: Count
