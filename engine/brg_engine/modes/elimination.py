@@ -21,24 +21,27 @@ from brg_engine.types.views import Field
 
 def closing_field(state: State) -> Field | None:
     """None until the warning, and always None where some team could not drive to the middle."""
-    ground, closing = state.ground, state.rules.closing
+    closing = state.rules.closing
     if state.turn < closing.start - closing.warning or not state.rules.mechanics.closing_field:
         return None
-    if not ground.is_connected:
-        return None
-    driven = state.rules.mechanics.driven_field
+    return _field_on(state.ground, state.turn) if state.ground.is_connected else None
+
+
+@lru_cache(maxsize=16)
+def _field_on(ground: Ground, turn: int) -> Field:
+    closing, driven = ground.rules.closing, ground.rules.mechanics.driven_field
     widest = _widest(ground, driven)
     least = min(widest, closing.radius * RANGE)
     turns = closing.turns
     if closing.top_speed:
         turns = max(turns, -(-(widest - least) // (closing.top_speed * RANGE)))
 
-    def radius(turn: int) -> int:
-        closed = max(0, min(turns, turn - closing.start + 1))
+    def radius(on: int) -> int:
+        closed = max(0, min(turns, on - closing.start + 1))
         return widest - (widest - least) * closed // turns
 
-    starts_in = max(0, closing.start - state.turn)
-    now, soon = radius(state.turn), radius(state.turn + starts_in + 1)
+    starts_in = max(0, closing.start - turn)
+    now, soon = radius(turn), radius(turn + starts_in + 1)
     return Field(ground.middle, now, soon, starts_in, driven)
 
 

@@ -59,9 +59,12 @@ def strike_internals(
 def _pick(state: State, unit: Unit, source: Source, count: int) -> Internal:
     per_point = state.rules.fire.rounds_per_point
     points = [unit.chassis, unit.control, unit.life_support, unit.reactor, unit.battery]
-    points += [mount.points for mount in unit.mounts]
-    points += [hardpoint.points for hardpoint in unit.hardpoints]
-    points += [-(-mount.rounds // per_point) for mount in unit.mounts]
+    for mount in unit.mounts:
+        points.append(mount.points)
+    for hardpoint in unit.hardpoints:
+        points.append(hardpoint.points)
+    for mount in unit.mounts:
+        points.append(-(-mount.rounds // per_point))
     spot, index = state.roll(sum(points), source[0], f"internal/{source[1]}/{count}"), 0
     while spot >= points[index]:
         spot -= points[index]

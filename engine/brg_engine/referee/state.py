@@ -23,6 +23,7 @@ Part = TypeVar("Part")
 Key = int  # a unit's team times SLOTS, plus its deployment slot
 
 SLOTS: Final = 256
+_CONTAINERS: Final = (dict, list, set)
 
 
 def key_for(team: int, slot: int) -> Key:
@@ -110,7 +111,7 @@ class State:
         twin.sightlines, twin.stealthy_lines = self.sightlines, self.stealthy_lines
         twin.units, twin.carried = dict(self.units), dict(self.carried)
         twin.strength, twin.named_targets = dict(self.strength), dict(self.named_targets)
-        twin.squads = [dict(squad) for squad in self.squads]
+        twin.squads = list(map(dict, self.squads))
         twin.tallies = {key: replace(tally) for key, tally in self.tallies.items()}
         for team, enemies in self.known.items():
             twin.known[team] = {key: replace(enemy) for key, enemy in enemies.items()}
@@ -151,8 +152,12 @@ class State:
 
 
 def _copied(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _copied(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_copied(item) for item in value]
-    return set(value) if isinstance(value, set) else value
+    """Containers are copied all the way down. Whatever else they hold is frozen, and is shared."""
+    if not isinstance(value, _CONTAINERS):
+        return value
+    for kind in set(map(type, value.values() if isinstance(value, dict) else value)):
+        if issubclass(kind, _CONTAINERS):
+            if isinstance(value, dict):
+                return {key: _copied(item) for key, item in value.items()}
+            return [_copied(item) for item in value]
+    return value.copy()

@@ -7,7 +7,7 @@ from brg_engine.referee.spotting import glimpse, sight
 from brg_engine.referee.state import SLOTS, Key, Resolution, State
 from brg_engine.rulebook.gunnery import weapon_on
 from brg_engine.rulebook.power import after_firing
-from brg_engine.rulebook.tactics import Ambush, ambush, cone_of, under_way, with_tactic
+from brg_engine.rulebook.tactics import Ambush, Watch, cone_of, under_way, with_tactic
 from brg_engine.types.orders import Shot
 
 
@@ -68,12 +68,18 @@ def _ambushes(state: State, resolution: Resolution) -> dict[Key, tuple[Key, Ambu
     }
     found = {}
     for key in watchers:
+        watch = Watch(state.ground, state.units[key])
         offers = [
-            (shot.worth, state.roll(2**32, other, f"overwatch/{key}"), other, shot)
+            (other, shot)
             for other, moments in moves.items()
-            if other // SLOTS != key // SLOTS
-            and (shot := ambush(state.ground, state.units[key], moments))
+            if other // SLOTS != key // SLOTS and (shot := watch.ambush(moments))
         ]
         if offers:
-            found[key] = max(offers)[2:]
+            most = max([shot.worth for _, shot in offers])
+            best = [offer for offer in offers if offer[1].worth == most]
+            found[key] = best[0] if len(best) == 1 else _by_lot(state, key, best)
     return found
+
+
+def _by_lot(state: State, key: Key, offers: list[tuple[Key, Ambush]]) -> tuple[Key, Ambush]:
+    return max([(state.roll(2**32, offer[0], f"overwatch/{key}"), offer) for offer in offers])[1]

@@ -5,13 +5,13 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
-from brg_engine.geometry import RANGE, Point, between, distance
+from brg_engine.geometry import RANGE, Point, between, distance, squared
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.gunnery import damage_of, line_between, odds, volley
 from brg_engine.rulebook.sight import can_see
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Jump, Leg, Turn
-from brg_engine.types.rules import STEALTH, Rules, Tactic
+from brg_engine.types.rules import STEALTH, Rules, Tactic, Weapon
 from brg_engine.types.units import Unit
 
 _GLANCE: Final = RANGE // 2  # a watcher looks at a moving enemy this often
@@ -61,13 +61,13 @@ def under_way(unit: Unit, legs: Sequence[Leg], path: Sequence[Point]) -> list[Un
     """
     moments, heading, passed = [], unit.heading, 0
     for leg in legs:
-        if isinstance(leg, Turn):
+        if type(leg) is Turn:
             heading = leg.heading
             continue
         if passed + 1 == len(path):  # it was halted
             break
         start, end, passed = path[passed], path[passed + 1], passed + 1
-        steps = 1 if isinstance(leg, Jump) else max(1, -(-distance(start, end) // _GLANCE))
+        steps = 1 if type(leg) is Jump else max(1, -(-distance(start, end) // _GLANCE))
         for step in range(1, steps + 1):
             at = between(start, end, step, steps)
             if (moved := distance(unit.at, at)) >= _NOTICED:
@@ -77,22 +77,47 @@ def under_way(unit: Unit, legs: Sequence[Leg], path: Sequence[Point]) -> list[Un
 
 def ambush(ground: Ground, watcher: Unit, moments: Sequence[Unit]) -> Ambush | None:
     """The best shot that an enemy's move offers to a watcher, which has made its own move."""
-    rules, best = ground.rules, None
-    cone, ready = cone_of(rules, watcher), replace(watcher, tactic=None)
-    for enemy in moments:
-        line = line_between(rules, watcher, enemy, in_sight=True)
-        hidden = STEALTH in enemy.design.systems and not enemy.fired
-        if line.off_nose > cone or not can_see(ground, watcher.at, enemy.at, stealthy=hidden):
-            continue
-        weapons = {
-            n: weapon for n, weapon in volley(rules, ready, line).items() if weapon.can_watch
-        }
-        worth = sum(
-            [
-                damage_of(rules, watcher, weapon, line) * odds(rules, watcher, weapon, line).chance
-                for weapon in weapons.values()
-            ]
-        )
-        if weapons and (best is None or worth > best.worth):
-            best = Ambush(line, tuple(weapons), worth)
-    return best
+    return Watch(ground, watcher).ambush(moments)
+
+
+class Watch:
+    """A watcher, for asking about the moves of several enemies."""
+
+    def __init__(self, ground: Ground, watcher: Unit) -> None:
+        self._ground = ground
+        self._watcher = watcher
+        self._cone = cone_of(ground.rules, watcher)
+        weapons = [ground.rules.weapons[mount.weapon] for mount in watcher.mounts]
+        reach = max([0, *[weapon.max_range for weapon in weapons if weapon.can_watch]])
+        self._too_far = (reach * RANGE + 1) ** 2
+        self._volleys: dict[tuple[int, int, bool], dict[int, Weapon]] = {}
+
+    def ambush(self, moments: Sequence[Unit]) -> Ambush | None:
+        ground, watcher, best = self._ground, self._watcher, None
+        rules = ground.rules
+        for enemy in moments:
+            if squared(watcher.at, enemy.at) >= self._too_far:
+                continue
+            line = line_between(rules, watcher, enemy, in_sight=True)
+            if line.off_nose > self._cone or not (weapons := self._volley(line)):
+                continue
+            worth, each, kind = 0, 0, None
+            for weapon in weapons.values():
+                if weapon is not kind:
+                    chance = odds(rules, watcher, weapon, line).chance
+                    kind, each = weapon, damage_of(rules, watcher, weapon, line) * chance
+                worth += each
+            if best is None or worth > best.worth:
+                hidden = STEALTH in enemy.design.systems and not enemy.fired
+                if can_see(ground, watcher.at, enemy.at, stealthy=hidden):
+                    best = Ambush(line, tuple(weapons), worth)
+        return best
+
+    def _volley(self, line: Line) -> dict[int, Weapon]:
+        """What can fire depends only on the arc, and the whole ranges that the line is between."""
+        rules = self._ground.rules
+        kind = line.apart // RANGE, -line.apart // RANGE, line.off_nose > rules.fire.arc
+        if kind not in self._volleys:
+            ready = volley(rules, replace(self._watcher, tactic=None), line)
+            self._volleys[kind] = {n: weapon for n, weapon in ready.items() if weapon.can_watch}
+        return self._volleys[kind]
