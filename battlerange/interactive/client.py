@@ -95,7 +95,7 @@ def run_game(connecting: Connecting) -> None:
         async with connecting as connection:
             from brg_tui.visit.screen import VisitScreen
 
-            await _show(profile, partial(VisitScreen, nullcontext(connection)))
+            await _show(profile, partial(VisitScreen, nullcontext(connection), is_recorded=True))
 
     run_loop(play(), textual=True)
 

@@ -117,14 +117,13 @@ def test_a_solo_game_that_was_quit_goes_on_from_the_menu(home):
 
 
 def test_the_menu_and_its_battles_share_one_stay_on_the_second_screen():
-    up, down = "\x1b[A", "\x1b[B"
     solo = [("Turn 1", "q"), ("Leave this battle", "y")]
     fresh = [("Set up a battle", "\r"), *solo]
     hosted = [("A password", "\r"), ("Friends choose Join", "q"), ("New match", "q")]
     with Terminal(*BRG, "--bind", "127.0.0.1") as terminal:
-        for start, steps in ((up * 4, fresh), ("", solo), (down * 2, hosted)):
+        for row, steps in (("Play", fresh), ("Continue", solo), ("Host", hosted)):
             terminal.wait_for("Seal your orders")
-            terminal.press(f"{start}\r")
+            terminal.choose(row)
             for awaited, keys in steps:
                 terminal.wait_for(awaited)
                 terminal.press(keys)
@@ -143,8 +142,7 @@ def test_the_menu_and_its_battles_share_one_stay_on_the_second_screen():
 @pytest.mark.parametrize("moment", ["One moment", "Turn 1"])
 def test_ctrl_c_in_a_game_from_the_menu_leaves_no_process(moment):
     with Terminal(*BRG, "--bind", "127.0.0.1") as terminal:
-        terminal.wait_for("> Tutorial")
-        terminal.press("\x1b[A" * 4 + "\r")
+        terminal.choose("Play")
         terminal.wait_for("> Start")
         terminal.press("\r")
         terminal.wait_until(lambda: moment.encode() in terminal.output)
@@ -159,9 +157,7 @@ def test_a_host_and_a_guest_go_from_their_menus_to_a_match(monkeypatch, tmp_path
     def menu(name):
         monkeypatch.setenv("BRG_HOME", str(tmp_path / name))
         monkeypatch.setenv("LOGNAME", name)
-        terminal = Terminal(*BRG, "--bind", "127.0.0.1")
-        terminal.wait_for("> Tutorial")
-        return terminal
+        return Terminal(*BRG, "--bind", "127.0.0.1")
 
     def answer(terminal, *steps):
         for awaited, keys in steps:
@@ -170,15 +166,12 @@ def test_a_host_and_a_guest_go_from_their_menus_to_a_match(monkeypatch, tmp_path
 
     up = "\x1b[A"
     with menu("Red") as host, menu("Blue") as guest:
-        answer(host, ("Host", f"{up * 2}\r"), ("A password", "fish\r"))
+        host.choose("Host")
+        answer(host, ("A password", "fish\r"))
         host.wait_for("brg join 127.0.0.1:")
         address = host.text.split("brg join ")[1].split()[0]
-        answer(
-            guest,
-            ("Join", f"{up}\r"),
-            ("Type an address", "\r"),
-            ("HOST:PORT", f"{address}\r"),
-        )
+        guest.choose("Join")
+        answer(guest, ("Type an address", "\r"), ("HOST:PORT", f"{address}\r"))
         answer(guest, ("needs a password", "fish\r"), ("1 of 8 seats", "\r"))
         answer(host, ("Remove", up), ("> Start", "\r"))
         answer(guest, ("press r when you are ready", "r"), ("Turn 1", "\r"))

@@ -140,8 +140,7 @@ def test_the_menu_shows_a_host_the_way_out_of_a_damaged_journal(home):
     (home / "hosted").mkdir(parents=True)
     (home / "hosted" / "journal.sqlite").write_bytes(b"junk" * 2000)
     with Terminal(*BRG, "--bind", "127.0.0.1") as host:
-        host.wait_for("> Tutorial")
-        host.press("\x1b[A\x1b[A\r")
+        host.choose("Host")
         host.wait_for("A password")
         host.press("\r")
         host.wait_for("unfinished")

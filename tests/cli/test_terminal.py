@@ -48,7 +48,8 @@ def test_a_signal_while_the_menu_waits_for_a_server_that_does_not_answer_ends_th
         remember(address=f"127.0.0.1:{silent.getsockname()[1]}")
         silent.settimeout(60)
         with Terminal(*MENU) as terminal:
-            for awaited, keys in (("> Tutorial", "\x1b[A\r"), ("Type an", "\r"), ("HOST", "\r")):
+            terminal.choose("Join")
+            for awaited, keys in (("Type an", "\r"), ("HOST", "\r")):
                 terminal.wait_for(awaited)
                 terminal.press(keys)
             terminal.wait_for("One moment")

@@ -127,7 +127,8 @@ class Player:
 async def piloted(session, size=(80, 24), **options):
     """Playback is off, since its frames are most of a test's work. `Player.animate` turns it on."""
     sit = session._client.request or Sit(None, (load_blueprint("lancer"),))
-    app = GameApp(profile(), partial(VisitScreen, nullcontext(Connection(session, sit, **options))))
+    connecting = nullcontext(Connection(session, sit, **options))
+    app = GameApp(profile(), partial(VisitScreen, connecting, is_recorded=True))
     app.preferences.animation = 0
     async with session, app.run_test(size=size) as pilot:
         yield Player(pilot)

@@ -113,6 +113,19 @@ class Terminal:
     def press(self, keys):
         self.shell.send(keys)
 
+    def choose(self, label, keys="\r"):
+        """Steps down a form to the row with this label, and presses keys there."""
+        self.wait_until(lambda: f" {label} " in self.text and self._chosen())
+        while not f"{(before := self._chosen())} ".startswith(f"{label} "):
+            self.press("\x1b[B")
+            self.wait_until(lambda: self._chosen() not in ("", before))
+        self.press(keys)
+
+    def _chosen(self):
+        """The label of the row with the pointer, or nothing while the pointer is being drawn."""
+        labels = re.findall(r"(?m)^[ │]*> +(\S+(?: \S+)*)  ", self.text)
+        return labels[0] if len(labels) == 1 else ""
+
     def wait_for(self, text):
         self.wait_until(lambda: text in self.text)
 

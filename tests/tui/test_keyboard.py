@@ -45,7 +45,7 @@ async def test_a_script_that_waits_for_each_effect_may_be_as_quick_as_it_likes()
 async def test_a_held_key_acts_once_unless_it_steers():
     remember(animation=0, keys={"face_right": "r", "loads": "right_square_bracket"})
     async with menu() as player:
-        await player.sees("> Tutorial")
+        await player.choose("Tutorial")
         await player.hold("\r")
         assert isinstance(player.app.screen, TutorialScreen)
         await player.press("down", "up", "enter")

@@ -49,7 +49,7 @@ async def test_a_game_on_the_lan_appears_by_itself_and_enter_joins_it(name, tmp_
         await player.press("enter")
         await player.sees("Matches on this server")
         await player.press("q")
-        await player.sees("> Tutorial")
+        await player.sees("Seal your orders")
 
 
 async def test_a_changed_key_is_trusted_only_on_a_yes(tmp_path):
@@ -119,7 +119,7 @@ async def test_replays_open_from_the_menu(home):
     (home / "replays").mkdir(parents=True)
     (home / "replays" / "one.brg").write_bytes((SAMPLES / "replay.brg").read_bytes())
     async with menu() as player:
-        await player.choose("Replays", "enter", "enter")
+        await player.choose("Record", "enter", "r", "enter")
         await player.sees("everything · playing")
 
 

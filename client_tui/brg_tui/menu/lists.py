@@ -111,7 +111,7 @@ class ReplaysScreen(ListScreen[None]):
         self.options.styles.padding = 0, 1
 
     def on_mount(self) -> None:
-        self.options.refill([Option(Text(_short(time), FAINT)) for time, _ in self._saved])
+        self.options.refill([Option(Text(short_time(time), FAINT)) for time, _ in self._saved])
         self.watch(self.options, "scroll_y", self._read_in_view)
 
     def on_resize(self) -> None:
@@ -143,7 +143,7 @@ class ReplaysScreen(ListScreen[None]):
         time, path = self._saved[row]
         if isinstance(found, InputError):
             why = "is from a later release" if isinstance(found, NewerFormat) else "cannot be read"
-            return Text(f"{_short(time)} {printable(path.name)} {why}", FAINT)
+            return Text(f"{short_time(time)} {printable(path.name)} {why}", FAINT)
         name = game_of(self).preferences.name
         sides = sorted(found.teams.values(), key=lambda names: name not in names)
         players = " v ".join(
@@ -151,7 +151,7 @@ class ReplaysScreen(ListScreen[None]):
             for names in sides
         )
         outcome = _outcome(found, name)
-        return _row(_short(time), found.map, found.mode, found.rules, outcome, players)
+        return _row(short_time(time), found.map, found.mode, found.rules, outcome, players)
 
     def _show_details(self) -> None:
         row = self.options.highlighted
@@ -204,7 +204,7 @@ def _summaries(paths: list[Path]) -> list[Summary | InputError]:
     return found
 
 
-def _short(time: datetime) -> str:
+def short_time(time: datetime) -> str:
     return f"{time:%d %b %H:%M}" if time.year == datetime.now().year else f"{time:%d %b %Y} "
 
 

@@ -24,8 +24,9 @@ from brg_protocol.messages import Code
 from brg_tui.app import game_of
 from brg_tui.dialogs.prompt import Confirm, Prompt
 from brg_tui.dialogs.settings import SettingsScreen
-from brg_tui.look.colors import BAD, FAINT, FRIEND
-from brg_tui.menu.lists import LanScreen, ReplaysScreen
+from brg_tui.look.colors import BAD, FAINT
+from brg_tui.menu.lists import LanScreen
+from brg_tui.menu.record import RecordScreen
 from brg_tui.menu.setup import SetupScreen, pick_in_hangar
 from brg_tui.model.games import Connecting, Games, LastServer
 from brg_tui.model.skirmish import Skirmish
@@ -60,13 +61,9 @@ class MenuScreen(Screen[None]):
         self._form = Form(self._rows)
 
     def compose(self) -> ComposeResult:
-        title = Text.assemble(
-            ("B A T T L E   R A N G E", f"bold {FRIEND}"),
-            ("\nSeal your orders. All move at once.\n", FAINT),
-        )
-        yield Vertical(
-            Static(title), self._form, self._note, self._trouble, id="menu", classes="card"
-        )
+        with Vertical(self._form, self._note, self._trouble, id="menu", classes="card") as card:
+            card.border_title = "B A T T L E   R A N G E"
+            card.border_subtitle = "Seal your orders. All move at once."
         yield KeyBar()
 
     def on_mount(self) -> None:
@@ -76,13 +73,19 @@ class MenuScreen(Screen[None]):
 
     def on_form_changed(self) -> None:
         row = self._form.chosen
-        self._note.update(Text(f"\n{row.note if row else ''}", FAINT))
+        self._note.update(Text(row.note if row else "", FAINT))
 
     def _rows(self) -> Iterator[Row]:
+        """At 80x24 there is room for 19, with the gaps between the groups."""
+        yield from self._solo_rows()
+        for group in (self._lan_rows(), self._workshop_rows(), self._own_rows()):
+            yield Row("")
+            yield from group
+
+    def _solo_rows(self) -> Iterator[Row]:
         def pick_game(step: int) -> None:
             self._game = (self._game + step) % len(self._saved)
 
-        now, push = self._preferences, self.app.push_screen
         yield Row("Play", self._about_play(), activate=self._set_up)
         if self._saved:
             title, game = self._saved[self._game]
@@ -90,24 +93,31 @@ class MenuScreen(Screen[None]):
             yield Row("Continue", title, change, lambda: self.run_worker(self._visit(game)))
         gauntlet = partial(self._set_up, Mode.GAUNTLET)
         yield Row("Gauntlet", "drones that evolve against you", activate=gauntlet)
+        is_new = not self._preferences.has_played
+        offer = "new here? start with a short lesson" if is_new else "short lessons"
+        yield Row("Tutorial", offer, activate=self.open_tutorial)
+
+    def _lan_rows(self) -> Iterator[Row]:
         yield Row("Host", "a game for friends on the LAN", activate=self._host)
         yield Row("Join", "a friend's game, or a server", activate=self._find_game)
         if last := self._last:
-            alias = f", as {last.player}" * (last.player != now.name)
+            alias = f", as {last.player}" * (last.player != self._preferences.name)
             rejoin = partial(self._rejoin, last)
             yield Row(
                 "Rejoin", printable(f"{last.title} at {last.address}{alias}"), activate=rejoin
             )
-        offer = "short lessons" if now.has_played else "new here? start with a short lesson"
-        yield Row("Tutorial", offer, activate=self.open_tutorial)
-        yield Row("Hangar", "build tanks and Aeros", activate=self.open_hangar)
-        yield Row("Replays", activate=lambda: push(ReplaysScreen(self._profile.replays)))
-        yield Row("Settings", "colors, keys and hints", activate=lambda: push(SettingsScreen()))
-        yield Row("")
-        yield Row("Name", now.name, activate=self._rename)
-        squad = ", ".join(map(self._name_of, now.squad))
+
+    def _workshop_rows(self) -> Iterator[Row]:
+        squad = ", ".join(map(self._name_of, self._preferences.squad))
         note = "A table for fewer units takes the first of these."
         yield Row("Squad", squad, activate=lambda: self._set_up(first="Unit 1"), note=note)
+        yield Row("Hangar", "build tanks and Aeros", activate=self.open_hangar)
+
+    def _own_rows(self) -> Iterator[Row]:
+        push = self.app.push_screen
+        yield Row("Record", "results, medals and replays", activate=lambda: push(RecordScreen()))
+        yield Row("Settings", "colors, keys and hints", activate=lambda: push(SettingsScreen()))
+        yield Row("Name", self._preferences.name, activate=self._rename)
 
     def _name_of(self, design: str) -> str:
         try:
@@ -135,7 +145,7 @@ class MenuScreen(Screen[None]):
         try:
             budget = await pick_in_hangar(self, self._skirmish, 0)
         except InputError as error:
-            self._note.update(Text(f"\n{error}", BAD))
+            self._note.update(Text(str(error), BAD))
             return
         self._form.redraw()
         if budget:
@@ -221,7 +231,7 @@ class MenuScreen(Screen[None]):
         if not self.is_active:  # a second Enter, close behind the first
             return None
         self.app.clear_notifications()
-        error = await self.app.push_screen_wait(VisitScreen(game))
+        error = await self.app.push_screen_wait(VisitScreen(game, is_recorded=True))
         if isinstance(error, OSError):
             self.app.exit(error)
         reason = capital(error.problem if isinstance(error, Refusal) else str(error or ""))
@@ -235,7 +245,7 @@ class MenuScreen(Screen[None]):
         return error
 
     def _start_over(self, trouble: str) -> None:
-        self._trouble.update(Text(f"\n{trouble}", BAD))
+        self._trouble.update(Text(trouble, BAD))
         self._trouble.display = bool(trouble)
         first = "Play" if self._preferences.has_played else "Tutorial"
         self._form.choose("Continue" if self._saved else first)

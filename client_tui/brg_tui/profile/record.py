@@ -73,6 +73,11 @@ class BattleEntry(Entry, frozen=True):
     map: str = ""
     turns: _Count = 0
     generation: _Count = 0  # of the Gauntlet's waves
+    others: tuple[str, ...] = ()  # further opponents
+
+    @property
+    def opponents(self) -> tuple[str, ...]:
+        return self.opponent, *self.others
 
     @property
     def kills(self) -> int:
@@ -120,7 +125,7 @@ _E = TypeVar("_E", BattleEntry, RunEntry, MissionEntry)
 
 
 def battle_entry(
-    id: str, kind: BattleKind, briefing: Briefing, result: Result, opponent: str
+    id: str, kind: BattleKind, briefing: Briefing, result: Result, opponent: str, *others: str
 ) -> BattleEntry:
     """How a match went for the seat that got this briefing."""
     verdicts = {None: Verdict.DRAWN, briefing.team: Verdict.WON}
@@ -132,7 +137,7 @@ def battle_entry(
     verdict = verdicts.get(result.winner, Verdict.LOST)
     generation = briefing.gauntlet.generation if briefing.gauntlet else 0
     return BattleEntry(
-        id, kind, opponent, verdict, units, briefing.map.name, result.turns, generation
+        id, kind, opponent, verdict, units, briefing.map.name, result.turns, generation, others
     )
 
 

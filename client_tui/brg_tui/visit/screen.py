@@ -11,6 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from brg_engine.errors import InputError
+from brg_engine.types.views import Result
 from brg_protocol.client.errands import errand
 from brg_protocol.client.seat import News, ReplayFile
 from brg_protocol.client.session import Outage, as_error
@@ -38,6 +39,8 @@ from brg_tui.model.battle import Battle
 from brg_tui.model.games import Connecting
 from brg_tui.model.players import Players
 from brg_tui.model.words import capital
+from brg_tui.profile.record import BattleEntry
+from brg_tui.visit.entry import entry_for
 from brg_tui.visit.lobby import LobbyScreen
 from brg_tui.visit.matches import MatchesScreen
 from brg_tui.visit.standings import StandingsScreen
@@ -49,11 +52,14 @@ _WATCH_SECONDS = 0.25
 class VisitScreen(Screen[Exception]):
     """Lies under the screens that it opens, and answers with the error that ended it, if any."""
 
-    def __init__(self, connecting: Connecting) -> None:
+    def __init__(self, connecting: Connecting, *, is_recorded: bool = False) -> None:
+        """With `is_recorded`, each match that the player finishes goes into their record."""
         super().__init__(id="visit", classes="centered")
         self.battle: BattleScreen | None = None
         self.replay: Path | None = None
         self._connecting = connecting
+        self._is_recorded = is_recorded
+        self._entry: BattleEntry | None = None  # of the match that has just ended
         self._is_connected = False
         self._arranging = asyncio.Lock()  # a change of screens must not be cut short
         self._ended: asyncio.Future[Exception | None] = asyncio.Future()
@@ -191,6 +197,7 @@ class VisitScreen(Screen[Exception]):
             raise error
         elif isinstance(news, ReplayFile):
             self._keep(news)
+            await self._save_entry()
         elif isinstance(news, Start):
             self._start, self._way_back = news, None
         elif isinstance(news, Update) and self._start and not self.battle:
@@ -199,7 +206,25 @@ class VisitScreen(Screen[Exception]):
             self.battle, self._waiting = screen, None
         else:
             self._pass_on(news)
-        self._has_result |= isinstance(news, Update) and news.view.result is not None
+        if isinstance(news, Update) and news.view.result and not self._has_result:
+            self._has_result = True
+            await self._enter(news.view.result)
+
+    async def _enter(self, result: Result) -> None:
+        """At once, and not when the result is shown, since the player may leave before that."""
+        if self._is_recorded and self._start and self.battle:
+            names, solo = self.battle.battle.names, self._connection.solo
+            self._entry = entry_for(self._start, names, result, solo=solo)
+            await self._save_entry()
+
+    async def _save_entry(self) -> None:
+        if self._entry:
+            record = game_of(self).profile.record
+            try:
+                await asyncio.to_thread(record.enter_battle, self._entry, self.replay)
+            except InputError as error:
+                self._entry, note = None, f"This battle is not in your record: {error}."
+                self.notify(note, severity="warning", timeout=_NOTE_SECONDS, markup=False)
 
     def _go_back(self, refusal: Refused) -> None:
         """The server has kept the old place, since it gave no new one."""
@@ -235,6 +260,7 @@ class VisitScreen(Screen[Exception]):
     async def _wait_in(self, matches: MatchesScreen | None) -> None:
         """Puts away any match, and shows the list of matches or else a lobby."""
         self.battle, self._start, self._has_result, self.replay = None, None, False, None
+        self._entry = None
         self.players = Players(self._session.command, solo=self._connection.solo)
         self._waiting, self._way_back, sit = None, None, self._connection.sit
         screen = matches or LobbyScreen(self.players, sit.blueprints, self._connection.invitation)
