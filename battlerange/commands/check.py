@@ -23,6 +23,7 @@ from brg_maps.design_file import design_as_table, parse_blueprint, parse_design
 from brg_maps.document import FORMAT, Document, read_document
 from brg_maps.map_file import MapFile, map_as_table, parse_map
 from brg_maps.misfits import Quote, quote
+from brg_maps.mission_file import MissionFile, mission_as_table, parse_mission
 from brg_maps.outfitting import stock_rulesets
 from brg_maps.ruleset_file import parse_rules
 from brg_maps.schema import likeliest
@@ -36,7 +37,7 @@ def check(
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
 ) -> None:
-    """Validate maps, designs, rulesets, bots, replays and server configurations."""
+    """Validate maps, missions, designs, rulesets, bots, replays and server configurations."""
     ruleset, failed = load_rules(rules), False
     for path in files:
         try:
@@ -71,7 +72,7 @@ def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str,
     from brg_server.config import Config
 
     document = read_document(path, needs_format=False)
-    record = likeliest(document, (Blueprint, MapFile, Rules, BotFile, Config))
+    record = likeliest(document, (Blueprint, MapFile, Rules, BotFile, Config, MissionFile))
     if record is Config:
         return _configuration(document)
     document = read_document(path)
@@ -82,10 +83,27 @@ def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str,
         found = parse_map(document)
         size = f"{len(found.terrain[0])} by {len(found.terrain)}"
         return "map", f"{found.name}, {size}, {len(found.starts)} starts", map_as_table(found)
+    if record is MissionFile:
+        return _mission(document)
     if record is Rules:
         ruleset = parse_rules(document)
         return "ruleset", ruleset.name, {"format": FORMAT} | to_builtins(ruleset)
     return _design(document, rules, budget)
+
+
+def _mission(document: Document) -> tuple[str, str, dict[str, object]]:
+    """Its solution is played, and one that misses gold is only warned of."""
+    from brg_tui.missions.solution import solved
+    from brg_tui.missions.words import medal_name
+
+    mission, medal = parse_mission(document), None
+    told = f"{mission.name}, {len(mission.units)} against {len(mission.enemies)}, par {mission.par}"
+    if mission.solution and (outcome := solved(mission).outcome):
+        medal = medal_name(outcome.medal).lower()
+        told += f"; its solution earns {medal} (turn {outcome.turns}, {outcome.damage} damage)"
+        if medal != "gold":
+            complain(f"{document.path}: its solution does not earn gold")
+    return "mission", told, mission_as_table(mission) | {"solution_earns": medal}
 
 
 def _configuration(document: Document) -> tuple[str, str, dict[str, object]]:

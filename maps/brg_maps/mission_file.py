@@ -28,7 +28,7 @@ from brg_engine.types.units import VITALS, Blueprint, Design
 from brg_maps.catalog import BLITZ, STOCK, load_blueprint, load_map, load_rules, stock_files
 from brg_maps.document import FORMAT, Document, read_document, unmistakable
 from brg_maps.map_checks import Problem, unfit
-from brg_maps.map_file import grid_rows, map_file_table, map_problems, parse_map
+from brg_maps.map_file import grid_rows, map_as_table, map_file_table, map_problems, parse_map
 from brg_maps.schema import Misfit, fit, fit_table
 
 MAX_TURNS = 30
@@ -74,7 +74,7 @@ class Enemy(Placed, frozen=True, omit_defaults=True):
 
     target: bool = False
     posts: Annotated[tuple[Marker, ...], Meta(max_length=MAX_POSTS)] = ()  # several are a patrol
-    tactic: Tactic | None = None  # with one post, only once it is there
+    tactic: Tactic | None = None  # with one post, only once it is there, unless it is a sprint
     chases: bool = False
     turns: bool = True
     fires: bool = True
@@ -181,6 +181,11 @@ def mission_file_text(mission: Mission) -> str:
     else:
         table["map"] = map_file_table(mission.map)
     return unmistakable(tomli_w.dumps(table, multiline_strings=True))
+
+
+def mission_as_table(mission: Mission) -> dict[str, Any]:
+    """The mission under its file's keys, with its map in full."""
+    return {"format": FORMAT} | _file_table(mission) | {"map": map_as_table(mission.map)}
 
 
 def _file_table(mission: Mission) -> dict[str, Any]:

@@ -29,7 +29,7 @@ class Drill(Struct, frozen=True, omit_defaults=True):
     """What a sparring partner does until a goal is met. By default it does nothing."""
 
     posts: tuple[tuple[Count, Count], ...] = ()  # it drives to one and stays, or between several
-    tactic: Tactic | None = None  # with one post, only once it is there
+    tactic: Tactic | None = None  # with one post, only once it is there, unless it is a sprint
     chases: bool = False
     turns: bool = False  # to face the first side
     fires: bool = False

@@ -1,0 +1,1 @@
+"""Missions: short puzzles with fixed dice, a par and three medals."""
