@@ -24,7 +24,7 @@ ROOT = Path(__file__).parents[1]
 RELEASE = "36cfecf"  # 0.1.0
 FOLDERS = (".", "engine", "maps", "protocol", "auto_agent", "lab")
 MAPS = ("hills", "crossroads", "forest", "town", "random")
-PAIRS = {5: 30, 50: 3}  # of games on each map, by units a side
+PAIRS = {5: 50, 50: 4}  # of games on each map, by units a side
 MAGENT_SIZES = {5: 16, 50: 38}
 MAGENT_SECONDS = 5
 

@@ -8,13 +8,17 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from brg_auto.tactics.targeting import first_in_line
 from brg_engine.geometry import RANGE, advance, cell_of, distance, off_the_line
 from brg_engine.referee import damage
 from brg_engine.rulebook.designs import new_unit
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import ground_for
+from brg_engine.rulebook.gunnery import line_to, why_not
 from brg_engine.rulebook.sight import can_see, sight_table
+from brg_engine.types.events import Stop
 from brg_engine.types.maps import Terrain
+from brg_engine.types.views import Contact, Sighting
 from brg_maps.catalog import load_map
 from tests.support.scenario import RULES, battle, design, unit
 
@@ -59,6 +63,34 @@ def test_a_drive_ends_where_a_stride_at_a_time_would(name, edition):
         track = Track(ground, replace(tank, at=at, heading=heading, mobility=mobility))
         track.drive(length)
         assert (track.at, track.mobility) == plain_drive(ground, at, heading, length, mobility)
+
+
+def test_a_remembered_drive_is_still_cut_short_for_a_unit_that_cannot_pay_for_it():
+    ground = ground_for(load_map("hills"), RULES)
+    tank = new_unit(RULES, design("lancer"), at=(5 * RANGE + 9, 17 * RANGE + 9), heading=90)
+    ends = []
+    for mobility in (8 * RANGE, RANGE, 8 * RANGE):
+        track = Track(ground, replace(tank, mobility=mobility))
+        track.drive(3 * RANGE)
+        assert (track.at, track.mobility) == plain_drive(ground, tank.at, 90, 3 * RANGE, mobility)
+        ends.append(track.stop)
+    assert ends == [None, Stop.MOBILITY, None]
+
+
+@pytest.mark.parametrize("name", ["gunner", "mortar", "raider"])
+def test_the_first_in_line_is_the_first_that_the_rules_allow(name):
+    ground, rng, found = ground_for(load_map("arena"), RULES), Random(2), set()
+    for at in places(ground, 60):
+        tank = new_unit(RULES, design(name), at=at, heading=rng.randrange(360))
+        seen = Sighting((tank.id,), 2, tank.design, 0, tank.armor, 0, 0)
+        abeam = advance(at, tank.heading + rng.randrange(88, 93), rng.randrange(7 * RANGE))
+        spots = [*rng.sample(places(ground, 30), 3), abeam]
+        contacts = [Contact(str(n), spot, 0, 0, seen) for n, spot in enumerate(spots)]
+        for mount in tank.mounts:
+            allowed = [c for c in contacts if not why_not(RULES, tank, mount, line_to(tank, c))]
+            assert first_in_line(RULES, tank, mount, contacts) == next(iter(allowed), None)
+            found.add(bool(allowed))
+    assert found == {True, False}
 
 
 def plain_sight(ground, a, b):

@@ -90,9 +90,16 @@ def _lines_between(ground: Ground, one: _Side, other: _Side) -> list[list[int]]:
     """For each of one side's units, whether it has a clear line to each of the other's."""
     if not (one.flies or other.flies):
         return sight_table(ground, one.places, other.places)
-    return [
-        [int(in_sight(ground, a.at, a.run, b.at, b.run)) for b in other.units] for a in one.units
-    ]
+    tanks = [unit.at for unit in other.units if not unit.run]
+    rows = iter(sight_table(ground, [unit.at for unit in one.units if not unit.run], tanks))
+    table = []
+    for a in one.units:
+        row = [] if a.run else next(rows)
+        for index, b in enumerate(other.units):
+            if a.run or b.run:
+                row.insert(index, int(in_sight(ground, a.at, a.run, b.at, b.run)))
+        table.append(row)
+    return table
 
 
 def _note_lines(ground: Ground, ours: _Side, theirs: _Side, table: Sequence[Sequence[int]]) -> None:

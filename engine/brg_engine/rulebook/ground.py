@@ -42,6 +42,7 @@ class Ground:
             Terrain.WOODS: motion.woods,
         }
         self.costs = [costs.get(kind, 0) for kind in self.terrain]  # 0 is impassable
+        # No drive is cheaper than this, even afloat.
         self.least_cost = min([motion.open, *[costs[k] for k in costs if k in self.terrain]])
         buildings = {Terrain.BUILDING.value: rules.sight.building_height}
         # The level of whatever blocks sight, and of whatever blocks or shortens it.
