@@ -6,7 +6,7 @@ from brg_maps.catalog import load_map, load_rules
 from brg_protocol.commands import Call, Control
 from brg_server.storage.gene_pool import NAME, GenePool
 from brg_tui.battle.gauntlet import family_tree
-from tests.support.client import piloted
+from tests.support.client import piloted, profile
 from tests.support.live import live_server, until
 
 
@@ -18,6 +18,9 @@ async def test_a_generation_leads_to_its_genealogy_and_to_the_next(tmp_path):
         await player.sees("generation 1, wave 1 of 10")
         await player.play_to_the_end()
         await player.sees("SURVIVED")
+        await player.sees("4 like it")
+        (entry,) = await until(lambda: profile().record.read().battles)
+        assert (entry.kind, entry.verdict, entry.generation) == ("gauntlet", "won", 1)
         await player.press("g")
         await player.sees("The best is in the middle")
         await player.press("escape", "r")

@@ -15,7 +15,9 @@ from brg_protocol.client.session import Session
 from brg_protocol.discovery import LanGame
 from brg_protocol.errors import LinkError
 from brg_protocol.messages import Sit, Update
+from brg_protocol.storage import write_record
 from brg_server.core.notices import Listening
+from brg_tui.model.games import LastServer
 from tests.maps.test_files import SAMPLES
 from tests.support.bus import new_hello
 from tests.support.client import menu, preferences
@@ -185,3 +187,13 @@ async def test_a_host_does_not_lose_the_password_unawares(monkeypatch):
             await player.press(answer)
         await until(lambda: given == ["fish", ""])
     assert not preferences().hosts_with_password
+
+
+async def test_the_fullest_menu_fits_the_smallest_terminal(home):
+    shutil.copytree(SAMPLES / "saved", home)
+    write_record(home / "last_server.json", LastServer(1, "127.0.0.1:1", "0" * 16, "Club", "You"))
+    async with menu() as player:
+        await player.choose("Squad")
+        await player.sees("A table for fewer units")
+        assert all(f" {row} " in player.text for row in ("Continue", "Rejoin", "Name", "q Quit"))
+        assert "Seal your orders" in player.text

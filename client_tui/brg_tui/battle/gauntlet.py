@@ -1,7 +1,7 @@
 """The end of one generation of the Gauntlet, and the family tree of its waves."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from rich.table import Table
@@ -19,12 +19,17 @@ from brg_tui.battle.results import ResultsScreen
 from brg_tui.look.colors import BAD, FAINT, GOOD, ORIGIN_COLORS, STRONG
 from brg_tui.map.picture import DRONE_MARKS
 from brg_tui.model.battle import Battle
+from brg_tui.model.generation import RETURNING, Generation
 from brg_tui.widgets.key_bar import KeyBar
 
 _MARGIN, _COLUMN = 5, 7  # characters
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JOINTS = " │││─╯╮┤─╰╭├─┴┬┼"  # by the sum of the ways that a line leaves
 _SHOWN_DRONES = 10
+_TALL = 30  # rows, with room for every wave
+_FIGURES = ("Shot down", "Damage", "Lives taken")
+_FUTURES = ("4 like it", "2 like it", "1 like it")  # by rank
+_DROPPED = "dropped"
 
 
 class GenerationScreen(ResultsScreen):
@@ -47,19 +52,36 @@ class GenerationScreen(ResultsScreen):
         summary = f"  Generation {number}: {down} drones shot down, {lost} of your lives lost."
         yield Static(Text.assemble((title, f"bold reverse {color}"), summary))
         yield self.turning_point
-        table = Table(box=None, padding=(0, 2), pad_edge=False, header_style=FAINT)
-        for heading in ("Wave", "Kind", "Shot down", "Damage", "Lives taken", "Mean turns alive"):
-            table.add_column(heading, justify="left" if heading == "Kind" else "right")
-        for n, (wave, outing) in enumerate(zip(self._gauntlet.waves, result.waves, strict=True)):
-            figures = [f"{outing.shot_down} of {outing.drones}", outing.damage, outing.kills]
-            figures.append(f"{outing.survival / max(1, outing.drones):.1f}")
-            cells = map(str, figures) if outing.drones else ["never came"]
-            table.add_row(str(n + 1), origin_text(wave.origin, f" {wave.origin}"), *cells)
-        yield Static(table, id="fates")
-        onward = "The three deadliest come back, with their offspring."
+        battle = self._battle
+        generation = Generation(
+            battle.rules, self._gauntlet, result.waves, battle.history.drones.hits
+        )
         if result.stoppage:
-            onward = "Nothing is bred from a match that was stopped."
-        yield Static(Text(f"\n{onward}", FAINT))
+            yield Static(self._waves(generation, list(generation.outings)), id="fates")
+            yield Static(Text("\nNothing is bred from a match that was stopped.", FAINT))
+            return
+        comes = list(generation.what_comes())
+        if not battle.players.solo:
+            comes.append("If another table ended this generation first, its results count instead.")
+        yield Static(_passage("What hurt you", generation.what_hurt()))
+        yield Static(_passage("What comes next", comes))
+        shown = generation.ranking[: None if self.app.size.height >= _TALL else RETURNING]
+        yield Static(self._waves(generation, shown), id="fates")
+
+    def _waves(self, generation: Generation, shown: Sequence[int]) -> Table:
+        """Those that are not shown are added up in a last row."""
+        table = Table(box=None, padding=(0, 1), pad_edge=False, header_style=FAINT)
+        for heading in ("Wave", "Kind", *_FIGURES, "" if self._result.stoppage else "Next time"):
+            table.add_column(heading, justify="right" if heading in _FIGURES else "left")
+        futures = dict(zip(generation.ranking, _FUTURES, strict=False))
+        for number in shown:
+            origin = self._gauntlet.waves[number - 1].origin
+            kind, outing = origin_text(origin, f" {origin}"), generation.outings[number]
+            future = "" if self._result.stoppage else futures.get(number, _DROPPED)
+            table.add_row(str(number), kind, *_figures(outing), future)
+        if rest := [each for number, each in generation.outings.items() if number not in shown]:
+            table.add_row("Rest", "", *_figures(sum(rest, Record())), _DROPPED, style=FAINT)
+        return table
 
     def action_genealogy(self) -> None:
         self.app.push_screen(GenealogyScreen(self._gauntlet, self._result.waves))
@@ -81,6 +103,7 @@ class GenealogyScreen(ModalScreen[None]):
             yield Static(Text("\n").join(family_tree(self._rows, self._first)))
             key = (origin_text(origin, f" {origin}   ") for origin in Origin)
             meaning = (
+                "\nEach row is a generation's waves, and lines run down to their offspring."
                 f"\nThe best is in the middle. A figure is lives taken by {_SHOWN_DRONES} drones."
             )
             yield Static(Text.assemble(*key, (meaning, FAINT)), id="key")
@@ -88,6 +111,16 @@ class GenealogyScreen(ModalScreen[None]):
 
     def on_mount(self) -> None:
         self.query_one(VerticalScroll).scroll_end(animate=False)
+
+
+def _passage(heading: str, lines: Iterable[str]) -> Text:
+    return Text.assemble((f"\n{heading}\n", STRONG), "\n".join(lines))
+
+
+def _figures(outing: Record) -> tuple[str, str, str]:
+    if not outing.drones:
+        return "never came", "", ""
+    return f"{outing.shot_down} of {outing.drones}", str(outing.damage), str(outing.kills)
 
 
 def origin_text(origin: Origin, words: str) -> Text:

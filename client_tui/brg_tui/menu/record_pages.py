@@ -153,7 +153,7 @@ def _totals_page(
     def about(item: tuple[str, Total]) -> str:
         return f"{counted(len(item[1].battles), 'battle')} {where}{relation} {item[0]}."
 
-    names = "Won", "Lost", "Drawn", "Wins", "Kills", "Losses"
+    names = "Won", "Lost", "Drawn", "Won %", "Kills", "Losses"
     columns = Column(subject, 24), *(Column(name, 6, True) for name in names)
     empty = f"Your battles {where}are added up here by {subject.lower()}."
     return Page(f"{subject}s", columns, list(totals.items()), cells, about, empty)

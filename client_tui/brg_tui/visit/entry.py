@@ -18,7 +18,7 @@ def entry_for(
     if start.spectator or result.stoppage is Stoppage.ABORT:
         return None
     if briefing.gauntlet:
-        kind, opponents = BattleKind.GAUNTLET, [f"Drones, {briefing.gauntlet.drones} a wave"]
+        kind, opponents = BattleKind.GAUNTLET, [f"Drones ({briefing.gauntlet.drones} a wave)"]
     else:
         kind = BattleKind.SKIRMISH if solo else BattleKind.LAN
         enemies = {names[fate.seat] for fate in result.fates if fate.team != briefing.team}
