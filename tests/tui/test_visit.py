@@ -34,7 +34,7 @@ async def test_a_creator_sets_up_a_match_from_the_list_and_plays_it(tmp_path):
         await player.sees("Mesas: start")
         await player.choose("Clock", "right")
         await player.sees("10 seconds")
-        await player.choose("Add a bot", "left", "enter")
+        await player.choose("Add a bot", "left", "left", "enter")
         await player.sees("Hard bot")
         await player.click_on("Start")
         await player.sees("1→ Mortar")
