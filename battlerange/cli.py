@@ -13,6 +13,7 @@ from battlerange import __version__
 from battlerange.commands import options
 from battlerange.commands.admin import admin
 from battlerange.commands.auto import auto
+from battlerange.commands.campaign import campaign
 from battlerange.commands.check import check
 from battlerange.commands.evolve import evolve
 from battlerange.commands.join import join
@@ -33,6 +34,7 @@ from brg_protocol.errors import LinkError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (
+    campaign,
     play,
     tutorial,
     hangar,

@@ -49,9 +49,13 @@ class Played:
 
 def play(setup: Setup, seed: int, makers: Sequence[BotMaker], *, record: bool = False) -> Played:
     """`makers` has one bot for each seat."""
-    match = Match(setup, seed)
+    return play_out(Match(setup, seed), makers, record=record)
+
+
+def play_out(match: Match, makers: Sequence[BotMaker], *, record: bool = False) -> Played:
+    """The same, for a caller that wants the match as it ended. It must not have begun."""
     bots = [make(match.briefing(seat)) for seat, make in enumerate(makers)]
-    replay = Replay.begin(setup, seed, match.scene()) if record else None
+    replay = Replay.begin(match.setup, match.seed, match.scene()) if record else None
     unit_turns, first_kill = 0, None
     faults = [Counter[FaultKind]() for _ in bots]
     try:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
 from brg_auto.decider import BotMaker
 from brg_auto.registry import find_bot
+from brg_engine.editions import LATEST
 from brg_engine.match import Match
 from brg_engine.rulebook.goals import is_met
 from brg_engine.types.gauntlet import HIVE, Gauntlet
@@ -24,9 +27,11 @@ class Practice:
         seed: int,
         waves: Gauntlet | None = None,
         makers: Mapping[int, BotMaker] | None = None,
+        edition: int = LATEST,
     ) -> None:
         """`makers` gives bots by seat, in place of those that the scenario names."""
-        self.match = match = Match(setup_for(scenario, seed, waves), seed)
+        setup = replace(setup_for(scenario, seed, waves), edition=edition)
+        self.match = match = Match(setup, seed)
         self.replay = Replay.begin(match.setup, seed, match.scene())
         names = [side.bot for side in scenario.sides] + [HIVE] * (waves is not None)
         named = {seat: _maker(name) for seat, name in enumerate(names) if name}

@@ -248,8 +248,8 @@ async def test_finished_lessons_stay_finished_and_the_coach_names_remapped_keys(
 
 async def test_a_first_run_offers_the_tutorial_and_a_later_one_offers_a_battle():
     async with menu() as player:
-        await player.sees("> Tutorial      new here?")
-        await player.press("enter", "enter")
+        await player.sees("Tutorial      new here?")
+        await player.choose("Tutorial", "enter", "enter")
         await player.sees("1/4 You are 1.")
     remember(has_played=True)
     async with menu() as player:

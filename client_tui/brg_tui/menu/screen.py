@@ -14,6 +14,7 @@ from textual.widgets import Static
 
 from brg_engine.errors import InputError
 from brg_engine.text import check_name, printable
+from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
 from brg_protocol.address import Address
 from brg_protocol.client.known_servers import KeyChanged
@@ -22,6 +23,7 @@ from brg_protocol.discovery import LanGame
 from brg_protocol.errors import Refusal
 from brg_protocol.messages import Code
 from brg_tui.app import game_of
+from brg_tui.campaign.start import has_unfinished_run, open_campaign
 from brg_tui.dialogs.prompt import Confirm, Prompt
 from brg_tui.dialogs.settings import SettingsScreen
 from brg_tui.look.colors import BAD, FAINT
@@ -86,6 +88,7 @@ class MenuScreen(Screen[None]):
         def pick_game(step: int) -> None:
             self._game = (self._game + step) % len(self._saved)
 
+        yield Row("Campaign", "one squad, nine battles", activate=self.open_campaign)
         yield Row("Play", self._about_play(), activate=self._set_up)
         if self._saved:
             title, game = self._saved[self._game]
@@ -135,6 +138,9 @@ class MenuScreen(Screen[None]):
     def _set(self, field: str, value: str) -> None:
         self._profile.change(**{field: value})
         self._form.redraw()
+
+    def open_campaign(self, seed: int | None = None, level: Difficulty | None = None) -> None:
+        open_campaign(game_of(self), seed, level)
 
     def open_tutorial(self, lesson: int | None = None) -> None:
         self.app.push_screen(TutorialScreen(lesson))
@@ -247,7 +253,8 @@ class MenuScreen(Screen[None]):
     def _start_over(self, trouble: str) -> None:
         self._trouble.update(Text(trouble, BAD))
         self._trouble.display = bool(trouble)
-        first = "Play" if self._preferences.has_played else "Tutorial"
+        plays = self._preferences.has_played and not has_unfinished_run(self._profile.folder)
+        first = "Play" if plays else "Campaign"
         self._form.choose("Continue" if self._saved else first)
 
 

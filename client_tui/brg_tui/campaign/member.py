@@ -1,0 +1,181 @@
+"""What can be done for one member of the squad: repairs, refits, a replacement or a promotion."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from brg_engine.errors import InputError
+from brg_engine.rulebook.designs import new_unit, price
+from brg_engine.text import check_name
+from brg_engine.types.rules import Rules
+from brg_engine.types.units import Blueprint
+from brg_lab.campaign import workshop
+from brg_lab.campaign.run import Condition, Knack, Member, Run
+from brg_lab.campaign.squad import KNACKS, RANKS, design_of, health_of, knacks_offered
+from brg_lab.campaign.workshop import Kit
+from brg_tui.campaign.keeper import Keeper
+from brg_tui.campaign.refit import RefitScreen
+from brg_tui.campaign.text import rank, service
+from brg_tui.dialogs.prompt import Confirm, Prompt
+from brg_tui.look.colors import BAD, FAINT, GOOD, PRIZE, STRONG
+from brg_tui.model.words import about_part, armament, capital, part, ranges
+from brg_tui.widgets.form import Form, Row
+from brg_tui.widgets.key_bar import KeyBar
+
+_LABEL = 24
+
+
+class MemberScreen(ModalScreen[None]):
+    BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
+
+    def __init__(self, keeper: Keeper, slot: int) -> None:
+        super().__init__()
+        self._keeper, self._slot = keeper, slot
+        self._form = Form(self._rows, label=_LABEL)
+        self._heading, self._note = Static(), Static(id="about")
+        self._remark: Text | None = None  # on the last purchase, in place of the row's note
+
+    @property
+    def _member(self) -> Member:
+        return self._keeper.run.squad[self._slot]
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self._heading, self._form, self._note, classes="card prompt")
+        yield KeyBar()
+
+    def on_form_changed(self) -> None:
+        run, member, row = self._keeper.run, self._member, self._form.chosen
+        state = f"{health_of(member, run.world.rules)}%" if member.is_ready else member.condition
+        self._heading.update(
+            Text.assemble(
+                (member.name, STRONG),
+                f"  {rank(member)}, {member.blueprint.name}, {state}  ",
+                (f"{run.salvage} salvage\n", f"bold {PRIZE}"),
+            )
+        )
+        self._note.update(self._remark or Text(row.note if row else "", FAINT))
+        self._remark = None
+
+    def _rows(self) -> Iterator[Row]:
+        yield from self._services() if self._member.is_ready else self._replacements()
+        yield Row("Done", activate=self.dismiss)
+
+    def _services(self) -> Iterator[Row]:
+        run, member, slot = self._keeper.run, self._member, self._slot
+        rules = run.world.rules
+        if cost := workshop.repair_price(member):
+            note = f"One salvage mends {workshop.POINTS_MENDED} points, for as long as it lasts."
+            repair = partial(self._buy, partial(workshop.repair, run, slot), "Repaired.")
+            yield Row("Repair", f"{cost:>3}", activate=repair, note=note)
+        for kit in Kit:
+            if new := workshop.with_kit(member.blueprint, kit, rules):
+                name, effect = _about_kit(kit, member, new, rules)
+                tag = self._tag(workshop.refit_price(member, new, rules))
+                fit = partial(
+                    self._buy, partial(workshop.refit, run, slot, new), f"Fitted. {effect}"
+                )
+                yield Row(f"Add {name}", tag, activate=fit, note=effect, key=kit)
+        note = (
+            f"Change any part. It costs {workshop.REFIT_FEE}, and whatever the new parts cost "
+            "beyond those that come off."
+        )
+        yield Row("Refit in the hangar…", activate=self._refit, note=note)
+        yield Row("Rename…", activate=self._rename)
+
+    def _replacements(self) -> Iterator[Row]:
+        run, member = self._keeper.run, self._member
+        if member.condition is Condition.WRECKED:
+            note = f"{member.name} is as new again, and keeps its rank, knacks and refits."
+            back = partial(workshop.rebuild, run, self._slot)
+            rebuild = partial(self._buy, back, f"{member.name} is back.")
+            yield Row("Rebuild", self._tag(workshop.rebuild_price(member)), None, rebuild, note)
+        for tank in run.world.tanks:
+            arms = armament(price(tank, run.world.rules), run.world.rules)
+            note = f"A rookie takes {member.name}'s place for good.\n{arms}"
+            hire = partial(self._recruit, tank)
+            yield Row(f"Recruit: {tank.name}", self._tag(workshop.RECRUIT), None, hire, note)
+
+    def _tag(self, cost: int) -> str:
+        short = cost - self._keeper.run.salvage
+        return f"{cost:>3}" + f"  ({short} short)" * (short > 0)
+
+    def _buy(self, purchase: Callable[[], Run], done: str) -> None:
+        """If its row is gone afterward, a second Enter must not buy whatever comes first."""
+        rows = [row.id for row in self._rows()]
+        try:
+            self._keeper.keep(purchase())
+            self._remark = Text(done, GOOD)
+        except InputError as error:
+            self._remark = Text(f"{capital(str(error))}.", BAD)
+        chosen = self._form.chosen
+        is_gone = chosen and chosen.id in set(rows) - {row.id for row in self._rows()}
+        self._form.choose("Done" if is_gone or not chosen else chosen.id)
+
+    @work
+    async def _recruit(self, tank: Blueprint) -> None:
+        run, member = self._keeper.run, self._member
+        if member.condition is Condition.WRECKED and run.salvage >= workshop.RECRUIT:
+            question = f"Scrap {member.name} for good, after {service(member)}?"
+            if not await self.app.push_screen_wait(Confirm(question)):
+                return
+        self._buy(partial(workshop.recruit, run, self._slot, tank), "Welcome to the squad.")
+
+    @work
+    async def _refit(self) -> None:
+        run = self._keeper.run
+        if entry := await self.app.push_screen_wait(RefitScreen(run, self._slot)):
+            assert entry.blueprint
+            self._buy(partial(workshop.refit, run, self._slot, entry.blueprint), "Refitted.")
+
+    @work
+    async def _rename(self) -> None:
+        question = Prompt("Its name", self._member.name, check_name)
+        if name := await self.app.push_screen_wait(question):
+            self._buy(partial(workshop.rename, self._keeper.run, self._slot, name), "Renamed.")
+
+
+def _about_kit(kit: Kit, member: Member, new: Blueprint, rules: Rules) -> tuple[str, str]:
+    """Its name, and what it would do for this tank."""
+    before, after = (design_of(each, rules) for each in (member, replace(member, blueprint=new)))
+    gun = new.weapons[0]
+    name, effect = {
+        Kit.PLATES: ("armor", f"{sum(after.armor) - sum(before.armor)} more, mostly in front"),
+        Kit.GUN: (part(gun), about_part(gun, rules)),
+        Kit.REACTOR: ("reactor", f"{after.reactor - before.reactor} more energy, to move and fire"),
+    }.get(kit, (part(kit), about_part(kit, rules)))
+    old, now = (ranges(new_unit(rules, design).mobility) for design in (before, after))
+    speed = f"Mobility stays {old}." if old == now else f"Mobility goes from {old} to {now}."
+    return name, f"{capital(effect)}. {speed}"
+
+
+class Promotion(ModalScreen[Knack]):
+    BINDINGS = [Binding("q,escape", "dismiss", "Decide later", key_display="q")]
+
+    def __init__(self, run: Run, slot: int) -> None:
+        super().__init__()
+        self._member, self._knacks = run.squad[slot], knacks_offered(run, slot)
+
+    def compose(self) -> ComposeResult:
+        member = self._member
+        heading = Text.assemble(
+            (f"{member.name} is promoted to {RANKS[len(member.knacks) + 1]}", f"bold {GOOD}"),
+            f"\nIts {member.blueprint.name} has {service(member)}. Choose a knack.\n",
+        )
+        yield Vertical(Static(heading), Form(self._rows, label=11), classes="card")
+        yield KeyBar()
+
+    def _rows(self) -> Iterator[Row]:
+        for knack in self._knacks:
+            yield Row(capital(knack), KNACKS[knack], activate=partial(self._choose, knack))
+
+    def _choose(self, knack: Knack) -> None:
+        if self.is_active:  # or it is a second Enter, close behind the first
+            self.dismiss(knack)

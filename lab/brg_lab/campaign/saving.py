@@ -1,0 +1,90 @@
+"""The one run that a player has on the go, which only one window may hold at a time."""
+
+import secrets
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from msgspec.structs import replace
+
+from brg_engine.errors import InputError, NewerFormat
+from brg_engine.types.gauntlet import DRONES, Difficulty
+from brg_engine.types.views import Stoppage
+from brg_lab.campaign.course import battle_seed, daily_seed, new_run, scenario_of
+from brg_lab.campaign.run import FORMAT, Run
+from brg_lab.campaign.squad import design_of
+from brg_lab.practice import Practice
+from brg_protocol.storage import read_record, write_record
+
+_FILE = "campaign.json"
+
+
+class SavedRun:
+    """Raises InputError if another window has it, and NewerFormat. Close it to let it go."""
+
+    def __init__(self, folder: Path) -> None:
+        self.run: Run | None = None
+        self.notice = ""  # what became of a damaged file
+        self._path = folder / _FILE
+        self._lock = FileLock(folder / "locks" / "campaign.lock", timeout=0)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise InputError("the campaign is open in another window; close it there") from None
+        try:
+            self.run = read_run(folder)
+        except (NewerFormat, OSError):
+            self.close()
+            raise
+        except InputError:
+            names = (folder / f"campaign.damaged-{number}.json" for number in count(1))
+            kept = self._path.rename(next(name for name in names if not name.exists()))
+            self.notice = f"Your saved run was damaged. The file is now {kept}"
+
+    def keep(self, run: Run) -> None:
+        """Raises OSError, but then holds the run all the same."""
+        self.run = run
+        write_record(self._path, run)
+
+    def close(self) -> None:
+        self._lock.release()
+
+
+def read_run(folder: Path) -> Run | None:
+    """Raises InputError for one that cannot be played on."""
+    path = folder / _FILE
+    run = read_record(path, Run, FORMAT, "delete it to start afresh")
+    if run and not run.is_over:
+        for member in run.squad:
+            design_of(member, run.world.rules)
+        if not (run.offers and run.fielded):
+            raise InputError(f"{path}: damaged; it has no battle to fight")
+    return run
+
+
+def begun(seed: int, difficulty: Difficulty) -> Run:
+    """A new run for a person, with an id of its own."""
+    id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+    return replace(new_run(seed, difficulty), id=id, is_daily=seed == daily_seed())
+
+
+def resumed(run: Run, player: str) -> Practice:
+    """The battle in play, as it stood after its last saved phase."""
+    assert run.engagement
+    scenario, edition = scenario_of(run, player), run.engagement.edition
+    match = Practice(scenario, battle_seed(run), run.offer.waves, edition=edition)
+    match.resume(map(dict, run.engagement.phases))
+    return match
+
+
+def with_phases(run: Run, match: Practice) -> Run:
+    """With every phase that has been played in the battle."""
+    assert run.engagement
+    phases = tuple(tuple(frame.orders.items()) for frame in match.replay.frames)
+    return replace(run, engagement=replace(run.engagement, phases=phases))
+
+
+def retreat(match: Practice) -> None:
+    match.match.stop(Stoppage.SURRENDER, DRONES)
+    match.replay.result = match.match.result
