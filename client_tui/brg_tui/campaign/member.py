@@ -9,7 +9,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
 from brg_engine.errors import InputError
@@ -33,15 +33,16 @@ from brg_tui.widgets.key_bar import KeyBar
 _LABEL = 24
 
 
-class MemberScreen(ModalScreen[None]):
+class MemberScreen(Screen[None]):
     BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
 
     def __init__(self, keeper: Keeper, slot: int) -> None:
-        super().__init__()
+        super().__init__(classes="centered")
         self._keeper, self._slot = keeper, slot
         self._form = Form(self._rows, label=_LABEL)
         self._heading, self._note = Static(), Static(id="about")
-        self._remark: Text | None = None  # on the last purchase, in place of the row's note
+        self._remark = Text()  # on the last purchase, in place of the row's note
+        self._remarked_on: Row | None = None
 
     @property
     def _member(self) -> Member:
@@ -61,8 +62,9 @@ class MemberScreen(ModalScreen[None]):
                 (f"{run.salvage} salvage\n", f"bold {PRIZE}"),
             )
         )
+        if not (row and self._remarked_on and row.id == self._remarked_on.id):
+            self._remark = Text()
         self._note.update(self._remark or Text(row.note if row else "", FAINT))
-        self._remark = None
 
     def _rows(self) -> Iterator[Row]:
         yield from self._services() if self._member.is_ready else self._replacements()
@@ -109,15 +111,14 @@ class MemberScreen(ModalScreen[None]):
 
     def _buy(self, purchase: Callable[[], Run], done: str) -> None:
         """If its row is gone afterward, a second Enter must not buy whatever comes first."""
-        rows = [row.id for row in self._rows()]
         try:
             self._keeper.keep(purchase())
             self._remark = Text(done, GOOD)
         except InputError as error:
             self._remark = Text(f"{capital(str(error))}.", BAD)
-        chosen = self._form.chosen
-        is_gone = chosen and chosen.id in set(rows) - {row.id for row in self._rows()}
-        self._form.choose("Done" if is_gone or not chosen else chosen.id)
+        chosen, rows = self._form.chosen, [row.id for row in self._rows()]
+        self._form.choose(chosen.id if chosen and chosen.id in rows else "Done")
+        self._remarked_on = self._form.chosen
 
     @work
     async def _recruit(self, tank: Blueprint) -> None:
