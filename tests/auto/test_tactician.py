@@ -114,6 +114,15 @@ def test_its_orders_are_legal_where_there_are_objectives(mode):
     assert match.turn > 5
 
 
+def test_a_strike_from_a_crate_costs_the_enemy_no_energy():
+    match = duel()
+    bot, view = Tactician(match.briefing(0)), match.view(0)
+    bot.decide(view)
+    before = bot.dossier.units["1"]
+    bot.dossier.note_shots(view.__replace__(events=(br.Fired("A", "strike", target="1"),)))
+    assert bot.dossier.units["1"] == before
+
+
 def test_it_plays_beside_allies_and_aeros_and_against_two_teams():
     sides = tuple(Side("x", team, squad((), 2)) for team in (1, 1, 2, 3))
     setup = setup_for(scenario("blitz", sides, on="airfield"), 5)

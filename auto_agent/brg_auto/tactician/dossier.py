@@ -85,7 +85,8 @@ class Dossier:
         for shot in view.events:
             if not isinstance(shot, Fired):
                 continue
-            if shot.attacker and shot.weapon and (unit := self._enemy(shot.attacker)):
+            is_gun = shot.weapon in self.bot.rules.weapons  # and not a strike from a crate
+            if shot.attacker and shot.weapon and is_gun and (unit := self._enemy(shot.attacker)):
                 self.units[unit.id] = self._fired(unit, shot.weapon)
             if shot.target and shot.facing is not None and (unit := self._enemy(shot.target)):
                 self.units[unit.id] = _struck(unit, shot.facing, shot.damage)
