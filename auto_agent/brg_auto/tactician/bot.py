@@ -70,7 +70,7 @@ class Tactician(Bot):
         for unit in view.units:
             if trial := chosen.get(unit.id):
                 advised = search.advised[unit.id]
-                why = reason_for(unit, trial, advised, view, expected, replies[0].chance)
+                why = reason_for(unit, trial, advised, view, expected)
                 orders[unit.id] = replace(
                     advised.order, legs=trial.order.legs, tactic=trial.order.tactic, reason=why
                 )

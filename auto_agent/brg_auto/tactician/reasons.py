@@ -7,9 +7,9 @@ from .search import Trial
 
 
 def reason_for(
-    unit: Unit, trial: Trial, advised: Trial, view: View, expected: dict[str, Unit], chance: float
+    unit: Unit, trial: Trial, advised: Trial, view: View, expected: dict[str, Unit]
 ) -> str:
-    """`expected` has each enemy after the likeliest reply, which has this chance."""
+    """`expected` has each enemy after the likeliest reply."""
     outcome = trial.outcomes[0]
     shots = {name[1]: volley for name, volley in outcome.chances.items()}
     known = [contact for contact in view.contacts if id_of(contact.id) in expected]
@@ -22,8 +22,8 @@ def reason_for(
         deals += shot.mean
     risks = sum(volley.mean for volley in [*outcome.threats.values(), *outcome.ambushed])
     where = " to its rear" if shot and 2 <= shot.facing <= 4 else ""
-    forecast = f"expects {contact.id} to {_doing(enemy, contact.at, unit)} ({chance:.0%})"
-    return f"{forecast}: deals {deals:.0f}{where}, risks {risks:.0f}"
+    plan = f"deals {deals:.0f}{where}, risks {risks:.0f}" if deals or risks else "stays out of fire"
+    return f"expects {contact.id} to {_doing(enemy, contact.at, unit)}: {plan}"
 
 
 def _doing(enemy: Unit, start: tuple[int, int], unit: Unit) -> str:
