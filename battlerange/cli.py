@@ -18,6 +18,7 @@ from battlerange.commands.check import check
 from battlerange.commands.evolve import evolve
 from battlerange.commands.join import join
 from battlerange.commands.match import match
+from battlerange.commands.mission import mission
 from battlerange.commands.play import play
 from battlerange.commands.replay import replay
 from battlerange.commands.schema import schema
@@ -36,6 +37,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 for _command in (
     campaign,
     play,
+    mission,
     tutorial,
     hangar,
     serve,

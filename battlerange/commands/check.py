@@ -93,12 +93,17 @@ def _examine(path: Path, rules: Rules, budget: int) -> tuple[str, str, dict[str,
 
 def _mission(document: Document) -> tuple[str, str, dict[str, object]]:
     """Its solution is played, and one that misses gold is only warned of."""
+    from brg_lab.mission import Attempt
     from brg_tui.missions.solution import solved
     from brg_tui.missions.words import medal_name
 
     mission, medal = parse_mission(document), None
     told = f"{mission.name}, {len(mission.units)} against {len(mission.enemies)}, par {mission.par}"
-    if mission.solution and (outcome := solved(mission).outcome):
+    try:
+        outcome = (solved(mission) if mission.solution else Attempt(mission)).outcome
+    except InputError as error:
+        raise document.error(str(error), None) from None
+    if outcome:
         medal = medal_name(outcome.medal).lower()
         told += f"; its solution earns {medal} (turn {outcome.turns}, {outcome.damage} damage)"
         if medal != "gold":

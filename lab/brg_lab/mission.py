@@ -9,8 +9,11 @@ from msgspec.structs import replace
 
 from brg_engine.geometry import RANGE, center_of, distance
 from brg_engine.referee.state import key_for
+from brg_engine.rulebook.ground import ground_for
 from brg_engine.types.events import Happening, News
+from brg_engine.types.maps import Map, Start
 from brg_engine.types.orders import Orders
+from brg_engine.types.rules import Rules
 from brg_engine.types.scenario import Piece, Scenario, Side
 from brg_engine.types.units import Unit
 from brg_engine.types.views import Phase, Stoppage
@@ -21,6 +24,7 @@ from brg_protocol.replay import Replay
 
 _OURS, _THEIRS = 1, 2
 _NEVER = 1000  # turns
+_ROOM = 5  # cells
 _AT_PAR, _A_TURN, _A_UNIT = 1000, 100, 300  # points of the score; a point of damage costs one
 
 
@@ -56,13 +60,26 @@ def scenario_of(mission: Mission, player: str = "You") -> Scenario:
         return tuple(Piece(u.cell, u.heading, u.damage, mission.design_of(u)) for u in units)
 
     ours, theirs = pieces(mission.units), pieces(mission.enemies)
-    return Scenario(rules, mission.map, (Side(player, _OURS, ours), Side("Enemy", _THEIRS, theirs)))
+    sides = Side(player, _OURS, ours), Side("Enemy", _THEIRS, theirs)
+    return Scenario(rules, _started_at_the_units(mission, rules), sides)
+
+
+def _started_at_the_units(mission: Mission, rules: Rules) -> Map:
+    """Deployment wants room around each start, and the drop lands where a start has a way to."""
+    ground = ground_for(mission.map, rules)
+
+    def start(team: int, units: Sequence[Placed]) -> Start:
+        return Start(team, *max(units, key=lambda unit: len(ground.region(unit.cell, _ROOM))).cell)
+
+    starts = start(_OURS, mission.units), start(_THEIRS, mission.enemies)
+    return replace(mission.map, starts=starts)
 
 
 class Attempt(Practice):
     """It is judged at the end of each turn, and is over once it has an `outcome`."""
 
     def __init__(self, mission: Mission, player: str = "You") -> None:
+        """Raises InputError if the map has too little ground for the units."""
         squad = partial(DrilledSquad, mission.enemies)
         super().__init__(scenario_of(mission, player), mission.seed, makers={1: squad})
         self.mission = mission

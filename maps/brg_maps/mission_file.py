@@ -91,7 +91,8 @@ class Move(Struct, frozen=True, omit_defaults=True):
     tactic: Tactic | None = None
     jump: bool = False
     face: Degrees | None = None
-    faster: Presses = 0  # an Aero's, in presses of the key
+    steer: Presses = 0  # these three are an Aero's, in presses of their keys
+    faster: Presses = 0
     climb: Presses = 0
     fire_at: str = ""  # a contact's letter, if not the one that the screen would choose
     holds_fire: bool = False

@@ -3,6 +3,7 @@
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 from textual import work
 from textual.screen import Screen
 
@@ -11,7 +12,7 @@ from brg_engine.types.views import Phase
 from brg_lab.mission import Medal
 from brg_lab.verify import first_difference
 from brg_maps.document import read_document
-from brg_maps.mission_file import parse_mission
+from brg_maps.mission_file import Flag, parse_mission, stock_missions
 from brg_protocol.replay import read_replay
 from brg_tui.app import GameApp
 from brg_tui.battle.replay import ReplayScreen
@@ -20,10 +21,11 @@ from brg_tui.missions.listing import MissionsScreen
 from brg_tui.missions.play import Briefing, Debrief, play_mission
 from brg_tui.profile.commands import key_of
 from tests.maps.test_mission_file import SAMPLE, TEXT
-from tests.support.client import Player, profile, remember
+from tests.support.client import Player, menu, profile, remember
 from tests.support.live import until
 
 CAFE = parse_mission(read_document(SAMPLE))
+ALREADY_THERE = replace(CAFE, flag=Flag(2, 3))
 
 
 @pytest.fixture(autouse=True)
@@ -67,9 +69,26 @@ async def solve(player, solution):
         move = moves.get((battle.view.turn, battle.planner.selected))
         if move and battle.view.phase is Phase.MOTION:
             await make(player, move)
+        elif move and move.holds_fire:
+            await player.press("h")
         await player.press("enter")
         await until(lambda: attempt.outcome or not (battle.sealed or battle.is_cruising))
     return (await shows(player, Debrief)).outcome
+
+
+async def test_the_first_mission_is_solved_from_the_menu_and_leads_to_the_second():
+    first, second, *_ = stock_missions().values()
+    async with menu() as player:
+        await player.choose("Missions", "enter")
+        await shows(player, MissionsScreen)
+        await player.press("enter")
+        assert (await solve(player, first.solution)).medal is Medal.GOLD
+        await player.press("space")
+        await shows(player, Briefing)
+        assert player.screen.attempt.mission == second
+        await player.press("enter", "q")
+        await player.sees("★ 3 of 36")
+    assert profile().record.mission_best("flank").medal == Medal.GOLD
 
 
 async def test_the_best_try_is_kept_with_its_replay_and_a_worse_one_does_not_replace_it():
@@ -80,7 +99,7 @@ async def test_the_best_try_is_kept_with_its_replay_and_a_worse_one_does_not_rep
         await player.press("r")
         await player.sees("Turn 1")
         await player.press("i")
-        late = [type(move)(move.turn + 2, 1, move.x, move.y, move.tactic) for move in CAFE.solution]
+        late = [replace(move, turn=move.turn + 2) for move in CAFE.solution]
         assert (await solve(player, late)).medal is Medal.BRONZE
     record = profile().record
     best = record.mission_best(mission_id(CAFE))
@@ -114,10 +133,10 @@ async def test_a_trial_from_another_screen_stays_out_of_the_record():
     class Trial(Screen):
         @work
         async def on_mount(self):
-            await play_mission(self, CAFE, counts=False)
+            await play_mission(self, ALREADY_THERE, counts=False)
 
     async with GameApp(profile(), Trial).run_test(size=(80, 24)) as pilot:
-        assert (await solve(Player(pilot), CAFE.solution)).medal is Medal.GOLD
+        assert (await solve(Player(pilot), ())).medal is Medal.GOLD
     assert profile().record.mission_bests() == {}
 
 
@@ -134,6 +153,6 @@ async def test_the_players_own_missions_are_listed_and_a_broken_one_says_why(hom
 
 async def test_a_damaged_record_is_left_alone_and_the_mission_still_plays(home):
     (home / "record.json").write_text("{")
-    async with listing(CAFE) as pilot:
-        assert (await solve(Player(pilot), CAFE.solution)).medal is Medal.GOLD
+    async with listing(ALREADY_THERE) as pilot:
+        assert (await solve(Player(pilot), ())).medal is Medal.GOLD
     assert (home / "record.json").read_text() == "{"

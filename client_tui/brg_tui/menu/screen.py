@@ -16,6 +16,7 @@ from brg_engine.errors import InputError
 from brg_engine.text import check_name, printable
 from brg_engine.types.gauntlet import Difficulty
 from brg_engine.types.setup import Mode
+from brg_maps.mission_file import Mission
 from brg_protocol.address import Address
 from brg_protocol.client.known_servers import KeyChanged
 from brg_protocol.commands import Options
@@ -30,6 +31,7 @@ from brg_tui.look.colors import BAD, FAINT
 from brg_tui.menu.lists import LanScreen
 from brg_tui.menu.record import RecordScreen
 from brg_tui.menu.setup import SetupScreen, pick_in_hangar
+from brg_tui.missions.listing import MissionsScreen
 from brg_tui.model.games import Connecting, Games, LastServer
 from brg_tui.model.skirmish import Skirmish
 from brg_tui.model.words import capital
@@ -89,6 +91,7 @@ class MenuScreen(Screen[None]):
             self._game = (self._game + step) % len(self._saved)
 
         yield Row("Campaign", "one squad, nine battles", activate=self.open_campaign)
+        yield Row("Missions", "short puzzles, for medals", activate=self.open_missions)
         yield Row("Play", self._about_play(), activate=self._set_up)
         if self._saved:
             title, game = self._saved[self._game]
@@ -141,6 +144,9 @@ class MenuScreen(Screen[None]):
 
     def open_campaign(self, seed: int | None = None, level: Difficulty | None = None) -> None:
         open_campaign(game_of(self), seed, level)
+
+    def open_missions(self, first: Mission | None = None) -> None:
+        self.app.push_screen(MissionsScreen(first))
 
     def open_tutorial(self, lesson: int | None = None) -> None:
         self.app.push_screen(TutorialScreen(lesson))

@@ -45,7 +45,11 @@ async def play_mission(
     """
     then: int | None = None
     while True:
-        attempt = Attempt(mission, game_of(node).preferences.name or "You")
+        try:
+            attempt = Attempt(mission, game_of(node).preferences.name or "You")
+        except InputError as error:
+            node.app.notify(capital(str(error)), severity="error", markup=False)
+            return False
         screen = MissionScreen(attempt, counts=counts, following=following, briefed=bool(then))
         then = await node.app.push_screen_wait(screen)
         if then is not Then.AGAIN:
@@ -137,7 +141,7 @@ class MissionHeader(Header):
         is_late = view.turn > mission.par and not self._attempt.outcome
         yield Text(f"par {mission.par}, limit {mission.turns}", WARN if is_late else "")
         is_hurt = damage > mission.gold_damage
-        yield Text(f"damage {damage} of {mission.gold_damage}", WARN if is_hurt else "")
+        yield Text(f"damage {damage}, gold allows {mission.gold_damage}", WARN if is_hurt else "")
         if view.drop and view.drop.lands_in < mission.turns:
             yield Text(f"▼ drop {f'in {n}' if (n := view.drop.lands_in) else 'now'}", PRIZE)
 

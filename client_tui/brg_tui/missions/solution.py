@@ -48,7 +48,7 @@ def _plan(move: Move, planner: Planner) -> None:
         plan = plan.jumping() if move.jump and jump_packs(plan.unit) else plan.using(move.tactic)
         planner.change(plan if move.face is None else plan.facing(move.face))
     elif isinstance(plan, FlightPlan):
-        planner.change(plan.steered(speed=move.faster, climb=move.climb))
+        planner.change(plan.steered(move.steer, move.faster, move.climb))
     elif plan:
         for target in (each for each in plan.targets if each.id == move.fire_at.strip().upper()):
             plan = plan.aimed_at(target)
