@@ -15,6 +15,7 @@ from battlerange.commands.admin import admin
 from battlerange.commands.auto import auto
 from battlerange.commands.campaign import campaign
 from battlerange.commands.check import check
+from battlerange.commands.edit import edit
 from battlerange.commands.evolve import evolve
 from battlerange.commands.join import join
 from battlerange.commands.match import match
@@ -40,6 +41,7 @@ for _command in (
     mission,
     tutorial,
     hangar,
+    edit,
     serve,
     join,
     standings,

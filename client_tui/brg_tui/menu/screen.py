@@ -27,6 +27,7 @@ from brg_tui.app import game_of
 from brg_tui.campaign.start import has_unfinished_run, open_campaign
 from brg_tui.dialogs.prompt import Confirm, Prompt
 from brg_tui.dialogs.settings import SettingsScreen
+from brg_tui.editor.library import LibraryScreen
 from brg_tui.look.colors import BAD, FAINT
 from brg_tui.menu.lists import LanScreen
 from brg_tui.menu.record import RecordScreen
@@ -118,6 +119,8 @@ class MenuScreen(Screen[None]):
         note = "A table for fewer units takes the first of these."
         yield Row("Squad", squad, activate=lambda: self._set_up(first="Unit 1"), note=note)
         yield Row("Hangar", "build tanks and Aeros", activate=self.open_hangar)
+        push = self.app.push_screen
+        yield Row("Editor", "draw maps and missions", activate=lambda: push(LibraryScreen()))
 
     def _own_rows(self) -> Iterator[Row]:
         push = self.app.push_screen

@@ -1,0 +1,1 @@
+"""What the map editor knows and does, with no screen."""
