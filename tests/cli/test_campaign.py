@@ -2,7 +2,8 @@
 
 import pytest
 
-from brg_lab.campaign.saving import read_run, resumed
+from brg_lab.campaign.saving import read_run
+from tests.lab.test_campaign import resumed
 from tests.support.client import remember
 from tests.support.processes import BRG, Terminal, brg, brg_json, one_line_error
 
@@ -36,13 +37,12 @@ def test_a_run_that_is_killed_in_a_battle_goes_on_from_the_same_phase(home):
         for unit in "123":
             terminal.wait_for(f"[{unit}]")
             terminal.press("a\r")
-        terminal.wait_until(lambda: read_run(home).engagement.phases)
+        terminal.wait_until(lambda: " Turn 2 " in terminal.text or "Fire at" in terminal.text)
     stood = resumed(run := read_run(home), "You").match  # leaving the block killed it outright
     with Terminal(*command) as terminal:
         terminal.wait_for("> Continue")
         terminal.press("\r")
-        terminal.wait_for("Battle 1: Patrol")
+        terminal.wait_for(f" Turn {stood.turn} ")
         terminal.wait_for(run.squad[0].name)
     phases = read_run(home).engagement.phases
-    assert phases[: len(run.engagement.phases)] == run.engagement.phases
-    assert stood.view(0).units[0].at != stood.state.tallies[256].first.at
+    assert phases and phases == run.engagement.phases

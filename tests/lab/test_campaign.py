@@ -1,7 +1,10 @@
 """The campaign's rules, played by bots with no screen."""
 
+import json
+import shutil
 from collections import Counter
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -30,12 +33,13 @@ from brg_lab.campaign.run import (
     Report,
     Route,
 )
-from brg_lab.campaign.saving import SavedRun, read_run, resumed, retreat, with_phases
+from brg_lab.campaign.saving import SavedRun, opened, read_run, retreat, saved_phases, with_phases
 from brg_lab.campaign.squad import PROMOTIONS, design_of, health_of, knacks_offered, points_in
 from brg_lab.campaign.workshop import Kit
 from brg_lab.verify import first_difference
 
 EASY, NORMAL, HARD = Difficulty
+SAMPLE = Path(__file__).parents[1] / "samples" / "campaign-1"
 DENTED = Damage(Plating(front=30, rear=15), chassis=3)
 
 
@@ -54,6 +58,12 @@ def offering(route, level=EASY, **first):
     """In a battle of that route."""
     runs = (at_step(1, run=start(seed=seed, level=level, **first)) for seed in range(99))
     return next(engage(r, n) for r in runs for n, o in enumerate(r.offers) if o.route is route)
+
+
+def resumed(run, player):
+    match = opened(run, player)
+    match.resume(saved_phases(run))
+    return match
 
 
 def play_on(match, phases=200):
@@ -159,8 +169,10 @@ def test_the_wave_that_hurt_most_comes_back_last():
 
 def test_the_enemy_fields_more_of_what_has_hurt_and_says_so():
     harms = {"Mortar": Harm(600, 2), "Lancer": Harm(100, 2), "Raider": Harm(150, 2)}
-    counts = Counter(drawn(["Mortar", "Lancer", "Raider", "Archer"], harms, 1000, Random(1)))
-    assert counts["Mortar"] > 700 and counts["Archer"] > counts["Lancer"]
+    rosters = [drawn([*harms, "Archer"], harms, 3, Random(seed)) for seed in range(100)]
+    counts = Counter(name for roster in rosters for name in roster)
+    assert counts["Mortar"] > 170 and counts["Archer"] > counts["Lancer"]
+    assert all(len(set(roster)) > 1 for roster in rosters)
     run = replace(at_step(4), memory=Memory(harms))
     assert words.about_adaptation(run).startswith("The Mortar has hurt you most")
     assert offers_for(run) != run.offers == offers_for(replace(run, adapts=False))
@@ -298,3 +310,14 @@ def test_a_run_of_a_later_release_is_left_alone(tmp_path):
     for _ in range(2):  # the lock is let go
         with pytest.raises(NewerFormat):
             SavedRun(tmp_path)
+
+
+def test_the_stored_sample_opens_where_it_stood_and_plays_to_its_end(tmp_path):
+    run = read_run(shutil.copytree(SAMPLE, tmp_path / "home"))
+    stood = json.loads((SAMPLE / "stood.json").read_text())
+    match = resumed(run, "You")
+    assert {"turn": match.match.turn, "hash": match.match.hash(), "step": run.step} == stood
+    run = settle(run, play_on(match).match.view(0))
+    while not run.is_over:
+        run = fought(engage(prepared(run, Policy()), 0), "auto")
+    assert run.step > stood["step"]

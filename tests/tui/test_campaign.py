@@ -13,13 +13,13 @@ from brg_lab.campaign import workshop
 from brg_lab.campaign.course import daily_seed, engage
 from brg_lab.campaign.offers import offers_for
 from brg_lab.campaign.run import BATTLES, Condition, Ending, Report, Route
-from brg_lab.campaign.saving import SavedRun, begun, read_run, resumed, with_phases
+from brg_lab.campaign.saving import SavedRun, begun, read_run, with_phases
 from brg_lab.campaign.squad import knacks_offered
 from brg_lab.verify import first_difference
 from brg_protocol.replay import read_replay
 from brg_protocol.storage import home
 from brg_tui.campaign.debrief import Debrief
-from tests.lab.test_campaign import play_on
+from tests.lab.test_campaign import play_on, resumed
 from tests.support.client import menu, profile, remember
 from tests.support.live import until
 
@@ -72,15 +72,17 @@ async def test_three_keys_lead_a_new_player_to_a_battle_whose_end_is_recorded():
 
 async def test_a_victory_pays_and_leaving_on_the_way_changes_nothing():
     run = engage(a_run(), 0)
-    store(with_phases(run, play_on(resumed(run, "You"), 2)))
+    whole = play_on(resumed(run, "You")).replay
+    store(with_phases(run, play_on(resumed(run, "You"), 2 * whole.turns - 2)))
     async with menu() as player:
         await go_on(player)
-        await player.sees("Turn 2")
+        await player.sees(f" Turn {whole.turns} ")
+        assert len(player.battle.history.lines) > 1
         view = player.battle.view
         await player.press("q", "y")
         await player.sees("> Continue")
         await player.press("enter")
-        await player.sees("Turn 2")
+        await player.sees(f" Turn {whole.turns} ")
         assert player.battle.view == view
         while not isinstance(player.app.screen, Debrief):
             if player.battle.sealed is None and not player.battle.view.result:

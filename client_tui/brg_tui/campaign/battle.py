@@ -14,8 +14,7 @@ from brg_engine.types.views import Result
 from brg_lab.campaign import words
 from brg_lab.campaign.course import can_retreat
 from brg_lab.campaign.run import Run
-from brg_lab.campaign.saving import retreat, with_phases
-from brg_lab.practice import Practice
+from brg_lab.campaign.saving import opened, retreat, saved_phases, with_phases
 from brg_tui.app import game_of
 from brg_tui.battle.practice import PracticeScreen
 from brg_tui.campaign.debrief import Debrief
@@ -29,10 +28,15 @@ from brg_tui.widgets.key_bar import KeyBar
 class CampaignBattle(PracticeScreen):
     """Answers with 1 once the battle is settled, or with None if the player leaves it for now."""
 
-    def __init__(self, keeper: Keeper, match: Practice) -> None:
-        super().__init__(match)
-        self._keeper = keeper
-        self._before = keeper.run
+    def __init__(self, keeper: Keeper, player: str) -> None:
+        """The saved phases are heard again, so that the log and the contacts are as they were."""
+        self._keeper, self._before = keeper, keeper.run
+        super().__init__(opened(keeper.run, player))
+        for orders in saved_phases(keeper.run):
+            self._sealed.clear()  # a phase with no shot commits by itself
+            self.match.resume([orders])
+            self.battle.hear(self.match.update())
+        self.battle.playback.skip()
         self._settle_if_over()
 
     def above_the_map(self) -> ComposeResult:
@@ -91,7 +95,7 @@ class Banner(Panel):
             notes.append(Text(f"destroy all {len(offer.foes)}"))
         if offer.bonus:
             notes.append(Text(f"bonus: {words.about_bonus(run, offer.bonus)}", PRIZE))
-        if can_retreat(run):
+        if can_retreat(run) and not self.battle.view.result:
             way_out = Text.assemble((self.keys["leave"], f"bold {WARN}"), (" retreats", FAINT))
             notes.append(clickable(way_out, "leave"))
         yield fitted(Text(" "), notes, self.size.width)

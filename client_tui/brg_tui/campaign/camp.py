@@ -33,6 +33,7 @@ from brg_tui.widgets.form import Form, Row
 from brg_tui.widgets.key_bar import KeyBar
 
 _LABEL = 13
+_WIDE = 14  # columns for a map's or a design's name
 _BAR = 5
 _WORN = 70  # percent of health, under which a tank is not sent out without a question
 _OFFERS = ("offer 0", "offer 1", "offer 2")
@@ -61,7 +62,8 @@ class CampScreen(Screen[int]):
 
     DEFAULT_CSS = """
     CampScreen #briefing { height: auto; min-height: 4; padding: 0 1; background: #141a1f; }
-    CampScreen Form { width: 52; height: 100%; padding-top: 1; }
+    CampScreen Form { width: 53; height: 100%; padding-top: 1; }
+    CampScreen MapPicture { width: 1fr; }
     CampScreen #tank { width: 1fr; padding: 1 0 0 1; text-wrap: nowrap; }
     CampScreen #terms { height: 5; padding: 0 1; background: #141a1f; }
     CampScreen.-tall #briefing { padding: 1; }
@@ -127,14 +129,16 @@ class CampScreen(Screen[int]):
 
     def _rows(self) -> Iterator[Row]:
         run = self._keeper.run
-        yield Row("Battle", f"{'Map':12}{'Risk':8}Salvage")
+        yield Row("Battle", f"{'Map':{_WIDE}}{'Risk':8}Salvage")
         for number, offer in enumerate(run.offers):
-            terms = padded(offer.map.name, 12) + padded(words.risk_of(offer), 8) + _pay(offer)
+            place = padded(offer.map.name.removeprefix("The "), _WIDE)
+            terms = place + padded(words.risk_of(offer), 8) + _pay(offer)
             fight = partial(self._fight, number)
             yield Row(offer.route.capitalize(), terms, activate=fight, key=_OFFERS[number])
-        yield from (Row(""), Row("Squad", f"{'Tank':12}{'Rank':8}Health"))
+        yield from (Row(""), Row("Squad", f"{'Tank':{_WIDE}}{'Rank':8}Health"))
         for slot, member in enumerate(run.squad):
-            state = padded(member.blueprint.name, 12) + padded(rank(member), 8) + _state(run, slot)
+            post = padded(member.blueprint.name, _WIDE) + padded(rank(member), 8)
+            state = post + _state(run, slot)
             visit = partial(self._visit, slot)
             yield Row(padded(member.name, _LABEL - 2), state, activate=visit, key=_MEMBERS[slot])
         if price := _repairs(run):
@@ -167,6 +171,7 @@ class CampScreen(Screen[int]):
     async def _promote(self, *slots: int) -> None:
         for slot in slots:
             while knacks_offered(run := self._keeper.run, slot):
+                self._form.redraw()
                 if (knack := await self.app.push_screen_wait(Promotion(run, slot))) is None:
                     break
                 self._keeper.keep(workshop.promote(run, slot, knack))

@@ -108,7 +108,7 @@ class RunOver(Screen[None]):
         again = f"  brg campaign --seed {run.seed} --difficulty {run.difficulty}\n"
         yield Text.assemble((f"Score {run.score}", f"bold {PRIZE}"), (again, FAINT))
         for number, report in enumerate(run.reports, 1):
-            where = padded(report.route.capitalize(), 12) + padded(report.map, 12)
+            where = padded(report.route.capitalize(), 12) + padded(report.map, 18)
             how = f"{counted(report.turns, 'turn'):>8}, {report.taken} damage taken"
             yield Text.assemble(mark(report.ending), f" {number} {where}", (how, FAINT))
         yield Text()

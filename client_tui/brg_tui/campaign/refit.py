@@ -26,7 +26,7 @@ class _RunLimits(Limits):
 class RefitScreen(Editor):
     """Answers only with a design that `workshop.refit` will take."""
 
-    BINDINGS = [Binding("s", "save", "Pay and fit")]
+    BINDINGS = [Binding("s", "save", "Pay")]
 
     def __init__(self, run: Run, slot: int) -> None:
         self._campaign, self._slot = run, slot

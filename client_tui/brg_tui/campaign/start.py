@@ -17,7 +17,7 @@ from brg_engine.types.gauntlet import Difficulty
 from brg_lab.campaign.course import daily_seed, engage, random_seed
 from brg_lab.campaign.ladder import LEVELS
 from brg_lab.campaign.run import BATTLES, MOST_SEED, Run
-from brg_lab.campaign.saving import begun, read_run, resumed
+from brg_lab.campaign.saving import begun, read_run
 from brg_tui.app import GameApp, game_of
 from brg_tui.campaign.battle import CampaignBattle
 from brg_tui.campaign.camp import CampScreen
@@ -139,11 +139,11 @@ class CampaignScreen(Screen[None]):
                     break
                 keeper.keep(engage(keeper.run, offer))
             try:
-                match = resumed(keeper.run, game_of(self).preferences.name or "You")
+                battle = CampaignBattle(keeper, game_of(self).preferences.name or "You")
             except InputError as error:
                 self.notify(f"The saved battle is damaged: {error}", severity="error", markup=False)
                 break
-            if not await show(CampaignBattle(keeper, match)):
+            if not await show(battle):
                 break
         else:
             await show(RunOver(keeper.run))

@@ -11,6 +11,7 @@ from brg_lab.campaign.run import Harm, Memory, Offer
 PERSONA = "persona:"
 WAVES = 4
 
+_MOST_ALIKE = 2  # in one battle, or a run would come to be the same fight over and over
 _KEENNESS = 5  # a design that hurts twice as much as another is drawn 2**this times as often
 
 
@@ -30,7 +31,11 @@ def remembered(memory: Memory, offer: Offer, result: Result, foes: Sequence[Fate
 
 def drawn(names: Sequence[str], harms: Mapping[str, Harm], count: int, dice: Random) -> list[str]:
     """At random, but mostly those that have done the most damage for each outing."""
-    return dice.choices(names, [_menace(name, harms) ** _KEENNESS for name in names], k=count)
+    chosen: list[str] = []
+    for _ in range(count):
+        free = [name for name in names if chosen.count(name) < _MOST_ALIKE] or names
+        chosen += dice.choices(free, [_menace(name, harms) ** _KEENNESS for name in free])
+    return chosen
 
 
 def favorite(harms: Mapping[str, Harm]) -> str | None:
@@ -59,8 +64,10 @@ def _added(harms: Mapping[str, Harm], outings: Iterable[tuple[str, int]]) -> dic
 
 
 def _menace(name: str, harms: Mapping[str, Harm]) -> float:
-    """Its damage for each outing, over everyone's. Each starts with one average outing to its name,
-    so that one lucky battle does not settle it."""
+    """Its damage for each outing, over everyone's.
+
+    Each starts with one average outing to its name, so that one lucky battle does not settle it.
+    """
     damage = sum(harm.damage for harm in harms.values())
     if not damage:
         return 1

@@ -22,11 +22,11 @@ class Terms(NamedTuple):
 
 
 TERMS = {
-    Route.PATROL: Terms(1, 0, 70, 70),
-    Route.DEPOT: Terms(2, 0, 100, 30),
-    Route.WARBAND: Terms(2, 1, 80, 110),
-    Route.SWARM: Terms(2, 0, 0, 130),
-    Route.STRONGHOLD: Terms(3, 1, 90, 190),
+    Route.PATROL: Terms(1, 0, 75, 75),
+    Route.DEPOT: Terms(2, 0, 100, 75),
+    Route.WARBAND: Terms(2, 1, 90, 110),
+    Route.SWARM: Terms(2, 0, 0, 120),
+    Route.STRONGHOLD: Terms(3, 1, 85, 210),
     Route.FINALE: Terms(3, 0, 100, 0),
 }
 
@@ -52,8 +52,7 @@ def offers_for(run: Run) -> tuple[Offer, ...]:
 
 def drone_lasers(run: Run) -> int:
     """Drones have no armor to thicken, so they gain guns as the enemy climbs."""
-    rung = rung_at(run.step, run.difficulty)
-    return max(1, round(rung.armor * LEVELS[run.difficulty].armor / 3000))
+    return max(1, round((2 + run.step / 4) * LEVELS[run.difficulty].armor / 100))
 
 
 def _offer(run: Run, route: Route, battle_map: Map, number: int) -> Offer:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from brg_engine.errors import InputError, NewerFormat
 from brg_engine.types.gauntlet import DRONES, Difficulty
+from brg_engine.types.orders import Orders
 from brg_engine.types.views import Stoppage
 from brg_lab.campaign.course import battle_seed, daily_seed, new_run, scenario_of
 from brg_lab.campaign.run import FORMAT, Run
@@ -69,13 +70,17 @@ def begun(seed: int, difficulty: Difficulty) -> Run:
     return replace(new_run(seed, difficulty), id=id, is_daily=seed == daily_seed())
 
 
-def resumed(run: Run, player: str) -> Practice:
-    """The battle in play, as it stood after its last saved phase."""
+def opened(run: Run, player: str) -> Practice:
+    """The battle in play, before its first phase."""
     assert run.engagement
     scenario, edition = scenario_of(run, player), run.engagement.edition
-    match = Practice(scenario, battle_seed(run), run.offer.waves, edition=edition)
-    match.resume(map(dict, run.engagement.phases))
-    return match
+    return Practice(scenario, battle_seed(run), run.offer.waves, edition=edition)
+
+
+def saved_phases(run: Run) -> list[dict[int, Orders]]:
+    """For `Practice.resume`."""
+    assert run.engagement
+    return [dict(phase) for phase in run.engagement.phases]
 
 
 def with_phases(run: Run, match: Practice) -> Run:

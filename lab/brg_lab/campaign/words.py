@@ -67,7 +67,7 @@ def about_adaptation(run: Run) -> str:
     if not (run.adapts and tank):
         return ""
     counter = _counter_to(price(tank, run.world.rules), run.world.rules)
-    return f"The {name} has hurt you most, so it builds more. {counter}"
+    return f"The {name} has hurt you most, so Auto builds more. {counter}"
 
 
 def about_drift(run: Run, offer: Offer) -> str:
@@ -93,10 +93,10 @@ def _counter_to(design: Design, rules: Rules) -> str:
     if weapon.delivery is Delivery.MISSILE:
         return "Point defense helps."
     if weapon.min_range:
-        return f"Get within {weapon.min_range} of them."
+        return f"Get inside range {weapon.min_range}."
     if weapon.max_range <= _CLOSE:
-        return "Meet them on overwatch."
-    return f"They reach only {weapon.max_range}."
+        return "Try overwatch."
+    return f"It reaches only {weapon.max_range}."
 
 
 def _tally(names: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ from brg_engine.types.units import Blueprint, HullType, Plating
 from brg_lab.campaign.run import Condition, Knack, Member, Run
 from brg_lab.campaign.squad import cost_of, knacks_offered, points_in, rank_of, rookie, scaled
 
-POINTS_MENDED = 3  # for one salvage
+POINTS_MENDED = 2  # for one salvage
 RECRUIT = 150
 REBUILD, REBUILD_A_RANK = 180, 30
 REFIT_FEE = 20
