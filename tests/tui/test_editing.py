@@ -306,6 +306,13 @@ def test_a_damaged_or_newer_draft_is_listed_with_its_reason_and_kept(old, new, r
     assert left.draft is None and reason in left.problem and file.read_text() == text
 
 
+def test_only_the_starts_that_the_mirror_makes_alike_are_tried_unless_more_are_chosen():
+    river, crossroads = (Easel(stock(name).sketch) for name in ("river", "crossroads"))
+    assert [len(each.tried_map.starts) for each in (river, crossroads)] == [2, 4]
+    river.chosen_teams = 4
+    assert river.tried_map == load_map("river")
+
+
 def test_a_trial_tells_a_fair_map_from_one_with_a_start_on_a_hill():
     small = resized(blank_map(), 29, 16)
     hilly = leveled(small, {(x, y): min(4, 14 - x) for x in range(14) for y in range(16)})

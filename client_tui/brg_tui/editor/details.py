@@ -155,6 +155,12 @@ class SketchDetails(_Details):
         note = f"{capital(MODES[easel.mode].goal)}. The map is checked and played in this mode."
         yield Row("Try it as", easel.mode, next_mode, note=f"{note} Its file names none.")
 
+        def more_teams(step: int) -> None:
+            easel.chosen_teams = max(2, min(len(sketch.starts), easel.teams + step))
+
+        note = "How many of the starts take part in a trial, and when you play it from here."
+        yield Row("Try it with", counted(easel.teams, "team"), more_teams, note=note)
+
     def _terms(self) -> Iterator[Row]:
         sketch, terms, turns = self.sketch, self.sketch.mission, range(1, MAX_TURNS + 1)
 

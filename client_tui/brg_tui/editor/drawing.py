@@ -44,7 +44,7 @@ def picture_of(easel: Easel, ground: Ground, shore: frozenset[Cell], *, sight: b
     if easel.paints and not sight:
         for cell in easel.covered:  # with no paper of its own, so that the paint shows through
             under = picture.marks.get(cell)
-            picture.marks[cell] = Mark("+" + (under.text[1] if under else " "), Ink.CURSOR)
+            picture.marks[cell] = Mark("+" + (under.text[1] if under else " "), Ink.PATH)
     picture.marks |= {cell: mark for cell, mark in _outlines(sketch, ground) if ground.holds(cell)}
     for thing, cell in shown(sketch).items():
         under, mark = picture.flashes.get(cell), mark_of(sketch, thing)
@@ -58,7 +58,7 @@ def picture_of(easel: Easel, ground: Ground, shore: frozenset[Cell], *, sight: b
     if under := picture.flashes.get(cursor):
         picture.flashes[cursor] = under._replace(ink=Ink.SELECTED)
         for dx, bracket in ((-1, " ["), (1, "] ")):
-            picture.marks[cursor[0] + dx, cursor[1]] = Mark(bracket, Ink.CURSOR)
+            picture.marks[cursor[0] + dx, cursor[1]] = Mark(bracket, Ink.PATH)
     else:
         picture.flashes[cursor] = Mark("[]", Ink.TARGET if easel.is_drawing else Ink.SELECTED)
     return picture

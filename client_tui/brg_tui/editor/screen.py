@@ -239,7 +239,9 @@ class EditorScreen(Screen[None]):
         if sketch.terms:
             self.app.push_screen(MissionTrial(sketch.mission))
         else:
-            self.app.push_screen(MapTrial(Trial(sketch.map, self._rules, self.easel.mode)))
+            self.app.push_screen(
+                MapTrial(Trial(self.easel.tried_map, self._rules, self.easel.mode))
+            )
 
     @work
     async def action_play(self) -> None:
@@ -250,7 +252,7 @@ class EditorScreen(Screen[None]):
             if sketch.terms:
                 await play_mission(self, sketch.mission, counts=False)
             else:
-                match = practice_on(sketch.map, self.easel.mode, self._profile, seed)
+                match = practice_on(self.easel.tried_map, self.easel.mode, self._profile, seed)
                 self.app.push_screen(TryoutScreen(match))
         except InputError as error:
             self._acted(str(error), BAD)

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from enum import Enum
 from math import dist
 
+from msgspec.structs import replace
+
 from brg_engine.geometry import Cell
 from brg_engine.modes import MODES
 from brg_engine.text import slug
 from brg_engine.types.bounds import MAX_TEAMS
 from brg_engine.types.features import MAX_OBJECTIVES, OWNED, Kind
-from brg_engine.types.maps import Terrain
+from brg_engine.types.maps import Map, Terrain
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import stock_names
 from brg_tui.model.choices import cycle, nudge
@@ -43,6 +45,7 @@ class Easel:
         self.sketch = sketch
         own = (name for name, mode in MODES.items() if mode.map == source and mode.waves)
         self.chosen_mode = next(own, None)  # no feature would give these away
+        self.chosen_teams = 0
         self.cursor = sketch.size[0] // 2, sketch.size[1] // 2
         self.tool: Tool = Terrain.WOODS
         self.mirror = Mirror.OFF if sketch.terms else mirror_of(sketch)
@@ -68,6 +71,17 @@ class Easel:
     def mode(self) -> Mode:
         """The one in which a map is checked and tried."""
         return self.chosen_mode or likely_mode(self.sketch)
+
+    @property
+    def teams(self) -> int:
+        """How many of the starts are tried. Under a mirror of two images, only two are alike."""
+        starts = len(self.sketch.starts)
+        usual = 2 if len(self._images(self.cursor)) == 2 else starts
+        return min(starts, self.chosen_teams or usual)
+
+    @property
+    def tried_map(self) -> Map:
+        return replace(self.sketch.map, starts=self.sketch.starts[: self.teams])
 
     @property
     def designs(self) -> list[str]:
