@@ -119,7 +119,9 @@ def test_what_is_made_under_a_mirror_has_that_symmetry_and_a_team_at_each_image(
 def test_resizing_keeps_the_middle_and_drops_nothing_that_was_placed():
     sketch = stock("assault").sketch
     assert resized(resized(sketch, 60, 40), *sketch.size) == sketch
-    small = resized(sketch, *parse_size("17x17"))
+    easel = Easel(sketch)
+    easel.change(small := resized(sketch, *parse_size("17x17")))
+    assert easel.cursor == (8, 8)
     assert small.terrain[0] == sketch.terrain[5][17:34]
     assert things.places(small).keys() == things.places(sketch).keys()
     assert all(map(small.holds, things.places(small).values()))

@@ -19,7 +19,7 @@ from brg_tui.model.choices import cycle, nudge
 from brg_tui.model.editing import things
 from brg_tui.model.editing.flaws import likely_mode
 from brg_tui.model.editing.mirror import Mirror, mirror_of, mirrors_for
-from brg_tui.model.editing.painting import HIGHEST, leveled, painted, patch, stroke
+from brg_tui.model.editing.painting import HIGHEST, leveled, margins, painted, patch, stroke
 from brg_tui.model.editing.sketch import Sketch
 from brg_tui.model.editing.things import Sort, Thing
 
@@ -284,7 +284,8 @@ class Easel:
         """It may be of another size, or have fewer objectives."""
         if (sketch.terrain, sketch.height) != self._first_ground:
             sketch = things.with_starts_under_units(sketch)
-        self.sketch, self.cursor = sketch, sketch.nearest(self.cursor)
+        (x, y), (left, top) = self.cursor, margins(self.sketch, *sketch.size)
+        self.sketch, self.cursor = sketch, sketch.nearest((x + left, y + top))
         self.objective = min(self.objective, len(sketch.objectives))
         if self.mirror not in mirrors_for(sketch):
             self.mirror = Mirror.HALF_TURN

@@ -49,7 +49,7 @@ def patch(grid: Grid, start: Cell) -> set[Cell]:
 
 def resized(sketch: Sketch, width: int, rows: int) -> Sketch:
     """It grows or shrinks about its middle. Whatever would fall off moves to the new edge."""
-    left, top = int((width - sketch.size[0]) / 2), int((rows - sketch.size[1]) / 2)
+    left, top = margins(sketch, width, rows)
 
     def framed(grid: Grid, filler: str) -> Grid:
         lines = (grid[y - top] if 0 <= y - top < len(grid) else "" for y in range(rows))
@@ -62,6 +62,11 @@ def resized(sketch: Sketch, width: int, rows: int) -> Sketch:
     for handle, (x, y) in places(sketch).items():
         new = moved(new, handle, new.nearest((x + left, y + top)))
     return new
+
+
+def margins(sketch: Sketch, width: int, rows: int) -> tuple[int, int]:
+    """The cells that this size adds at the left and at the top, or takes away."""
+    return int((width - sketch.size[0]) / 2), int((rows - sketch.size[1]) / 2)
 
 
 def parse_size(text: str) -> tuple[int, int]:
