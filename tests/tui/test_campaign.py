@@ -149,6 +149,8 @@ async def test_a_battle_that_ended_just_before_a_kill_ends_the_run_once():
             await player.sees("Space goes on")
             await player.press("space")
             await player.sees("brg campaign --seed 1 --difficulty easy")
+            await player.press("enter")
+            await player.sees(f"score {stored().score}")
     record = profile().record.read()
     assert (len(record.battles), [entry.id for entry in record.runs]) == (1, [run.id])
 

@@ -144,6 +144,8 @@ class CampScreen(Screen[int]):
         if price := _repairs(run):
             note = "Mends every tank that can still fight, as far as the salvage goes."
             yield Row("Repair all", f"for {price} salvage", activate=self.action_repair, note=note)
+        if run.salvage - price > workshop.RECRUIT:
+            yield Row("Choose a tank to spend salvage on refits.")
 
     def action_repair(self) -> None:
         run = self._keeper.run

@@ -57,7 +57,8 @@ class Debrief(ModalScreen[bool]):
         assert result
         where = f"  {report.route.capitalize()}, {report.map}, on turn {report.turns}.\n"
         yield Text.assemble(_VERDICTS[report.ending], where)
-        yield Text(f"{'':{_NAME}}Dealt  Took  Kills", FAINT)
+        felled = "Drones" if before.offer.waves else "Kills"
+        yield Text(f"{'':{_NAME}}Dealt  Took{felled:>7}", FAINT)
         for slot, fate in own_fates(before, result).items():
             old, new = before.squad[slot], after.squad[slot]
             figures = f"{fate.dealt:>5}{fate.taken:>6}{fate.kills:>7}  "

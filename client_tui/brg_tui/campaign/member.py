@@ -16,7 +16,7 @@ from brg_engine.errors import InputError
 from brg_engine.rulebook.designs import new_unit, price
 from brg_engine.text import check_name
 from brg_engine.types.rules import Rules
-from brg_engine.types.units import Blueprint
+from brg_engine.types.units import Blueprint, Design
 from brg_lab.campaign import workshop
 from brg_lab.campaign.run import Condition, Knack, Member, Run
 from brg_lab.campaign.squad import KNACKS, RANKS, design_of, health_of, knacks_offered
@@ -152,9 +152,12 @@ def _about_kit(kit: Kit, member: Member, new: Blueprint, rules: Rules) -> tuple[
         Kit.GUN: (part(gun), about_part(gun, rules)),
         Kit.REACTOR: ("reactor", f"{after.reactor - before.reactor} more energy, to move and fire"),
     }.get(kit, (part(kit), about_part(kit, rules)))
+    return name, f"{capital(effect)}. {capital(_pace(before, after, rules))}."
+
+
+def _pace(before: Design, after: Design, rules: Rules) -> str:
     old, now = (ranges(new_unit(rules, design).mobility) for design in (before, after))
-    speed = f"Mobility stays {old}." if old == now else f"Mobility goes from {old} to {now}."
-    return name, f"{capital(effect)}. {speed}"
+    return f"mobility stays {old}" if old == now else f"mobility goes from {old} to {now}"
 
 
 class Promotion(ModalScreen[Knack]):
@@ -163,6 +166,7 @@ class Promotion(ModalScreen[Knack]):
     def __init__(self, run: Run, slot: int) -> None:
         super().__init__()
         self._member, self._knacks = run.squad[slot], knacks_offered(run, slot)
+        self._rules = run.world.rules
 
     def compose(self) -> ComposeResult:
         member = self._member
@@ -175,7 +179,12 @@ class Promotion(ModalScreen[Knack]):
 
     def _rows(self) -> Iterator[Row]:
         for knack in self._knacks:
-            yield Row(capital(knack), KNACKS[knack], activate=partial(self._choose, knack))
+            effect, member = KNACKS[knack], self._member
+            if knack is Knack.DRIVER:  # a light tank may be at its top speed already
+                both = member, replace(member, knacks=(*member.knacks, knack))
+                before, after = (design_of(each, self._rules) for each in both)
+                effect += f": {_pace(before, after, self._rules)}"
+            yield Row(capital(knack), effect, activate=partial(self._choose, knack))
 
     def _choose(self, knack: Knack) -> None:
         if self.is_active:  # or it is a second Enter, close behind the first

@@ -105,6 +105,9 @@ class CampaignScreen(Screen[None]):
         seed = {None: "random", daily_seed(): f"today's, {self._seed}"}.get(self._seed)
         note = "A seed gives everyone the same squad and the same routes. Enter types one."
         yield Row("Seed", seed or str(self._seed), change_seed, self._ask_seed, note)
+        if (last := self._keeper.saved.run) and last.is_over:
+            how = f"{'won' if last.is_won else f'ended at battle {last.step}'}, score {last.score}"
+            yield Row("Last run", how, activate=lambda: self.app.push_screen(RunOver(last)))
 
     @work
     async def _ask_seed(self) -> None:

@@ -18,7 +18,7 @@ PROMOTIONS = (3, 8, 14)  # the experience that each rank after the first takes
 SCROUNGED = 25  # salvage for each kill
 KNACKS = {
     Knack.ANGLER: "15% more armor, at no weight",
-    Knack.DRIVER: "the tank moves as if it were a quarter lighter",
+    Knack.DRIVER: "a quarter less weight",
     Knack.DIEHARD: "twice the chassis, control and life support",
     Knack.MECHANIC: "mends half of the tank's damage after each battle",
     Knack.SCROUNGER: f"{SCROUNGED} more salvage for each tank that it destroys",
