@@ -14,7 +14,7 @@ from brg_engine.types.features import Feature, Kind
 from brg_engine.types.maps import Terrain
 from brg_maps.mission_file import Mission
 from brg_tui.look.palette import Ink, Wash
-from brg_tui.map.backdrop import _GLYPHS, CRATE, FENCE, RALLY, rim
+from brg_tui.map.backdrop import CRATE, FENCE, RALLY, SITE_GLYPHS, rim
 from brg_tui.map.camera import Camera
 from brg_tui.map.picture import Mark, Picture
 from brg_tui.map.widgets import MapView, Minimap
@@ -95,7 +95,7 @@ def feature_mark(kind: Kind, team: int | None = None) -> Mark:
     if kind in (Kind.GATE, Kind.CRATE):
         return FENCE if kind is Kind.GATE else CRATE
     ink = Ink.PRIZE if team is None else Ink.OURS if team == 1 else Ink.THEIRS
-    return Mark(f"{_GLYPHS.get(kind, '#')}{team or ' '}", ink)
+    return Mark(f"{SITE_GLYPHS.get(kind, '#')}{team or ' '}", ink)
 
 
 def _arrow(mission: Mission, thing: Thing) -> str:
@@ -128,7 +128,7 @@ def _outlines(sketch: Sketch, ground: Ground) -> Iterator[tuple[Cell, Mark]]:
 
 
 def has_circle(feature: Feature) -> bool:
-    return feature.kind in _GLYPHS
+    return feature.kind in SITE_GLYPHS
 
 
 @lru_cache(maxsize=1)

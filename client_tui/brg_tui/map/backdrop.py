@@ -15,7 +15,7 @@ from brg_tui.model.battle import Battle
 Overlay = Sequence[tuple[Cell, Mark]]  # what the replay viewer adds
 
 WRECK = Mark("x", Ink.WRECK)
-_GLYPHS = {
+SITE_GLYPHS = {
     Kind.ZONE: "◇",
     Kind.SPAWN: "⌂",
     Kind.PANEL: "≡",
@@ -63,7 +63,7 @@ def _draw_sites(picture: Picture, board: Board | None, team: int) -> None:
     """What a mode puts on the map. A sign after each glyph says whose it is: + or -."""
     sites = board.sites if board else ()
     for site in sites:
-        if site.kind in _GLYPHS and not site.locked:
+        if site.kind in SITE_GLYPHS and not site.locked:
             edge = Mark("░░", _looks(site, team)[2])
             picture.marks |= dict.fromkeys(rim(site.at, site.radius), edge)
         if site.rally:
@@ -76,11 +76,13 @@ def _draw_sites(picture: Picture, board: Board | None, team: int) -> None:
             picture.marks[cell] = CRATE
         else:
             sign, ink, _ = _looks(site, team)
-            mark = picture.marks[cell] = Mark(_GLYPHS[site.kind] + ("?" if site.age else sign), ink)
+            mark = picture.marks[cell] = Mark(
+                SITE_GLYPHS[site.kind] + ("?" if site.age else sign), ink
+            )
             if not site.locked:
                 picture.beacons[cell] = mark
             if site.to:
-                picture.marks[cell_of(site.to)] = Mark(f"{_GLYPHS[site.kind]}v", ink)
+                picture.marks[cell_of(site.to)] = Mark(f"{SITE_GLYPHS[site.kind]}v", ink)
     for goal in board.goals if board else ():
         if goal.task is Task.DESTROY and not goal.done:
             cell = cell_of(goal.at)
