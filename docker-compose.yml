@@ -1,4 +1,4 @@
-# `docker compose up` runs a dedicated server on port 1883. See docs/docker.md.
+# `docker compose up` runs a dedicated server on port 1883. See docs/hosting/docker.md.
 name: battlerange
 
 x-game: &game

@@ -1,4 +1,4 @@
-"""Battle Range, for bot authors. The names here are the whole public API; see docs/workshop.md."""
+"""Battle Range, for bot authors. The names here are the whole public API; see docs/bots/."""
 
 from battlerange.api import play_match
 from battlerange.geometry import advance, bearing, distance, facing_struck

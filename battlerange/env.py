@@ -1,4 +1,4 @@
-"""Battle Range for reinforcement learning. Its two names are public; see docs/learning.md."""
+"""Battle Range for reinforcement learning. Its two names are public; see docs/bots/learning.md."""
 
 from typing import TYPE_CHECKING
 

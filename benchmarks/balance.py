@@ -1,4 +1,4 @@
-"""Prints the tables in docs/balance.md: duels, class pairings, massed designs and Aeros.
+"""Prints docs/measurements/balance.md's duels, class pairings, massed designs and Aeros.
 
 Run it as `python -m benchmarks.balance [PAIRS]`. Each pairing plays PAIRS games from each side of
 each stock map, with `auto` driving every unit; massed designs play twice as many.

@@ -1,4 +1,4 @@
-"""Runs the compose file as docs/docker.md says to, and checks what that page promises.
+"""Runs the compose file as docs/hosting/docker.md says to, and checks what that page promises.
 
 Usage: python -m benchmarks.compose [TRIAL...] [--build-arg NAME=VALUE]. It needs Docker Compose,
 git and OpenSSH. Each trial has its own copy of the checkout, its own project and its own volumes,

@@ -1,4 +1,4 @@
-"""Runs a competition in the image as docs/competitions.md says to, and sees what an entry can do.
+"""Runs a competition in the image as the manual says to, and sees what an entry can do.
 
 Usage: python -m benchmarks.strangers IMAGE [--engine podman]. The image must have
 been built with PACKAGES=nodejs. One entry looks around: it lists its network interfaces, calls a
@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.competition import CHARGER, PLAYER, check, results_in
 
-PAGE = Path(__file__).parents[1] / "docs" / "competitions.md"
+PAGE = Path(__file__).parents[1] / "docs" / "bots/competitions.md"
 NOBODY = 65534
 LOOKOUT = """
 import json, os, socket

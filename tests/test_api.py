@@ -9,7 +9,7 @@ import battlerange as br
 from tests.support.processes import brg
 from tests.support.scenario import battle, field, own, unit, wall
 
-GUIDE = (Path(__file__).parents[1] / "docs" / "workshop.md").read_text()
+GUIDE = (Path(__file__).parents[1] / "docs" / "bots/workshop.md").read_text()
 
 
 def test_the_guide_names_the_whole_api():

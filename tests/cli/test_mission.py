@@ -18,7 +18,7 @@ def test_a_mission_is_found_by_name_title_number_or_file(home):
 
 
 def test_check_plays_the_solution_of_the_manuals_example(tmp_path):
-    manual = (SAMPLE.parents[3] / "docs" / "missions.md").read_text("utf-8")
+    manual = (SAMPLE.parents[3] / "docs" / "playing/missions.md").read_text("utf-8")
     (tmp_path / "gate.toml").write_text(manual.split("```toml")[1].split("```")[0], "utf-8")
     told = brg_json("check", str(tmp_path / "gate.toml"))
     assert (told["kind"], told["solution_earns"], told["par"]) == ("mission", "gold", 3)

@@ -137,7 +137,7 @@ def test_an_unknown_agent_or_action_is_refused_and_the_game_goes_on():
 
 
 def test_the_guides_code_runs(tmp_path, capsys):
-    guide = (Path(__file__).parents[2] / "docs" / "learning.md").read_text()
+    guide = (Path(__file__).parents[2] / "docs" / "bots/learning.md").read_text()
     loop, bot = re.findall(r"```python\n(.*?)```", guide, re.S)
     exec(loop, {})
     (tmp_path / "learned.py").write_text(bot)

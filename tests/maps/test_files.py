@@ -216,7 +216,7 @@ def test_a_stock_name_means_the_stock_map_whatever_the_user_has(tmp_path):
 
 
 def test_the_design_in_the_docs_is_legal(tmp_path):
-    page = (SAMPLES.parents[2] / "docs" / "files.md").read_text()
+    page = (SAMPLES.parents[2] / "docs" / "reference/files.md").read_text()
     (tmp_path / "mine.toml").write_text(re.findall(r"```toml\n(.*?)```", page, re.S)[0])
     assert load_design(str(tmp_path / "mine.toml"), load_rules(), 1000).name == "Skirmisher"
 
