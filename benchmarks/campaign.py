@@ -1,7 +1,7 @@
 """How hard the campaign is, whether its choices matter, and whether its enemy adapts.
 
 Run it as `python -m benchmarks.campaign [RUNS] [FIRST_SEED] [TABLE...]`. The tables are
-`difficulty`, `refits`, `routes` and `adaptation`. Every row plays the same seeds.
+`difficulty`, `hard`, `refits`, `routes` and `adaptation`. Every row plays the same seeds.
 """
 
 import sys
@@ -21,7 +21,7 @@ from brg_lab.campaign.workshop import Kit
 from brg_lab.workers import workers
 
 EASY, NORMAL, HARD = Difficulty
-FRESH = 500_000  # no seed from here on was tuned on
+FRESH = 600_000  # no seed from here on was tuned on
 
 
 @cache
@@ -41,9 +41,13 @@ def difficulty(runs: int, seed: int) -> None:
         "`veteran`, never spending": Plan("veteran", seed, NORMAL, Policy(spends=False)),
         "`easy` ": Plan("easy", seed, EASY),
         "`auto` ": Plan("auto", seed, EASY),
-        "`veteran` ": Plan("veteran", seed, HARD),
     }
     rows = [[bot.strip(), p.difficulty, *figures(played(p, runs))] for bot, p in plans.items()]
+    table(["Bot", "Difficulty", "Runs won", "Battles won"], rows)
+
+
+def hard(runs: int, seed: int) -> None:
+    rows = [["`veteran`", HARD, *figures(played(Plan("veteran", seed, HARD), runs))]]
     table(["Bot", "Difficulty", "Runs won", "Battles won"], rows)
 
 
@@ -102,6 +106,6 @@ def adaptation(runs: int, seed: int) -> None:
 if __name__ == "__main__":
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     first = int(sys.argv[2]) if len(sys.argv) > 2 else FRESH
-    tables = {each.__name__: each for each in (difficulty, refits, routes, adaptation)}
+    tables = {each.__name__: each for each in (difficulty, hard, refits, routes, adaptation)}
     for wanted in sys.argv[3:] or tables:
         tables[wanted](count, first)

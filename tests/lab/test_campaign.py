@@ -218,7 +218,7 @@ def test_a_refit_costs_what_it_adds_and_taking_it_off_refunds_nothing(kit):
     ("salvage", "change", "problem"),
     [
         (30, {"reactor": 100}, "you have 30"),
-        (9999, {"reactor": 400}, "at most 1500"),
+        (9999, {"reactor": 400}, "at most 1700"),
         (9999, {"weapons": ()}, "needs a weapon"),
         (9999, {"hull": HullType.AERO, "hardpoints": ()}, "Aero"),
     ],

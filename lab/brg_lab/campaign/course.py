@@ -47,6 +47,7 @@ _TANKS = ("archer", "beamer", "gunner", "lancer", "mortar", "raider", "sentry", 
 _MAPS = ("arena", "crater", "crossroads", "forest", "hills", "mesas", "river", "town")
 # A new squad has one of each: a tank for the line, a long gun, and a flanker.
 _ROLES = (("Lancer", "Gunner"), ("Archer", "Beamer", "Mortar"), ("Raider", "Stalker"))
+_ARMOR_COST = 1300  # thousandths a point. At Blitz's own price, it is always the best refit
 _DRONE_STAY = 7  # turns
 
 
@@ -190,8 +191,10 @@ def _is_met(bonus: Bonus, result: Result, fates: dict[int, Fate]) -> bool:
 
 @cache
 def _stock_world() -> World:
+    blitz = load_rules(BLITZ)
+    armor = replace(blitz.parts.armor, cost=_ARMOR_COST)
     return World(
-        load_rules(BLITZ),
+        replace(blitz, parts=replace(blitz.parts, armor=armor)),
         tuple(load_blueprint(STOCK + name) for name in _TANKS),
         tuple(load_map(STOCK + name) for name in _MAPS),
         load_map(f"{STOCK}gauntlet"),

@@ -94,7 +94,7 @@ _TACTICIAN = Rung(
 )
 
 LEVELS = {
-    Difficulty.EASY: Level(60, 130, _VETERAN, "Thin enemy armor, and more salvage. Start here."),
+    Difficulty.EASY: Level(60, 150, _VETERAN, "Thin enemy armor, and more salvage. Start here."),
     Difficulty.NORMAL: Level(100, 100, _VETERAN, "Every mistake costs. It ends with Veteran."),
     Difficulty.HARD: Level(110, 90, _TACTICIAN, "Thicker armor, less salvage, and Tactician."),
 }

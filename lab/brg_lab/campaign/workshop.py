@@ -17,7 +17,7 @@ POINTS_MENDED = 2  # for one salvage
 RECRUIT = 150
 REBUILD, REBUILD_A_RANK = 180, 30
 REFIT_FEE = 20
-MOST_WORTH = 1500  # of one tank
+MOST_WORTH = 1700  # of one tank
 
 _PLATES = (24, 24, 8, 8, 8, 24)  # clockwise from the front
 _REACTOR = 15
