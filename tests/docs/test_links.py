@@ -1,16 +1,10 @@
 """Every link in the manual leads somewhere, and every page can be reached from the README."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def prose(page):
-    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.S | re.M)
+from tests.docs.examples import PAGES, ROOT, prose
 
 
 def anchors(page):
