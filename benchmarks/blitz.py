@@ -1,4 +1,4 @@
-"""Prints the tables in docs/playing/blitz.md: its pace, skill, tactics and classes.
+"""Prints the tables in docs/measurements/blitz.md: its pace, skill, tactics and classes.
 
 Run it as `python -m benchmarks.blitz [GAMES [TABLE...]]`. Games are three a side on generated maps,
 and both sides are dealt the same roster unless the table says otherwise.

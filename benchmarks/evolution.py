@@ -1,4 +1,4 @@
-"""Repeats Dubey, Ghantous, Louis and Liu's experiment, and prints docs/bots/evolution.md's tables.
+"""Repeats Dubey, Ghantous, Louis and Liu's experiment, and prints the manual's tables of it.
 
 Run it as `python -m benchmarks.evolution DIR`, best on the compiled build. The runs are kept in
 DIR, so it can be stopped and started again. The first run's opponent serves for all three.
