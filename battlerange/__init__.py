@@ -15,7 +15,7 @@ from brg_engine.types.rules import Tactic
 from brg_engine.types.units import Facing, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, Result, View
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "RANGE",
