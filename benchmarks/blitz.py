@@ -15,7 +15,7 @@ from benchmarks.balance import CLASSES, on_all_cores, table
 from brg_auto.bot import Bot
 from brg_auto.decider import BotMaker
 from brg_auto.registry import find_bot
-from brg_auto.tactics.targeting import nearest_first
+from brg_auto.skills.targeting import nearest_first
 from brg_auto.veteran.bot import Veteran
 from brg_auto.veteran.habits import Choice
 from brg_engine.geometry import bearing

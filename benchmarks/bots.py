@@ -18,7 +18,7 @@ import psutil
 
 from benchmarks.balance import RULES, SEED, STOCK, table
 from brg_auto.registry import stock_bots
-from brg_auto.tactics import routes
+from brg_auto.skills import routes
 from brg_engine.match import Match
 from brg_engine.rulebook import ground
 from brg_engine.types.gauntlet import HIVE

@@ -10,7 +10,7 @@ import time
 from statistics import median
 
 from benchmarks.repaint import Timed, key_times
-from brg_auto.tactics.routes import routes_to
+from brg_auto.skills.routes import routes_to
 from brg_engine.types.maps import Terrain
 from brg_engine.types.scenario import Scenario, Side, squad
 from brg_lab.practice import Practice

@@ -20,7 +20,7 @@ from brg_auto.hive.breeding import (
     random_genome,
     screened_at_random,
 )
-from brg_auto.tactics.targeting import nearest_first
+from brg_auto.skills.targeting import nearest_first
 from brg_engine.geometry import center_of
 from brg_engine.rulebook.drones import gauntlet_setup
 from brg_engine.seeds import derive

@@ -14,10 +14,10 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from brg_auto.bot import Bot
-from brg_auto.tactics.patrol import Patrol, is_safe, stay_inside
-from brg_auto.tactics.pilot import without_stalling
-from brg_auto.tactics.steering import Move, Steering, back_up, circles, close_on, run_from
-from brg_auto.tactics.targeting import (
+from brg_auto.skills.patrol import Patrol, is_safe, stay_inside
+from brg_auto.skills.pilot import without_stalling
+from brg_auto.skills.steering import Move, Steering, back_up, circles, close_on, run_from
+from brg_auto.skills.targeting import (
     Armament,
     firing_at,
     first_in_line,

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
 from brg_auto.rounding import AnyPlace, placed, whole, whole_leg, whole_place
-from brg_auto.tactics.danger import Danger, danger_to
-from brg_auto.tactics.forecast import SightForecast, foreseen
-from brg_auto.tactics.pilot import Pilot, without_stalling
-from brg_auto.tactics.routes import drive_route, routes_to, study
-from brg_auto.tactics.steering import Steering
-from brg_auto.tactics.targeting import hit_chance, volley
+from brg_auto.skills.danger import Danger, danger_to
+from brg_auto.skills.forecast import SightForecast, foreseen
+from brg_auto.skills.pilot import Pilot, without_stalling
+from brg_auto.skills.routes import drive_route, routes_to, study
+from brg_auto.skills.steering import Steering
+from brg_auto.skills.targeting import hit_chance, volley
 from brg_auto.tuning import AutoTuning
 from brg_engine.errors import InputError
 from brg_engine.geometry import Point, bearing, cell_of, distance

@@ -5,9 +5,9 @@ from enum import StrEnum
 from random import Random
 
 from brg_auto.auto import Auto, Stage
-from brg_auto.tactics.pilot import without_stalling
-from brg_auto.tactics.steering import Move, Steering, circles, close_on, run_from
-from brg_auto.tactics.targeting import firing_at, front_armor, main_weapon, volley, within_reach
+from brg_auto.skills.pilot import without_stalling
+from brg_auto.skills.steering import Move, Steering, circles, close_on, run_from
+from brg_auto.skills.targeting import firing_at, front_armor, main_weapon, volley, within_reach
 from brg_auto.tuning import PersonaTuning
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.rulebook.driving import Track

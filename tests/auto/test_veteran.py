@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from brg_auto.auto import Auto
-from brg_auto.tactics.routes import routes_to
+from brg_auto.skills.routes import routes_to
 from brg_auto.veteran.bot import Veteran
 from brg_engine.geometry import RANGE, cell_of, distance
 from brg_engine.match import Match

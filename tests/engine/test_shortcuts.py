@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from brg_auto.tactics.targeting import first_in_line
+from brg_auto.skills.targeting import first_in_line
 from brg_engine.geometry import RANGE, advance, cell_of, distance, off_the_line
 from brg_engine.referee import damage
 from brg_engine.rulebook.designs import new_unit

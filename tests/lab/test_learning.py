@@ -12,7 +12,7 @@ from battlerange import InputError, play_match
 from battlerange.api import series_for
 from battlerange.env import PolicyBot, parallel_env
 from brg_auto.bot import Bot
-from brg_auto.tactics.routes import RoutesTo
+from brg_auto.skills.routes import RoutesTo
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.gunnery import guns, line_to, why_not
 from brg_engine.rulebook.legality import check_orders

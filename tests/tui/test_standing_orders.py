@@ -2,7 +2,7 @@
 
 import pytest
 
-from brg_auto.tactics.routes import WaysIn, routes_to
+from brg_auto.skills.routes import WaysIn, routes_to
 from brg_engine.geometry import cell_of
 from brg_engine.types.views import Phase
 from brg_tui.map.scenes import planning_picture

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
 from brg_auto.commander.plan import Plan
-from brg_auto.tactics.targeting import front_armor
+from brg_auto.skills.targeting import front_armor
 from brg_auto.tuning import CommanderTuning
 from brg_auto.veteran.appraisal import Post
 from brg_auto.veteran.bot import Veteran

@@ -5,7 +5,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import Final
 
-from brg_auto.tactics.viewpoint import in_order
+from brg_auto.skills.viewpoint import in_order
 from brg_engine.geometry import RANGE, Cell, Point, cell_of, center_of, distance
 from brg_engine.rulebook.ground import Ground
 

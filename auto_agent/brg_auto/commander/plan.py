@@ -5,7 +5,7 @@ from typing import Final
 
 from brg_auto.commander.jobs import Job, Survey
 from brg_auto.commander.network import FAR, network_of
-from brg_auto.tactics.viewpoint import from_start
+from brg_auto.skills.viewpoint import from_start
 from brg_auto.tuning import CommanderTuning
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.rulebook.ground import Ground

@@ -1,6 +1,6 @@
 """The baseline that Commander is measured against."""
 
-from brg_auto.tactics.viewpoint import from_start
+from brg_auto.skills.viewpoint import from_start
 from brg_auto.veteran.appraisal import Post
 from brg_auto.veteran.bot import Veteran
 from brg_engine.geometry import RANGE, Point, distance

@@ -7,8 +7,8 @@ from mypy_extensions import mypyc_attr
 
 from brg_auto.auto import Auto
 from brg_auto.fields.forces import Body, Surroundings, decode
-from brg_auto.tactics.steering import Move
-from brg_auto.tactics.targeting import main_weapon
+from brg_auto.skills.steering import Move
+from brg_auto.skills.targeting import main_weapon
 from brg_auto.tuning import Genome, UnitType
 from brg_engine.geometry import RANGE, distance, swing
 from brg_engine.rulebook.designs import new_unit

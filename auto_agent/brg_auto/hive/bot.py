@@ -1,7 +1,7 @@
 """Steers each drone by its wave's genome, from the same view as any bot."""
 
 from brg_auto.auto import Auto
-from brg_auto.tactics.steering import Steering
+from brg_auto.skills.steering import Steering
 from brg_engine.geometry import RANGE, advance, bearing, distance
 from brg_engine.rulebook.drones import entry_edge
 from brg_engine.types.gauntlet import Aim, Behavior, DroneGenome, Move

@@ -37,7 +37,7 @@ from brg_auto.outside.pipe import Fault
 from brg_auto.outside.sources import Sources
 from brg_auto.outside.user_bot import WANTS_RESULT
 from brg_auto.rounding import as_table
-from brg_auto.tactics.routes import study_all
+from brg_auto.skills.routes import study_all
 from brg_engine.errors import InputError, InputWarning
 from brg_engine.rulebook.ground import ground_of
 from brg_engine.types.events import Burned, Destroyed, Fired, Moved, News, Resupplied

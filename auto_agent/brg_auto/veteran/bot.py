@@ -3,9 +3,9 @@
 from mypy_extensions import mypyc_attr
 
 from brg_auto.bot import Bot
-from brg_auto.tactics.pilot import without_stalling
-from brg_auto.tactics.routes import study_all
-from brg_auto.tactics.targeting import firing_at, loads_after_sighting, main_weapon, nearest_first
+from brg_auto.skills.pilot import without_stalling
+from brg_auto.skills.routes import study_all
+from brg_auto.skills.targeting import firing_at, loads_after_sighting, main_weapon, nearest_first
 from brg_auto.tuning import VeteranTuning
 from brg_auto.veteran.appraisal import Appraiser, Outlook, Post, Situation, Verdict
 from brg_auto.veteran.enemies import Enemies, Enemy

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from brg_auto.tactics.steering import crossing_angle
-from brg_auto.tactics.targeting import main_weapon
+from brg_auto.skills.steering import crossing_angle
+from brg_auto.skills.targeting import main_weapon
 from brg_auto.tuning import TacticTuning, VeteranTuning
 from brg_auto.veteran.firepower import Firepower
 from brg_auto.veteran.habits import Choice, Habit, Habits, Plight

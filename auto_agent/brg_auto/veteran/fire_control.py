@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from brg_auto.tactics.targeting import hit_chance, within_reach
+from brg_auto.skills.targeting import hit_chance, within_reach
 from brg_auto.tuning import VeteranTuning
 from brg_auto.veteran.enemies import Enemies
 from brg_engine.rulebook.gunnery import can_fire, damage_of, guns, line_to

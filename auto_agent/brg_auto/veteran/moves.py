@@ -1,6 +1,6 @@
 """The moves that Veteran tries."""
 
-from brg_auto.tactics.routes import drive_route
+from brg_auto.skills.routes import drive_route
 from brg_engine.geometry import RANGE, Cell, swing
 from brg_engine.rulebook.driving import Track, turn_cost
 from brg_engine.rulebook.ground import Ground

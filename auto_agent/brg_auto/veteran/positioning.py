@@ -1,8 +1,8 @@
 """Where a unit should be heading, apart from this turn's shots: by the map, and with its team."""
 
-from brg_auto.tactics.routes import routes_to
-from brg_auto.tactics.targeting import front_armor, main_weapon
-from brg_auto.tactics.viewpoint import in_order, start_of
+from brg_auto.skills.routes import routes_to
+from brg_auto.skills.targeting import front_armor, main_weapon
+from brg_auto.skills.viewpoint import in_order, start_of
 from brg_auto.veteran.appraisal import Post, Situation
 from brg_auto.veteran.enemies import Enemy
 from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance

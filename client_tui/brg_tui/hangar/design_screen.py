@@ -13,7 +13,7 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 from textual.worker import get_current_worker
 
-from brg_auto.tactics.targeting import hit_chance, main_weapon
+from brg_auto.skills.targeting import hit_chance, main_weapon
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE
 from brg_engine.rulebook.designs import bays_used, decimal, hull_of, new_unit, price, thick_points

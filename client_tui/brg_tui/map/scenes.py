@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from brg_auto.tactics.targeting import expected_damage, nearest_first
+from brg_auto.skills.targeting import expected_damage, nearest_first
 from brg_engine.geometry import RANGE, Cell, cell_of
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.gunnery import can_fire, line_to

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from brg_auto.tactics.targeting import main_weapon
+from brg_auto.skills.targeting import main_weapon
 from brg_engine.geometry import RANGE
 from brg_engine.rulebook.gunnery import line_to, why_not
 from brg_engine.types.events import Burned, Fired, Moved, Stop

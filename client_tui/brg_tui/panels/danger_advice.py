@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from rich.text import Text
 
-from brg_auto.tactics.targeting import main_weapon
+from brg_auto.skills.targeting import main_weapon
 from brg_engine.rulebook.gunnery import facing_struck, shields
 from brg_engine.types.rules import Delivery
 from brg_engine.types.units import Facing, Unit

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from rich.text import Text
 
-from brg_auto.tactics.targeting import main_weapon, nearest_first
+from brg_auto.skills.targeting import main_weapon, nearest_first
 from brg_engine.rulebook.gunnery import can_fire, evasion, line_between, line_to, odds, why_not
 from brg_engine.rulebook.sight import can_see
 from brg_engine.rulebook.tactics import cone_of, tactics_for, with_tactic

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from brg_auto.tactics.targeting import nearest_first
+from brg_auto.skills.targeting import nearest_first
 from brg_engine.geometry import RANGE, distance
 from brg_engine.labels import is_friend
 from brg_engine.rulebook.gunnery import line_to

@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from brg_auto.tactics.pilot import Pilot, without_stalling
-from brg_auto.tactics.routes import drive_route
-from brg_auto.tactics.steering import Steering
-from brg_auto.tactics.targeting import volley
+from brg_auto.skills.pilot import Pilot, without_stalling
+from brg_auto.skills.routes import drive_route
+from brg_auto.skills.steering import Steering
+from brg_auto.skills.targeting import volley
 from brg_auto.tuning import AutoTuning
 from brg_engine.geometry import RANGE, Point, advance, bearing, cell_of, squared
 from brg_engine.rulebook.driving import Track

@@ -1,7 +1,7 @@
 """The stock bots' shortest routes, found with numpy.
 
 An agent may ask the way to another cell in every step, on a map that is new in every game. So
-whole grids are worked on at once, where `brg_auto.tactics.routes` visits one cell at a time.
+whole grids are worked on at once, where `brg_auto.skills.routes` visits one cell at a time.
 """
 
 from functools import lru_cache

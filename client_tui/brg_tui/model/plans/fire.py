@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from brg_auto.tactics.targeting import expected_damage, softness, volley
+from brg_auto.skills.targeting import expected_damage, softness, volley
 from brg_engine.geometry import RANGE, Point, distance
 from brg_engine.rulebook.gunnery import guns, line_to, odds, why_not
 from brg_engine.rulebook.power import after_firing

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from brg_auto.tactics.pilot import line_after
-from brg_auto.tactics.targeting import expected_damage
+from brg_auto.skills.pilot import line_after
+from brg_auto.skills.targeting import expected_damage
 from brg_engine.geometry import RANGE, Point, bearing, swing
 from brg_engine.rulebook.flight import Flight, closest_pass, flown, fly, sharpest_turn
 from brg_engine.rulebook.ground import Ground

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from brg_auto.tactics.routes import drive_route, routes_to
+from brg_auto.skills.routes import drive_route, routes_to
 from brg_engine.geometry import RANGE, Cell, Point, bearing, cell_of, center_of, distance, swing
 from brg_engine.rulebook.driving import Track, follow, turn_cost
 from brg_engine.rulebook.ground import Ground

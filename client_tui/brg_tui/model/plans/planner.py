@@ -9,7 +9,7 @@ from msgspec import structs
 
 from brg_auto.auto import Auto
 from brg_auto.commander.bot import Commander
-from brg_auto.tactics.targeting import nearest_first
+from brg_auto.skills.targeting import nearest_first
 from brg_engine.geometry import Cell, Point, cell_of, center_of, distance
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import Ground

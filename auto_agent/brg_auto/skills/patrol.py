@@ -2,8 +2,8 @@
 
 from random import Random
 
-from brg_auto.tactics.routes import drive_route, routes_to
-from brg_auto.tactics.steering import Move, Steering
+from brg_auto.skills.routes import drive_route, routes_to
+from brg_auto.skills.steering import Move, Steering
 from brg_auto.tuning import AutoTuning
 from brg_engine.geometry import RANGE, Point, cell_of, center_of, distance
 from brg_engine.rulebook.driving import Track

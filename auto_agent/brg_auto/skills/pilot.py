@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from brg_auto.tactics.targeting import expected_damage, main_weapon, nearest_first, softness
-from brg_auto.tactics.viewpoint import in_order
+from brg_auto.skills.targeting import expected_damage, main_weapon, nearest_first, softness
+from brg_auto.skills.viewpoint import in_order
 from brg_auto.tuning import AutoTuning
 from brg_engine.geometry import RANGE, Point, bearing, center_of, distance, swing
 from brg_engine.rulebook.designs import new_unit
