@@ -16,6 +16,7 @@ from threading import Thread
 import pexpect
 import psutil
 
+from battlerange.processes.hosting import VISITORS_CLIENT
 from benchmarks.rig import Rig
 
 TURNS = 5
@@ -56,7 +57,7 @@ def main(count: int) -> None:
         before = server.memory_info().rss
         terminals = [play(f"Visitor{number}", port, Path(folder)) for number in range(count)]
         time.sleep(1)
-        clients = [one for one in server.children() if "battlerange.ssh.client" in one.cmdline()]
+        clients = [one for one in server.children() if VISITORS_CLIENT in one.cmdline()]
         if len(clients) < count:
             raise SystemExit(f"some visitors have left: {rig.events('note')}")
         sizes = [[one.memory_full_info() for one in (c, *c.children())] for c in clients]

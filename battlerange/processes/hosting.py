@@ -16,6 +16,7 @@ from brg_engine.errors import InputError
 from brg_lab.screening import screen_for
 from brg_protocol.address import Address
 from brg_protocol.client.tokens import BROKER_VARIABLE, TICKETS_VARIABLE
+from brg_protocol.club import Act
 from brg_server.config import FIXED_AT_START, Config, endpoint_from, settings_from
 from brg_server.core import notices
 from brg_server.core.outputs import BotsWanted, Notice
@@ -24,6 +25,8 @@ from brg_server.desk import Desk
 from brg_server.shell import serve
 from brg_server.storage import gene_pool
 from brg_server.storage.data import write_whereabouts
+
+VISITORS_CLIENT = "battlerange.interactive.visitor"  # the module that each SSH visitor runs
 
 
 class Host:
@@ -72,10 +75,10 @@ class Host:
                 port, self._count = held.enter_context(metrics)
                 note(f"Metrics are at http://{config.metrics_bind}:{port}/metrics")
             if config.ssh is not None:
-                from battlerange.ssh.door import open_door
+                from brg_server.ssh.door import open_door
 
                 place = (config.bind, config.ssh, config.folder, broker, desk.server.id)
-                await held.enter_async_context(open_door(*place, note))
+                await held.enter_async_context(open_door(*place, VISITORS_CLIENT, note))
             yield
 
     def _reread(self) -> tuple[Settings, str]:
@@ -126,7 +129,11 @@ class Host:
                 say_json(to_builtins(notice) | {"time": now.isoformat(timespec="seconds")})
             elif sentence := self._in_words(notice):
                 say(f"{now:%Y-%m-%d %H:%M:%S} {sentence}")
-            if isinstance(notice, notices.AdminActed) and notice.act == "reload" and not notice.ok:
+            if (
+                isinstance(notice, notices.AdminActed)
+                and notice.act == Act.RELOAD
+                and not notice.ok
+            ):
                 complain(notice.message)
 
     def _in_words(self, notice: Notice) -> str | None:

@@ -4,7 +4,12 @@ from importlib.util import find_spec
 
 from brg_engine.errors import InputError
 
-_MODULES = {"evolve": ("pymoo", "matplotlib"), "cluster": ("distributed",), "rl": ("pettingzoo",)}
+_MODULES = {
+    "evolve": ("pymoo", "matplotlib"),
+    "cluster": ("distributed",),
+    "rl": ("pettingzoo",),
+    "ssh": ("asyncssh",),
+}
 
 
 def require(extra: str) -> None:

@@ -45,11 +45,12 @@ def test_without_asyncssh_the_door_names_the_extra():
     program = """
 import asyncio, sys
 sys.modules["asyncssh"] = None
-from battlerange.ssh.door import open_door
-asyncio.run(open_door("127.0.0.1", 0, None, None, "", print).__aenter__())
+from brg_server.ssh.door import open_door
+asyncio.run(open_door("127.0.0.1", 0, None, None, "", "", print).__aenter__())
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert "InputError: --ssh needs asyncssh" in done.stderr and "battlerange[ssh]" in done.stderr
+    assert "InputError: this needs asyncssh" in done.stderr
+    assert 'pip install ".[ssh]"' in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import json
 import os
 import re
 
-from battlerange.ssh.homes import Homes, trim_replays
-from battlerange.ssh.limits import REPLAY_BYTES
+from brg_server.ssh.homes import Homes, trim_replays
+from brg_server.ssh.limits import REPLAY_BYTES
 from tests.ssh.visitors import ENTER, WELCOME, Door, by_openssh, door_in, needs_openssh, new_key
 from tests.support.live import until
 from tests.support.processes import brg_json, running

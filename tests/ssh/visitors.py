@@ -15,9 +15,10 @@ import psutil
 import pyte
 import pytest
 
-from battlerange.ssh.door import open_door
-from battlerange.ssh.limits import Limits
+from battlerange.processes.hosting import VISITORS_CLIENT
 from brg_server.core.notices import Listening
+from brg_server.ssh.door import open_door
+from brg_server.ssh.limits import Limits
 from tests.support.live import live_server
 from tests.support.processes import PATIENCE, is_alive
 
@@ -50,7 +51,7 @@ def openssh_flags(folder, port, key=None):
 
 def clients_of(pid=None):
     children = [child for child in psutil.Process(pid).children() if is_alive(child)]
-    return [child for child in children if "battlerange.ssh.client" in child.cmdline()]
+    return [child for child in children if VISITORS_CLIENT in child.cmdline()]
 
 
 class Guest(asyncssh.SSHClient):
@@ -190,5 +191,5 @@ async def door_in(folder, port=0, server=None, **limits):
     async with live_server(Path(tempfile.mkdtemp(dir=folder)), **server or {}) as live:
         log, data = [], folder / "data"
         place = ("127.0.0.1", port, data, live.address, live.heard(Listening)[0].server)
-        async with open_door(*place, log.append, Limits(**limits)) as bound:
+        async with open_door(*place, VISITORS_CLIENT, log.append, Limits(**limits)) as bound:
             yield Door(bound, data, log)

@@ -8,8 +8,8 @@ from brg_protocol.errors import LinkError
 from brg_server.core.settings import MAX_CONNECTIONS
 
 
-def listen(bind: str, port: int) -> socket.socket:
-    """Raises LinkError."""
+def listen(bind: str, port: int, flag: str = "--port") -> socket.socket:
+    """Raises LinkError, whose remedy names the flag that gave the port."""
     family = socket.AF_INET6 if ":" in bind else socket.AF_INET
     try:
         # Windows and macOS let a socket bind every interface while another program has the port
@@ -21,13 +21,13 @@ def listen(bind: str, port: int) -> socket.socket:
                 if error.errno != errno.EADDRNOTAVAIL:  # as on an adapter that is unplugged
                     raise
         return socket.create_server((bind, port), family=family, backlog=MAX_CONNECTIONS)
-    except (OSError, TypeError) as error:
+    except (OSError, TypeError, OverflowError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:
-            raise LinkError(f"port {port} is already in use; choose another with --port") from None
+            raise LinkError(f"port {port} is already in use; choose another with {flag}") from None
         cause = os.strerror(code).lower() if code and code > 0 else "no such address"
         raise LinkError(
-            f"cannot listen on {bind}:{port} ({cause}); check --bind and --port"
+            f"cannot listen on {bind}:{port} ({cause}); check --bind and {flag}"
         ) from None
 
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from battlerange.ssh.limits import REPLAY_BYTES
 from brg_protocol.client.tokens import plant_secret
+from brg_server.ssh.limits import REPLAY_BYTES
 
 
 class Home(NamedTuple):

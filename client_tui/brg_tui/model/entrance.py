@@ -1,14 +1,15 @@
-"""Asks the server whether it will have this visitor, who gets nothing of the game until it does."""
+"""Asks the server to admit an SSH visitor, who gets nothing of the game until it does."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from battlerange.ssh.limits import PASSWORD_SECONDS, PASSWORD_TRIES
 from brg_engine.errors import InputError
 from brg_protocol.client.session import Outage, as_error
 from brg_protocol.errors import LinkError, Refusal
 from brg_protocol.messages import Code, Listing, Sit
 from brg_tui.model.games import Connecting
+
+PASSWORD_TRIES, PASSWORD_SECONDS = 3, 120  # so that strangers cannot sit in the visitors' places
 
 
 class Entrance:

@@ -1,4 +1,4 @@
-"""A visitor's first screen. Nothing that it leads to asks for a path, a host or a bot file."""
+"""An SSH visitor's first screen. Nothing that it leads to asks for a path, a host or a bot."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,8 +12,6 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
-from battlerange.ssh.entrance import Entrance
-from battlerange.ssh.ticket import Ticket
 from brg_engine.errors import InputError
 from brg_protocol.errors import LinkError, Refusal
 from brg_protocol.messages import Listing, Sit
@@ -24,6 +22,7 @@ from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG
 from brg_tui.menu.lists import ReplaysScreen
 from brg_tui.menu.setup import pick_in_hangar
 from brg_tui.model.choices import cycle
+from brg_tui.model.entrance import Entrance
 from brg_tui.model.skirmish import Skirmish
 from brg_tui.model.words import capital
 from brg_tui.tutorial.screens import TutorialScreen
@@ -46,9 +45,11 @@ class WelcomeScreen(Screen[Exception]):
 
     BINDINGS = [Binding("q", "dismiss", "Quit")]
 
-    def __init__(self, ticket: Ticket, entrance: Entrance) -> None:
+    def __init__(self, entrance: Entrance, *, is_guest: bool, is_kept: bool) -> None:
+        """A guest has no SSH key. `is_kept` says whether the visitor's home outlasts the visit."""
         super().__init__(classes="centered")
-        self._ticket, self._entrance = ticket, entrance
+        self._entrance = entrance
+        self._terms = _NO_KEY if is_guest else _KEPT if is_kept else _NO_ROOM
         self._profile = game_of(self).profile
         self._skirmish = Skirmish(self._profile)
         self._skirmish.replace_lost_designs()
@@ -58,7 +59,7 @@ class WelcomeScreen(Screen[Exception]):
         title = Text.assemble(
             ("B A T T L E   R A N G E", f"bold {FRIEND}"),
             ("\nSeal your orders. All move at once.\n\n", FAINT),
-            (f"Welcome, {self._ticket.name}.\n", STRONG),
+            (f"Welcome, {self._profile.preferences.name}.\n", STRONG),
         )
         card = Vertical(Static(title), self._form, self._note, id="menu", classes="card")
         card.display = False
@@ -141,5 +142,4 @@ class WelcomeScreen(Screen[Exception]):
             reason = error.problem if isinstance(error, Refusal) else str(error)
             self._note.update(Text(f"\n{capital(reason)}", BAD))
         else:
-            with_key = _KEPT if self._ticket.is_kept else _NO_ROOM
-            self._note.update(Text(f"\n{_NO_KEY if self._ticket.is_guest else with_key}", FAINT))
+            self._note.update(Text(f"\n{self._terms}", FAINT))

@@ -1,6 +1,6 @@
-"""The program in a visitor's terminal: the game's client, tied to one server and kept small.
+"""The program in an SSH visitor's terminal: the game's client, tied to one server and kept small.
 
-The door runs it as `python -m battlerange.ssh.client TICKET`, with BRG_HOME at the visitor's home.
+`brg_server.ssh` runs this module with a ticket as its argument, and BRG_HOME at the visitor's home.
 """
 
 import gc
@@ -21,11 +21,6 @@ from textual.message import Message
 from battlerange.interactive.client import connected
 from battlerange.interactive.terminal import guarded_terminal
 from battlerange.processes.lifetime import on_shutdown
-from battlerange.ssh.entrance import Entrance
-from battlerange.ssh.homes import trim_replays
-from battlerange.ssh.limits import MEMORY_BYTES, MOST_DESIGNS, REPLAY_BYTES, fitted
-from battlerange.ssh.ticket import SHOWN_OUT, Ticket
-from battlerange.ssh.welcome import WelcomeScreen
 from brg_engine.errors import InputError
 from brg_maps.shelf import Shelf
 from brg_protocol.address import Address
@@ -33,7 +28,12 @@ from brg_protocol.errors import Refusal
 from brg_protocol.loop import run_loop
 from brg_protocol.messages import Sit
 from brg_protocol.storage import home
+from brg_server.ssh.homes import trim_replays
+from brg_server.ssh.limits import MEMORY_BYTES, MOST_DESIGNS, REPLAY_BYTES, fitted
+from brg_server.ssh.ticket import SHOWN_OUT, Ticket
 from brg_tui.app import GameApp
+from brg_tui.menu.welcome import WelcomeScreen
+from brg_tui.model.entrance import Entrance
 from brg_tui.model.games import Connection
 from brg_tui.profile.preferences import Profile
 
@@ -90,7 +90,9 @@ async def _show(profile: Profile, ticket: Ticket) -> int:
         signal.alarm(_GRACE)  # the server may be dead, and then nobody else would end a hung client
         app.action_interrupt()
 
-    app = VisitorApp(profile, partial(WelcomeScreen, ticket, Entrance(partial(_joined, ticket))))
+    entrance = Entrance(partial(_joined, ticket))
+    welcome = partial(WelcomeScreen, entrance, is_guest=ticket.is_guest, is_kept=ticket.is_kept)
+    app = VisitorApp(profile, welcome)
     on_shutdown(leave)
     with guarded_terminal():
         error = await app.run_async()

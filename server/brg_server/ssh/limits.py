@@ -5,7 +5,6 @@ from dataclasses import dataclass
 MOST_DESIGNS = 100
 REPLAY_BYTES = 2 << 20  # for all of a visitor's replays, and for any one file
 MEMORY_BYTES = 512 << 20  # for one client, which usually takes an eighth of that
-PASSWORD_TRIES, PASSWORD_SECONDS = 3, 120  # so that strangers cannot sit in the visitors' places
 MOST_COLUMNS, MOST_ROWS = 300, 100
 USUAL_COLUMNS, USUAL_ROWS = 80, 24
 

@@ -19,9 +19,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from battlerange.ssh.limits import fitted
-from battlerange.ssh.ticket import SHOWN_OUT, Ticket
 from brg_engine.errors import InputError
+from brg_server.ssh.limits import fitted
+from brg_server.ssh.ticket import SHOWN_OUT, Ticket
 
 _GRACE = 5  # seconds for a client to leave by itself
 _CHUNK = 65536
@@ -58,10 +58,11 @@ class LastWords(NamedTuple):
 
 
 class Terminal:
-    """Starts the client, or raises OSError. `show` gets all that it draws. Await `ended` next."""
+    """Runs the module `client`, or raises OSError. `show` gets what it draws. Await `ended`."""
 
     def __init__(
         self,
+        client: str,
         ticket: Ticket,
         home: Path,
         kind: str,
@@ -80,7 +81,7 @@ class Terminal:
             theirs.callback(os.close, slave)
             _prepare(slave, size)
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "battlerange.ssh.client", words],
+                [sys.executable, "-P", "-m", client, words],
                 stdin=slave,
                 stdout=slave,
                 stderr=self._errors,  # a traceback is no business of the visitor's

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from battlerange.ssh.homes import Homes
-from battlerange.ssh.limits import Limits
-from battlerange.ssh.terminal import Terminal
-from battlerange.ssh.ticket import Ticket
 from brg_engine.text import printable
 from brg_protocol.address import Address
 from brg_protocol.errors import LinkError
+from brg_server.ssh.homes import Homes
+from brg_server.ssh.limits import Limits
+from brg_server.ssh.terminal import Terminal
+from brg_server.ssh.ticket import Ticket
 
 _REPLACED = "the same key has connected from another terminal"
 _NAMESAKE = (
@@ -52,10 +52,16 @@ class Visit:
 
 class Visits:
     def __init__(
-        self, homes: Homes, broker: Address, server: str, limits: Limits, log: Callable[[str], None]
+        self,
+        homes: Homes,
+        client: str,
+        broker: Address,
+        server: str,
+        limits: Limits,
+        log: Callable[[str], None],
     ) -> None:
         self.limits, self.log = limits, log
-        self._homes, self._broker, self._server = homes, broker, server
+        self._homes, self._client, self._broker, self._server = homes, client, broker, server
         self._running: dict[Visit, asyncio.Task[None]] = {}
         self._is_closing = False
 
@@ -113,7 +119,9 @@ class Visits:
                 visit.name, str(self._broker), self._server, not visit.key, home.is_kept
             )
             visit.show(_STARTING)
-            visit.terminal = Terminal(ticket, home.folder, visit.kind, visit.size, visit.show)
+            visit.terminal = Terminal(
+                self._client, ticket, home.folder, visit.kind, visit.size, visit.show
+            )
             try:
                 words = await visit.terminal.ended()
             finally:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import asyncssh
 
-from battlerange.ssh.terminal import check_terminal
-from battlerange.ssh.visits import Visit, Visits, check_room
 from brg_engine.errors import InputError
 from brg_engine.text import check_name, printable
 from brg_protocol.errors import LinkError
 from brg_protocol.storage import write_atomically
+from brg_server.ssh.terminal import check_terminal
+from brg_server.ssh.visits import Visit, Visits, check_room
 
 _ONLY_THE_GAME = "this server offers only the game, with no commands, files or forwarding"
 _SPARE = 2  # connections for each visitor, so that one whose line has died can come back
