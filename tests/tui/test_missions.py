@@ -156,3 +156,19 @@ async def test_a_damaged_record_is_left_alone_and_the_mission_still_plays(home):
     async with listing(ALREADY_THERE) as pilot:
         assert (await solve(Player(pilot), ())).medal is Medal.GOLD
     assert (home / "record.json").read_text() == "{"
+
+
+async def test_the_help_tells_of_a_missions_own_keys_and_of_no_resupply():
+    async with listing(CAFE) as pilot:
+        player = Player(pilot)
+        await shows(player, Briefing)
+        await player.press("enter", "question_mark")
+        await player.sees("r              Start the mission again")
+        await player.sees("i              Show the briefing")
+        sheet, read = player.app.screen.query_one(".sheet"), player.text
+        while sheet.scroll_y < sheet.max_scroll_y:
+            sheet.scroll_relative(y=sheet.size.height, animate=False, immediate=True)
+            await pilot.pause()
+            read += player.text
+    assert "The Gauntlet" in read
+    assert not [text for text in ("resupply", "get ammunition", "crate's repair") if text in read]

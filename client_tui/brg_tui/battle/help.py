@@ -28,6 +28,7 @@ from brg_tui.profile.commands import COMMANDS, STRIDE
 from brg_tui.widgets.key_bar import KeyBar
 
 _HELP = {  # each topic goes on with the lines that commands have for it
+    "In a mission": (),
     "The idea": (
         ("", "Everyone seals a move, and all move at once. Then everyone fires at once."),
         ("", "Six armor facings wear away one by one: turn a fresh one to the enemy."),
@@ -115,6 +116,13 @@ _HELP = {  # each topic goes on with the lines that commands have for it
 }
 
 
+_MISSION_KEYS = {  # a mission has no resupply and no items, and takes over their keys
+    "{loads}": "Start the mission again",
+    "{item}": "Show the briefing, which leads to a hint and a solution",
+    "{objective}": "Point at the flag or the supply drop",
+}
+
+
 def _counters(terms: TacticRules, rules: Rules) -> list[str]:
     counters = {
         "get round its shield": has_shield(terms),
@@ -142,10 +150,12 @@ def _tactics(rules: Rules) -> Iterator[tuple[str, str]]:
         yield "shield", "It stops that share of a hit. A mortar comes down over it"
 
 
-def _by_rules(rules: Rules) -> dict[str, list[tuple[str, str]]]:
+def _by_rules(rules: Rules, is_mission: bool) -> dict[str, list[tuple[str, str]]]:
     """The lines that only some rulesets have, by topic."""
     lines: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    if repairs_at_resupply(rules):
+    if is_mission:
+        idea = "The dice are fixed, so the same orders always give the same result."
+    elif repairs_at_resupply(rules):
         idea = "Every {resupply_turn} repairs and rearms you. Hide behind a hill until then."
         lines["The panel"].append(("repair", "Points of repair left for the whole match"))
     else:
@@ -171,9 +181,10 @@ def _by_rules(rules: Rules) -> dict[str, list[tuple[str, str]]]:
 class HelpScreen(ModalScreen[None]):
     BINDINGS = [Binding("escape,question_mark,q,enter", "dismiss", "Close", key_display="Esc")]
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, *, is_mission: bool = False) -> None:
         super().__init__()
-        self._by_rules = _by_rules(rules)
+        self._by_rules = _by_rules(rules, is_mission)
+        self._taken = _MISSION_KEYS if is_mission else {}
         self._numbers = rule_words(rules) | {"stride": str(STRIDE), "long_shot": f"{LONG_SHOT}%"}
 
     def compose(self) -> ComposeResult:
@@ -183,7 +194,11 @@ class HelpScreen(ModalScreen[None]):
             for title, rows in _HELP.items():
                 table = Table.grid(padding=(0, 1))
                 own = [(f"{{{n}}}", c.help[1]) for n, c in COMMANDS.items() if c.help[0] == title]
-                if not (lines := (*rows, *self._by_rules.get(title, ()), *own)):
+                lines = [*rows, *self._by_rules.get(title, ()), *own]
+                lines = [line for line in lines if line[0] not in self._taken]
+                if title == "In a mission":
+                    lines += self._taken.items()
+                if not lines:
                     continue
                 for keys, meaning in lines:
                     first = [Text(keys.format_map(names).ljust(14), WARN)] if keys else []

@@ -17,6 +17,7 @@ from brg_engine.types.views import Result
 from brg_lab.mission import Attempt, Medal, Outcome
 from brg_maps.mission_file import Mission
 from brg_tui.app import game_of
+from brg_tui.battle.help import HelpScreen
 from brg_tui.battle.practice import PracticeScreen
 from brg_tui.battle.replay import ReplayScreen
 from brg_tui.dialogs.prompt import Confirm
@@ -96,6 +97,9 @@ class MissionScreen(PracticeScreen):
 
     def action_brief(self) -> None:
         self.app.push_screen(Briefing(self.attempt.mission))
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen(self.battle.rules, is_mission=True))
 
     def action_retry(self) -> None:
         self._leave_with(Then.AGAIN)
