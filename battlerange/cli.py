@@ -5,6 +5,7 @@ import io
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -17,6 +18,7 @@ from battlerange.commands.campaign import campaign
 from battlerange.commands.check import check
 from battlerange.commands.edit import edit
 from battlerange.commands.evolve import evolve
+from battlerange.commands.help import Command, Group
 from battlerange.commands.join import join
 from battlerange.commands.match import match
 from battlerange.commands.mission import mission
@@ -34,39 +36,32 @@ from battlerange.processes.lifetime import unwinding_at_signals
 from brg_engine.errors import InputError
 from brg_protocol.errors import LinkError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (
-    campaign,
-    play,
-    mission,
-    tutorial,
-    hangar,
-    edit,
-    serve,
-    join,
-    standings,
-    key,
-    auto,
-    match,
-    tournament,
-    evolve,
-    replay,
-    check,
-    schema,
-    status,
-    beacon,
-):
-    app.command(context_settings=CONTEXT if _command is serve else None)(_command)
-app.add_typer(admin, name="admin")
+_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Playing": (play, campaign, mission, tutorial, join, standings, key),
+    "Hosting": (serve, status, beacon),
+    "Bots": (match, tournament, evolve, auto, schema),
+    "Files": (hangar, edit, replay, check),
+}
+
+app = typer.Typer(
+    cls=Group, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for _heading, _commands in _COMMANDS.items():
+    for _command in _commands:
+        _settings = CONTEXT if _command is serve else None
+        app.command(cls=Command, context_settings=_settings, rich_help_panel=_heading)(_command)
+app.add_typer(admin, name="admin", rich_help_panel="Hosting")
 
 
-@app.callback(invoke_without_command=True)
+@app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND]")
 def brg(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-    bind: options.BindOption = "0.0.0.0",
+    bind: options.BindOption = options.EVERY_INTERFACE,
 ) -> None:
-    """Battle Range: tank tactics in a terminal. With no command, it opens the menu."""
+    """Battle Range is a tank tactics game for the terminal. Run brg alone to open
+    the menu, or brg COMMAND --help to see what a command takes.
+    """
     if version:
         print(f"Battle Range {__version__}")
         raise typer.Exit

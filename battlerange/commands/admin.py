@@ -2,15 +2,16 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Annotated
 
 from msgspec import to_builtins
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
-from battlerange.commands import options
+from battlerange.commands.help import Command, Group
+from battlerange.commands.options import THIS_MACHINE, JsonOption
 from battlerange.output import say, say_json, say_table
 from brg_engine.errors import InputError
 from brg_engine.text import is_printable
@@ -19,34 +20,23 @@ from brg_protocol.club import BACKUP, Act, AdminDone, Attendance
 from brg_protocol.commands import MAX_CHAT
 from brg_protocol.storage import home, replacing
 
-admin = Typer(help="Manage a running server.", rich_markup_mode=None, no_args_is_help=False)
-
 _Host = Annotated[
-    str, Option(metavar="HOST[:PORT]", envvar="BRG_BROKER", help="Where the server is.")
+    str, Option(metavar="HOST[:PORT]", envvar="BRG_BROKER", help="The server's address.")
 ]
 _Data = Annotated[
     Path | None,
-    Option(metavar="DIR", envvar="BRG_DATA", help="The server's, or a copy of its admin.json."),
+    Option(
+        metavar="DIR",
+        envvar="BRG_DATA",
+        help="The server's data folder, or a folder with a copy of its admin.json.",
+    ),
 ]
-_Player = Annotated[str, Argument(metavar="PLAYER", help="A name, or the start of a key.")]
-_HERE = "127.0.0.1"
-
-_ON_A_PLAYER = {
-    Act.KICK: "Remove a player, who may come back to other tables.",
-    Act.BAN: "Remove a player, and keep them out.",
-    Act.UNBAN: "Let a banned player in again.",
-    Act.MUTE: "Stop a player's chat and pings.",
-    Act.UNMUTE: "Let a muted player talk again.",
-}
-_ON_THE_SERVER = {
-    Act.DRAIN: "Finish the running matches, and then exit.",
-    Act.RELOAD: "Read the configuration file again.",
-}
+_Player = Annotated[
+    str, Argument(metavar="PLAYER", help="A player's name, or the start of their key.")
+]
 
 
-@admin.command()
-def who(host: _Host = _HERE, data: _Data = None, json: options.JsonOption = False) -> None:
-    """List who is there, and who is banned or muted."""
+def who(host: _Host = THIS_MACHINE, data: _Data = None, json: JsonOption = False) -> None:
     attendance = _ask(host, data, Act.WHO).attendance or Attendance((), (), ())
     if json:
         say_json({"ok": True} | to_builtins(attendance))
@@ -63,62 +53,75 @@ def who(host: _Host = _HERE, data: _Data = None, json: options.JsonOption = Fals
         say("Nobody is there.")
 
 
-@admin.command("say")
 def say_to_all(
-    words: Annotated[list[str], Argument(metavar="TEXT")],
-    host: _Host = _HERE,
+    words: Annotated[list[str], Argument(metavar="TEXT", help="What to say.")],
+    host: _Host = THIS_MACHINE,
     data: _Data = None,
-    json: options.JsonOption = False,
+    json: JsonOption = False,
 ) -> None:
-    """Say something at every table."""
     _report(_ask(host, data, Act.SAY, " ".join(words)), json)
 
 
-def _add_act_on_a_player(act: Act, about: str) -> None:
-    @admin.command(act, help=about)
-    def command(
-        player: _Player, host: _Host = _HERE, data: _Data = None, json: options.JsonOption = False
-    ) -> None:
-        _report(_ask(host, data, act, player), json)
-
-
-def _add_act_on_the_server(act: Act, about: str) -> None:
-    @admin.command(act, help=about)
-    def command(host: _Host = _HERE, data: _Data = None, json: options.JsonOption = False) -> None:
-        _report(_ask(host, data, act), json)
-
-
-for _act, _about in _ON_A_PLAYER.items():
-    _add_act_on_a_player(_act, _about)
-
-
-@admin.command()
-def end(
-    match: Annotated[str, Argument(help="Its id, which `who` and the log show.")],
-    host: _Host = _HERE,
+def on_a_player(
+    context: Context,
+    player: _Player,
+    host: _Host = THIS_MACHINE,
     data: _Data = None,
-    json: options.JsonOption = False,
+    json: JsonOption = False,
 ) -> None:
-    """Abort a match, or close a lobby."""
+    _report(_ask(host, data, Act(context.command.name or ""), player), json)
+
+
+def on_the_server(
+    context: Context, host: _Host = THIS_MACHINE, data: _Data = None, json: JsonOption = False
+) -> None:
+    _report(_ask(host, data, Act(context.command.name or "")), json)
+
+
+def end(
+    match: Annotated[
+        str, Argument(metavar="MATCH", help="The match's id, which brg admin who and the log show.")
+    ],
+    host: _Host = THIS_MACHINE,
+    data: _Data = None,
+    json: JsonOption = False,
+) -> None:
     _report(_ask(host, data, Act.END, match), json)
 
 
-for _act, _about in _ON_THE_SERVER.items():
-    _add_act_on_the_server(_act, _about)
-
-
-@admin.command()
 def backup(
-    file: Annotated[Path, Argument(help="A .tar.gz to write, or - for standard output.")],
-    host: _Host = _HERE,
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="A .tar.gz file to write, or - for standard output.")
+    ],
+    host: _Host = THIS_MACHINE,
     data: _Data = None,
-    json: options.JsonOption = False,
+    json: JsonOption = False,
 ) -> None:
-    """Save the server's whole data folder, while it runs."""
     with _writing(file) as out:
         done = _ask(host, data, Act.BACKUP, out=out)
     if out is not sys.stdout.buffer:
         _report(AdminDone(done.id, True, f"{done.message}, and is in {file}"), json, file=str(file))
+
+
+_ACTS: dict[Act, tuple[Callable[..., None], str]] = {
+    Act.WHO: (who, "List who is there, and who is banned or muted."),
+    Act.SAY: (say_to_all, "Say something at every table."),
+    Act.KICK: (on_a_player, "Remove a player, who may come back to other tables."),
+    Act.BAN: (on_a_player, "Remove a player, and keep them out."),
+    Act.UNBAN: (on_a_player, "Let a banned player in again."),
+    Act.MUTE: (on_a_player, "Stop a player's chat and pings."),
+    Act.UNMUTE: (on_a_player, "Let a muted player talk again."),
+    Act.END: (end, "Abort a match, or close a lobby."),
+    Act.DRAIN: (on_the_server, "Let the running matches finish, and then stop the server."),
+    Act.RELOAD: (on_the_server, "Read the configuration file again."),
+    Act.BACKUP: (backup, "Save the server's whole data folder while it runs."),
+}
+
+admin = Typer(
+    cls=Group, help="Manage a running server.", subcommand_metavar="COMMAND", rich_markup_mode=None
+)
+for _act, (_function, _about) in _ACTS.items():
+    admin.command(_act, cls=Command, help=_about)(_function)
 
 
 @contextmanager

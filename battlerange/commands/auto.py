@@ -23,19 +23,25 @@ from brg_protocol.errors import LinkError
 def auto(
     address: options.AddressArgument,
     bot: Annotated[
-        str | None, Option(help="Any bot. Default: auto or, where there are objectives, commander.")
+        str | None,
+        Option(help="The bot to seat. Default: auto, or commander in a mode with objectives."),
     ] = None,
-    count: Annotated[int, Option(min=1, max=MAX_SEATS, help="Seats to fill.")] = 1,
+    count: Annotated[int, Option(min=1, max=MAX_SEATS, metavar="N", help="The seats to fill.")] = 1,
     name: options.NameOption = None,
     team: options.TeamOption = None,
-    design: Annotated[str, Option(help="Designs A,B,C, taken in turn. Default: random.")] = "",
+    design: Annotated[
+        str,
+        Option(
+            metavar="A,B", help="The designs, which the units take in turn. Default: random ones."
+        ),
+    ] = "",
     password: options.PasswordOption = "",
     server: options.ServerOption = None,
     match: options.MatchOption = None,
     bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,
     child: options.ChildOption = False,
 ) -> None:
-    """Seat headless bots, which leave when their match ends."""
+    """Seat bots on a server, for one match."""
     from brg_auto.agent import play_seat
     from brg_protocol.client.finder import find_server
     from brg_protocol.client.known_servers import check_key

@@ -14,25 +14,32 @@ from brg_lab.campaign.run import BATTLES, MOST_SEED
 
 def campaign(
     seed: Annotated[
-        int | None, Option(min=0, max=MOST_SEED, metavar="N", help="Of a run that was shared.")
+        int | None, Option(min=0, max=MOST_SEED, metavar="N", help="The seed of the next new run.")
     ] = None,
-    daily: Annotated[bool, Option("--daily", help="Today's seed, the same for everyone.")] = False,
+    daily: Annotated[
+        bool, Option("--daily", help="Use today's seed, which is the same for everyone.")
+    ] = False,
     difficulty: Annotated[
         Difficulty | None,
-        Option(case_sensitive=False, help="Default: that of your last run; with --bot, normal."),
+        Option(
+            metavar="LEVEL",
+            case_sensitive=False,
+            help="How hard the run is. Default: as your last one, or normal with --bot.",
+        ),
     ] = None,
     bot: Annotated[
-        str | None, Option("--bot", metavar="BOT", help="Let it play whole runs, headless.")
+        str | None, Option(help="Have this bot play whole runs, with no screen.")
     ] = None,
     runs: Annotated[
-        int | None, Option(min=1, max=100_000, help="With --bot. Their seeds count up.")
+        int | None,
+        Option(min=1, max=100_000, metavar="N", help="The runs that --bot plays. Default: 1."),
     ] = None,
     jobs: options.JobsOption = None,
     bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,
     json: options.JsonOption = False,
-    bind: options.BindOption = "0.0.0.0",
+    bind: options.BindOption = options.EVERY_INTERFACE,
 ) -> None:
-    """Lead a squad through nine battles against an enemy that learns."""
+    """Lead a squad through nine battles."""
     from brg_lab.campaign.course import daily_seed, random_seed
 
     if daily and seed is not None:

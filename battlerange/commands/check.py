@@ -32,12 +32,16 @@ from brg_protocol.replay import is_replay, read_replay
 
 
 def check(
-    files: Annotated[list[Path], Argument(metavar="FILE...")],
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="The files to check.")],
     json: options.JsonOption = False,
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
 ) -> None:
-    """Validate maps, missions, designs, rulesets, bots, replays and server configurations."""
+    """Check files for mistakes.
+
+    It reads maps, missions, designs, rulesets, bots, replays and server configurations. A design
+    must be legal under --rules and --budget.
+    """
     ruleset, failed = load_rules(rules), False
     for path in files:
         try:

@@ -23,7 +23,8 @@ def edit(
     file: Annotated[
         str | None,
         Argument(
-            help="A map or a mission, by name or path. A new path begins one. Default: the list."
+            metavar="FILE",
+            help="A map or mission to open, or a new path. Default: choose from a list.",
         ),
     ] = None,
     mission: Annotated[

@@ -1,5 +1,6 @@
 """`brg evolve`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,29 +17,54 @@ from brg_maps.catalog import DEFAULT_BUDGET, load_design, load_rules
 if TYPE_CHECKING:
     from brg_lab.evolution.checkpoint import Checkpoint
 
+_run_flag = partial(Option, rich_help_panel="The run")
+
 
 def evolve(
-    out: Annotated[Path, Option(metavar="DIR", help="For the checkpoint and the bots.")] = Path(
-        "evolved"
-    ),
-    population: Annotated[int | None, Option(min=4, max=1000, help="Default: 30.")] = None,
+    out: Annotated[
+        Path, _run_flag(metavar="DIR", help="The folder for the checkpoint and the bots.")
+    ] = Path("evolved"),
+    population: Annotated[
+        int | None,
+        _run_flag(min=4, max=1000, metavar="N", help="The bots in a generation. Default: 30."),
+    ] = None,
     generations: Annotated[
-        int | None, Option(min=1, max=10_000, help="Default: 40. Raise it to go on with a run.")
+        int | None,
+        _run_flag(
+            min=1,
+            max=10_000,
+            metavar="N",
+            help="The generations to breed. Raise it to extend a finished run. Default: 40.",
+        ),
     ] = None,
     units: Annotated[
-        int | None, Option(min=1, max=MAX_UNITS // 2, help="On each side. Default: 6.")
+        int | None,
+        options.sides_flag(
+            min=1, max=MAX_UNITS // 2, metavar="N", help="The units on each side. Default: 6."
+        ),
     ] = None,
     designs: Annotated[
-        str, Option(metavar="A,B", help="The unit types. Default: a fast one and a tough one.")
+        str,
+        options.sides_flag(
+            metavar="A,B",
+            help="The designs that both sides field. Default: a fast one and a tough one.",
+        ),
     ] = "",
     opponent: Annotated[
-        str | None, Option(metavar="BOT", help="Default: one that is evolved first.")
+        str | None,
+        options.sides_flag(
+            metavar="BOT", help="The bot to play against. Default: one that is evolved first."
+        ),
     ] = None,
     coevolve: Annotated[
-        bool, Option("--coevolve", help="Also play the run's own past champions.")
+        bool,
+        options.sides_flag("--coevolve", help="Also play against the run's own past champions."),
     ] = False,
     tune: Annotated[
-        str | None, Option(metavar="BOT", help="Evolve this bot's numbers, as in veteran.")
+        str | None,
+        _run_flag(
+            metavar="BOT", help="Evolve the numbers of veteran or of a bot file, in a smaller run."
+        ),
     ] = None,
     seed: options.SeedOption = None,
     jobs: options.JobsOption = None,
@@ -48,7 +74,10 @@ def evolve(
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
 ) -> None:
-    """Breed bots. The same command takes up a run that was stopped."""
+    """Breed bots by evolution.
+
+    To resume a run that was stopped, give the same command again.
+    """
     from brg_lab.extras import require
 
     require("evolve")

@@ -17,18 +17,32 @@ _LISTEN_SECONDS = 2.5
 
 
 def join(
-    address: Annotated[str | None, Argument(metavar="[HOST[:PORT]]")] = None,
+    address: Annotated[
+        str | None,
+        Argument(
+            metavar="[HOST[:PORT]]",
+            help="The server's address. Without it, the games on the LAN are listed.",
+        ),
+    ] = None,
     name: options.NameOption = None,
     team: options.TeamOption = None,
-    design: options.DesignOption = "lancer",
+    design: Annotated[
+        str,
+        Option(
+            metavar="A,B", help="Your design, by name or file, or one for each unit of a squad."
+        ),
+    ] = "lancer",
     password: options.PasswordOption = "",
     server: options.ServerOption = None,
     match: options.MatchOption = None,
-    watch: Annotated[bool, Option("--watch", help="Watch --team, or everything.")] = False,
-    bind: options.BindOption = "0.0.0.0",
+    watch: Annotated[
+        bool,
+        Option("--watch", help="Watch the team in --team, or the whole field, instead of playing."),
+    ] = False,
+    bind: options.BindOption = options.EVERY_INTERFACE,
     json: Annotated[bool, Option("--json", help="List the games as JSON.")] = False,
 ) -> None:
-    """Join a server or, with no address, list the games on the LAN."""
+    """Join a server, or list the games on the LAN."""
     from battlerange.interactive.client import joined, run_game
     from brg_protocol.loop import run_loop
     from brg_protocol.messages import Sit

@@ -1,6 +1,7 @@
 """`brg match`."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +20,7 @@ from brg_maps.catalog import DEFAULT_BUDGET
 if TYPE_CHECKING:
     from brg_lab.summary import Summary
 
+_again_flag = partial(Option, rich_help_panel="Playing a recorded game again")
 _SET_BY_A_REPLAY = (
     *("units", "designs", "enemy_designs", "games", "map", "mode", "rules", "budget", "seed"),
     *("keep_losses", "scheduler"),
@@ -29,12 +31,6 @@ def match(
     context: Context,
     first: Annotated[str, Argument(metavar="BOT", help="The bot whose score is given.")],
     second: Annotated[str | None, Argument(metavar="BOT", help="Its opponent.")] = None,
-    source: Annotated[
-        Path | None, Option("--from", metavar="REPLAY", help="Play that very game again.")
-    ] = None,
-    seat: Annotated[
-        int | None, Option(min=0, help="With --from, the first bot's. Default: its own.")
-    ] = None,
     units: options.UnitsOption = None,
     designs: options.DesignsOption = "",
     enemy_designs: options.EnemyDesignsOption = "",
@@ -51,19 +47,32 @@ def match(
     rules: options.RulesOption = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
     seed: options.SeedOption = None,
+    source: Annotated[
+        Path | None,
+        _again_flag(
+            "--from",
+            metavar="REPLAY",
+            help="Play that game again, with the first bot in one of its seats.",
+        ),
+    ] = None,
+    seat: Annotated[
+        int | None,
+        _again_flag(min=0, metavar="N", help="The seat that it takes, from 0. Default: its own."),
+    ] = None,
 ) -> None:
-    """Play two bots against each other, headless.
+    """Play two bots against each other.
 
-    A BOT is a stock name such as auto or veteran, a .py or .toml file, a folder, or exec:COMMAND.
+    A BOT is a stock bot such as easy or veteran, a .py or .toml file, a folder, or exec:COMMAND.
+    The games are played with no screen.
     """
     from battlerange.headless import plan_series, run
     from brg_lab.summary import summarize
 
     if source:
-        sources = {name: context.get_parameter_source(name) for name in _SET_BY_A_REPLAY}
-        if given := [name for name, its in sources.items() if its and its.name == "COMMANDLINE"]:
+        given = options.given_by(context)
+        if fixed := next((name for name in _SET_BY_A_REPLAY if name in given), None):
             raise InputError(
-                f"--from plays one game as it was, so --{given[0].replace('_', '-')} cannot be used"
+                f"--from plays one game as it was, so --{fixed.replace('_', '-')} cannot be used"
             )
         _play_again(source, first.strip(), second and second.strip(), seat, replay, json=json)
         return

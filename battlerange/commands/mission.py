@@ -12,12 +12,12 @@ from brg_maps.catalog import locate
 from brg_maps.document import read_document
 from brg_maps.mission_file import Mission, parse_mission, stock_missions
 
-_WHICH = "A mission's name, title or number, or its file. Default: the list."
+_WHICH = "A mission's name, title or number, or its file. Default: choose from a list."
 
 
 def mission(
     which: Annotated[str | None, Argument(metavar="[MISSION]", help=_WHICH)] = None,
-    bind: options.BindOption = "0.0.0.0",
+    bind: options.BindOption = options.EVERY_INTERFACE,
 ) -> None:
     """Solve short puzzles, for medals."""
     first = None if which is None else _find(which)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Context
 
 from battlerange import arguments
 from battlerange.commands import options
@@ -25,18 +25,39 @@ from brg_protocol.commands import Options
 
 def play(
     context: Context,
-    design: options.DesignOption = "lancer",
+    design: Annotated[
+        str,
+        options.sides_flag(
+            metavar="A,B",
+            show_default=False,
+            help="One design for all your units, or one for each. Default: a mixed squad.",
+        ),
+    ] = "lancer",
     allies: Annotated[
         int | None,
-        Option(
-            min=0, max=MAX_SEATS, help="Bots on your side. Default: 2, or none in the Gauntlet."
-        ),
+        options.sides_flag(min=0, max=MAX_SEATS, metavar="N", help="The bots on your side."),
     ] = None,
-    enemies: Annotated[int, Option(min=1, max=MAX_SEATS, help="Bots against you.")] = 3,
-    units: Annotated[int, Option(min=1, max=MAX_UNITS // 2, help="For each seat.")] = 1,
+    enemies: Annotated[
+        int,
+        options.sides_flag(
+            min=1, max=MAX_SEATS, metavar="N", show_default=False, help="The bots against you."
+        ),
+    ] = 3,
+    units: Annotated[
+        int,
+        options.sides_flag(
+            min=1,
+            max=MAX_UNITS // 2,
+            metavar="N",
+            show_default=False,
+            help="The units that you and each bot command.",
+        ),
+    ] = 1,
     bot: Annotated[
         str | None,
-        Option(help="Any bot. Default: easy or, where there are objectives, commander."),
+        options.sides_flag(
+            help="The bot on both sides. Default: easy, or commander in a mode with objectives."
+        ),
     ] = None,
     name: options.NameOption = None,
     map: options.MapOption = None,
@@ -46,17 +67,20 @@ def play(
     budget: options.BudgetOption = DEFAULT_BUDGET,
     seed: options.SeedOption = None,
 ) -> None:
-    """Fight a battle against bots, at once.
+    """Start a battle against bots.
 
-    You command a mixed squad of three against a bot's three, under the Blitz rules. With --allies,
-    --enemies, --units or one --design, the sides are as those flags and their defaults say.
+    You command a mixed squad of three against one bot's three, under the Blitz rules.
+
+    If you pass --allies, --enemies or --units, or name a single design, the sides start from 2
+    allies, 3 enemies and 1 unit each instead. The Gauntlet starts from 1 unit and no allies.
     """
     from battlerange.interactive import client, solo
 
     rules, waves = rules or BLITZ, MODES[mode].waves
-    named = arguments.squad(design) if _is_given(context, "design") else []
-    is_sized = any(_is_given(context, flag) for flag in ("allies", "enemies", "units"))
-    if len(named) > 1 and not _is_given(context, "units"):
+    given = options.given_by(context)
+    named = arguments.squad(design) if "design" in given else []
+    is_sized = given & {"allies", "enemies", "units"}
+    if len(named) > 1 and "units" not in given:
         units = len(named)
     if not (is_sized or waves or len(named) == 1):
         allies, enemies, units = 0, 1, len(named) or USUAL_SQUAD
@@ -69,11 +93,6 @@ def play(
     game = solo.set_up(arguments.player_name(name), squad, chosen, allies, bot, rules, seed)
     client.require_terminal()
     client.run_game(solo.started(*game, say))
-
-
-def _is_given(context: Context, parameter: str) -> bool:
-    source = context.get_parameter_source(parameter)
-    return source is not None and source.name != "DEFAULT"
 
 
 def _usual_squad(units: int, rules: str, budget: int) -> list[str]:

@@ -12,11 +12,19 @@ from brg_protocol.storage import home
 
 
 def replay(
-    file: Annotated[Path, Argument(metavar="FILE")],
-    verify: Annotated[bool, Option("--verify", help="Simulate it again and compare.")] = False,
+    file: Annotated[Path, Argument(metavar="FILE", help="A .brg file.")],
+    verify: Annotated[
+        bool,
+        Option(
+            "--verify", help="Play its orders again, and check that every phase comes out the same."
+        ),
+    ] = False,
     json: options.JsonOption = False,
 ) -> None:
-    """Watch a replay, or verify it. Away from a terminal, it is only described."""
+    """Watch a replay, or verify it.
+
+    With --json, or with no terminal, it only describes the replay.
+    """
     from brg_lab.verify import first_difference
 
     loaded = read_replay(file)

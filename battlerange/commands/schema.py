@@ -12,8 +12,17 @@ class Line(StrEnum):
     ORDERS = "orders"
 
 
-def schema(line: Annotated[Line, Argument(case_sensitive=False)]) -> None:
-    """Print the JSON Schema of what an exec: bot reads, or of what it writes."""
+def schema(
+    line: Annotated[
+        Line,
+        Argument(
+            metavar="LINE",
+            case_sensitive=False,
+            help="The line that the bot reads, or the one that it writes.",
+        ),
+    ],
+) -> None:
+    """Print a JSON Schema, for a bot in any language."""
     from brg_auto.outside.runner import Question
     from brg_engine.types.orders import Orders
 

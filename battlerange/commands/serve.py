@@ -16,103 +16,194 @@ CONTEXT = {"auto_envvar_prefix": "BRG"}  # --clock is also BRG_CLOCK, and so on
 
 _DAY = 86_400
 
+_server_flag = partial(Option, rich_help_panel="The server")
+_network_flag = partial(Option, rich_help_panel="The network")
+_players_flag = partial(Option, rich_help_panel="The players")
+
 
 def serve(
     context: Context,
     config: Annotated[
-        Path | None, Option(metavar="FILE", help="Settings in TOML, with these flags as keys.")
+        Path | None,
+        _server_flag(
+            metavar="FILE", help="Read settings from a TOML file, whose keys are these flags."
+        ),
     ] = None,
-    bind: Annotated[str, Option(help="The address to listen on.")] = "0.0.0.0",
-    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
-    advertise: Annotated[
-        str | None, Option(metavar="HOST:PORT", help="The address to tell players to type.")
-    ] = None,
-    contained: Annotated[
-        bool, Option("--contained", help="In a container, whose address is no use to players.")
-    ] = False,
-    broker: Annotated[
-        str | None, Option(metavar="mqtt://HOST:PORT", help="Use this broker, not an embedded one.")
-    ] = None,
-    broker_password_file: Annotated[
-        Path | None, Option(metavar="FILE", help="Holds the password of --broker's user.")
-    ] = None,
-    ssh: Annotated[
-        int | None, Option(min=0, max=65535, metavar="PORT", help="Let anyone play by SSH.")
-    ] = None,
-    metrics: Annotated[
-        int | None, Option(min=0, max=65535, metavar="PORT", help="Serve figures for Prometheus.")
-    ] = None,
-    metrics_bind: Annotated[str, Option(help="The address for --metrics.")] = "127.0.0.1",
+    name: Annotated[str, _server_flag(help="The name that players see.")] = "Battle Range",
+    greeting: Annotated[
+        str, _server_flag(metavar="TEXT", help="A line that everyone sees on joining.")
+    ] = "",
+    password: Annotated[str, _server_flag(help="The password that players must give.")] = "",
     data: Annotated[
-        Path | None, Option(metavar="DIR", help="For the keys, journal, standings and replays.")
+        Path | None,
+        _server_flag(
+            metavar="DIR", help="The folder for the server's keys, matches, standings and replays."
+        ),
     ] = None,
     library: Annotated[
-        Path | None, Option(metavar="DIR", help="Has maps/ and rulesets/. Default: your own.")
+        Path | None,
+        _server_flag(
+            metavar="DIR",
+            help="The folder whose maps/ and rulesets/ the lobbies offer. Default: your own.",
+        ),
+    ] = None,
+    gene_pool: Annotated[
+        Path | None,
+        _server_flag(
+            metavar="FILE", help="The file for the Gauntlet's waves. Default: one in --data."
+        ),
     ] = None,
     keep_replays: Annotated[
-        float, Option(min=0, max=36_500, metavar="DAYS", help="0 is for ever.")
+        float,
+        _server_flag(
+            min=0, max=36_500, metavar="DAYS", help="Delete replays at this age. Default: never."
+        ),
     ] = 0,
-    name: Annotated[str, Option(help="The server's name.")] = "Battle Range",
-    greeting: Annotated[str, Option(help="A line that everyone sees on joining.")] = "",
-    seats: Annotated[int, Option(min=1, max=MAX_SEATS, help="Seats in a match.")] = 2,
     max_seats: Annotated[
         int | None,
-        Option(min=1, metavar="N", help="At all tables. Default: what the broker carries."),
+        _server_flag(
+            min=1,
+            metavar="N",
+            help="The most seats at all tables together. Default: 128, or 448 with --broker.",
+        ),
     ] = None,
-    teams: Annotated[
-        int | None, Option(min=2, max=MAX_TEAMS, help="Default: every seat for itself.")
+    once: Annotated[bool, _server_flag("--once", help="Host one match, and then exit.")] = False,
+    bind: Annotated[
+        str, _network_flag(metavar="ADDRESS", help="The address to listen on.")
+    ] = options.EVERY_INTERFACE,
+    port: Annotated[
+        int, _network_flag(min=0, max=65535, help="The port to listen on; 0 picks a free one.")
+    ] = DEFAULT_PORT,
+    advertise: Annotated[
+        str | None,
+        _network_flag(metavar="HOST:PORT", help="The address that players are told to type."),
     ] = None,
-    units: Annotated[int, Option(min=1, max=MAX_UNITS // 2, help="Units for each seat.")] = 1,
-    clock: Annotated[
-        float, Option(min=0, max=_DAY, metavar="SECONDS", help="For each phase; 0 is no clock.")
-    ] = 60,
-    grace: Annotated[
-        float,
-        Option(min=0, max=_DAY, metavar="SECONDS", help="Until a bot takes over; 0 is never."),
-    ] = 30,
-    abandon: Annotated[
-        float,
-        Option(min=0, max=_DAY, metavar="SECONDS", help="Until a deserted match goes; 0 is never."),
-    ] = 600,
-    bots: Annotated[
-        str,
-        Option(metavar="TEAM:BOT,...", help="Seats that the server fills, as in 2:easy,2:hard."),
-    ] = "",
-    reveal: Annotated[bool, Option("--reveal", help="Let spectators see everything.")] = False,
-    takeover: Annotated[bool, Option(help="Let latecomers take over bots' seats.")] = True,
-    ready_check: Annotated[
-        bool, Option("--ready-check", help="A full table waits until its people are ready.")
+    contained: Annotated[
+        bool,
+        _network_flag(
+            "--contained", help="For a container: name no address, and announce nothing on the LAN."
+        ),
     ] = False,
-    fixed: Annotated[
-        bool, Option("--fixed", help="Players cannot create or change matches.")
-    ] = False,
-    password: options.PasswordOption = "",
-    once: Annotated[bool, Option("--once", help="Host one match, then exit.")] = False,
-    json: options.JsonOption = False,
-    map: Annotated[
-        str | None, Option(help="A name, a file, or random[:N]. Default: the mode's.")
+    broker: Annotated[
+        str | None,
+        _network_flag(
+            metavar="URL", help="Use the broker at mqtt://HOST:PORT instead of an embedded one."
+        ),
     ] = None,
+    broker_password_file: Annotated[
+        Path | None,
+        _network_flag(metavar="FILE", help="The file with the password of --broker's user."),
+    ] = None,
+    ssh: Annotated[
+        int | None,
+        _network_flag(
+            min=0, max=65535, metavar="PORT", help="Let anyone play by SSH on this port."
+        ),
+    ] = None,
+    metrics: Annotated[
+        int | None,
+        _network_flag(
+            min=0, max=65535, metavar="PORT", help="Serve figures for Prometheus on this port."
+        ),
+    ] = None,
+    metrics_bind: Annotated[
+        str, _network_flag(metavar="ADDRESS", help="The address for --metrics.")
+    ] = options.THIS_MACHINE,
+    map: Annotated[str | None, options.match_flag(help=options.MAP_HELP)] = None,
     rotation: Annotated[
-        str, Option(metavar="MAP,...", help="Maps that new tables take in turn.")
+        str, options.match_flag(metavar="MAP,...", help="The maps that new tables take in turn.")
     ] = "",
     mode: options.ModeOption = Mode.ELIMINATION,
     difficulty: options.DifficultyOption = None,
-    gene_pool: Annotated[
-        Path | None, Option(metavar="FILE", help="The Gauntlet's. Default: in --data.")
-    ] = None,
     rules: Annotated[
-        str | None, Option(metavar="NAME", help="standard (the default), blitz, or a file.")
-    ] = None,
-    aero_limit: Annotated[
-        int | None,
-        Option(min=0, max=MAX_UNITS, metavar="N", help="For each team. Default: the ruleset's."),
+        str | None, options.match_flag(help=options.RULES_HELP.format("standard"))
     ] = None,
     budget: options.BudgetOption = DEFAULT_BUDGET,
     seed: options.SeedOption = None,
+    seats: Annotated[
+        int,
+        options.sides_flag(
+            min=1, max=MAX_SEATS, metavar="N", help="The players and bots in a match."
+        ),
+    ] = 2,
+    teams: Annotated[
+        int | None,
+        options.sides_flag(
+            min=2,
+            max=MAX_TEAMS,
+            metavar="N",
+            help="The teams in a match. Default: every seat for itself.",
+        ),
+    ] = None,
+    units: Annotated[
+        int,
+        options.sides_flag(
+            min=1, max=MAX_UNITS // 2, metavar="N", help="The units that each seat commands."
+        ),
+    ] = 1,
+    aero_limit: Annotated[
+        int | None,
+        options.sides_flag(
+            min=0,
+            max=MAX_UNITS,
+            metavar="N",
+            help="The most Aeros on one team. Default: the ruleset's limit.",
+        ),
+    ] = None,
+    bots: Annotated[
+        str,
+        options.sides_flag(
+            metavar="TEAM:BOT,...",
+            help="The seats that the server fills at every table, as in 2:easy,2:hard.",
+        ),
+    ] = "",
+    clock: Annotated[
+        float,
+        _players_flag(
+            min=0, max=_DAY, metavar="SECONDS", help="The time for each phase; 0 is no clock."
+        ),
+    ] = 60,
+    grace: Annotated[
+        float,
+        _players_flag(
+            min=0,
+            max=_DAY,
+            metavar="SECONDS",
+            help="The time before a bot stands in for a dropped player; 0 is never.",
+        ),
+    ] = 30,
+    abandon: Annotated[
+        float,
+        _players_flag(
+            min=0,
+            max=_DAY,
+            metavar="SECONDS",
+            help="The time before a match that everyone has left is cleared away; 0 is never.",
+        ),
+    ] = 600,
+    ready_check: Annotated[
+        bool,
+        _players_flag("--ready-check", help="Make a full table wait until its people are ready."),
+    ] = False,
+    fixed: Annotated[
+        bool, _players_flag("--fixed", help="Do not let players create or change matches.")
+    ] = False,
+    reveal: Annotated[
+        bool, _players_flag("--reveal", help="Let spectators see everything.")
+    ] = False,
+    takeover: Annotated[
+        bool,
+        _players_flag(help="Whether a latecomer may take over a bot's seat. Default: they may."),
+    ] = True,
+    json: options.JsonOption = False,
     child: options.ChildOption = False,
     hosted: Annotated[bool, Option("--hosted", hidden=True)] = False,  # by the menu's Host
 ) -> None:
-    """Run a dedicated server. It takes up any match that it was stopped in."""
+    """Run a dedicated server.
+
+    It resumes any match that was in play when it stopped. Each flag can also be set by a variable:
+    BRG_CLOCK for --clock, and so on.
+    """
     values = dict(locals())
     from battlerange.processes.hosting import Host
     from brg_protocol.loop import run_loop
@@ -120,8 +211,8 @@ def serve(
 
     def given_by(source: str) -> dict[str, Any]:
         """In the forms that a configuration file has."""
-        sources = {key: context.get_parameter_source(key) for key in Config.__struct_fields__}
-        given = {key: values[key] for key, its in sources.items() if its and its.name == source}
+        keys = options.given_by(context, source)
+        given = {key: values[key] for key in Config.__struct_fields__ if key in keys}
         lists = {key: entries([given[key]]) for key in ("bots", "rotation") if key in given}
         return given | lists | {key: str(v) for key, v in given.items() if isinstance(v, Path)}
 

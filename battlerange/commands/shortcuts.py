@@ -8,8 +8,16 @@ from battlerange.commands import options
 
 
 def tutorial(
-    lesson: Annotated[int | None, Argument(min=1, max=11, help="Default: the list.")] = None,
-    bind: options.BindOption = "0.0.0.0",
+    lesson: Annotated[
+        int | None,
+        Argument(
+            min=1,
+            max=11,
+            metavar="LESSON",
+            help="A lesson's number, from 1 to 11. Default: choose from a list.",
+        ),
+    ] = None,
+    bind: options.BindOption = options.EVERY_INTERFACE,
 ) -> None:
     """Learn the game in short lessons."""
     from battlerange.interactive.menu import run_menu
@@ -17,8 +25,8 @@ def tutorial(
     run_menu(bind, lambda menu: menu.open_tutorial(None if lesson is None else lesson - 1))
 
 
-def hangar(bind: options.BindOption = "0.0.0.0") -> None:
-    """Build, save and try designs."""
+def hangar(bind: options.BindOption = options.EVERY_INTERFACE) -> None:
+    """Build your own tanks and aircraft."""
     from battlerange.interactive.menu import run_menu
 
     run_menu(bind, lambda menu: menu.open_hangar())

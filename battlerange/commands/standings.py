@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from battlerange.commands import options
 from battlerange.output import say, say_json, say_table
@@ -16,7 +16,7 @@ _RECENT = 10
 
 
 def standings(
-    address: Annotated[str, Argument(metavar="[HOST[:PORT]]", envvar="BRG_BROKER")] = "127.0.0.1",
+    address: options.UsualAddressArgument = options.THIS_MACHINE,
     password: options.PasswordOption = "",
     server: options.ServerOption = None,
     json: options.JsonOption = False,
@@ -69,10 +69,14 @@ def standings(
 def key(
     export: Annotated[Path | None, Option(metavar="FILE", help="Copy your key to a file.")] = None,
     adopt: Annotated[
-        Path | None, Option("--import", metavar="FILE", help="Use that key on this machine.")
+        Path | None,
+        Option("--import", metavar="FILE", help="Use the key in that file on this machine."),
     ] = None,
 ) -> None:
-    """Carry the key that servers know you by to another machine."""
+    """Move your identity to another machine.
+
+    Servers know you by a secret key, and keep your ratings and seats under it.
+    """
     from brg_protocol.client.tokens import adopt_secret, copy_secret
 
     if export and not adopt:

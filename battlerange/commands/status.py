@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from battlerange.commands import options
 from battlerange.output import say, say_json
@@ -15,18 +15,22 @@ from brg_protocol.errors import InputRefused, LinkError
 if TYPE_CHECKING:
     from brg_protocol.announcement import Announcement
 
-_Where = Annotated[str, Argument(metavar="[HOST[:PORT]]", envvar="BRG_BROKER")]
-
 
 def status(
-    address: _Where = "127.0.0.1",
+    address: options.UsualAddressArgument = options.THIS_MACHINE,
     server: options.ServerOption = None,
     json: options.JsonOption = False,
     data: Annotated[
-        Path | None, Option(metavar="DIR", help="Ask this folder's server, wherever it listens.")
+        Path | None,
+        Option(
+            metavar="DIR", help="Ask the server that has this data folder, wherever it listens."
+        ),
     ] = None,
 ) -> None:
-    """Say whether a server answers. This is the Docker image's health check."""
+    """Check that a server answers.
+
+    The exit status is 0 if it does. The Docker image uses this as its health check.
+    """
     from brg_protocol.client.finder import find_server
     from brg_protocol.loop import run_loop
 
@@ -57,11 +61,11 @@ async def _find_by_folder(folder: Path, given: Address) -> "tuple[Address, Annou
 
 
 def beacon(
-    address: _Where = "127.0.0.1",
+    address: options.UsualAddressArgument = options.THIS_MACHINE,
     server: options.ServerOption = None,
-    bind: options.BindOption = "0.0.0.0",
+    bind: options.BindOption = options.EVERY_INTERFACE,
 ) -> None:
-    """Announce, on this machine's LAN, a server that cannot do so from inside a container."""
+    """Announce on the LAN a server that runs in a container."""
     from brg_protocol.client.finder import find_server
     from brg_protocol.discovery import LanGame, advertised, lan_addresses
     from brg_protocol.loop import run_loop

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from battlerange import arguments
 from battlerange.commands import options
@@ -19,15 +19,13 @@ _MOST_BOTS = 64
 
 
 def tournament(
-    names: Annotated[list[str] | None, Argument(metavar="BOT...", help="Two or more.")] = None,
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="BOT...", help="Two or more bots, named as for brg match."),
+    ] = None,
     entries: Annotated[
-        Path | None, Option(metavar="DIR", help="Each file or folder there is a bot too.")
-    ] = None,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Keep every result there, and resume from it.")
-    ] = None,
-    csv_file: Annotated[
-        Path | None, Option("--csv", metavar="FILE", help="Save the table.")
+        Path | None,
+        options.sides_flag(metavar="DIR", help="Also enter each file or folder there as a bot."),
     ] = None,
     units: options.UnitsOption = None,
     designs: options.DesignsOption = "",
@@ -35,6 +33,16 @@ def tournament(
     games: options.GamesOption = 20,
     jobs: options.JobsOption = None,
     scheduler: options.SchedulerOption = None,
+    out: Annotated[
+        Path | None,
+        options.saving_flag(
+            metavar="DIR", help="Keep every result there, so that the same command resumes."
+        ),
+    ] = None,
+    csv_file: Annotated[
+        Path | None,
+        options.saving_flag("--csv", metavar="FILE", help="Save the standings for a spreadsheet."),
+    ] = None,
     replay: options.ReplayOption = None,
     keep_losses: options.LossesOption = None,
     bot_timeout: options.BotTimeoutOption = DEFAULT_TIMEOUT,

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 _TAKE_FILES = ("check", "match", "replay", "tournament")  # these commands' arguments are all files
 _FILE_FLAGS = (
-    *("--bot", "--broker-password-file", "--data", "--design", "--designs", "--gene-pool"),
-    *("--map", "--opponent", "--out", "--rules", "--tune"),
+    *("--bot", "--broker-password-file", "--config", "--data", "--design", "--designs"),
+    *("--export", "--gene-pool", "--import", "--library", "--map", "--opponent", "--out"),
+    *("--rules", "--tune"),
 )
 
 

@@ -1,8 +1,11 @@
-"""The real command line accepts every `brg` command in the manual."""
+"""The command line accepts every `brg` command in the manual, and its own help is whole."""
+
+import re
 
 import pytest
 import typer
 from typer.core import TyperGroup
+from typer.testing import CliRunner
 
 from battlerange.cli import app
 from tests.docs.examples import PAGES, ROOT, commands, mentions
@@ -61,3 +64,39 @@ def test_a_wrong_example_is_caught(line):
     assert list(unknown(line.split()))
     with pytest.raises(typer.TyperException):
         parse(line.split())
+
+
+def every_command(command=BRG, words=()):
+    yield words, command
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from every_command(inner, (*words, name))
+
+
+def shown_flags(command):
+    hidden = {name for param in command.params if param.hidden for name in param.opts}
+    return flags(command) - hidden
+
+
+each_command = pytest.mark.parametrize(
+    ("words", "command"), [pytest.param(*each, id=" ".join(each[0])) for each in every_command()]
+)
+
+
+@each_command
+def test_the_help_explains_everything_that_a_command_takes_within_80_columns(words, command):
+    shown = CliRunner().invoke(app, [*words, "--help"], prog_name="brg")
+    assert shown.exit_code == 0
+    assert max(map(len, shown.output.splitlines())) <= 80
+    rows = re.findall(r"^  (\S.*?)  +\S", shown.output, re.M)
+    listed = set(re.findall(r"[\w-]+", " ".join(rows)))
+    assert shown_flags(command) | set(getattr(command, "commands", ())) <= listed
+    assert [param.name for param in command.params if not (param.help or param.hidden)] == []
+
+
+def test_the_help_groups_the_commands_and_gives_each_one_whole_line():
+    shown = CliRunner().invoke(app, ["--help"], prog_name="brg").output
+    groups = dict(re.findall(r"^(\w+):\n((?:  .*\n)+)", shown, re.M))
+    assert list(groups) == ["Playing", "Hosting", "Bots", "Files", "Options"]
+    lines = [line for name in list(groups)[:-1] for line in groups[name].splitlines()]
+    assert len(lines) == len(BRG.commands)
+    assert [line for line in lines if line.endswith("...")] == []
