@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlerange import Bot, Briefing, Commander, Fired, Orders, Phase, Sim, Veteran, View
+from battlerange import Bot, Briefing, Commander, Fired, Orders, Phase, Sim, View
 
 from .dossier import Dossier
 from .exchange import Exchange
@@ -22,13 +22,10 @@ DUTY = 4.0  # the same where there are objectives, which the search does not wei
 class Tactician(Bot):
     def __init__(self, briefing: Briefing, effort: int = EFFORT) -> None:
         super().__init__(briefing)
-        has_objectives = briefing.mode not in ("elimination", "gauntlet")
-        advisor = Commander if has_objectives else Veteran
-        self.effort = 0 if briefing.mode == "gauntlet" else effort  # no stand-in plays like drones
-        self.leash = DUTY if has_objectives else LEASH
-        self.advisor = advisor(briefing)
+        self.effort = 0 if briefing.gauntlet else effort  # no stand-in plays like drones
+        self.advisor = Commander(briefing)  # which is Veteran where there are no objectives
         self.dossier = Dossier(self)
-        self.replies = Replies(self, advisor)
+        self.replies = Replies(self)
         self.last_hit = 0  # the turn
 
     def decide(self, view: View) -> Orders:
@@ -64,7 +61,8 @@ class Tactician(Bot):
         if not places or not any(unit.is_tank for unit in view.units):
             return advice
         caution = CAUTION / (1 + BOLDNESS * (view.turn - self.last_hit))
-        search = Search(self, view, sim, replies, Exchange(self, sim, caution), self.leash)
+        leash = DUTY if view.board else LEASH
+        search = Search(self, view, sim, replies, Exchange(self, sim, caution), leash)
         chosen = search.run(advice, places, effort)
         orders = {order.unit: order for order in advice.units}
         for unit in view.units:

@@ -1,6 +1,5 @@
 """What the other seats may do with this move. Stand-ins play them, and earn trust when right."""
 
-from collections.abc import Callable
 from math import exp
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from battlerange import (
     Auto,
     Bot,
     Briefing,
+    Commander,
     Contact,
     Jump,
     Order,
@@ -42,8 +42,8 @@ class Reply(NamedTuple):
 class StandIn:
     """Plays one other seat in each turn's Sim. It is kept, since the real player remembers too."""
 
-    def __init__(self, briefing: Briefing, advisor: Callable[[Briefing], Bot]) -> None:
-        self.expert, self.auto = advisor(briefing), Auto(briefing)
+    def __init__(self, briefing: Briefing) -> None:
+        self.expert, self.auto = Commander(briefing), Auto(briefing)
         self.sighted: dict[str, tuple[Contact, int]] = {}  # and the first turn it could be lost on
 
     def recalling(self, view: View, living: set[str]) -> View:
@@ -68,8 +68,8 @@ class StandIn:
 
 
 class Replies:
-    def __init__(self, bot: Bot, advisor: Callable[[Briefing], Bot]) -> None:
-        self.bot, self.advisor = bot, advisor
+    def __init__(self, bot: Bot) -> None:
+        self.bot = bot
         self.stand_ins: dict[tuple[int, int], StandIn] = {}  # by team and seat
         self.trust = dict(HUNCHES)
         self.foreseen: dict[str, dict[str, Unit]] = {}  # for each way, each enemy after its move
@@ -122,7 +122,7 @@ class Replies:
             if seat != self.bot.briefing.seat:
                 briefing, view = sim.briefing(seat), sim.view(seat)
                 if (briefing.team, seat) not in self.stand_ins:
-                    self.stand_ins[briefing.team, seat] = StandIn(briefing, self.advisor)
+                    self.stand_ins[briefing.team, seat] = StandIn(briefing)
                 stand_in = self.stand_ins[briefing.team, seat]
                 view = view if briefing.team == team else stand_in.recalling(view, living)
                 found.append((seat, stand_in, view))
