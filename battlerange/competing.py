@@ -1,26 +1,20 @@
-"""What `brg tournament` does with --entries or --out: it reports, shows progress, and saves."""
+"""What `brg tournament` does with --entries or --out: it shows progress, and reports problems."""
 
-import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 
-import msgspec
-
 from battlerange.output import complain
-from brg_auto.outside.user_bot import TIME_BANK, TIMEOUT
 from brg_engine.errors import InputError
 from brg_lab.competition import rounds, tables
 from brg_lab.competition.entries import Entry
-from brg_lab.competition.ledger import FORMAT, Fixture, Terms, open_ledger
+from brg_lab.competition.ledger import Fixture, open_ledger
 from brg_lab.series import Game, Series
 from brg_lab.tournament import Standing, standings
 from brg_lab.workers import workers
-from brg_protocol.storage import write_atomically
 
 
 def compete(
@@ -32,7 +26,7 @@ def compete(
 ) -> tuple[list[Standing], dict[str, str]]:
     """The standings, and what is wrong with each broken entry."""
     with ExitStack() as held:
-        ledger = held.enter_context(open_ledger(out, _terms(model))) if out else None
+        ledger = held.enter_context(open_ledger(out, rounds.terms_of(model))) if out else None
         crew = held.enter_context(workers(jobs, scheduler))
         progress = _Progress()
         held.callback(progress.clear)
@@ -59,32 +53,8 @@ def compete(
         # Everyone has met everyone, so the score is exact, where a rating is an estimate.
         table = sorted(standings(results), key=lambda row: (-row.score, row.bot in broken))
         if out:
-            _save_tables(out, table, broken)
+            tables.save(out, table, broken)
     return table, broken
-
-
-def _terms(model: Series) -> Terms:
-    scenario = model.scenario
-    squads = [[piece.design for piece in side.units] for side in scenario.sides]
-    whole = {"--rules": scenario.rules, "--map": scenario.map}
-    rosters = {"--units, --designs or --budget": (squads, scenario.pool)}
-    settings = {
-        flag: sha256(msgspec.json.encode(value)).hexdigest()[:16]
-        for flag, value in (whole | rosters).items()
-    }
-    limits = {"--bot-timeout": TIMEOUT, "--time-bank": TIME_BANK}
-    settings |= {flag: os.environ.get(variable, "") for flag, variable in limits.items()}
-    return Terms(FORMAT, str(model.seed), settings | {"--mode": scenario.mode})
-
-
-def _save_tables(out: Path, table: list[Standing], broken: dict[str, str]) -> None:
-    texts = {
-        "standings.txt": tables.standings_lines(table, broken),
-        "cross-table.txt": tables.cross_table_lines(table),
-    }
-    for name, lines in texts.items():
-        write_atomically(out / name, "\n".join([*lines, ""]).encode(errors="backslashreplace"))
-    write_atomically(out / "standings.csv", tables.as_csv(table))
 
 
 class _Progress:

@@ -1,19 +1,22 @@
 """Plays a competition's games. Each depends on nothing but its two entries and the seed."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 
+import msgspec
 from msgspec import structs
 
 from brg_auto.decider import Decider, dismiss
 from brg_auto.outside.pipe import hushed
-from brg_auto.outside.user_bot import UserBot, forgive, retire_programs
+from brg_auto.outside.user_bot import TIME_BANK, TIMEOUT, UserBot, forgive, retire_programs
 from brg_auto.registry import short_name
 from brg_engine.errors import InputError
 from brg_engine.match import Match
 from brg_engine.seeds import derive
 from brg_lab.competition.entries import Entry
-from brg_lab.competition.ledger import Fixture
+from brg_lab.competition.ledger import FORMAT, Fixture, Terms
 from brg_lab.entrants import maker_for
 from brg_lab.series import Game, Series, forfeited, play_game, setup_of
 from brg_lab.tournament import pairings
@@ -36,6 +39,21 @@ class Bout:
     def fixture(self) -> Fixture:
         one, other = self.entries
         return Fixture((one.name, other.name), (one.digest, other.digest), self.number)
+
+
+def terms_of(model: Series) -> Terms:
+    """What must stay the same for a stopped competition to be resumed."""
+    scenario = model.scenario
+    squads = [[piece.design for piece in side.units] for side in scenario.sides]
+    whole = {"--rules": scenario.rules, "--map": scenario.map}
+    rosters = {"--units, --designs or --budget": (squads, scenario.pool)}
+    settings = {
+        flag: sha256(msgspec.json.encode(value)).hexdigest()[:16]
+        for flag, value in (whole | rosters).items()
+    }
+    limits = {"--bot-timeout": TIMEOUT, "--time-bank": TIME_BANK}
+    settings |= {flag: os.environ.get(variable, "") for flag, variable in limits.items()}
+    return Terms(FORMAT, str(model.seed), settings | {"--mode": scenario.mode})
 
 
 def audition_all(entries: Sequence[Entry], model: Series, crew: Workers) -> Iterator[Entry]:

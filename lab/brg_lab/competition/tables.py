@@ -3,17 +3,29 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from msgspec.structs import astuple
 
 from brg_engine.text import columns, printable
 from brg_lab.game import Faults
 from brg_lab.tournament import Standing
+from brg_protocol.storage import write_atomically
 
 SIDE_BY_SIDE = 6  # the most bots whose cross table fits beside their standings, in 80 columns
 _BLOCK = 10  # columns of a larger cross table, which then fit in 80
 _NAME = 24
 _FIGURES = ("rating", "deviation", "score", "games", "wins", "draws", "losses")
+
+
+def save(folder: Path, table: Sequence[Standing], broken: Mapping[str, str]) -> None:
+    texts = {
+        "standings.txt": standings_lines(table, broken),
+        "cross-table.txt": cross_table_lines(table),
+    }
+    for name, lines in texts.items():
+        write_atomically(folder / name, "\n".join([*lines, ""]).encode(errors="backslashreplace"))
+    write_atomically(folder / "standings.csv", as_csv(table))
 
 
 def standings_lines(table: Sequence[Standing], broken: Mapping[str, str]) -> Iterator[str]:
