@@ -11,12 +11,11 @@ from brg_auto.rounding import AnyPlace, placed, whole, whole_leg, whole_place
 from brg_auto.skills.danger import Danger, danger_to
 from brg_auto.skills.forecast import SightForecast, foreseen
 from brg_auto.skills.pilot import Pilot, without_stalling
-from brg_auto.skills.routes import drive_route, routes_to, study
-from brg_auto.skills.steering import Steering
+from brg_auto.skills.routes import move_toward, routes_to, study
 from brg_auto.skills.targeting import hit_chance, volley
 from brg_auto.tuning import AutoTuning
 from brg_engine.errors import InputError
-from brg_engine.geometry import Point, bearing, cell_of, distance
+from brg_engine.geometry import Point, cell_of, distance
 from brg_engine.guesses import likely_unit
 from brg_engine.rulebook.driving import Track, follow
 from brg_engine.rulebook.field import from_center
@@ -89,14 +88,8 @@ class Bot:
         if unit.run:
             return (self._pilot.toward(unit, goal),)
         track = Track(self._ground, unit)
-        ground = track.ground
-        route = routes_to(ground, cell_of(goal)).route(cell_of(unit.at))
-        if route is None:
-            return tuple(Steering(ground, unit, faced).to(goal).legs)
-        drive_route(track, route, None if faced is None else bearing(unit.at, faced))
-        if faced is not None and faced != track.at:
-            track.turn(bearing(track.at, faced))
-        return tuple(track.legs)
+        route = routes_to(track.ground, cell_of(goal)).route(cell_of(unit.at))
+        return tuple(move_toward(track, unit, route, goal, faced).legs)
 
     def after(self, unit: Unit, legs: Iterable[Leg]) -> Unit:
         """The unit as these legs would leave it, if no enemy is in the way."""

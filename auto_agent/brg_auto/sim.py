@@ -22,7 +22,7 @@ from brg_engine.seeds import derive
 from brg_engine.types.bounds import MAX_UNITS, THOUSANDTHS
 from brg_engine.types.events import Fired
 from brg_engine.types.orders import HOLD, Orders
-from brg_engine.types.units import Design, Role, Unit
+from brg_engine.types.units import Design, Unit
 from brg_engine.types.views import Briefing, Contact, Phase, Result, View
 
 Guess = Mapping[str, Any]  # fields of a Unit
@@ -101,8 +101,7 @@ class Sim:
     @property
     def seats(self) -> list[int]:
         """Those that have a unit to command. Your team's keep their numbers."""
-        units = self._state.units.values()
-        return sorted({unit.seat for unit in units if unit.design.role is not Role.TURRET})
+        return self._state.active_seats()
 
     def strength(self, team: int) -> float:
         """The cost of the team's units, each scaled by its armor and internals that are left."""

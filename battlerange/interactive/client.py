@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from battlerange.interactive.rejoin import remember_server
 from battlerange.interactive.terminal import guarded_terminal
 from battlerange.output import has_terminal
+from battlerange.processes.lifetime import ending_signals
 from brg_engine.errors import InputError
 from brg_protocol.address import Address
 from brg_protocol.client.finder import find_server
@@ -29,7 +30,6 @@ if TYPE_CHECKING:  # Textual is imported late, so that a server can be starting 
 
     from brg_tui.app import GameApp
 
-_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _GRACE = 5  # seconds from a signal to the end of the process
 
 
@@ -60,8 +60,7 @@ def _leaving_on_signals(app: "GameApp") -> Iterator[None]:
         with suppress(RuntimeError):  # the loop has already closed
             loop.call_soon_threadsafe(app.exit)
 
-    heeded = [n for n in _SIGNALS if signal.getsignal(n) is not signal.SIG_IGN]  # as under nohup
-    usual = {number: signal.signal(number, leave) for number in heeded}
+    usual = {number: signal.signal(number, leave) for number in ending_signals()}
     try:
         yield
     finally:

@@ -82,7 +82,7 @@ def unwinding_at_signals() -> Iterator[None]:
     def leave(number: int, _: object) -> None:
         raise SystemExit(128 + number)
 
-    before = {n: signal.signal(n, leave) for n in _endings() if n != signal.SIGINT}
+    before = {n: signal.signal(n, leave) for n in ending_signals() if n != signal.SIGINT}
     try:
         yield
     finally:
@@ -90,7 +90,7 @@ def unwinding_at_signals() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _endings() -> list[int]:
+def ending_signals() -> list[int]:
     """The signals to end that this system has, less any that is ignored, as under nohup."""
     numbers = [getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP")]
     return [n for n in numbers if n and signal.getsignal(n) is not signal.SIG_IGN]
@@ -104,7 +104,7 @@ def on_shutdown(stop: Callable[[], object], *, child: bool = False) -> None:
         with suppress(RuntimeError):  # the loop has already closed
             loop.call_soon_threadsafe(stop)
 
-    for number in _endings():
+    for number in ending_signals():
         signal.signal(number, request)
 
     def watch_parent() -> None:

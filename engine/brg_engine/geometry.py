@@ -10,6 +10,7 @@ from math import isqrt
 from typing import Final
 
 RANGE: Final = 256
+DIAGONAL: Final = 362  # from one corner of a cell to the opposite one
 
 Point = tuple[int, int]
 Cell = tuple[int, int]

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from hashlib import blake2b
-from typing import Final
 
 import msgspec
 from msgspec.structs import replace
@@ -22,10 +21,8 @@ from brg_engine.seeds import derive
 from brg_engine.types.orders import Orders
 from brg_engine.types.records import Frame, Scene, TeamSight
 from brg_engine.types.setup import Setup
-from brg_engine.types.units import Role, Unit
+from brg_engine.types.units import Unit
 from brg_engine.types.views import Briefing, Phase, Result, Stoppage, View
-
-_TURRET: Final = Role.TURRET
 
 
 def _ground(setup: Setup, seed: int) -> Ground:
@@ -78,9 +75,7 @@ class Match:
         return self.state.result
 
     def active_seats(self) -> list[int]:
-        """The seats that still have a unit to command."""
-        units = self.state.units.values()
-        return sorted({unit.seat for unit in units if unit.design.role is not _TURRET})
+        return self.state.active_seats()
 
     def briefing(self, seat: int) -> Briefing:
         setup = self.setup

@@ -15,6 +15,7 @@ from brg_engine.types.setup import Seat
 from brg_lab.competition.entries import entry_bot
 from brg_lab.entrants import maker_for
 from brg_lab.game import Played, play
+from brg_maps.catalog import STOCK
 from brg_protocol.replay import Replay
 
 
@@ -74,7 +75,7 @@ def _player_of(seat: Seat, opponent: str | None, *, is_duel: bool) -> str | None
 def _stock_name(seat: Seat) -> str | None:
     """A server calls its bots `Easy bot` and `Easy bot 2`."""
     name = HIVE if seat.name == HIVE_NAME else seat.name.lower().partition(" bot")[0]
-    return f"stock:{name}" if name in stock_bots() or name in DIFFICULTIES else None
+    return STOCK + name if name in stock_bots() or name in DIFFICULTIES else None
 
 
 def _own_seat(replay: Replay, name: str, opponent: str | None) -> int:

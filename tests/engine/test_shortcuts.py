@@ -23,6 +23,25 @@ from brg_maps.catalog import load_map
 from tests.support.scenario import RULES, battle, design, unit
 
 
+def can_step(ground, start, end):
+    """Whether a unit can drive between neighboring cells. It cannot slip between corners."""
+    if not ground.cost_at(end):
+        return False
+    if abs(ground.level_at(end) - ground.level_at(start)) > ground.rules.motion.steepest:
+        return False
+    if start[0] == end[0] or start[1] == end[1]:
+        return True
+    return any(
+        can_step(ground, start, side) and can_step(ground, side, end)
+        for side in ((start[0], end[1]), (end[0], start[1]))
+    )
+
+
+def climb_cost(ground, start, end):
+    rise = ground.level_at(end) - ground.level_at(start)
+    return max(0, rise) * ground.rules.motion.climb * RANGE // 100
+
+
 def places(ground, count):
     """Many are on the line between two cells, or beside it."""
     rng = Random(count)
@@ -40,9 +59,9 @@ def plain_drive(ground, start, heading, length, left):
         to = advance(start, heading, covered + stride)
         to = off_the_line(start, to) if ground.fair_ties else to
         here, there = cell_of(at), cell_of(to)
-        if here != there and not ground.can_step(here, there):
+        if here != there and not can_step(ground, here, there):
             break
-        cost = ceil(stride * ground.cost_at(there) / 100) + ground.climb_cost(here, there)
+        cost = ceil(stride * ground.cost_at(there) / 100) + climb_cost(ground, here, there)
         if cost > left:
             stride -= RANGE // 16
             continue
@@ -130,9 +149,9 @@ def test_a_step_is_what_its_three_rules_give(name):
     for x, y, dx, dy in product(range(ground.width), range(0, ground.height, 3), *[(-1, 0, 1)] * 2):
         start, end = (x, y), (x + dx, y + dy)
         cost, climb = ground.step(*start, *end)
-        assert bool(cost) == ground.can_step(start, end)
+        assert bool(cost) == can_step(ground, start, end)
         if cost:
-            assert (cost, climb) == (ground.cost_at(end), ground.climb_cost(start, end))
+            assert (cost, climb) == (ground.cost_at(end), climb_cost(ground, start, end))
         if not (dx and dy) and start != end:
             assert (end in ground.neighbors(start)) == bool(cost)
         climbs.add((bool(cost), climb))

@@ -10,7 +10,7 @@ from brg_engine.errors import IllegalOrder
 from brg_engine.geometry import RANGE, cell_of, center_of
 from brg_engine.rulebook.driving import follow
 from brg_engine.rulebook.gunnery import line_to, odds
-from brg_engine.rulebook.tactics import ambush, under_way, with_tactic
+from brg_engine.rulebook.tactics import Watch, under_way, with_tactic
 from brg_engine.types.events import Destroyed, Fired, Moved
 from brg_engine.types.orders import Jump, Turn
 from brg_engine.types.rules import Tactic, TacticRules
@@ -158,7 +158,7 @@ def test_the_preview_of_an_ambush_is_the_shot_that_is_taken():
     ground, mover = before.state.ground, own(before, 1)
     track = follow(ground, mover, legs)
     watcher = with_tactic(SURE, own(before, 0), OVERWATCH)
-    shot = ambush(ground, watcher, under_way(mover, track.legs, track.path))
+    shot = Watch(ground, watcher).ambush(under_way(mover, track.legs, track.path))
     taken = events(watched(enemy, *legs), 0, Fired)
     assert [(s.aim, s.facing) for s in taken] == [(shot.line.aim, shot.line.facing)] * 2
 

@@ -5,7 +5,9 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import Final
 
+from brg_auto.skills.steering import Steering
 from brg_engine.geometry import (
+    DIAGONAL,
     RANGE,
     Cell,
     Point,
@@ -18,9 +20,9 @@ from brg_engine.geometry import (
 from brg_engine.rulebook.driving import Track, turn_cost
 from brg_engine.rulebook.ground import Ground
 from brg_engine.types.bounds import MAX_LEGS
+from brg_engine.types.units import Unit
 
 _LOOK_AHEAD = 8  # cells of a route that may be cut short by one straight leg
-_STRAIGHT, _DIAGONAL = RANGE, 362
 _UNREACHED: Final = 2**40
 _INDEX_BITS: Final = 16
 _STUDIED_CELLS: Final = 10_000
@@ -97,8 +99,8 @@ class WaysIn:
                 ground.levels,
                 (index - 1, index + 1, index - ground.width, index + ground.width),
             )
-            straight = _STRAIGHT * ground.costs[index] // 100
-            diagonal = _DIAGONAL * ground.costs[index] // 100
+            straight = RANGE * ground.costs[index] // 100
+            diagonal = DIAGONAL * ground.costs[index] // 100
             for other in ground.ways(index):
                 if levels[other] < levels[index]:
                     ways.append((other, _step_cost(ground, other, index)))
@@ -111,9 +113,7 @@ class WaysIn:
 def _step_cost(ground: Ground, start: int, end: int) -> int:
     """Between the indexes of neighboring cells."""
     apart = end - start if end > start else start - end
-    cost = (
-        (_STRAIGHT if apart == 1 or apart == ground.width else _DIAGONAL) * ground.costs[end] // 100
-    )
+    cost = (RANGE if apart == 1 or apart == ground.width else DIAGONAL) * ground.costs[end] // 100
     rise = ground.levels[end] - ground.levels[start]
     return cost + rise * ground.rules.motion.climb * RANGE // 100 if rise > 0 else cost
 
@@ -136,6 +136,18 @@ def study_all(ground: Ground) -> None:
         for index, cost in enumerate(ground.costs):
             if cost:
                 ways.into(index)
+
+
+def move_toward(
+    track: Track, unit: Unit, route: list[Cell] | None, goal: Point, faced: Point | None
+) -> Track:
+    """A new track's move along the route, ending toward `faced`. With no route, it steers."""
+    if route is None:
+        return Steering(track.ground, unit, faced).to(goal)
+    drive_route(track, route, None if faced is None else bearing(unit.at, faced))
+    if faced is not None and faced != track.at:
+        track.turn(bearing(track.at, faced))
+    return track
 
 
 def drive_route(track: Track, cells: Sequence[Cell], face: int | None = None) -> None:

@@ -16,7 +16,7 @@ from brg_engine.seeds import digest, long_digest
 from brg_engine.types.events import Cause, News
 from brg_engine.types.orders import Order, Orders
 from brg_engine.types.setup import Setup
-from brg_engine.types.units import Unit
+from brg_engine.types.units import Role, Unit
 from brg_engine.types.views import Phase, Result
 
 Part = TypeVar("Part")
@@ -24,6 +24,7 @@ Key = int  # a unit's team times SLOTS, plus its deployment slot
 
 SLOTS: Final = 256
 _CONTAINERS: Final = (dict, list, set)
+_TURRET: Final = Role.TURRET
 
 
 def key_for(team: int, slot: int) -> Key:
@@ -137,6 +138,11 @@ class State:
         self.squads[unit.seat][unit.id] = key
         tally = self.tallies.setdefault(key, Tally(unit, unit.design.cost, points_of(unit)))
         tally.lost_on = tally.cause = tally.killer = tally.facing = None
+
+    def active_seats(self) -> list[int]:
+        """The seats that still have a unit to command. A turret takes no orders."""
+        units = self.units.values()
+        return sorted({unit.seat for unit in units if unit.design.role is not _TURRET})
 
     def roll(self, sides: int, unit: Key, purpose: str) -> int:
         """A number below `sides` that no other draw in the match can affect."""

@@ -2,13 +2,10 @@
 
 from functools import lru_cache
 from heapq import heappop, heappush
-from typing import Final
 
-from brg_engine.geometry import RANGE, Cell, Point, cell_of, distance
+from brg_engine.geometry import DIAGONAL, RANGE, Cell, Point, cell_of, distance
 from brg_engine.rulebook.ground import Ground
 from brg_engine.types.views import Field
-
-_DIAGONAL: Final = 362
 
 
 def from_center(ground: Ground, field: Field, at: Point) -> int:
@@ -19,7 +16,10 @@ def from_center(ground: Ground, field: Field, at: Point) -> int:
 
 @lru_cache(maxsize=16)
 def ways_from(ground: Ground, center: Point) -> dict[Cell, int]:
-    """The length of the shortest drive to each cell that has one, whatever the terrain costs."""
+    """The length of the shortest drive to each cell that has one, whatever the terrain costs.
+
+    This is a rule of the field. The bots' routes are a different search, for the cheapest way.
+    """
     (x, y), width = cell_of(center), ground.width
     lengths = {y * width + x: 0}
     frontier = [(0, y * width + x)]
@@ -27,7 +27,7 @@ def ways_from(ground: Ground, center: Point) -> dict[Cell, int]:
         length, here = heappop(frontier)
         if length == lengths[here]:
             for other in ground.ways(here):
-                farther = length + (RANGE if abs(other - here) in (1, width) else _DIAGONAL)
+                farther = length + (RANGE if abs(other - here) in (1, width) else DIAGONAL)
                 if other not in lengths or farther < lengths[other]:
                     lengths[other] = farther
                     heappush(frontier, (farther, other))

@@ -120,26 +120,11 @@ class Ground:
     def can_stand(self, point: Point) -> bool:
         return self.cost_at(cell_of(point)) > 0
 
-    def can_step(self, start: Cell, end: Cell) -> bool:
-        """Whether a unit can drive between neighboring cells. It cannot slip between corners."""
-        if not self.cost_at(end):
-            return False
-        if abs(self.level_at(end) - self.level_at(start)) > self._steepest:
-            return False
-        if start[0] == end[0] or start[1] == end[1]:
-            return True
-        return any(
-            self.can_step(start, side) and self.can_step(side, end)
-            for side in ((start[0], end[1]), (end[0], start[1]))
-        )
-
-    def climb_cost(self, start: Cell, end: Cell) -> int:
-        """The mobility that the rise between neighboring cells costs."""
-        rise = self.level_at(end) - self.level_at(start)
-        return max(0, rise) * self._climb * RANGE // 100
-
     def step(self, x: int, y: int, to_x: int, to_y: int) -> tuple[int, int]:
-        """The `cost_at` and the `climb_cost` of entering a neighboring cell; zeros if blocked."""
+        """A neighboring cell's `cost_at`, and the mobility that the climb to it takes.
+
+        Both are 0 if the way is blocked or too steep. A unit cannot slip between two corners.
+        """
         width, levels = self.width, self.levels
         if to_x < 0 or to_y < 0 or to_x >= width or to_y >= self.height:
             return 0, 0
@@ -191,7 +176,7 @@ class Ground:
         return known
 
     def _sides(self, here: int) -> list[int]:
-        """The indexes that `can_step` allows to the north, east, south and west."""
+        """The indexes that a unit can `step` to, in the order north, east, south, west."""
         costs, levels, width = self.costs, self.levels, self.width
         low, high = levels[here] - self._steepest, levels[here] + self._steepest
         north, east, south, west = here - width, here + 1, here + width, here - 1

@@ -75,13 +75,8 @@ def under_way(unit: Unit, legs: Sequence[Leg], path: Sequence[Point]) -> list[Un
     return moments
 
 
-def ambush(ground: Ground, watcher: Unit, moments: Sequence[Unit]) -> Ambush | None:
-    """The best shot that an enemy's move offers to a watcher, which has made its own move."""
-    return Watch(ground, watcher).ambush(moments)
-
-
 class Watch:
-    """A watcher, for asking about the moves of several enemies."""
+    """A watcher that has made its own move, for asking about the moves of several enemies."""
 
     def __init__(self, ground: Ground, watcher: Unit) -> None:
         self._ground = ground
@@ -93,6 +88,7 @@ class Watch:
         self._volleys: dict[tuple[int, int, bool], dict[int, Weapon]] = {}
 
     def ambush(self, moments: Sequence[Unit]) -> Ambush | None:
+        """The best shot that an enemy's move offers. Its `moments` come from `under_way`."""
         ground, watcher, best = self._ground, self._watcher, None
         rules = ground.rules
         for enemy in moments:

@@ -16,7 +16,7 @@ from brg_engine.rulebook.flight import flown, fly
 from brg_engine.rulebook.ground import Ground
 from brg_engine.rulebook.gunnery import damage_of, guns, line_between, odds, volley
 from brg_engine.rulebook.sight import in_sight
-from brg_engine.rulebook.tactics import ambush, tactics_for, with_tactic
+from brg_engine.rulebook.tactics import Watch, tactics_for, with_tactic
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Fly
 from brg_engine.types.rules import POINT_DEFENSE, STEALTH, Rules, Tactic
@@ -86,7 +86,7 @@ def threat_along(rules: Rules, enemy: Unit, unit: Unit, line: Line) -> Threat | 
 
 def threat_on_the_way(ground: Ground, watcher: Unit, moments: Sequence[Unit]) -> Threat | None:
     """A watcher's fire on a move, whose `moments` come from `tactics.under_way`."""
-    shot = ambush(ground, watcher, moments)
+    shot = Watch(ground, watcher).ambush(moments)
     if shot is None:
         return None
     return _threat(ground.rules, watcher, moments[0], shot.line, shot.mounts)

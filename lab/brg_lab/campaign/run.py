@@ -21,8 +21,6 @@ BATTLES = 9
 SQUAD = 3
 MOST_SEED = 999_999_999
 
-Slot = Annotated[int, Meta(ge=0, lt=SQUAD)]
-
 
 class Knack(StrEnum):
     """What a crew learns at a promotion."""

@@ -22,7 +22,7 @@ from brg_engine.text import printable
 from brg_engine.types.scenario import Scenario, squad
 from brg_lab.entrants import Entrant, contents, entrant, program_entrant
 from brg_lab.series import Squad
-from brg_maps.catalog import load_design
+from brg_maps.catalog import STOCK, load_design
 from brg_maps.document import read_document
 from brg_maps.misfits import aero_misfit
 from brg_maps.schema import Verbatim, fit
@@ -155,7 +155,7 @@ def _python_bot(folder: Path) -> Path | None:
 def _within(folder: Path, name: str) -> str:
     """A file of the entry's own, or else a stock name. It may not borrow a rival's."""
     if not (os.path.exists(folder / name) or Path(name).suffix or "/" in name):  # noqa: PTH110
-        return name if name.startswith("stock:") else f"stock:{name}"
+        return name if name.startswith(STOCK) else STOCK + name
     if not (folder / name).resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{folder / MANIFEST}: {name!r:.60} is outside the entry's folder")
     return str(folder / name)

@@ -3,11 +3,11 @@
 from typing import Final
 
 from brg_auto.skills.pilot import Pilot, without_stalling
-from brg_auto.skills.routes import drive_route
+from brg_auto.skills.routes import move_toward
 from brg_auto.skills.steering import Steering
 from brg_auto.skills.targeting import volley
 from brg_auto.tuning import AutoTuning
-from brg_engine.geometry import RANGE, Point, advance, bearing, cell_of, squared
+from brg_engine.geometry import RANGE, Point, advance, cell_of, squared
 from brg_engine.rulebook.driving import Track
 from brg_engine.rulebook.ground import ground_of
 from brg_engine.rulebook.gunnery import can_fire, guns, line_to, why_not
@@ -24,8 +24,7 @@ from brg_lab.learning.outlook import CONTACTS, Outlook
 HOLD: Final = 0
 _TACTICS: Final = (None, Tactic.BRACE, Tactic.SPRINT, Tactic.OVERWATCH)  # each has a block of moves
 _STAND: Final = 0
-_CLOSE: Final = 1
-_TO_GOAL: Final = 2
+_CLOSE: Final = 1  # on the first contact; move 2 heads for the goal
 _FIRST_WAY: Final = 3
 _WAYS: Final = 8  # clockwise, from straight at the front
 _MOVES: Final = _FIRST_WAY + _WAYS
@@ -136,12 +135,7 @@ class Actions:
         """The move that `Bot.legs_to` makes."""
         track = Track(self.ground, unit)
         route = atlas_of(track.ground).route(cell_of(unit.at), cell_of(place))
-        if route is None:
-            return Steering(track.ground, unit, enemy).to(place)
-        drive_route(track, route, None if enemy is None else bearing(unit.at, enemy))
-        if enemy is not None and enemy != track.at:
-            track.turn(bearing(track.at, enemy))
-        return track
+        return move_toward(track, unit, route, place, enemy)
 
 
 def _heading(outlook: Outlook, way: int) -> int:

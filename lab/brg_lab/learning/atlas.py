@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from brg_engine.geometry import RANGE, Cell
+from brg_engine.geometry import DIAGONAL, RANGE, Cell
 from brg_engine.rulebook.ground import Ground
 
 _AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]  # with the cell itself
 _BITS = (1, 2, 4, 8, 0, 16, 32, 64, 128)  # which stand for those in a byte
 _BIT_COLUMN = np.array(_BITS, np.uint8)[:, None]
 _STEPS_IN = [[s for s, bit in zip(_AROUND, _BITS, strict=True) if n & bit] for n in range(256)]
-_DIAGONAL = 362
 _NO_WAY = 2**30 - 1  # two of them still fit an int32
 _ROUTE = 16  # cells, which is more than a move needs
 _SPREADS = 4  # between looks at what is settled, which take as long as one
@@ -117,7 +116,7 @@ def _step_costs(ground: Ground) -> Any:
             for side in ((row, 1), (1, column)):
                 can[row, column] &= can[side]
                 can[row, column] &= abs(rises[row, column] - rises[side]) <= motion.steepest
-    lengths = np.array([_DIAGONAL if dx and dy else RANGE for dx, dy in _AROUND], np.int32)
+    lengths = np.array([DIAGONAL if dx and dy else RANGE for dx, dy in _AROUND], np.int32)
     climbs = np.maximum(rises, 0) * (motion.climb * RANGE) // 100
     steps = np.where(can, lengths.reshape(3, 3, 1) * next_costs // 100 + climbs, _NO_WAY)
     steps[1, 1] = 0

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from brg_engine.geometry import bearing, distance
 from brg_engine.referee.state import Resolution, State
-from brg_engine.rulebook.gunnery import guns, line_between, why_not
+from brg_engine.rulebook.gunnery import line_between, volley
 from brg_engine.types.orders import Order, Shot
 from brg_engine.types.units import Role
 
@@ -19,10 +19,5 @@ def aim_turrets(state: State, resolution: Resolution) -> None:
         _, tag, nearest = min([(distance(unit.at, known[k].at), known[k].tag, k) for k in seen])
         unit = state.units[key] = replace(unit, heading=bearing(unit.at, known[nearest].at))
         line = line_between(rules, unit, state.units[nearest], in_sight=True)
-        shots, energy = [], unit.energy
-        for index, mount in guns(rules, unit).items():
-            needs = rules.weapons[mount.weapon].energy
-            if needs <= energy and why_not(rules, unit, mount, line) is None:
-                shots.append(Shot(index, tag))
-                energy -= needs
+        shots = [Shot(mount, tag) for mount in volley(rules, unit, line)]
         resolution.orders[key] = Order(unit.id, shots=tuple(shots))
