@@ -139,7 +139,8 @@ class Terminal:
         with suppress(pexpect.TIMEOUT):
             data = self.shell.read_nonblocking(65536, timeout=seconds)
             self.output += data
-            self._stream.feed(data)
+            # ESC \ draws nothing. It ends a sequence that a dying program cut off, as pyte needs.
+            self._stream.feed(data.replace(b"exit status", b"\x1b\\exit status"))
 
 
 def is_alive(process):
