@@ -58,7 +58,7 @@ class Bot:
 
     def mind_gates(self, view: View) -> None:
         """Brings the helpers' map up to date. Call it first in a `decide` of your own."""
-        show(self, view)
+        show_view(self, view)
         if view.board:
             self._ground = behind_gates(self._ground, view.board.sites)
 
@@ -141,7 +141,7 @@ class Bot:
         return without_stalling(self.rules, unit, shots)
 
 
-def show(bot: object, view: View) -> None:
+def show_view(bot: object, view: View) -> None:
     """Lets a Bot's helpers see the view, whatever its own `decide` and `__init__` do."""
     if isinstance(forecast := getattr(bot, "_sight_forecast", None), SightForecast):
         forecast.note(view)

@@ -53,28 +53,30 @@ class Situation:
     light_reaches: bool
 
 
-def scores(tuning: PersonaTuning, now: Situation) -> dict[Action, float]:
+def scores(tuning: PersonaTuning, situation: Situation) -> dict[Action, float]:
     """An action that is out of the question has no score."""
-    vigor = 10 if now.health >= 80 else 2 if now.health >= 40 else -20
+    vigor = 10 if situation.health >= 80 else 2 if situation.health >= 40 else -20
     attack = 0.9 * tuning.bravery + vigor + 0.2 * (tuning.close_skill - 60)
-    retreat = 0.6 * (100 - tuning.bravery) + 0.55 * (100 - now.health) + 8 * now.approach
-    advance = 10 + 0.5 * tuning.bravery + 0.15 * now.health - 10 * now.approach
-    if not (now.heavy_reaches or now.light_reaches):
+    retreat = (
+        0.6 * (100 - tuning.bravery) + 0.55 * (100 - situation.health) + 8 * situation.approach
+    )
+    advance = 10 + 0.5 * tuning.bravery + 0.15 * situation.health - 10 * situation.approach
+    if not (situation.heavy_reaches or situation.light_reaches):
         advance += 35  # nothing else would do the enemy any harm
 
     def shooting(skill: int, left: float) -> float:
-        keep_it_off = 0.1 * (100 - now.health) + 5 * abs(now.approach)
+        keep_it_off = 0.1 * (100 - situation.health) + 5 * abs(situation.approach)
         return 0.45 * skill + 0.3 * left + keep_it_off
 
     found = {Action.ADVANCE: advance, Action.RETREAT: retreat, Action.PAUSE: (attack + retreat) / 2}
-    if now.adjacent:
+    if situation.adjacent:
         found[Action.ATTACK] = attack
-    if now.heavy_reaches:
+    if situation.heavy_reaches:
         lavish = 0.4 * (tuning.wastefulness - 40)
-        found[Action.HEAVY] = shooting(tuning.heavy_skill, now.heavy_left) + lavish
-    if now.light_reaches:
+        found[Action.HEAVY] = shooting(tuning.heavy_skill, situation.heavy_left) + lavish
+    if situation.light_reaches:
         lavish = 0.1 * tuning.wastefulness
-        found[Action.LIGHT] = shooting(tuning.light_skill, now.light_left) + 5 + lavish
+        found[Action.LIGHT] = shooting(tuning.light_skill, situation.light_left) + 5 + lavish
     return found
 
 

@@ -125,7 +125,7 @@ class Sim:
         legal = {}
         for seat, given in orders.items():
             try:
-                legal[seat] = _tidy(given or HOLD)
+                legal[seat] = _rounded(given or HOLD)
                 check_orders(self._state.rules, self.view(seat), legal[seat])
             except (IllegalOrder, msgspec.ValidationError) as error:
                 raise InputError(f"seat {seat}'s orders in a Sim: {error}") from None
@@ -139,8 +139,8 @@ class Sim:
         return seats[seat].team
 
 
-def _tidy(given: Orders) -> Orders:
-    """Orders that need no rounding are checked some twenty times as fast."""
+def _rounded(given: Orders) -> Orders:
+    """Orders that are in whole numbers already take the first way, which is much quicker."""
     try:
         return _READER.decode(msgspec.msgpack.encode(given))
     except (TypeError, ValueError, OverflowError):

@@ -59,9 +59,9 @@ class VeteranTuning(Struct, frozen=True):
     least_chance: Weight = 20  # for a round that it may miss before resupply
     duty: Weight = 4  # worth lost for each range from a post that a commander has given it
     distraction: Weight = 0.3  # the share of `pull` and `crowding` that counts at a post
-    boldness: Weight = 0.06  # caution and cohesion lost for each turn without a shot
+    boldness: Weight = 0.06  # caution and cohesion lost for each turn without a hit
 
-    def quickened(self) -> Self:
+    def for_tactics(self) -> Self:
         """For rules with tactics, whose battles are short and whose enemies often stand."""
         return replace(
             self,

@@ -28,7 +28,7 @@ def evolve_in(folder: Path, state: Checkpoint, generations: int | None, workers:
     live = Live(console=console, transient=True) if sys.stderr.isatty() else None
     with live or nullcontext():
         while len(state.history) < generations:
-            done, total = run.judgments(generations)
+            done, total = run.progress(generations)
             bar.update(task, description=_stage(run, generations), completed=done, total=total)
             if live:
                 live.update(Group(bar, _picture(state, console)))

@@ -66,7 +66,7 @@ class Host:
         if self._file:
             desk.reread = self._reread
             if number := getattr(signal, "SIGHUP", None):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(desk.hang_up))
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(desk.start_reload))
         async with AsyncExitStack() as held:
             if config.metrics is not None:
                 from brg_server.metrics import serving_metrics

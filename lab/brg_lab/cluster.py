@@ -90,7 +90,7 @@ def _check_workers(client: Any) -> None:
 
 
 def _run(wanted: str, task: Callable[..., Any], *args: Any) -> Any:
-    """Games in one process share their maps' caches, so a worker's threads must take turns."""
+    """Games in one process share their users' bots' children, so a worker's threads take turns."""
     if (found := _release()) != wanted:
         raise LinkError(f"a worker has Battle Range {found}; install {wanted} there")
     with _ONE_AT_A_TIME:

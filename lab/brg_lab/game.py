@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import astuple
 
-from brg_auto.bot import show
+from brg_auto.bot import show_view
 from brg_auto.decider import BotMaker, Decider, dismiss, tell_result
 from brg_auto.outside.checks import why_idle
 from brg_auto.rounding import as_table
@@ -53,7 +53,7 @@ def play(setup: Setup, seed: int, makers: Sequence[BotMaker], *, record: bool = 
 
 
 def play_out(match: Match, makers: Sequence[BotMaker], *, record: bool = False) -> Played:
-    """The same, for a caller that wants the match as it ended. It must not have begun."""
+    """`play`, for a caller that wants the match as it ended. It must not have begun."""
     bots = [make(match.briefing(seat)) for seat, make in enumerate(makers)]
     replay = Replay.begin(match.setup, match.seed, match.scene()) if record else None
     unit_turns, first_kill = 0, None
@@ -99,7 +99,7 @@ class _Strict:
         tell_result(self.bot, view)
 
     def decide(self, view: View) -> Orders:
-        show(self.bot, view)
+        show_view(self.bot, view)
         given = self.bot.decide(view) or HOLD
         try:
             orders = msgspec.convert(as_table(given), Orders)

@@ -59,7 +59,7 @@ class Workers:
                     running.append(self._executor.submit(task, waiting[len(running)]))
                 result = running[0].result()
             except BrokenExecutor as error:
-                deaths = self._bury(error, deaths + 1)
+                deaths = self._discard_pool(error, deaths + 1)
                 running.clear()
                 continue
             deaths = 0
@@ -83,14 +83,14 @@ class Workers:
                 future = wait_for(running, return_when=FIRST_COMPLETED).done.pop()
                 result = future.result()
             except BrokenExecutor as error:
-                deaths = self._bury(error, deaths + 1)
+                deaths = self._discard_pool(error, deaths + 1)
                 waiting.extendleft(running.values())
                 running.clear()
                 continue
             deaths = 0
             yield running.pop(future), result
 
-    def _bury(self, error: BrokenExecutor, deaths: int) -> int:
+    def _discard_pool(self, error: BrokenExecutor, deaths: int) -> int:
         if deaths > _MOST_DEATHS:
             raise LinkError(f"the workers keep dying ({error})") from None
         self.close()

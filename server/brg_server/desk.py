@@ -76,8 +76,8 @@ class Desk:
         vars(self).pop("_accounts", None)
         vars(self).pop("_latest", None)
 
-    def hang_up(self) -> None:
-        """What SIGHUP does."""
+    def start_reload(self) -> None:
+        """Reads the configuration file again, as SIGHUP asks."""
         self._start(self._obey(b"", Admin(0, Act.RELOAD)))
 
     async def sweep(self) -> None:

@@ -32,7 +32,8 @@ from brg_server.storage.gene_pool import GenePool
 
 Notify = Callable[[Notice], None]
 Launcher = Callable[[Address, str, BotsWanted], None]  # given the broker and the server's id
-Beside = Callable[[Desk, Address], AbstractAsyncContextManager[object]]  # runs while it does
+# Opens what runs beside the server for as long as it serves, such as metrics and SSH.
+Beside = Callable[[Desk, Address], AbstractAsyncContextManager[object]]
 
 _LOAD_EVERY = 0.25  # seconds
 _LAST_WORDS = 2.0  # seconds for the players of a failed match to dial in and be told
@@ -46,7 +47,9 @@ async def serve(
     notify: Notify,
     launch: Launcher,
     stop: asyncio.Event,
-    beside: Beside = lambda desk, broker: nullcontext(),
+    beside:
+    # Opens what runs beside the server for as long as it serves, such as metrics and SSH.
+    Beside = lambda desk, broker: nullcontext(),
 ) -> None:
     """Serves until `stop` is set, a drain is done or, with `settings.once`, the match is over."""
     async with endpoint.open() as address:

@@ -18,17 +18,17 @@ MAX_LINE = 2**20  # bytes
 
 _BACKLOG = 16  # lines; a child that prints more than this unasked is left waiting
 
-_is_hushed = ContextVar("is_hushed", default=False)
+_drops_stderr = ContextVar("drops_stderr", default=False)
 
 
 @contextmanager
-def hushed() -> Iterator[None]:
+def dropping_stderr() -> Iterator[None]:
     """Whatever a child that is started meanwhile writes to stderr is dropped."""
-    token = _is_hushed.set(True)
+    token = _drops_stderr.set(True)
     try:
         yield
     finally:
-        _is_hushed.reset(token)
+        _drops_stderr.reset(token)
 
 
 class Fault(Exception):
@@ -54,7 +54,7 @@ class Pipe:
                 cwd=folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL if _is_hushed.get() else None,
+                stderr=subprocess.DEVNULL if _drops_stderr.get() else None,
                 env=os.environ | {"PYTHONHASHSEED": "0"},  # a set's order is the same in every run
                 **groups.own_group(sys.platform),
             )

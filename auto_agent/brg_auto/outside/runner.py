@@ -30,7 +30,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from brg_auto.bot import Bot, show
+from brg_auto.bot import Bot, show_view
 from brg_auto.decider import Decider, tell_result
 from brg_auto.outside.checks import PLANS, is_stock, misspellings, why_idle
 from brg_auto.outside.pipe import Fault
@@ -129,7 +129,7 @@ def _next(questions: BinaryIO) -> Question | None:
 
 
 def _orders(bot: Decider, view: View) -> str:
-    show(bot, view)
+    show_view(bot, view)
     if view.result:
         tell_result(bot, view)
         return "{}"

@@ -72,7 +72,7 @@ def retire_programs(keep: Collection[object]) -> None:
             program.idle.pop().close()
 
 
-def forgive(maker: object) -> None:
+def reset_failures(maker: object) -> None:
     """Lets a program's next match be as if it were its first."""
     if isinstance(maker, partial) and maker.func is UserBot:
         maker.args[0].lost_matches = 0

@@ -130,7 +130,7 @@ def study(ground: Ground) -> None:
 
 
 def study_all(ground: Ground) -> None:
-    """The same for a bot that routes to anywhere. A very large map is left until it is needed."""
+    """`study` for a bot that routes to anywhere. A very large map is left until it is needed."""
     if len(ground.costs) <= _STUDIED_CELLS:
         ways = ways_in(ground)
         for index, cost in enumerate(ground.costs):

@@ -44,7 +44,7 @@ class Situation:
     friends: list[Unit]
     tuning: VeteranTuning
     tactic_tuning: TacticTuning
-    patience: float  # from 1, it falls for as long as the team has not fired
+    patience: float  # from 1, it falls for as long as no enemy is hit
 
 
 @dataclass

@@ -29,7 +29,7 @@ class Veteran(Bot):
         super().__init__(briefing)
         study_all(self._ground)
         tuning = tuning or VeteranTuning()
-        self._tuning = tuning.quickened() if self.rules.tactics else tuning
+        self._tuning = tuning.for_tactics() if self.rules.tactics else tuning
         self._known = Enemies(self._ground, self._tuning)
         self._search = Search(self._ground, briefing.team)
         self._studied: View | None = None
@@ -45,7 +45,7 @@ class Veteran(Bot):
         enemies = sorted(self._expected, key=lambda enemy: distance(unit.at, enemy.contact.at))
         del enemies[_MOST_ENEMIES:]
         friends = [u for u in (*view.units, *view.allies) if u.id != unit.id and u.is_tank]
-        patience = 1 / (1 + tuning.boldness * (view.turn - self._known.last_fired))
+        patience = 1 / (1 + tuning.boldness * (view.turn - self._known.last_hit_on))
         guns, post = self._known.firepower(unit), self._post_of(unit, view)
         situation = Situation(
             ground, unit, guns, enemies, friends, tuning, self._known.tactic_tuning, patience

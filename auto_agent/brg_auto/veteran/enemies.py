@@ -65,7 +65,7 @@ class Enemies:
         self._habits = Habits()
         self._plights: dict[str, Plight] = {}  # this turn's, by contact
         self.tactic_tuning = TacticTuning()
-        self.last_fired = 0  # the turn
+        self.last_hit_on = 0  # the turn in which an enemy was last seen to take damage
 
     def firepower(self, unit: Unit) -> Firepower:
         """Counting only what can still fire."""
@@ -91,7 +91,7 @@ class Enemies:
                 if is_friend(event.target):
                     self._absorbed[event.target] += event.damage
                 elif event.damage:
-                    self.last_fired = view.turn
+                    self.last_hit_on = view.turn
 
     def expected(self, view: View) -> list[Enemy]:
         ours = [unit for unit in (*view.units, *view.allies) if not unit.run]

@@ -55,7 +55,7 @@ class Firepower:
     def under(
         self, own: Tactic | None, targets: Tactic | None, dust: int, driven: float
     ) -> "Firepower":
-        """The same after driving that far, with these tactics and dust. Shields are left out."""
+        """Its firepower after driving that far, with these tactics and dust, but no shields."""
         key = (own, targets, dust, min(round(driven), self._most_moved) if self._shakes else 0)
         found = self._variants.get(key)
         if found is None:

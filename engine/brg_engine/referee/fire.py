@@ -1,4 +1,4 @@
-"""The stages of active and passive fire. Point defense has its chance as each shot is rolled."""
+"""The stages of the fire phase. Point defense has its chance as each shot is rolled."""
 
 from operator import attrgetter
 from typing import Final

@@ -153,7 +153,7 @@ class State:
         return self.roll(2**32, unit, purpose) if self.ground.fair_ties else 0
 
     def luck(self, unit: Key) -> bytes:
-        """The same, as 64 bytes: enough for all of a unit's shots in a turn."""
+        """64 random bytes, keyed as a roll is: enough for all of a unit's shots in a turn."""
         return long_digest(f"{self.dice}/{self.turn}/{unit}")
 
 

@@ -43,7 +43,7 @@ def build(blueprint: Blueprint, rules: Rules, budget: int) -> Design:
 
 
 def price(blueprint: Blueprint, rules: Rules) -> Design:
-    """The same, whatever it costs."""
+    """The design that a blueprint describes, with no budget to meet. Raises InputError."""
     _check_parts(blueprint, rules)
     hull, parts = hull_of(blueprint.hull, rules), rules.parts
     vitals = {name: getattr(blueprint, name) or getattr(hull, name) for name in VITALS}

@@ -157,7 +157,7 @@ class Ground:
         return self._neighbors[cell]
 
     def ways(self, here: int) -> tuple[int, ...]:
-        """The same by index: the sides clockwise from the north, and then the corners."""
+        """`neighbors` by index: the sides clockwise from the north, and then the corners."""
         known = self._ways[here]
         if known is None:
             ways = self._sides(here)

@@ -74,7 +74,7 @@ def sight_table(ground: Ground, ones: Sequence[Point], others: Sequence[Point]) 
 def in_sight(
     ground: Ground, a: Point, a_run: Run, b: Point, b_run: Run, *, stealthy: bool = False
 ) -> bool:
-    """The same where either may be an Aero, which sees over everything but the trees."""
+    """`can_see` where either may be an Aero, which sees over everything but the trees."""
     if not (a_run or b_run):
         return can_see(ground, a, b, stealthy=stealthy)
     sight, apart = ground.rules.sight, closest_pass(a, a_run, b, b_run).apart

@@ -29,7 +29,7 @@ class Cause(StrEnum):
     FIRE = "fire"
     FIELD = "field"
     CRASH = "crash"
-    WITHDREW = "withdrew"  # an Aero with no ground unit left, or a drone whose time is up
+    WITHDREW = "withdrew"  # an Aero or a drone that left the field, or a seat that surrendered
 
 
 class Moved(Struct, frozen=True, gc=False, tag="moved"):

@@ -82,9 +82,7 @@ class Parts(Struct, frozen=True):
     thick_armor: Price  # on top of the usual, for each point over a facing's share
     hardpoint: Price
     bay: Price
-    facing_share: (
-        Percent  # of all a design's armor, the most that one facing has at the usual price
-    )
+    facing_share: Percent  # of all its armor, the most that a facing has at the usual price
 
 
 class Motion(Struct, frozen=True):

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import structs
 
 from brg_auto.decider import Decider, dismiss
-from brg_auto.outside.pipe import hushed
-from brg_auto.outside.user_bot import TIME_BANK, TIMEOUT, UserBot, forgive, retire_programs
+from brg_auto.outside.pipe import dropping_stderr
+from brg_auto.outside.user_bot import TIME_BANK, TIMEOUT, UserBot, reset_failures, retire_programs
 from brg_auto.registry import short_name
 from brg_engine.errors import InputError
 from brg_engine.match import Match
@@ -109,8 +109,8 @@ def _play(bout: Bout) -> tuple[Game, bytes]:
     makers = [maker_for(entry.bot) for entry in bout.entries if entry.bot]
     retire_programs(keep=makers)
     for maker in makers:
-        forgive(maker)
-    with hushed():  # or one entry's notes on every phase would bury the progress and the faults
+        reset_failures(maker)
+    with dropping_stderr():  # one entry's notes on every phase would bury the progress
         game = play_game(bout.series, bout.number, makers, record=bout.is_recorded)
     replay = pack_replay(game.played.replay) if game.played.replay else b""
     return replace(game, played=replace(game.played, replay=None)), replay
@@ -127,7 +127,7 @@ def _audition(job: tuple[Entry, Series]) -> Entry:
         series = replace(model, own_squads=(entry.squad, None), impartial=False)
         match = Match(setup_of(series, 0), derive(model.seed, "audition"))
         maker = maker_for(entry.bot)
-        forgive(maker)
+        reset_failures(maker)
         bot = maker(match.briefing(0))
         for _ in range(_AUDITION):
             orders = bot.decide(match.view(0))
@@ -141,5 +141,5 @@ def _audition(job: tuple[Entry, Series]) -> Entry:
         return replace(entry, problem=str(error))
     finally:
         dismiss(bot)
-        retire_programs(keep=())  # which were not hushed, so that a crash could show its cause
+        retire_programs(keep=())  # their stderr was kept, so that a crash could show its cause
     return replace(entry, problem=fault.reason if fault else "it gave no answer")

@@ -56,7 +56,7 @@ class Run:
     def is_bootstrapping(self) -> bool:
         return not (self._named or self.state.hall)
 
-    def judgments(self, generations: int) -> tuple[int, int]:
+    def progress(self, generations: int) -> tuple[int, int]:
         """About how many bots have been judged, and how many will have been at the end."""
         state, size, count = self.state, self._round_size, self.plan.population
         first, each = self._candidates * size, self._round_length * size

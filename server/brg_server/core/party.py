@@ -7,7 +7,7 @@ KEPT_SECONDS = 120  # for which a table that starts by itself keeps seats for it
 _GONE_SECONDS = 12  # of silence at the result
 
 
-def look_around(table: Table) -> bool:
+def refresh(table: Table) -> bool:
     """Brings a lobby's `expected` and `offer` up to date, and says whether either changed."""
     before = table.expected, table.offer
     table.expected, table.offer = _expected(table), _offer(table)

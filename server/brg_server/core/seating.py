@@ -139,7 +139,7 @@ def _new_table(shared: Shared, hello: Hello, request: Sit, last: TableRecord | N
         bots = tuple(HouseBot(m.team, m.bot, m.own_name or m.name) for m in house if m.bot)
         record.barred = list(model.barred)  # whoever was removed stays so
     table = lay_table(shared, match, record)
-    party.look_around(table)
+    party.refresh(table)
     for bot in bots:
         lobby.add_bot(table, bot)
     return table

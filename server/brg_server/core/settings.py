@@ -81,7 +81,7 @@ class Settings:
     ready_check: bool = False  # a table that starts by itself waits until its people are ready
     keep_replays: float = 0  # days; 0 is for ever
     max_seats: int = MAX_SERVER_SEATS  # at all tables together; see `admission`
-    is_embedded: bool = False  # its broker is
+    is_embedded: bool = False  # the broker runs in the server's own process
 
     def __post_init__(self) -> None:
         options = self.options

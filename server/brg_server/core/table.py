@@ -105,7 +105,7 @@ class TableRecord(Struct):
     ballots: list[Ballot] = msgspec.field(default_factory=list)
     surrendered: list[int] = msgspec.field(default_factory=list)  # teams
     stopped: tuple[Stoppage, int | None] | None = None  # with the winner
-    seen: dict[str, set[int]] = msgspec.field(default_factory=dict)  # each key's teams' views
+    seen: dict[str, set[int]] = msgspec.field(default_factory=dict)  # by key, the teams seen
 
 
 @dataclass
@@ -159,7 +159,7 @@ class Shared:
     sanctions: Sanctions
     now: float = 0  # the time of the packet or the tick in hand
     matches_begun: int = 0
-    matches_before: int = 0  # this start, so that the rotation goes on where it was
+    matches_before: int = 0  # finished before this start, so that the rotation goes on from there
     found_full_at: int | None = None  # the limit on seats of which the host has been told
     unslowed: int = MAX_MATCHES  # how many matches of bots may play as fast as they can
     is_draining: bool = False  # no new match begins

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from brg_engine.referee.features import boarding, crates, holding, layout, spawning, statues
+from brg_engine.referee.features import boarding, crates, holding, spawning, statues
+from brg_engine.referee.features.layout import Layout, lay_out, sites_of_map
 from brg_engine.referee.features.scoring import Scores
 from brg_engine.referee.features.turrets import aim_turrets
 from brg_engine.referee.mode import ModeDefinition, Stage, Stages
@@ -25,7 +26,7 @@ def objective_mode(
     """`scoring` ends each turn. The mode's stock map has the mode's name."""
     items = (crates.use_items, crates.open_crates, crates.notice_crates)
     stages = Stages(
-        (layout.lay_out, statues.set_up_statues, opening),
+        (lay_out, statues.set_up_statues, opening),
         (spawning.note_signals, *MOTION, remove_ambushed, spawning.note_losses, *items, sight),
         (
             *(spawning.note_signals, crates.call_strikes, aim_turrets, *FIRE, *AFTERMATH),
@@ -54,9 +55,9 @@ def board_for(state: State, team: int | None) -> Board:
     Public by rule are the score, the objective, and who holds each place. Nothing else is. With no
     team, every site is as it really stands, and there are no orders or absences.
     """
-    field, scores, returns = state.of(layout.Layout), state.of(Scores), state.of(spawning.Returns)
+    layout, scores, returns = state.of(Layout), state.of(Scores), state.of(spawning.Returns)
     numbers = state.rules.objectives
-    sites = [_as_known(state, team, n) for n in range(len(field.sites)) if field.is_in_play(n)]
+    sites = [_as_known(state, team, n) for n in range(len(layout.sites)) if layout.is_in_play(n)]
     waits = {key: turn - state.turn + 1 for key, (turn, _) in returns.due.items()}
     waits.update(dict.fromkeys(state.carried, 0))
     ours = [key for key in sorted(waits) if key // SLOTS == team]
@@ -66,15 +67,15 @@ def board_for(state: State, team: int | None) -> Board:
         sites=tuple([site for site in sites if site]),
         scores=scores.listed(),
         target=scores.target,
-        objective=field.objective,
+        objective=layout.objective,
         absent=tuple([Absent(state.tallies[key].first.id, waits[key]) for key in ours]),
         pings=tuple([at for turn, at in pings if state.turn - turn <= numbers.ping_turns]),
     )
 
 
 def _as_known(state: State, team: int | None, index: int) -> Site | None:
-    field = state.of(layout.Layout)
-    site = field.sites[index]
+    layout = state.of(Layout)
+    site = layout.sites[index]
     if site.kind is Kind.TURRET:
         return None
     if site.kind is Kind.CRATE:
@@ -84,7 +85,7 @@ def _as_known(state: State, team: int | None, index: int) -> Site | None:
     if site.kind is Kind.STATUE:
         return site if team is None else state.of(statues.Statues).last_seen[team][index]
     if site.kind is Kind.FERRY and team in (None, site.team):
-        key = next((key for key, post in field.posts.items() if post == index), 0)
+        key = next((key for key, post in layout.posts.items() if post == index), 0)
         carrier = state.tallies[key].first.id if team and key else None
         return replace(site, crew=len(boarding.aboard(state, index)), carrier=carrier)
     taker, turns = state.of(holding.Captures).takers.get(index, (0, 0))
@@ -94,17 +95,17 @@ def _as_known(state: State, team: int | None, index: int) -> Site | None:
 
 def recall(state: State, team: int, board: Board) -> None:
     """Units that are off the field, and other teams' progress and orders, are not on a board."""
-    field, scores = state.of(layout.Layout), state.of(Scores)
-    field.sites = layout.sites_of_map(state)
-    field.origins, field.objective = list(field.sites), board.objective
+    layout, scores = state.of(Layout), state.of(Scores)
+    layout.sites = sites_of_map(state)
+    layout.origins, layout.objective = list(layout.sites), board.objective
     scores.points, scores.target = {s.team: s.points for s in board.scores}, board.target
-    unmatched = list(range(len(field.sites)))
+    unmatched = list(range(len(layout.sites)))
     for shown in board.sites:
-        alike = (n for n in unmatched if field.sites[n].kind is shown.kind)
-        moves = shown.kind is Kind.STATUE
-        index = next((n for n in alike if moves or field.sites[n].at == shown.at), len(field.sites))
+        alike = (n for n in unmatched if layout.sites[n].kind is shown.kind)
+        moves, end = shown.kind is Kind.STATUE, len(layout.sites)
+        index = next((n for n in alike if moves or layout.sites[n].at == shown.at), end)
         unmatched = [n for n in unmatched if n != index]
-        field.sites[index : index + 1] = [replace(shown, progress=0, age=0, rally=None)]
+        layout.sites[index : index + 1] = [replace(shown, progress=0, age=0, rally=None)]
         if shown.progress:
             state.of(holding.Captures).takers[index] = (team, shown.progress)
         if shown.rally:
@@ -113,15 +114,15 @@ def recall(state: State, team: int, board: Board) -> None:
             crates.lay_crate(state, index)
         for key, unit in state.units.items():
             if (unit.team, unit.id) == (team, shown.carrier):
-                field.posts[key] = index
+                layout.posts[key] = index
     statues.set_up_statues(state, state.last)
-    state.ground = behind_gates(state.ground, field.sites)
+    state.ground = behind_gates(state.ground, layout.sites)
 
 
 def _fingerprint(state: State) -> object:
     """The empty fields are those that release 0.1.0 hashed for every mode with a board."""
-    field, returns = state.of(layout.Layout), state.of(spawning.Returns)
+    layout, returns = state.of(Layout), state.of(spawning.Returns)
     takers, hauled = state.of(holding.Captures).takers, state.of(statues.Statues).hauled
-    places = (field.sites, takers, hauled, sorted(state.of(crates.Crates).lying), returns.rallies)
+    places = (layout.sites, takers, hauled, sorted(state.of(crates.Crates).lying), returns.rallies)
     units = (returns.due, list(state.of(boarding.Riders).sites.items()))
-    return state.of(Scores).points, field.objective, places, units, 0, []
+    return state.of(Scores).points, layout.objective, places, units, 0, []

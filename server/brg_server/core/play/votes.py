@@ -25,7 +25,7 @@ _ANSWERS = {"/yes": True, "/no": False}
 _CALLS = {f"/{control}": control for control in Control}
 
 
-class _Motion(NamedTuple):
+class _Proposal(NamedTuple):
     noun: str  # as in "Ann's offer of a draw"
     voters: Callable[[Table, Member], list[Member]]  # given the caller
     needed: Callable[[int], int]  # of so many voters
@@ -53,7 +53,7 @@ def call(table: Table, member: Member, action: Call) -> None:
     _count(table, ballot)
     if is_new and ballot in ballots:
         _tell_voters(
-            table, ballot, f"There is a vote on {member.name}'s {_MOTIONS[ballot.control].noun}"
+            table, ballot, f"There is a vote on {member.name}'s {_PROPOSALS[ballot.control].noun}"
         )
         for voter in table.players:
             if voter.id in ballot.voters - ballot.yes and CONTROLS not in voter.knows:
@@ -130,22 +130,22 @@ def _check(table: Table, caller: Member, control: Control) -> None:
 
 
 def _count(table: Table, ballot: Ballot) -> None:
-    control, motion = ballot.control, _MOTIONS[ballot.control]
+    control, proposal = ballot.control, _PROPOSALS[ballot.control]
     caller = next(member for member in table.players if member.id == ballot.caller)
-    ballot.voters = {member.id for member in motion.voters(table, caller)}
-    ballot.needed = motion.needed(len(ballot.voters))
+    ballot.voters = {member.id for member in proposal.voters(table, caller)}
+    ballot.needed = proposal.needed(len(ballot.voters))
     yes, turn = ballot.yes & ballot.voters, table.play.match.turn
     is_creators = control in _CREATORS or (control is Control.ABORT and turn == 1)
     is_void = caller.id not in yes or turn > ballot.turn + 1
     if is_void or (control is Control.DRAW and not _all_teams_can_agree(table, caller)):
         table.record.ballots.remove(ballot)
-        _tell_voters(table, ballot, f"{caller.name}'s {motion.noun} has lapsed")
+        _tell_voters(table, ballot, f"{caller.name}'s {proposal.noun} has lapsed")
     elif len(yes) >= ballot.needed or (is_creators and table.record.creator in yes):
         table.record.ballots.remove(ballot)
-        motion.carry(table, caller)
+        proposal.carry(table, caller)
     elif len(ballot.voters - ballot.no) < ballot.needed:
         table.record.ballots.remove(ballot)
-        _tell_voters(table, ballot, f"{caller.name}'s {motion.noun} was turned down")
+        _tell_voters(table, ballot, f"{caller.name}'s {proposal.noun} was turned down")
 
 
 def _tell_voters(table: Table, ballot: Ballot, text: str) -> None:
@@ -220,12 +220,12 @@ def _half(voters: int) -> int:
     return math.ceil(voters / 2)
 
 
-_MOTIONS = {
-    Control.PAUSE: _Motion("call for a pause", _present, _half, _pause),
-    Control.RESUME: _Motion("call to resume", _present, _half, _resume),
-    Control.TIME: _Motion("call for more time", _present, _half, _add_time),
-    Control.SURRENDER: _Motion("call to surrender", _teammates, lambda n: n // 2 + 1, _surrender),
-    Control.DRAW: _Motion("offer of a draw", _contenders, lambda n: n, _draw),
-    Control.ABORT: _Motion("call to abort", _contenders, lambda n: n, _abort),
+_PROPOSALS = {
+    Control.PAUSE: _Proposal("call for a pause", _present, _half, _pause),
+    Control.RESUME: _Proposal("call to resume", _present, _half, _resume),
+    Control.TIME: _Proposal("call for more time", _present, _half, _add_time),
+    Control.SURRENDER: _Proposal("call to surrender", _teammates, lambda n: n // 2 + 1, _surrender),
+    Control.DRAW: _Proposal("offer of a draw", _contenders, lambda n: n, _draw),
+    Control.ABORT: _Proposal("call to abort", _contenders, lambda n: n, _abort),
 }
 _CREATORS = (Control.PAUSE, Control.RESUME, Control.TIME)  # for which the creator needs no vote

@@ -120,7 +120,7 @@ def get_ready(table: Table, member: Member, answer: Ready) -> None:
 
 
 def tick(table: Table) -> bool:
-    has_changed = _drop_silent(table, IDLE_SECONDS) | party.look_around(table)
+    has_changed = _drop_silent(table, IDLE_SECONDS) | party.refresh(table)
     if has_changed or (_is_due(table) and not _awaits_waves(table)):
         _settle(table)
     return any(member.token for member in table.members)
@@ -209,7 +209,7 @@ def _settle(table: Table) -> None:
         table.out.records.append(TableCleared(table.id))
     if record.automatic and _is_due(table):
         _drop_silent(table, _FRESH_SECONDS)
-    party.look_around(table)
+    party.refresh(table)
     arrange(table)
     if not _is_due(table) or _awaits_waves(table):
         roster.changed(table)
