@@ -49,10 +49,10 @@ def test_each_command_has_a_section_with_all_of_its_flags(words, command):
     text = section(COMMANDS, f"`{' '.join(('brg', *words[:1]))}`")
     if len(words) == 2:
         assert f"`brg {' '.join(words)}" in text
-    if "(#the-match-flags)" in text:
-        text += section(COMMANDS, "The match flags")
     if "every flag of [`brg match`]" in text:
         text += section(COMMANDS, "`brg match`")
+    if "(#the-match-flags)" in text:
+        text += section(COMMANDS, "The match flags")
     assert shown_flags(command) - flags_in(text) == ({"--version"} if not words else set())
 
 
@@ -67,7 +67,7 @@ def test_each_event_of_the_servers_log_is_listed_with_its_keys():
     kinds = set(notices.Notice.__subclasses__()) - {notices.Trouble}  # which goes to stderr
     for kind in kinds:
         assert set(kind.__struct_fields__) <= listed[kind.__struct_config__.tag]
-    assert len(listed) == len(kinds) + 1  # and the table's head
+    assert len(listed) == len(kinds) + 1  # the table's head is a row too
 
 
 def test_the_example_files_pass_brg_check_and_play(tmp_path):
