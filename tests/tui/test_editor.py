@@ -77,7 +77,7 @@ async def test_a_map_is_drawn_mended_and_saved_from_the_menu(home):
         await author.type("g")
         assert author.editor.easel.cursor == (25, 9)
         await author.type(" s")
-        await author.sees("First mend this")
+        await author.sees("First fix this")
         await author.type(f"u{FAR_RIGHT * 2}{RIGHT}5 ")
         await author.sees("No problems")
         await author.type("s")

@@ -66,7 +66,7 @@ async def test_a_design_that_only_other_rules_allow_is_marked_and_left_as_it_is(
         await player.sees("100 over the budget of 1000 in Club. Enter to edit, or r for")
         assert re.search(r"Mine +tank yours (not Club|Standard only)", player.text)
         await player.press("p", "enter")
-        await player.sees("Cost       1100 100 over")
+        await player.sees("Cost       1100 (100 over)")
         await player.press("q", "r", "r")
         await player.sees("Standard rules")
         await player.press("p")
@@ -131,7 +131,7 @@ async def test_a_design_is_built_saved_and_fielded_exactly_on_the_budget(tmp_pat
         await player.choose("Jump pack", "right")
         await player.press("f", "tab")
         # Points of armor are 0.75, and of the battery 2.
-        while "Cost       1000 0 left" not in player.text:
+        while "Cost       1000 (0 left)" not in player.text:
             await player.choose("Battery", "right", "f")
         await player.press("s")
         await player.sees("Wasp x[/]             tank yours")
@@ -155,7 +155,7 @@ async def test_the_figures_follow_each_change_and_an_aero_sheds_what_it_cannot_c
         before = player.text
         await player.choose("Reactor", "shift+right")
         await player.sees(" over")
-        figure = re.compile(r"Tonnes +(\S+)")
+        figure = re.compile(r"Mass +(\S+)")
         assert float(figure.search(player.text)[1]) == pytest.approx(
             float(figure.search(before)[1]) + 1.5, abs=0.11
         )

@@ -32,9 +32,10 @@ async def on_the_lan(live, name="Friend"):
 
 async def test_choices_are_remembered_and_a_bad_name_is_refused():
     async with menu() as player:
-        await player.choose("Squad", "enter")
-        await player.choose("  Unit 1", "right", "q")
-        await player.sees("Mortar, Archer, Gunner")
+        await player.choose("Play", "enter")
+        await player.choose("  Unit 1", "right")
+        await player.sees("‹ Mortar ›")
+        await player.press("q")
         await player.choose("Name", "enter", *"x" * 25, "enter")
         await player.sees("at most 24 columns")
         await player.press("ctrl+u", *"x[/]", "enter")
@@ -193,7 +194,6 @@ async def test_the_fullest_menu_fits_the_smallest_terminal(home):
     shutil.copytree(SAMPLES / "saved", home)
     write_record(home / "last_server.json", LastServer(1, "127.0.0.1:1", "0" * 16, "Club", "You"))
     async with menu() as player:
-        await player.choose("Squad")
-        await player.sees("A table for fewer units")
+        await player.sees("> Continue")
         assert all(f" {row} " in player.text for row in ("Continue", "Rejoin", "Name", "q Quit"))
         assert "Seal your orders" in player.text

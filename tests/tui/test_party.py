@@ -172,4 +172,4 @@ async def test_the_standings_mark_the_player_and_fetch_a_replay(tmp_path):
         for kept in tmp_path.glob("replays/*"):
             kept.unlink()
         await player.press("q", "enter")
-        await player.sees("The replay cannot be had")
+        await player.sees("The replay could not be fetched")

@@ -75,7 +75,7 @@ async def test_each_page_shows_its_entries_and_enter_opens_a_replay_or_says_why_
         await player.press("left")
         assert "31 5 4 overrun" in words(player)
         await player.press("left")
-        await player.click_on("*** gold")
+        await player.click_on("★★★ Gold")
         await until(lambda: isinstance(player.app.screen, ReplayScreen))
 
 
@@ -96,7 +96,7 @@ async def test_a_damaged_record_is_named_and_the_replays_are_still_there(home):
     async with the_record() as player:
         await until(lambda: "damaged; restore it from a copy" in words(player))
         await player.press("right", "enter", "r")
-        await player.sees("No match has left a replay yet")
+        await player.sees("no match has left one yet")
 
 
 async def test_a_finished_match_is_entered_once_with_its_replay_unless_it_was_watched(tmp_path):

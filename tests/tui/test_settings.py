@@ -36,7 +36,7 @@ async def test_a_remapped_key_works_in_battle_and_the_screen_names_it(tmp_path):
         await player.choose("Ask Auto", "enter", "g")
     async with duel(tmp_path) as player:
         await player.sees("[g] asks Auto")
-        await player.sees("Face g Auto j Jump")
+        await player.sees("Face  g Auto  j Jump")
         x, y = cell_of(player.battle.unit.at)
         await player.press("a", "l", "l")
         assert (player.plan.goal, player.plan.proposal) == ((x + 2, y), None)

@@ -144,7 +144,7 @@ async def test_a_key_remapped_before_there_were_tactics_keeps_its_meaning(home):
     async with staged(face_off()) as player:
         await player.press("w", "d")
         assert (player.plan.goal, player.plan.tactic) == ((11, 9), None)
-        await player.sees("a Brace f Sprint ↑ Overwatch")
+        await player.sees("a Brace  f Sprint  ↑ Overwatch")
         await player.press("a")
         assert player.plan.tactic is Tactic.BRACE
 

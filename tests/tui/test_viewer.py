@@ -126,7 +126,7 @@ async def test_the_list_tells_what_each_replay_was_and_survives_strange_files(tm
     (tmp_path / "gone.brg").symlink_to(tmp_path / "nowhere")
     os.utime(tmp_path / "cut.brg", (2e9, 2e9))
     async with list_of(tmp_path) as player:
-        await player.sees("Test          elimination Standard defeat     Red v x[/]")
+        await player.sees("Test             elimination Standard lost       Red v x[/]")
         await player.sees("statue      Standard draw")
         await player.sees("other.brg cannot be read")
         await player.sees("later.brg is from a later release")

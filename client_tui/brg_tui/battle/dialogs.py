@@ -12,6 +12,7 @@ from textual.widgets import Collapsible, Static
 
 from brg_engine.rulebook.designs import loads_for
 from brg_engine.types.units import Unit
+from brg_tui.keyboard.bindings import close
 from brg_tui.look.colors import FAINT, STRONG
 from brg_tui.model.battle import Battle
 from brg_tui.model.choices import cycle
@@ -25,7 +26,7 @@ _UNFOLDED = 3  # the latest turns of the log
 
 
 class LogScreen(ModalScreen[None]):
-    BINDINGS = [Binding("escape,l,q", "dismiss", "Close", key_display="Esc")]
+    BINDINGS = [close("l")]
 
     def __init__(self, log: dict[int, list[Line]]) -> None:
         super().__init__()

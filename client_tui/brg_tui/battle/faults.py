@@ -12,6 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from brg_engine.text import printable
+from brg_tui.keyboard.bindings import close
 from brg_tui.look.colors import FAINT, STRONG, WARN
 from brg_tui.model.choices import cycle
 from brg_tui.model.replay import ReplayPosition
@@ -24,7 +25,7 @@ class FaultsScreen(ModalScreen[None]):
     BINDINGS = [
         Binding("left", "leaf(-1)", show=False, priority=True),
         Binding("right", "leaf(1)", "Other faults", key_display="←→", priority=True),
-        Binding("escape,f,q", "dismiss", "Close", key_display="Esc"),
+        close("f"),
     ]
 
     def __init__(self, position: ReplayPosition, redraw_behind: Callable[[], None]) -> None:

@@ -16,10 +16,12 @@ from brg_auto.hive.breeding import fitness, ranked
 from brg_engine.types.gauntlet import PLAYERS, Gauntlet, Origin, Record, Wave
 from brg_engine.types.views import Result, Stoppage
 from brg_tui.battle.results import ResultsScreen
+from brg_tui.keyboard.bindings import close
 from brg_tui.look.colors import BAD, FAINT, GOOD, ORIGIN_COLORS, STRONG
 from brg_tui.map.picture import DRONE_MARKS
 from brg_tui.model.battle import Battle
 from brg_tui.model.generation import RETURNING, Generation
+from brg_tui.model.words import counted
 from brg_tui.widgets.key_bar import KeyBar
 
 _MARGIN, _COLUMN = 5, 7  # characters
@@ -49,7 +51,8 @@ class GenerationScreen(ResultsScreen):
         if result.stoppage:
             title = " ABORTED " if result.stoppage is Stoppage.ABORT else " SURRENDERED "
         down, lost = sum(w.shot_down for w in result.waves), sum(w.kills for w in result.waves)
-        summary = f"  Generation {number}: {down} drones shot down, {lost} of your lives lost."
+        drones = counted(down, "drone")
+        summary = f"  Generation {number}: {drones} shot down, {lost} of your lives lost."
         yield Static(Text.assemble((title, f"bold reverse {color}"), summary))
         yield self.turning_point
         battle = self._battle
@@ -90,7 +93,7 @@ class GenerationScreen(ResultsScreen):
 class GenealogyScreen(ModalScreen[None]):
     """A row for each generation, with its best in the middle."""
 
-    BINDINGS = [Binding("escape,g,q,enter", "dismiss", "Close", key_display="Esc")]
+    BINDINGS = [close("g", "enter")]
 
     def __init__(self, gauntlet: Gauntlet, outings: Sequence[Record]) -> None:
         super().__init__()

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from brg_engine.types.rules import Rules, TacticRules
 from brg_tui.app import game_of
+from brg_tui.keyboard.bindings import close
 from brg_tui.look.colors import FRIEND, WARN
 from brg_tui.model.plans.fire import LONG_SHOT
 from brg_tui.model.words import (
@@ -179,7 +179,7 @@ def _by_rules(rules: Rules, is_mission: bool) -> dict[str, list[tuple[str, str]]
 
 
 class HelpScreen(ModalScreen[None]):
-    BINDINGS = [Binding("escape,question_mark,q,enter", "dismiss", "Close", key_display="Esc")]
+    BINDINGS = [close("question_mark", "enter")]
 
     def __init__(self, rules: Rules, *, is_mission: bool = False) -> None:
         super().__init__()

@@ -6,7 +6,6 @@ from functools import partial
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
@@ -14,6 +13,7 @@ from textual.widgets import Static
 from brg_protocol.commands import Call, Control
 from brg_protocol.messages import Player, Roster
 from brg_tui.dialogs.prompt import Confirm
+from brg_tui.keyboard.bindings import close
 from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG, WARN
 from brg_tui.model.battle import Battle
 from brg_tui.model.controls import WORDINGS, controls_for, tally, whereabouts
@@ -27,7 +27,7 @@ _LOOK_SECONDS = 0.1
 class MatchScreen(ModalScreen[None]):
     """Its rows stay as they were when it opened, so that none moves under the player's Enter."""
 
-    BINDINGS = [Binding("escape,q,k", "dismiss", "Close", key_display="Esc")]
+    BINDINGS = [close("k")]
 
     def __init__(self, players: Players, roster: Roster) -> None:
         super().__init__()

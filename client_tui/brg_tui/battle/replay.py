@@ -19,6 +19,7 @@ from brg_engine.types.views import Briefing, View
 from brg_protocol.replay import Replay, read_replay
 from brg_tui.battle.faults import FaultsScreen
 from brg_tui.battle.map_screen import MapScreen
+from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import FAINT, FRIEND, PRIZE, STRONG, WARN
 from brg_tui.look.palette import Ink
 from brg_tui.map.backdrop import Overlay
@@ -56,7 +57,7 @@ class ReplayScreen(MapScreen):
         Binding("w", "network", "Net"),
         Binding("z", "zoom", "Zoom"),
         Binding("l", "log", "Log"),
-        Binding("q,escape", "dismiss", "Quit", key_display="q"),
+        back(),
     ]
 
     def __init__(self, replay: Replay, *, at_turning_point: bool = False) -> None:

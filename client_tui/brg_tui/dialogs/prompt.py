@@ -21,7 +21,7 @@ class _Answer(Input):
 class Prompt(ModalScreen[str]):
     """`check` gives the text in its final form, or raises InputError."""
 
-    BINDINGS = [Binding("escape", "dismiss", "Back", key_display="Esc")]
+    BINDINGS = [Binding("escape", "dismiss", "Cancel", key_display="Esc")]
 
     def __init__(
         self,

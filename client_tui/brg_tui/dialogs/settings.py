@@ -6,7 +6,6 @@ from functools import partial
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
@@ -15,20 +14,21 @@ from brg_engine.geometry import center_of
 from brg_engine.rulebook.ground import ground_for
 from brg_maps.catalog import load_map, load_rules
 from brg_tui.app import game_of
-from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
+from brg_tui.keyboard.bindings import back
+from brg_tui.look.colors import BAD, FAINT, GOOD, WARN
 from brg_tui.look.palette import PALETTES, Ink
 from brg_tui.map.picture import Figure, Mark, Picture
 from brg_tui.map.widgets import MapView
 from brg_tui.model.choices import cycle, nudge
 from brg_tui.profile.commands import COMMANDS, is_key, rebound
-from brg_tui.widgets.form import Form, Row
+from brg_tui.widgets.form import Form, Row, titled
 from brg_tui.widgets.key_bar import KeyBar
 
 _SPEEDS = {0.5: "slow", 1: "normal", 2: "fast", 0: "off"}
 
 
 class SettingsScreen(Screen[None]):
-    BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
+    BINDINGS = [back()]
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,7 +36,7 @@ class SettingsScreen(Screen[None]):
         self._sample = MapView()
 
     def compose(self) -> ComposeResult:
-        yield Static(Text("Settings", STRONG), id="title")
+        yield Static(titled("Settings", "each change is saved at once"), id="title")
         with Horizontal():
             yield self._form
             with Vertical(id="sample"):

@@ -7,7 +7,6 @@ from typing import TypeVar
 from msgspec.structs import astuple, replace
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Static
@@ -24,6 +23,7 @@ from brg_maps.mission_file import MAX_PROSE, MAX_TURNS, Aim, Enemy, Placed
 from brg_tui.dialogs.prompt import Prompt
 from brg_tui.editor.drawing import has_circle
 from brg_tui.editor.toolbox import ABOUT_KINDS
+from brg_tui.keyboard.bindings import close
 from brg_tui.look.colors import BAD, FAINT, STRONG
 from brg_tui.model.choices import cycle
 from brg_tui.model.editing import things
@@ -57,7 +57,7 @@ class _LongPrompt(Prompt):
 class _Details(ModalScreen[None]):
     """Each change is made at once, and is a step to undo."""
 
-    BINDINGS = [Binding("q,escape,e,i", "dismiss", "Done", key_display="Esc")]
+    BINDINGS = [close("e", "i")]
 
     def __init__(self, easel: Easel, title: str) -> None:
         super().__init__()

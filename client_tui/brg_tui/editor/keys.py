@@ -9,6 +9,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from brg_tui.editor.toolbox import TOOL_KEYS
+from brg_tui.keyboard.bindings import close
 from brg_tui.look.colors import FRIEND, WARN
 from brg_tui.profile.commands import ARROWS, STRIDE
 from brg_tui.widgets.key_bar import KeyBar
@@ -86,7 +87,7 @@ _HELP = {
 
 
 class HelpScreen(ModalScreen[None]):
-    BINDINGS = [Binding("escape,question_mark,q,enter", "dismiss", "Close", key_display="Esc")]
+    BINDINGS = [close("question_mark", "enter")]
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="sheet") as sheet:

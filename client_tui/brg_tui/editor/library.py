@@ -20,12 +20,13 @@ from brg_maps.catalog import load_rules, stock_files
 from brg_tui.app import game_of
 from brg_tui.dialogs.prompt import Confirm
 from brg_tui.editor.screen import EditorScreen
+from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import BAD, FAINT, STRONG
 from brg_tui.map.map_picture import MapPicture
 from brg_tui.model.editing.drafts import Left, draft_of, left_drafts
 from brg_tui.model.editing.files import Work, open_work
 from brg_tui.model.editing.sketch import blank_map, new_mission
-from brg_tui.widgets.form import Form, Row
+from brg_tui.widgets.form import Form, Row, titled
 from brg_tui.widgets.key_bar import KeyBar
 
 
@@ -41,7 +42,7 @@ class LibraryScreen(Screen[None]):
     BINDINGS = [
         Binding("m", "mission", "New mission on this map"),
         Binding("d", "discard", "Discard the draft"),
-        Binding("q,escape", "dismiss", "Back", key_display="q"),
+        back(),
     ]
 
     def __init__(self) -> None:
@@ -54,7 +55,7 @@ class LibraryScreen(Screen[None]):
         self._opened: Work | None = None  # that entry's, if it can be read
 
     def compose(self) -> ComposeResult:
-        yield Static(Text.assemble(("Editor", STRONG), " · maps and missions"), id="title")
+        yield Static(titled("Editor", "maps and missions"), id="title")
         yield Horizontal(self._form, Vertical(self._picture), id="body")
         yield self._notes
         yield KeyBar()

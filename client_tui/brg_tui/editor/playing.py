@@ -7,6 +7,7 @@ from brg_lab.practice import Practice
 from brg_tui.battle.practice import PracticeScreen
 from brg_tui.battle.results import ResultsScreen
 from brg_tui.dialogs.prompt import Confirm
+from brg_tui.keyboard.bindings import back
 
 
 class TryoutScreen(PracticeScreen):
@@ -28,5 +29,5 @@ class TryoutScreen(PracticeScreen):
 class _Outcome(ResultsScreen, inherit_bindings=False):
     BINDINGS = [
         Binding("l", "log", "Log"),
-        Binding("q,escape", "dismiss", "Editor", key_display="q"),
+        back(label="Editor"),
     ]

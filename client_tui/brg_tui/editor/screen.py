@@ -193,7 +193,7 @@ class EditorScreen(Screen[None]):
     def action_remove(self) -> None:
         if thing := self.easel.pointed:
             self.easel.remove(thing)
-        self._acted("" if thing else "Nothing stands here. To rub out terrain, paint with tool 1")
+        self._acted("" if thing else "Nothing stands here. To erase terrain, paint with tool 1")
 
     def action_details(self) -> None:
         self.easel.release()
@@ -351,7 +351,7 @@ class EditorScreen(Screen[None]):
         self.easel.release()
         for flaw in fatal_flaws(self.easel.sketch)[:1]:
             self._go_to(flaw.cell or self.easel.cursor)
-            self._acted(f"First mend this: {flaw.message}", BAD)
+            self._acted(f"First fix this: {flaw.message}", BAD)
             return False
         return self.is_active
 

@@ -38,7 +38,7 @@ ABOUT_KINDS = {
     Kind.CRATE: "Crates fall here, in any mode with objectives.",
 }
 _ABOUT_TOOLS: dict[Tool, str] = {
-    Terrain.OPEN: "Open ground is plain to drive on and to see across. It rubs out the rest.",
+    Terrain.OPEN: "Open ground is plain to drive on and to see across. It erases the rest.",
     Terrain.ROUGH: "Rough ground slows tanks.",
     Terrain.WOODS: "Woods slow tanks, and shorten sight.",
     Terrain.WATER: "Water stops tanks, but not sight or fire.",

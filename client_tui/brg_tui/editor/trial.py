@@ -6,7 +6,6 @@ from functools import partial
 from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.screen import ModalScreen
 from textual.widgets import Static
 from textual.worker import get_current_worker
@@ -17,7 +16,8 @@ from brg_lab.mission import Medal, Outcome
 from brg_maps.catalog import USUAL_SQUAD
 from brg_maps.mission_file import Mission
 from brg_tui.editor.battles import Trial
-from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
+from brg_tui.keyboard.bindings import close
+from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, PRIZE, STRONG, WARN
 from brg_tui.missions.solution import Player, follow, played
 from brg_tui.missions.words import medal_name, stars
 from brg_tui.model.battle import Battle
@@ -29,7 +29,7 @@ _SOLUTION = "The stored solution"
 
 
 class _TrialScreen(ModalScreen[None]):
-    BINDINGS = [Binding("escape,enter,q,t", "dismiss", "Close", key_display="Esc")]
+    BINDINGS = [close("enter", "t")]
 
     def __init__(self) -> None:
         super().__init__()
@@ -123,7 +123,7 @@ class MissionTrial(_TrialScreen):
             line = Text(f"{way:<21}")
             if end := self.outcomes.get(way):
                 line.append(
-                    f"{stars(end.medal)} {medal_name(end.medal):<9}", WARN if end.medal else ""
+                    f"{stars(end.medal)} {medal_name(end.medal):<9}", PRIZE if end.medal else ""
                 )
                 line.append(f"{turns(end.turns)}, {end.damage} damage", FAINT)
             yield line

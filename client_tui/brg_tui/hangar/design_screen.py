@@ -28,6 +28,7 @@ from brg_maps.catalog import stock_designs
 from brg_maps.misfits import Quote
 from brg_tui.app import game_of
 from brg_tui.hangar.limits import Limits
+from brg_tui.keyboard.bindings import close
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.model.words import capital, ranges
 from brg_tui.panels.panel import ring
@@ -102,13 +103,13 @@ def _costs(quotes: list[Quote], budget: int) -> Iterator[Text]:
             yield _figure(label, "-", ("not legal", f"bold {BAD}"))
             continue
         spare = budget * THOUSANDTHS - each.cost
-        verdict = f"{decimal(abs(spare))} {'over' if spare < 0 else 'left'}"
+        verdict = f"({decimal(abs(spare))} {'over' if spare < 0 else 'left'})"
         yield _figure(label, decimal(each.cost), (verdict, f"bold {BAD}" if spare < 0 else GOOD))
 
 
 def _figures(design: Design, rules: Rules) -> Iterator[Text]:
     unit = _cruising(design, rules)
-    yield _figure("Tonnes", f"{unit.mass / THOUSANDTHS:.1f}")
+    yield _figure("Mass", f"{unit.mass / THOUSANDTHS:.1f} t")
     fired = after_firing(rules, unit, [Shot(index, "") for index in _powered(unit, rules)])
     for label, mobility in (
         ("Top speed" if design.flies else "Mobility", unit.mobility),
@@ -168,7 +169,7 @@ def _figure(label: str, value: str, note: tuple[str, str] = ("", "")) -> Text:
 class TrialScreen(ModalScreen[None]):
     """A design's duels against each stock design, shown as they come in."""
 
-    BINDINGS = [Binding("escape,enter,q,t", "dismiss", "Close", key_display="Esc")]
+    BINDINGS = [close("enter", "t")]
 
     def __init__(self, design: Design, rules: Rules) -> None:
         super().__init__()

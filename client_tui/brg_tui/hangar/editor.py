@@ -19,6 +19,7 @@ from brg_tui.dialogs.prompt import Confirm, Prompt
 from brg_tui.hangar.design_screen import DesignScreen
 from brg_tui.hangar.draft import Draft
 from brg_tui.hangar.limits import Limits
+from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import BAD, FAINT, STRONG, WARN
 from brg_tui.model.choices import cycle
 from brg_tui.model.words import about_part, capital, counted, part
@@ -43,7 +44,7 @@ class Editor(DesignScreen[designs.Entry]):
         Binding("tab", "app.focus_next", "Column", key_display="Tab"),
         Binding("f", "fill", "Fill armor"),
         Binding("s", "save", "Save"),
-        Binding("q,escape", "leave", "Back", key_display="q"),
+        back("leave"),
     ]
 
     def __init__(self, limits: Limits, blueprint: Blueprint, old: designs.Entry | None) -> None:

@@ -6,7 +6,6 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from brg_engine.errors import InputError
@@ -17,14 +16,20 @@ from brg_tui.dialogs.prompt import Confirm
 from brg_tui.hangar.design_screen import DesignScreen
 from brg_tui.hangar.editor import Editor
 from brg_tui.hangar.limits import Limits
+from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
 from brg_tui.model.choices import BUDGETS, nudge
 from brg_tui.model.words import armament, capital, part
 from brg_tui.profile import designs
+from brg_tui.widgets.form import PickList
 from brg_tui.widgets.key_bar import KeyBar
 
 _NAME = 22  # columns
 _BLANK = Blueprint(name="New design", reactor=50, weapons=(), armor=Plating(48, 48, 32, 32, 32, 48))
+
+
+class _Designs(PickList):
+    BINDINGS = [Binding("down", "cursor_down", show=False)]  # the key bar has no room for it
 
 
 class HangarScreen(DesignScreen[str]):
@@ -42,7 +47,7 @@ class HangarScreen(DesignScreen[str]):
         Binding("r", "rules", "Rules"),
         Binding("minus", "budget(-1)", show=False),
         Binding("plus,equals_sign", "budget(1)", "Budget", key_display="+-"),
-        Binding("q,escape", "dismiss", "Back", key_display="q"),
+        back(),
     ]
 
     def __init__(self, limits: Limits | None = None, first: str = "") -> None:
@@ -50,7 +55,7 @@ class HangarScreen(DesignScreen[str]):
         super().__init__(limits or Limits())
         self._first = first
         self._entries: list[designs.Entry] = []
-        self._list = OptionList()
+        self._list = _Designs()
 
     @property
     def _entry(self) -> designs.Entry:

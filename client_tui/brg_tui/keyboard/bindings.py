@@ -1,4 +1,4 @@
-"""The table of commands as Textual's bindings, and its keys by the names that the player sees."""
+"""The battle's commands as bindings, the keys that every screen shares, and the names of keys."""
 
 from functools import cache
 
@@ -15,6 +15,16 @@ BATTLE_KEYS: list[BindingType] = [
     for name, command in COMMANDS.items()
     for action, label in command.actions.items()
 ]
+
+
+def back(action: str = "dismiss", label: str = "Back") -> Binding:
+    """The way out of a screen that fills the terminal."""
+    return Binding("q,escape", action, label, key_display="q")
+
+
+def close(*also: str) -> Binding:
+    """The way out of a dialog. It lies over a screen, so q is not shown, though it works."""
+    return Binding(",".join(("escape", "q", *also)), "dismiss", "Close", key_display="Esc")
 
 
 @cache

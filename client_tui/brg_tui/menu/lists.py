@@ -9,7 +9,6 @@ from stat import S_ISREG
 
 from rich.text import Text
 from textual import work
-from textual.binding import Binding
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
@@ -23,26 +22,26 @@ from brg_protocol.errors import LinkError, Refusal
 from brg_protocol.replay import SUFFIX, Summary, read_summary
 from brg_tui.app import game_of
 from brg_tui.battle.replay import open_replay
+from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.controls import with_stoppage
 from brg_tui.model.games import Games
-from brg_tui.model.words import capital, counted, turns
-from brg_tui.widgets.form import ListScreen
+from brg_tui.model.words import capital, counted, short_time, turns
+from brg_tui.widgets.form import ListScreen, titled
 
 _MOST_REPLAYS = 2000
 _GLANCE_SECONDS = 5
 _BATCH = 6  # replays that are read between repaints
-_WIDTHS = (12, 13, 11, 8, 10)  # of all the columns but the last
-_BACK = Binding("q,escape", "dismiss", "Back", key_display="q")
+_WIDTHS = (12, 16, 11, 8, 10)  # of all the columns but the last
 
 
 class LanScreen(ListScreen[LanGame | bool]):
     """Answers with a game, or with True if the player would rather type an address."""
 
-    BINDINGS = [_BACK]
+    BINDINGS = [back()]
 
     def __init__(self, games: Games) -> None:
-        super().__init__("Games on the LAN appear here by themselves.")
+        super().__init__(titled("Join", "games on the LAN appear here by themselves"))
         self._browse = games.browse
         self._games: dict[str | None, LanGame] = {}
         self._glances: dict[str, Glance] = {}
@@ -60,7 +59,7 @@ class LanScreen(ListScreen[LanGame | bool]):
             async with self._browse(self._show):
                 await asyncio.Future()
         except OSError as error:
-            self.heading.update(Text(f"Cannot look for games: {error.strerror}", STRONG))
+            self.heading.update(titled("Join", f"cannot look for games: {error.strerror}"))
 
     def _show(self, games: list[LanGame]) -> None:
         if not self._games:
@@ -94,21 +93,22 @@ class LanScreen(ListScreen[LanGame | bool]):
 class ReplaysScreen(ListScreen[None]):
     """It opens with only the files' times. The rows in view are then read, in a thread."""
 
-    BINDINGS = [_BACK]
+    BINDINGS = [back()]
 
     def __init__(self, folder: Path) -> None:
         saved = sorted(_dated(folder), reverse=True)
         self._saved = saved[:_MOST_REPLAYS]
         self._read: dict[int, Summary | InputError] = {}  # by row
         self._details = Static(id="talk")
-        title = "Your replays, the latest first."
+        remark = "the latest first" if saved else "no match has left one yet"
         if len(saved) > _MOST_REPLAYS:
-            title = f"The latest {_MOST_REPLAYS} of your {len(saved)} replays."
-        super().__init__(title if saved else "No match has left a replay yet.", self._details)
+            remark = f"the latest {_MOST_REPLAYS} of your {len(saved)}"
+        title = titled("Replays", remark)
         if saved:
-            columns = _row("When", "Map", "Mode", "Rules", Text("Outcome"), "Players")
-            self.heading.update(Text.assemble((title, STRONG), "\n", (columns.plain, FAINT)))
-        self.options.styles.padding = 0, 1
+            columns = _row("When", "Map", "Mode", "Rules", Text("Result"), "Players")
+            title.append(f"\n {columns.plain}", FAINT)
+        super().__init__(title, self._details)
+        self.options.styles.padding = 0
 
     def on_mount(self) -> None:
         self.options.refill([Option(Text(short_time(time), FAINT)) for time, _ in self._saved])
@@ -204,10 +204,6 @@ def _summaries(paths: list[Path]) -> list[Summary | InputError]:
     return found
 
 
-def short_time(time: datetime) -> str:
-    return f"{time:%d %b %H:%M}" if time.year == datetime.now().year else f"{time:%d %b %Y} "
-
-
 def _outcome(summary: Summary, player: str) -> Text:
     """A replay does not say whose it is, so the player is known by name."""
     own = [team for team, names in summary.teams.items() if player in names]
@@ -216,10 +212,10 @@ def _outcome(summary: Summary, player: str) -> Text:
     if summary.stoppage is Stoppage.ABORT:
         return Text("aborted", FAINT)
     if summary.winner is None:
-        return Text("draw", WARN)
+        return Text("drawn", WARN)
     if len(own) != 1:
         return Text(f"team {summary.winner} won")
-    return Text("victory", GOOD) if own == [summary.winner] else Text("defeat", BAD)
+    return Text("won", GOOD) if own == [summary.winner] else Text("lost", BAD)
 
 
 def _row(when: str, battle_map: str, mode: str, rules: str, outcome: Text, players: str) -> Text:

@@ -14,11 +14,13 @@ from brg_engine.errors import InputError
 from brg_engine.text import printable
 from brg_tui.app import game_of
 from brg_tui.battle.replay import open_replay
+from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import BAD, FAINT, WARN
 from brg_tui.menu.lists import ReplaysScreen
 from brg_tui.menu.record_pages import Page, battles_page, overview, pages
 from brg_tui.panels.panel import clickable
 from brg_tui.profile.record import Entries, Entry
+from brg_tui.widgets.form import titled
 from brg_tui.widgets.key_bar import KeyBar
 from brg_tui.widgets.long_list import LongList
 
@@ -28,7 +30,7 @@ class RecordScreen(Screen[None]):
         Binding("left,shift+tab", "turn(-1)", show=False, priority=True),
         Binding("right,tab", "turn(1)", "Page", key_display="←→", priority=True),
         Binding("r", "replays", "All replays"),
-        Binding("q,escape", "back", "Back", key_display="q"),
+        back("back"),
     ]
 
     def __init__(self) -> None:
@@ -52,7 +54,8 @@ class RecordScreen(Screen[None]):
             words = f"Your record cannot be shown or added to.\n\n{self._trouble}."
             yield Static(Text(words, BAD), id="title")
         else:
-            yield Static(overview(self._entries), id="title")
+            yield Static(titled("Record", "results, medals and replays"), id="title")
+            yield Static(overview(self._entries), id="overview")
             yield from (self._tabs, self._heading, self._list, self._details)
         yield KeyBar()
 

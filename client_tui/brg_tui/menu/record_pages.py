@@ -9,10 +9,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from rich.text import Text
 
 from brg_engine.text import printable
-from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
-from brg_tui.menu.lists import short_time
+from brg_tui.look.colors import BAD, FAINT, GOOD, PRIZE, WARN
+from brg_tui.missions.words import medal_name, stars
 from brg_tui.model.totals import Total, best_gauntlets, best_runs, by_design, by_opponent
-from brg_tui.model.words import counted, turns
+from brg_tui.model.words import counted, short_time, turns
 from brg_tui.profile.record import (
     GOLD,
     BattleEntry,
@@ -26,7 +26,6 @@ from brg_tui.profile.record import (
 
 _T = TypeVar("_T")
 
-_MEDALS = ("no medal", "bronze", "silver", "gold")
 _COLORS = {Verdict.WON: GOOD, Verdict.LOST: BAD, Verdict.DRAWN: WARN}
 
 
@@ -74,7 +73,7 @@ def overview(entries: Entries) -> Text:
         "Gauntlet": _about_gauntlets(entries.battles),
     }
     return Text("\n").join(
-        Text.assemble((f"{label:10}", STRONG), printable(words) or ("none yet", FAINT))
+        Text.assemble((f"{label:10}", FAINT), printable(words) or ("none yet", FAINT))
         for label, words in lines.items()
     )
 
@@ -112,13 +111,14 @@ def _runs_page(runs: Sequence[RunEntry]) -> Page[RunEntry]:
     figures = Column("Score", 6, True), Column("Result", 6), Column("Battles won", 11, True)
     columns = *figures, Column("Difficulty", 10), _WHEN, Column("Seed", 0)
     empty = "Finish a run of the campaign, and its score is ranked here."
-    return Page("Runs", columns, best_runs(runs), cells, about, empty)
+    return Page("Campaign", columns, best_runs(runs), cells, about, empty)
 
 
 def _missions_page(bests: Sequence[MissionEntry]) -> Page[MissionEntry]:
     def cells(best: MissionEntry) -> Sequence[Text | str | int]:
-        stars = ("*" * best.medal).ljust(GOLD, "·")
-        medal = Text(f"{stars} {_MEDALS[best.medal]}", WARN if best.medal else FAINT)
+        medal = Text(
+            f"{stars(best.medal)} {medal_name(best.medal)}", PRIZE if best.medal else FAINT
+        )
         return best.title, medal, best.turns, best.score, _when(best)
 
     def about(best: MissionEntry) -> str:
@@ -174,7 +174,9 @@ def _about_runs(runs: Sequence[RunEntry]) -> str:
 
 def _about_medals(bests: Sequence[MissionEntry]) -> str:
     counts = Counter(best.medal for best in bests)
-    medals = ", ".join(f"{counts[n]} {_MEDALS[n]}" for n in range(GOLD, 0, -1) if counts[n])
+    medals = ", ".join(
+        f"{counts[n]} {medal_name(n).lower()}" for n in range(GOLD, 0, -1) if counts[n]
+    )
     return f"{len(bests)} played: {medals or 'no medal yet'}" if bests else ""
 
 

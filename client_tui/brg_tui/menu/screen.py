@@ -28,7 +28,7 @@ from brg_tui.campaign.start import has_unfinished_run, open_campaign
 from brg_tui.dialogs.prompt import Confirm, Prompt
 from brg_tui.dialogs.settings import SettingsScreen
 from brg_tui.editor.library import LibraryScreen
-from brg_tui.look.colors import BAD, FAINT
+from brg_tui.look.colors import BAD
 from brg_tui.menu.lists import LanScreen
 from brg_tui.menu.record import RecordScreen
 from brg_tui.menu.setup import SetupScreen, pick_in_hangar
@@ -62,11 +62,11 @@ class MenuScreen(Screen[None]):
         self._skirmish = Skirmish(self._profile)
         self._saved, self._last = games.saved(), games.last_server()
         self._game = 0
-        self._note, self._trouble = Static(), Static()
+        self._trouble = Static()
         self._form = Form(self._rows)
 
     def compose(self) -> ComposeResult:
-        with Vertical(self._form, self._note, self._trouble, id="menu", classes="card") as card:
+        with Vertical(self._form, self._trouble, id="menu", classes="card") as card:
             card.border_title = "B A T T L E   R A N G E"
             card.border_subtitle = "Seal your orders. All move at once."
         yield KeyBar()
@@ -75,10 +75,6 @@ class MenuScreen(Screen[None]):
         self._start_over("")
         if self._opening:
             self._opening(self)
-
-    def on_form_changed(self) -> None:
-        row = self._form.chosen
-        self._note.update(Text(row.note if row else "", FAINT))
 
     def _rows(self) -> Iterator[Row]:
         """At 80x24 there is room for 19, with the gaps between the groups."""
@@ -115,9 +111,6 @@ class MenuScreen(Screen[None]):
             )
 
     def _workshop_rows(self) -> Iterator[Row]:
-        squad = ", ".join(map(self._name_of, self._preferences.squad))
-        note = "A table for fewer units takes the first of these."
-        yield Row("Squad", squad, activate=lambda: self._set_up(first="Unit 1"), note=note)
         yield Row("Hangar", "build tanks and Aeros", activate=self.open_hangar)
         push = self.app.push_screen
         yield Row("Editor", "draw maps and missions", activate=lambda: push(LibraryScreen()))
@@ -127,12 +120,6 @@ class MenuScreen(Screen[None]):
         yield Row("Record", "results, medals and replays", activate=lambda: push(RecordScreen()))
         yield Row("Settings", "colors, keys and hints", activate=lambda: push(SettingsScreen()))
         yield Row("Name", self._preferences.name, activate=self._rename)
-
-    def _name_of(self, design: str) -> str:
-        try:
-            return self._skirmish.blueprint(design).name
-        except InputError:
-            return design
 
     def _about_play(self) -> str:
         sides = self._skirmish.sides
@@ -160,7 +147,7 @@ class MenuScreen(Screen[None]):
         try:
             budget = await pick_in_hangar(self, self._skirmish, 0)
         except InputError as error:
-            self._note.update(Text(str(error), BAD))
+            self._complain(str(error))
             return
         self._form.redraw()
         if budget:
@@ -175,11 +162,11 @@ class MenuScreen(Screen[None]):
             self._set("name", name)
 
     @work
-    async def _set_up(self, mode: Mode | None = None, first: str = "Start") -> None:
+    async def _set_up(self, mode: Mode | None = None) -> None:
         if not self.is_active:  # a second Enter, close behind the first
             return
         skirmish = Skirmish(self._profile, mode)
-        starts = await self.app.push_screen_wait(SetupScreen(skirmish, first))
+        starts = await self.app.push_screen_wait(SetupScreen(skirmish))
         self._skirmish.reload()
         self._form.redraw()
         if starts:
@@ -216,7 +203,8 @@ class MenuScreen(Screen[None]):
         if isinstance(found, LanGame):
             await self._join(str(found.address), found.server)
         elif found:
-            question = Prompt("HOST or HOST:PORT", self._preferences.address, _checked_address)
+            words = "The server's address, as HOST or HOST:PORT"
+            question = Prompt(words, self._preferences.address, _checked_address)
             if address := await self.app.push_screen_wait(question):
                 self._set("address", address)
                 await self._join(address, None)
@@ -259,9 +247,12 @@ class MenuScreen(Screen[None]):
         self._start_over(reason)
         return error
 
-    def _start_over(self, trouble: str) -> None:
+    def _complain(self, trouble: str) -> None:
         self._trouble.update(Text(trouble, BAD))
         self._trouble.display = bool(trouble)
+
+    def _start_over(self, trouble: str) -> None:
+        self._complain(trouble)
         plays = self._preferences.has_played and not has_unfinished_run(self._profile.folder)
         first = "Play" if plays else "Campaign"
         self._form.choose("Continue" if self._saved else first)

@@ -24,13 +24,14 @@ from brg_maps.generator import generate
 from brg_tui.app import game_of
 from brg_tui.hangar.limits import Limits
 from brg_tui.hangar.screen import HangarScreen
+from brg_tui.keyboard.bindings import back, close
 from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG
 from brg_tui.map.map_picture import MapPicture
 from brg_tui.model.choices import cycle, nudge
 from brg_tui.model.skirmish import Skirmish, Trouble, about_rules, cost_of
 from brg_tui.model.words import armament, capital, counted, ranges
 from brg_tui.profile.preferences import MOST_SQUADS
-from brg_tui.widgets.form import Form, Row
+from brg_tui.widgets.form import Form, Row, titled
 from brg_tui.widgets.key_bar import KeyBar
 
 _EXAMPLE = 7  # the generated map that stands for them all
@@ -42,14 +43,14 @@ class SetupScreen(Screen[bool]):
     BINDINGS = [
         Binding("s", "start", "Start"),
         Binding("h", "hangar", "Hangar"),
-        Binding("q,escape", "dismiss(False)", "Back", key_display="q"),
+        back("dismiss(False)"),
     ]
 
-    def __init__(self, skirmish: Skirmish, first: str = "Start") -> None:
+    def __init__(self, skirmish: Skirmish) -> None:
         super().__init__()
         self._skirmish = skirmish
         self._profile = game_of(self).profile
-        self._form = Form(self._rows, first).add_class("scrolling")
+        self._form = Form(self._rows).add_class("scrolling")
         self._picture = MapPicture()
         self._title, self._squad, self._caption, self._notes = (
             Static(id=name) for name in ("title", "squad", "caption", "notes")
@@ -66,7 +67,7 @@ class SetupScreen(Screen[bool]):
     def on_form_changed(self) -> None:
         skirmish, row, trouble = self._skirmish, self._form.chosen, self._skirmish.trouble()
         title = "The Gauntlet" if skirmish.is_alone else "Set up a battle"
-        self._title.update(Text.assemble((title, STRONG), f" · {MODES[skirmish.mode].goal}"))
+        self._title.update(titled(title, MODES[skirmish.mode].goal))
         notes = [Text(f"{capital(trouble.misfit.problem)}.", BAD)] if trouble else []
         self._notes.update(Text("\n").join([*notes, Text(row.note if row else "", FAINT)]))
         self._squad.update(Text("\n").join(map(self._card, dict.fromkeys(skirmish.squad))))
@@ -108,7 +109,9 @@ class SetupScreen(Screen[bool]):
         )
         yield Row("")
         if not skirmish.is_alone:
-            note = "The units that you command. Every bot has as many."
+            note = (
+                "The units that you command. Every bot has as many. You take them to LAN games too."
+            )
             yield Row("Your squad", counted(units, "unit"), skirmish.resize, note=note)
         yield from map(self._unit_row, range(units))
         yield Row("")
@@ -177,8 +180,8 @@ class SetupScreen(Screen[bool]):
     def _figures(self, name: str) -> str:
         design = self._skirmish.design(name)
         speed = ranges(new_unit(self._skirmish.rules, design).mobility)
-        kind = "Aero" if design.flies else "Tank"
-        return f"{kind}, speed {speed}, armor {sum(design.armor)}, cost {cost_of(design)}"
+        kind = "Aero, speed" if design.flies else "Tank, move"
+        return f"{kind} {speed}, armor {sum(design.armor)}, cost {cost_of(design)}"
 
     def _card(self, name: str) -> Text:
         try:
@@ -219,7 +222,7 @@ async def pick_in_hangar(node: DOMNode, skirmish: Skirmish, slot: int) -> int | 
 class Remedies(ModalScreen[str]):
     """Answers with `hangar`, or with the name of the standard rules."""
 
-    BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
+    BINDINGS = [close()]
 
     def __init__(self, trouble: Trouble) -> None:
         super().__init__()

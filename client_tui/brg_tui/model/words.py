@@ -1,6 +1,7 @@
-"""How lengths, headings and parts are put to the player."""
+"""How lengths, headings, parts and dates are put to the player."""
 
 from collections import Counter
+from datetime import datetime
 
 from brg_engine.geometry import RANGE
 from brg_engine.rulebook.gunnery import dodge_of, shields
@@ -136,6 +137,10 @@ def counted(count: int, thing: str) -> str:
 
 def turns(count: int) -> str:
     return counted(count, "turn")
+
+
+def short_time(time: datetime) -> str:
+    return f"{time:%d %b %H:%M}" if time.year == datetime.now().year else f"{time:%d %b %Y} "
 
 
 def rule_words(rules: Rules) -> dict[str, str]:

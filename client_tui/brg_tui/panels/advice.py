@@ -116,7 +116,8 @@ class AdvicePanel(Panel):
             tones = {line.brief: line.tone for line in lines if line.brief}
             if briefs := [Text(brief, TONES[tone]) for brief, tone in tones.items()]:
                 return fitted(Text.assemble((f"Turn {recent}: ", FAINT)), briefs, self.size.width)
-        if turn > 1 or battle.spectator or battle.is_coached or battle.has_objectives:
+        is_past = turn > 1 or battle.view.result
+        if is_past or battle.spectator or battle.is_coached or battle.has_objectives:
             return Text()
         is_first = not (game_of(self).preferences.has_played or battle.view.board)
         welcome = _FIRST_WELCOME if is_first else _WELCOME

@@ -77,7 +77,9 @@ class UnitPanel(Panel):
             tail = Text(f" {reach(weapon)}", FAINT)
             if weapon.rounds:
                 rounds = sum(mount.rounds for mount in working)
-                tail.append(f" [{rounds}]", health(rounds, weapon.rounds * len(mounts)))
+                left = Text(f"[{rounds}]", health(rounds, weapon.rounds * len(mounts)))
+                is_tight = len(line) + len(tail) + len(left) >= self.size.width
+                tail += Text(" " * (not is_tight)) + left
             line.truncate(max(_TITLE, self.size.width - len(tail)), overflow="ellipsis")
             yield line + tail
 

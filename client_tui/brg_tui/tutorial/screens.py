@@ -18,6 +18,7 @@ from brg_lab.practice import Practice
 from brg_tui.app import game_of
 from brg_tui.battle.practice import PracticeScreen
 from brg_tui.dialogs.prompt import Confirm
+from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.words import rule_words
 from brg_tui.panels.panel import Panel
@@ -28,7 +29,7 @@ from brg_tui.widgets.key_bar import KeyBar
 
 
 class TutorialScreen(Screen[None]):
-    BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
+    BINDINGS = [back()]
 
     def __init__(self, first: int | None = None) -> None:
         super().__init__(classes="centered")
@@ -147,7 +148,7 @@ class Debrief(ModalScreen[int]):
         # Not Enter, which the player may still be pressing from the lesson.
         Binding("space,n", "go_on", "Go on", key_display="Space"),
         Binding("r", "dismiss(0)", "Again"),
-        Binding("q,escape", "dismiss", "Lessons", key_display="q"),
+        back(label="Lessons"),
     ]
 
     def __init__(self, lesson: Lesson, *, passed: bool) -> None:

@@ -20,6 +20,7 @@ from brg_protocol.messages import Player, Roster
 from brg_tui.app import game_of
 from brg_tui.dialogs.chat import ChatScreen, remark_text
 from brg_tui.dialogs.prompt import Confirm
+from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import BAD, FAINT, STRONG
 from brg_tui.map.map_picture import MapPicture
 from brg_tui.model.choices import cycle
@@ -43,7 +44,7 @@ class LobbyScreen(Screen[None]):
         Binding("m", "map", "Map"),
         Binding("t", "take_over", show=False),  # the offer names it
         Binding("c", "chat", "Chat", priority=True),
-        Binding("q,escape", "app.visit('leave')", "Leave", key_display="q"),
+        back("app.visit('leave')", "Leave"),
     ]
 
     def __init__(self, players: Players, own: Sequence[Blueprint], invitation: str) -> None:

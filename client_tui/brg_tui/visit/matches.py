@@ -16,12 +16,13 @@ from textual.widgets.option_list import Option
 
 from brg_protocol.client.session import Outage
 from brg_protocol.messages import Listing, MatchInfo, Sit
+from brg_tui.keyboard.bindings import back, close
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG, WARN
 from brg_tui.model.words import capital
-from brg_tui.widgets.form import Form, ListScreen, Row
+from brg_tui.widgets.form import Form, ListScreen, Row, titled
 from brg_tui.widgets.key_bar import KeyBar
 
-_TITLE = "Matches on this server. Enter joins one."
+_TITLE = titled("Matches on this server", "Enter joins one")
 _NEW, _NEXT = "new", "next"
 _EVERYTHING = 0  # in place of a team to watch
 
@@ -30,7 +31,7 @@ class MatchesScreen(ListScreen[None]):
     BINDINGS = [
         Binding("w", "watch", "Watch"),
         Binding("s", "app.visit('standings')", "Standings"),
-        Binding("q,escape", "app.visit('leave')", "Back", key_display="q"),
+        back("app.visit('leave')", "Leave"),
     ]
 
     def __init__(self, own: Sit, sit: Callable[[Sit], Awaitable[None]], trouble: str = "") -> None:
@@ -50,7 +51,7 @@ class MatchesScreen(ListScreen[None]):
         elif news != self._listing:
             self._listing = news
             greeting = f"\n{news.greeting}" * bool(news.greeting)
-            self.heading.update(Text.assemble((_TITLE, STRONG), (greeting, WARN)))
+            self.heading.update(Text.assemble(_TITLE, (greeting, WARN)))
             self.options.refill(list(_options(news)))
 
     def action_watch(self) -> None:
@@ -89,7 +90,7 @@ class MatchesScreen(ListScreen[None]):
 class WatchScreen(ModalScreen[int]):
     """Answers with the team to watch."""
 
-    BINDINGS = [Binding("q,escape", "dismiss", "Back", key_display="q")]
+    BINDINGS = [close()]
 
     def __init__(self, match: MatchInfo) -> None:
         super().__init__()

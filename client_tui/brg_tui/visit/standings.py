@@ -22,14 +22,19 @@ from brg_protocol.replay import SUFFIX
 from brg_protocol.storage import write_atomically
 from brg_tui.app import game_of
 from brg_tui.battle.replay import open_replay
+from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import BAD, FAINT, GOOD, STRONG
-from brg_tui.model.words import capital, turns
+from brg_tui.model.words import capital, short_time, turns
 from brg_tui.widgets.form import PickList
 from brg_tui.widgets.key_bar import KeyBar
 
 _NAME = 32  # columns
-_MAP = 13
-_COLUMNS = f"{'Rank':>4}  {'Name':{_NAME}}{'Rating':>7}{'Games':>7}{'Wins':>7}"
+_MAP = 16
+_COLUMNS = f"{'Rank':>5}  {'Name':{_NAME}}{'Rating':>7}{'Games':>7}{'Wins':>7}"
+
+
+class _Ratings(PickList):
+    BINDINGS = [Binding("enter", "select", show=False)]
 
 
 class _Matches(PickList):
@@ -40,14 +45,14 @@ class StandingsScreen(Screen[None]):
     AUTO_FOCUS = "#past"
     BINDINGS = [
         Binding("tab", "app.focus_next", "Other list", key_display="Tab"),
-        Binding("q,escape", "dismiss", "Back", key_display="q"),
+        back(),
     ]
 
     def __init__(self, errand: Callable[[], AbstractAsyncContextManager[Errand]]) -> None:
         super().__init__()
         self._errand = errand
         self._matches: tuple[PastMatch, ...] = ()
-        self._ratings, self._past = OptionList(id="ratings"), _Matches(id="past")
+        self._ratings, self._past = _Ratings(id="ratings"), _Matches(id="past")
         self._note = Static(Text("Asking the server…", FAINT), id="details")
 
     def compose(self) -> ComposeResult:
@@ -72,7 +77,7 @@ class StandingsScreen(Screen[None]):
             async with self._errand() as errand:
                 found = await errand.standings()
         except (LinkError, Refusal) as error:
-            self._complain(f"the standings cannot be had: {error}")
+            self._complain(f"the standings could not be fetched: {error}")
             return
         self._matches, ranked = found.matches, list(enumerate(found.standings, 1))
         self._note.update("" if found.matches else "No match has been finished here yet.")
@@ -88,7 +93,7 @@ class StandingsScreen(Screen[None]):
                 self._note.update(Text("Fetching the replay…", FAINT))
                 await self._fetch(name, path)
         except (LinkError, Refusal) as error:
-            self._complain(f"the replay cannot be had: {error}")
+            self._complain(f"the replay could not be fetched: {error}")
         except OSError as error:
             self._complain(f"the replay could not be saved: {error.strerror}")
         else:
@@ -133,5 +138,5 @@ def _details(match: PastMatch) -> Text:
 
 def _when(match: PastMatch) -> str:
     with suppress(OSError, OverflowError, ValueError):  # a server's clock may say anything
-        return f"{datetime.fromtimestamp(match.ended):%d %b %H:%M}"
+        return short_time(datetime.fromtimestamp(match.ended))
     return ""

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.message import Message
 from textual.screen import Screen
+from textual.strip import Strip
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
@@ -18,6 +21,8 @@ from brg_tui.widgets.key_bar import KeyBar
 
 _STRIDE = 10
 _MORE = "more ↓"
+_POINTER = Style.parse(f"bold {WARN}")
+_CHOSEN = "option-list--option-highlighted"
 
 
 @dataclass(frozen=True)
@@ -67,11 +72,20 @@ class Form(Static, can_focus=True):
         live = [row for row in self._rows if row.is_live]
         return next((row for row in live if row.id == self._chosen), live[0] if live else None)
 
+    @property
+    def _can_change(self) -> bool:
+        return any(row.change for row in self._rows)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "change" or self._can_change
+
     def on_mount(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
-        self._rows = list(self._make_rows())
+        could_change, self._rows = self._can_change, list(self._make_rows())
+        if could_change != self._can_change:
+            self.refresh_bindings()
         if chosen := self.chosen:  # so that a row which comes back does not take the cursor back
             self._chosen = chosen.id
         rows, room = self._rows, self.size.height if self.has_class("scrolling") else 0
@@ -148,7 +162,24 @@ class Form(Static, can_focus=True):
 class PickList(OptionList):
     """A list to pick one entry from, which may change while the player is choosing."""
 
-    BINDINGS = [Binding("enter", "select", "Select", key_display="Enter")]
+    BINDINGS = [
+        Binding("down", "cursor_down", "Choose", key_display="↑↓"),
+        Binding("enter", "select", "Select", key_display="Enter"),
+    ]
+
+    def render_line(self, y: int) -> Strip:
+        """The chosen entry has the same pointer as a form's row, in the padding at its left."""
+        line = super().render_line(y)
+        above = super().render_line(y - 1) if y else Strip([])
+        if self._is_chosen(line) and not self._is_chosen(above) and self.has_focus:
+            pointer = Strip(
+                [Segment(">", _POINTER + self.get_component_rich_style(_CHOSEN).background_style)]
+            )
+            return Strip.join([pointer, line.crop(1)])
+        return line
+
+    def _is_chosen(self, line: Strip) -> bool:
+        return any(s.style and s.style.meta.get("option", -1) == self.highlighted for s in line)
 
     def refill(self, new: list[Option]) -> None:
         """The highlight stays on the same entry, if that is still there."""
@@ -157,10 +188,15 @@ class PickList(OptionList):
         self.highlighted = ids.index(held.id) if held and held.id in ids else 0 if new else None
 
 
+def titled(name: str, remark: str = "") -> Text:
+    """The first line of a screen that fills the terminal."""
+    return Text.assemble((name, STRONG), f" · {remark}" * bool(remark))
+
+
 class ListScreen(Screen[T]):
-    def __init__(self, title: str, *below: Static) -> None:
+    def __init__(self, title: Text, *below: Static) -> None:
         super().__init__()
-        self.heading = Static(Text(title, STRONG), id="title")
+        self.heading = Static(title, id="title")
         self.options = PickList()
         self._below = below
 

@@ -1,0 +1,33 @@
+"""What every screen does alike: its title, its way out, its pointer and its key bar."""
+
+from tests.support.client import menu
+
+
+def key_bar(player):
+    return player.text.split("\n")[-1].rstrip()
+
+
+async def test_each_screen_of_the_menu_has_its_name_a_pointer_and_the_same_way_back():
+    async with menu() as player:
+        for row, key in zip(
+            ("Join", "Hangar", "Editor", "Settings"), ("q", "escape") * 2, strict=True
+        ):
+            await player.choose(row, "enter")
+            await player.sees(f" {row} · ")
+            await player.sees("> ")
+            assert key_bar(player).endswith(" q Back")
+            await player.press(key)
+            await player.sees("q Quit")
+
+
+async def test_the_key_bar_offers_the_side_arrows_only_where_a_row_can_change():
+    async with menu() as player:
+        await player.sees("q Quit")
+        assert key_bar(player) == " ↑↓ Choose  Enter Select  q Quit"
+        await player.choose("Settings", "enter")
+        await player.sees("↑↓ Choose  ←→ Change  Enter Select  q Back")
+        await player.choose("Commit", "enter")
+        await player.sees("Press the new key")
+        assert key_bar(player) == ""
+        await player.press("escape")
+        await player.sees("q Back")
