@@ -10,15 +10,17 @@ from brg_engine.types.setup import Damage
 from brg_engine.types.units import Plating
 from brg_engine.types.views import Phase
 from brg_lab.campaign import workshop
+from brg_lab.campaign.adaptation import WAVES
 from brg_lab.campaign.course import daily_seed, engage
 from brg_lab.campaign.offers import offers_for
-from brg_lab.campaign.run import BATTLES, Condition, Ending, Report, Route
+from brg_lab.campaign.run import BATTLES, SQUAD, Condition, Ending, Report, Route
 from brg_lab.campaign.saving import SavedRun, begun, read_run, with_phases
 from brg_lab.campaign.squad import knacks_offered
 from brg_lab.verify import first_difference
 from brg_protocol.replay import read_replay
 from brg_protocol.storage import home
-from brg_tui.campaign.debrief import Debrief
+from brg_tui.campaign.debrief import Debrief, RunOver
+from brg_tui.campaign.text import next_rank
 from tests.lab.test_campaign import play_on, resumed
 from tests.support.client import menu, profile, remember
 from tests.support.live import until
@@ -128,6 +130,7 @@ async def test_a_wreck_is_not_forgotten_or_scrapped_without_a_question():
     store(a_run(200, condition=Condition.WRECKED))
     async with menu() as player:
         await go_on(player)
+        await player.sees("Choose x[/] to fill the gap in the squad.")
         await player.choose("Patrol", "enter")
         await player.sees("x[/] cannot fight")
         await player.press("n")
@@ -182,3 +185,71 @@ async def test_a_second_window_is_told_that_the_first_has_the_run():
         first.close()
         await player.press("enter")
         await player.sees("New run")
+
+
+async def test_a_hint_leaves_the_banner_whole():
+    run = engage(a_run(), 0)
+    store(with_phases(run, play_on(resumed(run, "You"), 2)))
+    async with menu() as player:
+        await go_on(player)
+        await player.sees("Hint: ")
+        _, banner, hint, *_ = player.text.splitlines()
+    assert banner.startswith(" Battle 1: Patrol")
+    assert hint.startswith(" Hint: ")
+
+
+async def test_a_swarm_gives_its_own_goal_and_not_the_gauntlets():
+    run = next(
+        engage(run, number)
+        for run in (a_run(step=step) for step in range(1, BATTLES))
+        for number, offer in enumerate(run.offers)
+        if offer.waves
+    )
+    store(run)
+    async with menu() as player:
+        await go_on(player)
+        await player.sees(f"Swarm · outlast {WAVES} waves")
+        assert "ten waves" not in player.text
+
+
+async def test_the_offer_of_a_retreat_names_the_crew_that_it_would_lose():
+    run = a_run(step=5)
+    bare = Damage(Plating(*[999] * 6))
+    run = replace(run, squad=tuple(replace(member, damage=bare) for member in run.squad))
+    run = engage(run, max(range(3), key=lambda number: len(run.offers[number].foes)))
+    match = resumed(run, "You")
+    while len(match.match.view(0).units) == SQUAD:
+        assert not play_on(match, 1).match.result
+    store(with_phases(run, match))
+    async with menu() as player:
+        await go_on(player)
+        await player.sees("Battle 6: ")
+        await player.press("q")
+        await player.sees("You would lose ")
+        warning = player.text
+        await player.press("r")
+        await player.sees("RETREAT")
+    lost = [member.name for member in stored().squad if member.condition is Condition.LOST]
+    assert f"You would lose {' and '.join(lost)} for good." in warning
+
+
+async def test_the_last_screen_tells_a_lost_crew_from_a_scrapped_one():
+    run = a_run(step=BATTLES - 1)
+    fates = zip(run.squad[1:], (Condition.LOST, Condition.WRECKED), strict=True)
+    run = replace(run, fallen=tuple(replace(member, condition=fate) for member, fate in fates))
+    async with menu() as player:
+        await player.app.push_screen(RunOver(run))
+        await player.sees("0 battles: lost")
+        await player.sees("0 battles: scrapped")
+
+
+@pytest.mark.parametrize(
+    ("experience", "told"),
+    [
+        (1, "It needs 2 more kills or wins to become Regular"),
+        (7, "It needs 1 more kill or win to become Expert"),
+        (14, ""),
+    ],
+)
+def test_a_member_is_told_what_its_next_rank_takes(experience, told):
+    assert next_rank(a_run(experience=experience).squad[0]) == told

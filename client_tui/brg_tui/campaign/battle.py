@@ -12,6 +12,7 @@ from textual.widgets import Static
 from brg_engine.types.orders import Orders
 from brg_engine.types.views import Result
 from brg_lab.campaign import words
+from brg_lab.campaign.adaptation import WAVES
 from brg_lab.campaign.course import can_retreat
 from brg_lab.campaign.run import Run
 from brg_lab.campaign.saving import opened, retreat, saved_phases, with_phases
@@ -19,7 +20,8 @@ from brg_tui.app import game_of
 from brg_tui.battle.practice import PracticeScreen
 from brg_tui.campaign.debrief import Debrief
 from brg_tui.campaign.keeper import Keeper
-from brg_tui.look.colors import FAINT, PRIZE, STRONG, WARN
+from brg_tui.dialogs.chat import TalkPanel
+from brg_tui.look.colors import BAD, FAINT, PRIZE, STRONG, WARN
 from brg_tui.model.battle import Battle
 from brg_tui.panels.panel import Panel, clickable, fitted
 from brg_tui.widgets.key_bar import KeyBar
@@ -32,6 +34,8 @@ class CampaignBattle(PracticeScreen):
         """The saved phases are heard again, so that the log and the contacts are as they were."""
         self._keeper, self._before = keeper, keeper.run
         super().__init__(opened(keeper.run, player))
+        # The usual welcome would give a swarm the goal of the whole Gauntlet, with its ten waves.
+        self.battle.is_coached = bool(keeper.run.offer.waves)
         for orders in saved_phases(keeper.run):
             self._sealed.clear()  # a phase with no shot commits by itself
             self.match.resume([orders])
@@ -41,6 +45,9 @@ class CampaignBattle(PracticeScreen):
 
     def above_the_map(self) -> ComposeResult:
         yield Banner(self.battle, self._before)
+
+    def on_mount(self) -> None:
+        self.query_one(TalkPanel).styles.offset = 0, 2  # or a hint would cover half the banner
 
     def play(self, orders: Orders) -> None:
         """The phase is saved before the player sees any of it."""
@@ -57,7 +64,12 @@ class CampaignBattle(PracticeScreen):
         if self.has_ended:
             self.action_catch_up()
         else:
-            self.app.push_screen(Leaving(self._before), self._leave)
+            self.app.push_screen(Leaving(self._before, self._wrecks()), self._leave)
+
+    def _wrecks(self) -> list[str]:
+        run, left = self._before, {unit.id for unit in self.match.match.view(0).units}
+        names = (run.squad[slot].name for slot in run.fielded)
+        return [name for number, name in enumerate(names, 1) if str(number) not in left]
 
     def _go_on(self, is_done: bool | None) -> None:
         if is_done:
@@ -91,8 +103,8 @@ class Banner(Panel):
     def lines(self) -> Iterator[Text]:
         run, offer = self._campaign, self._campaign.offer
         notes = [Text(f"Battle {run.step + 1}: {offer.route.capitalize()}", STRONG)]
-        if offer.foes:
-            notes.append(Text(f"destroy all {len(offer.foes)}"))
+        goal = f"outlast {WAVES} waves" if offer.waves else f"destroy all {len(offer.foes)}"
+        notes.append(Text(goal))
         if offer.bonus:
             notes.append(Text(f"bonus: {words.about_bonus(run, offer.bonus)}", PRIZE))
         if can_retreat(run) and not self.battle.view.result:
@@ -113,9 +125,9 @@ class Leaving(ModalScreen[Way]):
         Binding("n,escape", "dismiss", "Keep playing", key_display="n"),
     ]
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, wrecks: list[str]) -> None:
         super().__init__()
-        self._campaign = run
+        self._campaign, self._wrecks = run, wrecks
 
     def compose(self) -> ComposeResult:
         key = f"bold {WARN}"
@@ -126,6 +138,8 @@ class Leaving(ModalScreen[Way]):
             *((("r", key), (" Retreat\n", STRONG)) * can_retreat(self._campaign)),
             words.about_retreat(self._campaign),
         )
+        if self._wrecks and can_retreat(self._campaign):
+            text.append(f"\nYou would lose {' and '.join(self._wrecks)} for good.", BAD)
         yield Static(text, classes="card prompt")
         yield KeyBar()
 

@@ -129,7 +129,7 @@ class CampScreen(Screen[int]):
 
     def _rows(self) -> Iterator[Row]:
         run = self._keeper.run
-        yield Row("Battle", f"{'Map':{_WIDE}}{'Risk':8}Salvage")
+        yield Row("Battle", f"{'Map':{_WIDE}}{'Risk':8}Salvage +bonus")
         for number, offer in enumerate(run.offers):
             place = padded(offer.map.name.removeprefix("The "), _WIDE)
             terms = place + padded(words.risk_of(offer), 8) + _pay(offer)
@@ -144,7 +144,10 @@ class CampScreen(Screen[int]):
         if price := _repairs(run):
             note = "Mends every tank that can still fight, as far as the salvage goes."
             yield Row("Repair all", f"for {price} salvage", activate=self.action_repair, note=note)
-        if run.salvage - price > workshop.RECRUIT:
+        absent = [member.name for member in run.squad if not member.is_ready]
+        if absent and run.salvage >= workshop.RECRUIT:
+            yield Row(f"Choose {padded(absent[0], _LABEL).strip()} to fill the gap in the squad.")
+        elif run.salvage - price > workshop.RECRUIT:
             yield Row("Choose a tank to spend salvage on refits.")
 
     def action_repair(self) -> None:
@@ -250,7 +253,8 @@ def _tank(run: Run, member: Member) -> Iterator[Text]:
     left = tuple(a - lost for a, lost in zip(design.armor, astuple(wounds.armor), strict=True))
     yield Text("Armor", FAINT)
     yield from ring(left, design.armor, None, "")
-    yield Text.assemble(("\nMobility ", FAINT), ranges(new_unit(rules, design).mobility), " as new")
+    mobility = ranges(new_unit(rules, design).mobility)
+    yield Text.assemble(("\nMobility ", FAINT), mobility, " if undamaged")
     for name in CORE:
         if lost := getattr(wounds, name):
             whole = getattr(design, name)

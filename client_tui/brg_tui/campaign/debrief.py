@@ -73,7 +73,8 @@ class Debrief(ModalScreen[bool]):
         if report.earnings:
             earned = sum(amount for _, amount in report.earnings)
             parts = ", ".join(f"{what} {amount}" for what, amount in report.earnings)
-            yield Text.assemble((f"+{earned} salvage", f"bold {PRIZE}"), f": {parts}.")
+            detail = f": {parts}" * (len(report.earnings) > 1)
+            yield Text.assemble((f"+{earned} salvage", f"bold {PRIZE}"), f"{detail}.")
             if bonus and "bonus" not in dict(report.earnings):
                 yield Text(f"You missed the bonus: {words.about_bonus(before, bonus)}.", FAINT)
         elif report.ending is Ending.RETREATED:
@@ -117,7 +118,8 @@ class RunOver(Screen[None]):
             fate = ("came home", GOOD) if member.condition is not Condition.LOST else ("lost", BAD)
             yield _served(member, fate)
         for member in sorted(run.fallen, key=lambda member: -member.experience)[:_MOURNED]:
-            yield _served(member, ("replaced", FAINT))
+            is_lost = member.condition is Condition.LOST
+            yield _served(member, ("lost", BAD) if is_lost else ("scrapped", FAINT))
 
 
 def _served(member: Member, fate: tuple[str, str]) -> Text:

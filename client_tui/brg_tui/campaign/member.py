@@ -76,7 +76,7 @@ class MemberScreen(Screen[None]):
         if cost := workshop.repair_price(member):
             note = f"One salvage mends {workshop.POINTS_MENDED} points, for as long as it lasts."
             repair = partial(self._buy, partial(workshop.repair, run, slot), "Repaired.")
-            yield Row("Repair", f"{cost:>3}", activate=repair, note=note)
+            yield Row("Repair", f"{cost:>3} salvage", activate=repair, note=note)
         for kit in Kit:
             if new := workshop.with_kit(member.blueprint, kit, rules):
                 name, effect = _about_kit(kit, member, new, rules)
@@ -107,7 +107,7 @@ class MemberScreen(Screen[None]):
 
     def _tag(self, cost: int) -> str:
         short = cost - self._keeper.run.salvage
-        return f"{cost:>3}" + f"  ({short} short)" * (short > 0)
+        return f"{cost:>3} salvage" + f"  ({short} short)" * (short > 0)
 
     def _buy(self, purchase: Callable[[], Run], done: str) -> None:
         """If its row is gone afterward, a second Enter must not buy whatever comes first."""
@@ -138,7 +138,7 @@ class MemberScreen(Screen[None]):
 
     @work
     async def _rename(self) -> None:
-        question = Prompt("Its name", self._member.name, check_name)
+        question = Prompt("A new name for this tank", self._member.name, check_name)
         if name := await self.app.push_screen_wait(question):
             self._buy(partial(workshop.rename, self._keeper.run, self._slot, name), "Renamed.")
 
@@ -146,11 +146,13 @@ class MemberScreen(Screen[None]):
 def _about_kit(kit: Kit, member: Member, new: Blueprint, rules: Rules) -> tuple[str, str]:
     """Its name, and what it would do for this tank."""
     before, after = (design_of(each, rules) for each in (member, replace(member, blueprint=new)))
-    gun = new.weapons[0]
+    gun, plates = new.weapons[0], sum(after.armor) - sum(before.armor)
+    power = after.reactor - before.reactor
+    powered = f". The reactor grows by {power} to fire it" * bool(power)
     name, effect = {
-        Kit.PLATES: ("armor", f"{sum(after.armor) - sum(before.armor)} more, mostly in front"),
-        Kit.GUN: (part(gun), about_part(gun, rules)),
-        Kit.REACTOR: ("reactor", f"{after.reactor - before.reactor} more energy, to move and fire"),
+        Kit.PLATES: ("armor", f"{plates} more points of armor, mostly in front"),
+        Kit.GUN: (part(gun), about_part(gun, rules) + powered),
+        Kit.REACTOR: ("reactor", f"{power} more energy, to move and fire"),
     }.get(kit, (part(kit), about_part(kit, rules)))
     return name, f"{capital(effect)}. {capital(_pace(before, after, rules))}."
 
@@ -172,7 +174,7 @@ class Promotion(ModalScreen[Knack]):
         member = self._member
         heading = Text.assemble(
             (f"{member.name} is promoted to {RANKS[len(member.knacks) + 1]}", f"bold {GOOD}"),
-            f"\nIts {member.blueprint.name} has {service(member)}. Choose a knack.\n",
+            f"\nChoose a knack for its {member.blueprint.name}. It lasts as long as the crew.\n",
         )
         yield Vertical(Static(heading), Form(self._rows, label=11), classes="card")
         yield KeyBar()

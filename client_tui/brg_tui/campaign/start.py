@@ -32,7 +32,8 @@ from brg_tui.widgets.key_bar import KeyBar
 
 _STORY = (
     "Auto is a machine that learns from every defeat. Lead three tanks through nine battles, and "
-    "stop it. Damage and losses stay with you, and the run ends if all three fall.\n"
+    "stop it. Damage and losses stay with you, and the run ends if all three fall. Victories earn "
+    "salvage, which pays for repairs and refits.\n"
 )
 _ERROR_SECONDS = 15
 

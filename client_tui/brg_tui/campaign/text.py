@@ -41,7 +41,9 @@ def next_rank(member: Member) -> str:
     """Empty at the top."""
     if (now := rank_of(member)) == len(PROMOTIONS):
         return ""
-    return f"{RANKS[now + 1]} in {PROMOTIONS[now] - member.experience} more kills or wins"
+    short = PROMOTIONS[now] - member.experience
+    deeds = "kill or win" if short == 1 else "kills or wins"
+    return f"It needs {short} more {deeds} to become {RANKS[now + 1]}"
 
 
 def stacked(lines: Iterable[Text]) -> Text:

@@ -40,7 +40,8 @@ def about_enemy(run: Run, offer: Offer) -> str:
     if offer.waves:
         lasers, drones = drone_lasers(run), DRONES_A_TANK * len(run.fielded)
         return f"{drones} drones a wave, each with {lasers} light laser{'s' * (lasers > 1)}"
-    return f"{_tally(foe.design.name for foe in offer.foes)}, with {offer.armor}% armor"
+    tanks = _tally(foe.design.name for foe in offer.foes)
+    return f"{tanks}, with {offer.armor}% of the usual armor"
 
 
 def about_drivers(offer: Offer) -> str:
@@ -93,10 +94,10 @@ def _counter_to(design: Design, rules: Rules) -> str:
     if weapon.delivery is Delivery.MISSILE:
         return "Point defense helps."
     if weapon.min_range:
-        return f"Get inside range {weapon.min_range}."
+        return f"Get closer than range {weapon.min_range}."
     if weapon.max_range <= _CLOSE:
-        return "Try overwatch."
-    return f"It reaches only {weapon.max_range}."
+        return "Meet it with overwatch."
+    return f"Stay beyond range {weapon.max_range}."
 
 
 def _tally(names: Iterable[str]) -> str:
