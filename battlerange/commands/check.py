@@ -18,13 +18,12 @@ from brg_engine.rulebook.designs import decimal
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint
-from brg_maps.catalog import DEFAULT_BUDGET, STOCK, load_rules
+from brg_maps.catalog import DEFAULT_BUDGET, STOCK, load_rules, stock_rulesets
 from brg_maps.design_file import design_as_table, parse_blueprint, parse_design
 from brg_maps.document import FORMAT, Document, read_document
 from brg_maps.map_file import MapFile, map_as_table, parse_map
 from brg_maps.misfits import Quote, quote
 from brg_maps.mission_file import MissionFile, mission_as_table, parse_mission
-from brg_maps.outfitting import stock_rulesets
 from brg_maps.ruleset_file import parse_rules
 from brg_maps.schema import likeliest
 from brg_protocol.address import Address

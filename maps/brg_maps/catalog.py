@@ -125,6 +125,11 @@ def _stock_rules(name: str) -> Rules:
     return parse_rules(_find("ruleset", name))
 
 
+def stock_rulesets() -> dict[str, Rules]:
+    """Blitz and then standard, each by a name that no user's file can take."""
+    return {name: load_rules(name) for name in (BLITZ, STANDARD)}
+
+
 def locate(kind: str, name: str, also: Iterable[str] = ()) -> Path:
     """`also` has more names to suggest."""
     stock, path = stock_files(kind), Path(name)

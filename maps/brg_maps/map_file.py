@@ -64,12 +64,17 @@ def map_problems(battle_map: Map) -> list[Problem]:
     terrain, starts = battle_map.terrain, battle_map.starts
     found = list(grid_problems(terrain, battle_map.height))
     found += placing_problems(terrain, starts, battle_map.features, battle_map.objectives)
+    return found + table_problems(map_file_table(battle_map), MapFile)
+
+
+def table_problems(table: dict[str, Any], record: type) -> list[Problem]:
+    """The first name or number in the table that does not fit the record, if there is one."""
     try:
-        fit_table(map_file_table(battle_map), MapFile)
+        fit_table(table, record)
     except Misfit as misfit:
         key, is_nested = misfit.trail[0], len(misfit.trail) > 1
-        found.append(Problem(str(misfit), key, misfit.trail.count(key) if is_nested else 0))
-    return found
+        return [Problem(str(misfit), key, misfit.trail.count(key) if is_nested else 0)]
+    return []
 
 
 def map_file_text(battle_map: Map, about: str = "") -> str:

@@ -28,8 +28,15 @@ from brg_engine.types.units import VITALS, Blueprint, Design
 from brg_maps.catalog import BLITZ, STOCK, load_blueprint, load_map, load_rules, stock_files
 from brg_maps.document import FORMAT, Document, read_document, unmistakable
 from brg_maps.map_checks import Problem, unfit
-from brg_maps.map_file import grid_rows, map_as_table, map_file_table, map_problems, parse_map
-from brg_maps.schema import Misfit, fit, fit_table
+from brg_maps.map_file import (
+    grid_rows,
+    map_as_table,
+    map_file_table,
+    map_problems,
+    parse_map,
+    table_problems,
+)
+from brg_maps.schema import fit
 
 MAX_TURNS = 30
 MAX_SIDE = 9  # units, so that each of the player's has a number key
@@ -166,12 +173,7 @@ def parse_mission(document: Document) -> Mission:
 def mission_problems(mission: Mission) -> list[Problem]:
     """What would stop its file from opening. Of bad names and numbers, only the first is told."""
     found = [*map_problems(mission.map), *_problems(mission)]
-    try:
-        fit_table(_file_table(mission) | {"map": ""}, MissionFile)
-    except Misfit as misfit:
-        key, is_nested = misfit.trail[0], len(misfit.trail) > 1
-        found.append(Problem(str(misfit), key, misfit.trail.count(key) if is_nested else 0))
-    return found
+    return found + table_problems(_file_table(mission) | {"map": ""}, MissionFile)
 
 
 def mission_file_text(mission: Mission) -> str:

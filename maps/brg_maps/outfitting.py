@@ -1,8 +1,6 @@
-"""Fits a design to a budget: the rulesets that it must suit, and the armor that it can afford."""
+"""Fits a design to a budget: works out the armor that it can afford."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
-from functools import cache
 
 from msgspec.structs import astuple, replace
 
@@ -10,17 +8,10 @@ from brg_engine.rulebook.designs import price
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint, Plating
-from brg_maps.catalog import STOCK, load_rules
 
 USUAL_SHARES = (3, 3, 2, 2, 2, 3)  # clockwise from the front
 
 _MOST = 10_000
-
-
-@cache
-def stock_rulesets() -> Mapping[str, Rules]:
-    """Blitz and then standard, each by a name that no user's file can take."""
-    return {name: load_rules(name) for name in (f"{STOCK}blitz", "standard")}
 
 
 def filled(

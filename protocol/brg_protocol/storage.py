@@ -5,6 +5,7 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -12,7 +13,6 @@ import msgspec
 from platformdirs import user_data_path
 
 from brg_engine.errors import InputError, check_format
-from brg_engine.types.scenario import Scenario
 from brg_protocol.errors import LinkError
 
 T = TypeVar("T", bound=msgspec.Struct)
@@ -69,9 +69,10 @@ def read_record(path: Path, kind: type[T], newest: int, remedy: str) -> T | None
         raise InputError(f"{path}: damaged; {remedy}") from None
 
 
-def read_scenario(path: Path) -> Scenario | None:
-    """One that `write_record` saved."""
-    return read_record(path, Scenario, 1, "restore it from a copy")
+def set_aside(path: Path, why: str) -> Path:
+    """Renames `a.json` to the first free name like `a{why}-1.json`, and returns that."""
+    names = (path.with_stem(f"{path.stem}{why}-{number}") for number in count(1))
+    return path.rename(next(name for name in names if not name.exists()))
 
 
 def write_record(path: Path, record: msgspec.Struct, *, private: bool = False) -> None:

@@ -18,13 +18,17 @@ from brg_lab.verify import first_difference
 from brg_maps.catalog import load_rules
 from brg_maps.scenarios import setup_for
 from brg_protocol.replay import read_replay, write_replay
-from brg_protocol.storage import read_scenario, write_record
+from brg_protocol.storage import read_record, write_record
 from brg_tui.tutorial.lessons import lessons
 from tests.maps.test_files import SAMPLES
 from tests.support.scenario import RULES, SURE_HITS, battle, design, field, order, own, unit
 
 WORN = Damage(Plating(front=20, rear=999), reactor=10)
 LANCER = design("lancer")
+
+
+def read_scenario(path):
+    return read_record(path, Scenario, 1, "")
 
 
 def ambush(first=None):

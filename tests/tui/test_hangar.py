@@ -9,8 +9,8 @@ from battlerange import arguments
 from brg_engine.errors import InputError
 from brg_engine.rulebook.designs import price
 from brg_engine.types.units import HullType, Plating
-from brg_maps.catalog import load_blueprint
-from brg_maps.outfitting import filled, stock_rulesets
+from brg_maps.catalog import load_blueprint, stock_rulesets
+from brg_maps.outfitting import filled
 from brg_tui.app import GameApp
 from brg_tui.hangar.design_screen import damage_by_range
 from brg_tui.hangar.limits import Limits

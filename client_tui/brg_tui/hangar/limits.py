@@ -2,9 +2,8 @@
 
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint
-from brg_maps.catalog import DEFAULT_BUDGET
+from brg_maps.catalog import DEFAULT_BUDGET, stock_rulesets
 from brg_maps.misfits import Quote, quote
-from brg_maps.outfitting import stock_rulesets
 from brg_tui.model.choices import cycle
 
 

@@ -18,9 +18,9 @@ from brg_maps.catalog import (
     load_blueprint,
     load_rules,
     mixed_squad,
+    stock_rulesets,
 )
 from brg_maps.misfits import NOT_ALLOWED, Misfit, aero_misfit, find_misfit
-from brg_maps.outfitting import stock_rulesets
 from brg_protocol.commands import Options
 from brg_tui.model.words import turns
 from brg_tui.profile.preferences import MOST_UNITS, Profile

@@ -2,7 +2,6 @@
 
 import math
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +13,7 @@ from brg_engine.text import check_name
 from brg_engine.types.setup import Mode
 from brg_maps.catalog import BLITZ, DEFAULT_MAP, STANDARD, USUAL_SQUAD, mixed_squad
 from brg_maps.shelf import Shelf
-from brg_protocol.storage import read_record, write_record
+from brg_protocol.storage import read_record, set_aside, write_record
 from brg_tui.profile.commands import COMMANDS, is_key, rebound
 from brg_tui.profile.record import PlayerRecord
 
@@ -92,10 +91,9 @@ class Profile:
             write_record(self._file, self.preferences)
 
     def _start_afresh(self) -> None:
-        names = (self.folder / f"settings.damaged-{number}.json" for number in count(1))
         notice = "Your settings were damaged, so the usual ones are in use."
         try:
-            kept = self._file.rename(next(name for name in names if not name.exists()))
+            kept = set_aside(self._file, ".damaged")
             self.change(notice=f"{notice} The old file is now {kept}")
         except OSError:
             self.preferences.notice = f"{notice} Repair or delete {self._file}"

@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -16,7 +15,7 @@ from brg_lab.campaign.course import battle_seed, daily_seed, new_run, scenario_o
 from brg_lab.campaign.run import FORMAT, Run
 from brg_lab.campaign.squad import design_of
 from brg_lab.practice import Practice
-from brg_protocol.storage import read_record, write_record
+from brg_protocol.storage import read_record, set_aside, write_record
 
 _FILE = "campaign.json"
 
@@ -39,8 +38,7 @@ class SavedRun:
             self.close()
             raise
         except InputError:
-            names = (folder / f"campaign.damaged-{number}.json" for number in count(1))
-            kept = self._path.rename(next(name for name in names if not name.exists()))
+            kept = set_aside(self._path, ".damaged")
             self.notice = f"Your saved run was damaged. The file is now {kept}"
 
     def keep(self, run: Run) -> None:

@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from brg_engine.errors import InputError
 from brg_protocol.messages import MAX_PASSWORD, TOKEN_BYTES
-from brg_protocol.storage import home, read_record, using_home, write_record
+from brg_protocol.storage import home, read_record, set_aside, using_home, write_record
 
 FORMAT = 1
 _NAME = "client.json"
@@ -66,8 +66,7 @@ def adopt_secret(path: Path) -> Path | None:
     with using_home(), FileLock(home() / "locks" / "client"):
         ours = home() / _NAME
         if ours.exists() and new.secret.encode() not in ours.read_bytes():
-            spares = (ours.with_stem(f"{ours.stem}-old-{number}") for number in count(1))
-            kept = ours.rename(next(spare for spare in spares if not spare.exists()))
+            kept = set_aside(ours, "-old")
         write_record(ours, new, private=True)
     return kept
 
@@ -91,5 +90,5 @@ def _secret() -> bytes:
 
 def plant_secret(folder: Path, secret: str) -> None:
     """Gives somebody else's home this secret, unless it has one. Raises OSError."""
-    if not (path := folder / "client.json").exists():
+    if not (path := folder / _NAME).exists():
         write_record(path, _Secret(FORMAT, secret), private=True)

@@ -18,9 +18,9 @@ from brg_maps.catalog import (
     load_rules,
     stock_designs,
     stock_files,
+    stock_rulesets,
 )
 from brg_maps.generator import RANDOM
-from brg_maps.outfitting import stock_rulesets
 from brg_maps.shelf import Shelf
 from brg_server.core.settings import Catalog, Ruleset
 
