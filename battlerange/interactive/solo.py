@@ -64,6 +64,10 @@ class SoloGame(Struct):
     seed: int | None = None
     squadmates: tuple[Blueprint, ...] = ()  # the designs that follow the first
 
+    def __post_init__(self) -> None:
+        if "\0" in "".join((self.options.map, self.options.rules, *(bot for _, bot in self.bots))):
+            raise ValueError("no flag can hold that")
+
 
 def set_up(
     player: str,

@@ -86,6 +86,7 @@ def _fit(value: object, kind: inspect.Type, trail: Trail, scale: int = 1) -> obj
         case inspect.EnumType():
             word, known = slug(_text(value, trail)), [member.value for member in kind.cls]
             if word not in known:
+                word = word[:40]
                 raise Misfit(trail, f"unknown {trail[-1]} {word!r}; {suggest(word, known)}")
             return word
         case inspect.StrType() if _field_name(trail[-1]) == "name":

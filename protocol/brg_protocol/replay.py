@@ -11,8 +11,11 @@ from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
 from brg_engine.errors import InputError, check_format
+from brg_engine.geometry import cell_of
+from brg_engine.modes import MODES
 from brg_engine.text import is_printable, printable
 from brg_engine.types.bounds import Name, Positive, Team
+from brg_engine.types.gauntlet import DRONES
 from brg_engine.types.records import Frame, Scene
 from brg_engine.types.setup import Mode, Setup, StoredSetup, fits
 from brg_engine.types.views import Result, Stoppage
@@ -163,7 +166,12 @@ def _inconsistency(replay: Replay) -> str | None:
     setup, scenes = replay.setup, (replay.opening, *(frame.after for frame in replay.frames))
     if not replay.opening.units:
         return "it begins with no units"
-    seats = range(len(setup.seats))
+    waves = MODES[setup.mode].waves
+    if waves != bool(setup.gauntlet):
+        return "its waves do not match its mode"
+    if not all(seat.designs or (waves and seat.team == DRONES) for seat in setup.seats):
+        return "a seat has no units"
+    seats, columns, rows = range(len(setup.seats)), setup.map.terrain[0], setup.map.terrain
     if replay.result and any(fate.seat not in seats for fate in replay.result.fates):
         return "its result names a seat that it does not have"
     for scene in scenes:
@@ -171,6 +179,9 @@ def _inconsistency(replay: Replay) -> str | None:
             weapons = tuple(mount.weapon for mount in unit.mounts)
             if weapons != unit.design.weapons or unit.seat not in seats:
                 return "a unit does not match its design or its seat"
+            x, y = cell_of(unit.at)
+            if not (unit.run or (0 <= x < len(columns) and 0 <= y < len(rows))):
+                return "a unit stands off the map"
     designs = {unit.design for scene in scenes for unit in scene.units}
     sights = (sight for scene in scenes for sight in scene.teams)
     designs |= {c.sighting.design for sight in sights for c in sight.contacts if c.sighting}

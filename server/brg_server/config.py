@@ -112,6 +112,11 @@ def parse_config(document: Document) -> Config:
     if config.seed is not None and not (seed.isdecimal() and int(seed[:50]) < 2**SEED_BITS):
         problem = f"seed must be a whole number from 0 to {2**SEED_BITS - 1}"
         raise document.error(problem, document.line_of("seed"))
+    for key in (*_PATHS, "map", "rules", "rotation", "bots"):
+        value = getattr(config, key) or ""
+        if not all(map(is_printable, (value,) if isinstance(value, str) else entries(value))):
+            problem = f"{key} has an unprintable character; put a path with \\ in 'single quotes'"
+            raise document.error(problem, document.line_of(key))
 
     def beside(name: str) -> str:
         return str(folder / name) if os.path.isfile(folder / name) else name  # noqa: PTH113

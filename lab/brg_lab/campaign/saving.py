@@ -7,13 +7,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
+from brg_auto.registry import stock_bots
 from brg_engine.errors import InputError, NewerFormat
+from brg_engine.rulebook.designs import price
 from brg_engine.types.gauntlet import DRONES, Difficulty
 from brg_engine.types.orders import Orders
+from brg_engine.types.rules import Rules
+from brg_engine.types.setup import fits
 from brg_engine.types.views import Stoppage
 from brg_lab.campaign.course import battle_seed, daily_seed, new_run, scenario_of
-from brg_lab.campaign.run import FORMAT, Run
-from brg_lab.campaign.squad import design_of
+from brg_lab.campaign.run import FORMAT, SQUAD, Feat, Offer, Run
 from brg_lab.practice import Practice
 from brg_protocol.storage import read_record, set_aside, write_record
 
@@ -54,12 +57,33 @@ def read_run(folder: Path) -> Run | None:
     """Raises InputError for one that cannot be played on."""
     path = folder / _FILE
     run = read_record(path, Run, FORMAT, "delete it to start afresh")
-    if run and not run.is_over:
-        for member in run.squad:
-            design_of(member, run.world.rules)
-        if not (run.offers and run.fielded):
-            raise InputError(f"{path}: damaged; it has no battle to fight")
+    if run and not run.is_over and not _can_be_played(run):
+        raise InputError(f"{path}: damaged; it has no battle that can be fought")
     return run
+
+
+def _can_be_played(run: Run) -> bool:
+    """What the types allow, but no run comes to. Raises InputError for a tank that is not legal."""
+    rules, memory = run.world.rules, run.memory
+    for tank in (*run.world.tanks, *(member.blueprint for member in run.squad)):
+        price(tank, rules)
+    if not (run.offers and run.fielded and all(_is_sound(offer, rules) for offer in run.offers)):
+        return False
+    if run.engagement:
+        seats = len(scenario_of(run).sides) + bool(run.offer.waves)
+        if any(seat >= seats for phase in run.engagement.phases for seat, _ in phase):
+            return False
+    return all(harm.outings for harm in (*memory.designs.values(), *memory.personas.values()))
+
+
+def _is_sound(offer: Offer, rules: Rules) -> bool:
+    """It may name only stock bots, so that opening a saved run runs nobody's code."""
+    if offer.bonus and offer.bonus.feat is Feat.CHAMPION and offer.bonus.target >= SQUAD:
+        return False
+    if offer.waves:
+        return not offer.foes and all(wave.genome for wave in offer.waves.waves)
+    foes = offer.foes
+    return bool(foes) and all(foe.bot in stock_bots() and fits(foe.design, rules) for foe in foes)
 
 
 def begun(seed: int, difficulty: Difficulty) -> Run:

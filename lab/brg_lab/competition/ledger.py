@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Annotated
 
 import msgspec
 from filelock import FileLock, Timeout
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from brg_engine.errors import InputError
 from brg_lab.series import Game
@@ -24,7 +24,7 @@ class Terms(Struct):
     """All that decides a game's result, apart from its two entries."""
 
     format: int
-    seed: str
+    seed: Annotated[str, Meta(pattern=r"^[0-9]{1,39}$")]
     settings: dict[str, str]  # by flag; a digest where the value is a whole map or ruleset
 
 
@@ -38,10 +38,14 @@ class _Line(Struct):
     fixture: Fixture
     game: Game
 
+    def __post_init__(self) -> None:
+        if len(self.game.played.faults) == 1:
+            raise ValueError("a game has two seats")
+
 
 def stored_seed(folder: Path) -> int | None:
     terms = _read_terms(folder)
-    return int(terms.seed) if terms and terms.seed.isdecimal() else None
+    return int(terms.seed) if terms else None
 
 
 class Ledger:
@@ -50,7 +54,8 @@ class Ledger:
         self.games: dict[Fixture, Game] = {}
         file.seek(0)
         for line in file:
-            with suppress(msgspec.MsgspecError):  # one that a crash cut short is played again
+            # A game whose line is damaged, or was cut short by a crash, is played again.
+            with suppress(msgspec.MsgspecError, UnicodeError, RecursionError):
                 read = msgspec.json.decode(line, type=_Line)
                 self.games[read.fixture] = read.game
 
