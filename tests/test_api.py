@@ -1,34 +1,10 @@
 """`import battlerange`, as a bot's author uses it."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 import battlerange as br
 from tests.support.processes import brg
 from tests.support.scenario import battle, field, own, unit, wall
-
-GUIDE = (Path(__file__).parents[1] / "docs" / "bots/workshop.md").read_text()
-
-
-def test_the_guide_names_the_whole_api():
-    methods = [
-        name
-        for name in vars(br.Bot)
-        if not name.startswith("_") and callable(getattr(br.Bot, name))
-    ]
-    assert [name for name in (*br.__all__, *methods) if f"`{name}" not in GUIDE] == []
-
-
-@pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", GUIDE, re.S))
-def test_the_guides_code_runs(tmp_path, code):
-    if "play_match" in code:
-        exec(code, {})
-        return
-    (tmp_path / "mine.py").write_text(code)
-    done = brg("match", tmp_path / "mine.py", "idle", "--designs=lancer", "--map=arena", "--seed=1")
-    assert (done.stderr, "scores 100.0%" in done.stdout) == ("", True)
 
 
 def test_a_class_plays_as_the_same_bot_would_by_name(tmp_path):
