@@ -1,6 +1,8 @@
 """What every screen does alike: its title, its way out, its pointer and its key bar."""
 
-from tests.support.client import menu
+from tests.support.client import menu, remember
+from tests.support.scenario import battle, unit
+from tests.tui.staged import staged
 
 
 def key_bar(player):
@@ -31,3 +33,20 @@ async def test_the_key_bar_offers_the_side_arrows_only_where_a_row_can_change():
         assert key_bar(player) == ""
         await player.press("escape")
         await player.sees("q Back")
+
+
+async def test_the_key_that_opens_the_help_closes_it():
+    async with staged(battle(unit(1, "lancer", (10, 10)), unit(2, "lancer", (20, 10)))) as player:
+        for key in ("?", "f1"):
+            await player.press(key)
+            await player.sees("Pick a place to drive to")
+            await player.press(key)
+            assert "How to play" not in player.text
+
+
+async def test_the_cursor_in_a_line_of_text_shows_with_no_color():
+    remember(palette="no color")
+    async with menu() as player:
+        await player.choose("Name", "enter")
+        await player.sees("Your name")
+        assert player.app.focused.get_component_rich_style("input--cursor").reverse

@@ -11,7 +11,7 @@ from brg_protocol.commands import Call, Control
 from brg_protocol.messages import Roster, Update
 from brg_server.core.play import votes
 from brg_tui.battle.match import IdleScreen
-from brg_tui.menu.lists import ReplaysScreen
+from brg_tui.menu.replays import ReplaysScreen
 from brg_tui.model import players as players_module
 from tests.support.client import duel, piloted
 from tests.support.live import live_server, next_of, until

@@ -23,7 +23,7 @@ async def test_the_header_and_the_key_bar_say_which_unit_is_next():
         await player.sees(" 1✓[2] 3")
         await player.press("1")
         assert (player.plan.tactic, player.battle.sealed) == (Tactic.BRACE, None)
-        await player.click_on("3  ammo")
+        await player.click_on("3  · ammo")
         await player.sees("[3]")
 
 

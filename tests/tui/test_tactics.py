@@ -65,8 +65,9 @@ async def test_a_key_or_a_click_chooses_a_tactic_and_the_panel_gives_the_rules_n
         await player.press("f", "f")
         assert (player.plan.jump, player.plan.order) == (False, Order("1"))
         await player.click_on("Help")
-        await player.sees("b  Brace")
         await player.sees("you get ammunition, but no repair")
+        await player.press("pagedown")
+        await player.sees("b  Brace")
 
 
 @pytest.mark.parametrize(
@@ -117,7 +118,7 @@ async def test_the_help_explains_shake():
     laser = replace(TACTICAL.weapons["heavy-laser"], shake=7)
     rules = replace(TACTICAL, weapons=TACTICAL.weapons | {"heavy-laser": laser})
     async with staged(face_off(rules), size=(80, 60)) as player:
-        await player.press("?", "pagedown")
+        await player.press("?")
         await player.sees("Some weapons lose 7 of their chance")
 
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from brg_engine.types.orders import BotFault, FaultKind, Orders
 from brg_protocol.replay import pack_replay, read_replay, read_summary, write_replay
 from brg_tui.app import GameApp
-from brg_tui.menu import lists
-from brg_tui.menu.lists import ReplaysScreen
+from brg_tui.menu import replays
+from brg_tui.menu.replays import ReplaysScreen
 from brg_tui.model.turning_point import turning_point
 from tests.maps.test_files import SAMPLES
 from tests.support.client import Player, profile, remember, viewer_of
@@ -137,7 +137,9 @@ async def test_the_list_tells_what_each_replay_was_and_survives_strange_files(tm
 
 async def test_a_long_list_reads_only_the_replays_in_view(tmp_path, monkeypatch):
     read = []
-    monkeypatch.setattr(lists, "read_summary", lambda path: read.append(path) or read_summary(path))
+    monkeypatch.setattr(
+        replays, "read_summary", lambda path: read.append(path) or read_summary(path)
+    )
     packed = pack_replay(ambush())
     for number in range(500):
         (tmp_path / f"{number}.brg").write_bytes(packed)

@@ -3,17 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rich.table import Table
-from rich.text import Text
-from textual.app import ComposeResult
-from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
-from textual.widgets import Static
-
 from brg_engine.types.rules import Rules, TacticRules
 from brg_tui.app import game_of
-from brg_tui.keyboard.bindings import close
-from brg_tui.look.colors import FRIEND, WARN
+from brg_tui.dialogs.help import HelpSheet, Line
 from brg_tui.model.plans.fire import LONG_SHOT
 from brg_tui.model.words import (
     capital,
@@ -25,21 +17,41 @@ from brg_tui.model.words import (
     tactic_price,
 )
 from brg_tui.profile.commands import COMMANDS, STRIDE
-from brg_tui.widgets.key_bar import KeyBar
 
 _HELP = {  # each topic goes on with the lines that commands have for it
-    "In a mission": (),
     "The idea": (
         ("", "Everyone seals a move, and all move at once. Then everyone fires at once."),
         ("", "Six armor facings wear away one by one: turn a fresh one to the enemy."),
         ("", "Weapons reach {arc} either side of the nose. Moving makes you harder to hit."),
     ),
-    "Tactics": (),
     "Moving": (
-        ("{arrows}, click", "Pick a place; {far_up} moves by {stride}. Far is a standing order"),
-        (" ", "Reversing costs {reversing}, and turning a little"),
-        ("{face_left} {face_right}, wheel", "Turn the final facing; right-click faces a place"),
+        ("{arrows}, click", "Pick a place to drive to. {far_up} moves the cursor by {stride}"),
+        (" ", "A unit keeps driving to a far place, turn after turn"),
+        (" ", "Reversing costs {reversing}, and turning costs a little"),
+        (
+            "{face_left} {face_right}, wheel",
+            "Turn to face another way. Right-click a place to face it",
+        ),
     ),
+    "Firing": (
+        ("{target}, click", "Choose the target. Costly weapons skip shots under {long_shot}"),
+        ("kill 40%+", "The least chance that all your fire on the target destroys it"),
+        (
+            "{weapon_1}-{weapon_9}, {hold}",
+            "Hold or free one weapon, or all. Lasers drain the next move",
+        ),
+        ("{mortar}, right-click", "Aim mortars at the cursor"),
+    ),
+    "Any time": (
+        ("{commit}", "Commit, or go to the next unit. A unit with no plan holds"),
+        ("{undo}", "Undo the plan or, with none, go back a unit"),
+        ("{playback}", "Skip the playback, or see the last turn again"),
+        ("{name_target}", "Name the team's target. When firing, your squad aims at it"),
+        ("{chat}  {ping}", "Chat; show your team the place at the cursor"),
+        ("{zoom}  {log}", "Zoom; log"),
+        ("{settings}  {leave}", "Settings: keys, palette, animation and hints; leave"),
+    ),
+    "Tactics": (),
     "Danger": (
         ("Danger 8 to 45", "The damage to expect if they stand, and at their best"),
         ("fatal: 30%", "The chance of losing this unit if they all fire on it"),
@@ -50,30 +62,12 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("{target}, click", "What if: select an enemy, and steer it like your own unit"),
         (" ", "{commit} keeps the guess, and {undo} drops it. It changes no order"),
     ),
-    "Firing": (
-        ("{target}, click", "Choose the target. Under {long_shot}, a costly weapon is not fired"),
-        ("kill 40%+", "The least chance that all your fire on the target destroys it"),
-        (
-            "{weapon_1}-{weapon_9}, {hold}",
-            "Hold or free one weapon, or all. Lasers drain the next move",
-        ),
-        ("{mortar}, right-click", "Aim mortars at the cursor"),
-    ),
     "Flying": (
         ("{left} {right}, click", "Turn, or steer for a place. Faster turns wider"),
         ("{up} {down}", "Speed up or slow down. Fast is hard to hit; too slow stalls"),
         ("{face_left} {face_right}, wheel", "Dive or climb. Range counts altitude, both ways"),
         ("{target}", "Line up on the next enemy"),
         (" ", "All fire is from the closest point of the turn's flight"),
-    ),
-    "Any time": (
-        ("{commit}", "Commit, or go on to a squad's next unit. With no plan, hold"),
-        ("{undo}", "Undo the plan or, with none, go back a unit"),
-        ("{playback}", "Skip the playback, or see the last turn again"),
-        ("{name_target}", "Name the team's target. When firing, your squad aims at it"),
-        ("{chat}  {ping}", "Chat with all or your team; ping the cursor's place for your team"),
-        ("{zoom}  {log}", "Zoom; log"),
-        ("{settings}  {leave}", "Settings: keys, palette, animation and hints; quit"),
     ),
     "The panel": (
         ("chassis", "Once a facing is gone, hits go inside. Losing all of the chassis,"),
@@ -84,12 +78,13 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ("took", "The damage that your side has seen an enemy take"),
     ),
     "The map": (
-        ("1→  A←  B⇒", "Your side has numbers and the enemy letters. The last is an Aero"),
+        ("1→  A←  B⇒", "Your unit (a number), an enemy (a letter), an enemy Aero"),
         ("A?  a?  A»", "Relayed by a teammate; last known place; off the screen"),
         ("*", "In the list, the team target. In the ring, the facing hit last"),
         ("^Hawk", "In the list, an Aero"),
         ("+  o→", "Where you can go; where you would end up"),
         ("↟ : ~ = #", "Woods, rough, water, road, building. Browner ground is higher"),
+        (",  ^", "With few colors or none: high ground, and higher ground"),
         ("┃ │ ×", "Closest zoom: that side's armor is sound, worn, nearly gone"),
         ("·", "Ground that you can see. The rest is dark and bare"),
         ("!  /", "The field will close here next; has closed, and burns"),
@@ -101,17 +96,19 @@ _HELP = {  # each topic goes on with the lines that commands have for it
         ),
         (
             "{group}  {everyone}",
-            "Group this unit, or all. A group shares a place, a tactic, or Auto",
+            "Group this unit, or all, to give them the same order",
         ),
-        ("{objective}", "Point at the next objective or drop. {capture_turns} alone take a zone"),
+        ("{objective}", "Point at the next objective or supply drop"),
+        (" ", "{capture_turns} alone in a zone will take it"),
         ("{rally}  {ping}", "Send returning units to the cursor; call allied bots there"),
-        ("{item}", "Use a crate's repair or turret when moving, or its strike when firing"),
-        ("◇ ⌂ ≡ ¤ § Π", "Zone, spawn point, panel, bomb, statue, home. + is yours, - theirs"),
+        ("{item}", "Use a crate's repair or turret (moving), or strike (firing)"),
+        ("◇ ⌂ ≡ ¤ § Π", "Zone, spawn point, panel, bomb, statue, home"),
+        ("+  -", "Beside one of those: it is yours; it is theirs"),
         ("∆ ≈ XX ?? A#", "Rocket, ferry, fence, crate, turret"),
     ),
     "The Gauntlet": (
-        ("A@ B% C& D○", "Drones: dominant, mutant, crossbreed and new. Any hit destroys one"),
-        ("??", "A refit. End a move beside it to trade one strength for another"),
+        ("A@ B% C& D○", "Dominant, mutant, crossbreed and new drones. One hit kills"),
+        ("??", "A refit. Stop beside it to trade one strength for another"),
     ),
 }
 
@@ -125,7 +122,7 @@ _MISSION_KEYS = {  # a mission has no resupply and no items, and takes over thei
 
 def _counters(terms: TacticRules, rules: Rules) -> list[str]:
     counters = {
-        "get round its shield": has_shield(terms),
+        "get around its shield": has_shield(terms),
         "it is easy to hit": not terms.mobility,
         "overwatch fires before the dodge counts": terms.dodge and has_overwatch(rules),
         "stand still, or keep out of its cone": terms.cone,
@@ -133,8 +130,8 @@ def _counters(terms: TacticRules, rules: Rules) -> list[str]:
     return [text for text, applies in counters.items() if applies]
 
 
-def _tactics(rules: Rules) -> Iterator[tuple[str, str]]:
-    yield " ", "One goes with a tank's move. Its key again takes it back"
+def _tactics(rules: Rules) -> Iterator[Line]:
+    yield " ", "A tank may add one to its move. Press the key again to undo"
     for name, terms in rules.tactics.items():
         yield f"{{{name}}}  {capital(name)}", f"Gain: {tactic_gain(name, rules)}"
         yield " ", f"Price: {tactic_price(name, rules)}"
@@ -150,9 +147,9 @@ def _tactics(rules: Rules) -> Iterator[tuple[str, str]]:
         yield "shield", "It stops that share of a hit. A mortar comes down over it"
 
 
-def _by_rules(rules: Rules, is_mission: bool) -> dict[str, list[tuple[str, str]]]:
+def _by_rules(rules: Rules, is_mission: bool) -> dict[str, list[Line]]:
     """The lines that only some rulesets have, by topic."""
-    lines: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    lines: dict[str, list[Line]] = defaultdict(list)
     if is_mission:
         idea = "The dice are fixed, so the same orders always give the same result."
     elif repairs_at_resupply(rules):
@@ -178,31 +175,22 @@ def _by_rules(rules: Rules, is_mission: bool) -> dict[str, list[tuple[str, str]]
     return lines
 
 
-class HelpScreen(ModalScreen[None]):
-    BINDINGS = [close("question_mark", "enter")]
+def _topics(rules: Rules, is_mission: bool) -> Iterator[tuple[str, list[Line]]]:
+    by_rules, taken = _by_rules(rules, is_mission), _MISSION_KEYS if is_mission else {}
+    if taken:
+        yield "In a mission", list(taken.items())
+    for title, rows in _HELP.items():
+        own = [(f"{{{n}}}", c.help[1]) for n, c in COMMANDS.items() if c.help[0] == title]
+        if lines := [line for line in (*rows, *by_rules[title], *own) if line[0] not in taken]:
+            yield title, lines
 
+
+class HelpScreen(HelpSheet):
     def __init__(self, rules: Rules, *, is_mission: bool = False) -> None:
-        super().__init__()
-        self._by_rules = _by_rules(rules, is_mission)
-        self._taken = _MISSION_KEYS if is_mission else {}
-        self._numbers = rule_words(rules) | {"stride": str(STRIDE), "long_shot": f"{LONG_SHOT}%"}
-
-    def compose(self) -> ComposeResult:
-        names = game_of(self).key_names | self._numbers
-        with VerticalScroll(classes="sheet") as sheet:
-            sheet.border_title, sheet.border_subtitle = "How to play", "↑↓ scroll"
-            for title, rows in _HELP.items():
-                table = Table.grid(padding=(0, 1))
-                own = [(f"{{{n}}}", c.help[1]) for n, c in COMMANDS.items() if c.help[0] == title]
-                lines = [*rows, *self._by_rules.get(title, ()), *own]
-                lines = [line for line in lines if line[0] not in self._taken]
-                if title == "In a mission":
-                    lines += self._taken.items()
-                if not lines:
-                    continue
-                for keys, meaning in lines:
-                    first = [Text(keys.format_map(names).ljust(14), WARN)] if keys else []
-                    table.add_row(*first, Text(meaning.format_map(names)))
-                yield Static(Text(title, f"bold {FRIEND}"))
-                yield Static(table)
-        yield KeyBar()
+        numbers = rule_words(rules) | {"stride": str(STRIDE), "long_shot": f"{LONG_SHOT}%"}
+        names = game_of(self).key_names | numbers
+        topics = {
+            title: [(keys.format_map(names), meaning.format_map(names)) for keys, meaning in lines]
+            for title, lines in _topics(rules, is_mission)
+        }
+        super().__init__("How to play", topics)

@@ -39,7 +39,8 @@ class BattleKeyBar(KeyBar):
         lower = [key for key in keys if key.action in _SECOND_ROW]
         if self.size.height > 1:
             return [upper, lower]
-        return [upper + [key for key in lower if key.id != "log" or self.fits(keys)]]
+        has_room = self.width_of(keys) <= self.size.width
+        return [upper + [key for key in lower if has_room or key.id != "log"]]
 
     def label(self, binding: Binding) -> Text:
         return Text(binding.description, "bold reverse" * (binding.id in self._switched_on()))

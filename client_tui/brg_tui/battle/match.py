@@ -35,8 +35,8 @@ class MatchScreen(ModalScreen[None]):
         self._form, self._note = Form(self._rows, label=16), Static(id="about")
 
     def compose(self) -> ComposeResult:
-        with VerticalScroll(classes="card prompt", can_focus=False) as card:
-            card.border_title = "Match"
+        with VerticalScroll(classes="card prompt", can_focus=False):
+            yield Static(Text("Match\n", STRONG))
             yield self._form
             if not self._players.solo:
                 yield self._note

@@ -30,10 +30,11 @@ class Prompt(ModalScreen[str]):
         check: Callable[[str], str] = str,
         *,
         secret: bool = False,
+        longest: int = 256,
     ) -> None:
         super().__init__()
         self._question = Static(Text(question))
-        self._input = _Answer(value, password=secret, max_length=256, compact=True)
+        self._input = _Answer(value, password=secret, max_length=longest, compact=True)
         self._problem = Static()
         self._check = check
 

@@ -49,11 +49,6 @@ _GOALS = {
 }
 
 
-class _LongPrompt(Prompt):
-    def on_mount(self) -> None:
-        self._input.max_length = MAX_PROSE
-
-
 class _Details(ModalScreen[None]):
     """Each change is made at once, and is a step to undo."""
 
@@ -119,7 +114,7 @@ class _Details(ModalScreen[None]):
                 self.apply(edit, answer)
 
         def ask() -> None:
-            self.app.push_screen(_LongPrompt(note, printable(value), check), answered)
+            self.app.push_screen(Prompt(note, printable(value), check, longest=MAX_PROSE), answered)
 
         return Row(label, printable(value) or "none", activate=ask, note=note)
 

@@ -1,18 +1,9 @@
 """The editor's keys, and the help that lists them."""
 
-from rich.table import Table
-from rich.text import Text
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
-from textual.widgets import Static
 
 from brg_tui.editor.toolbox import TOOL_KEYS
-from brg_tui.keyboard.bindings import close
-from brg_tui.look.colors import FRIEND, WARN
 from brg_tui.profile.commands import ARROWS, STRIDE
-from brg_tui.widgets.key_bar import KeyBar
 
 EDITOR_KEYS: list[BindingType] = [
     Binding("enter,space", "use('paint')", "Paint", key_display="Enter"),
@@ -56,24 +47,24 @@ EDITOR_KEYS: list[BindingType] = [
     ),
 ]
 
-_HELP = {
+EDITOR_HELP = {
     "Painting": (
         ("1 to 0, Tab", "Choose a tool. [ and ] change its level, team, kind or design"),
         ("Arrows", f"Move the cursor, or with Shift by {STRIDE} cells"),
         ("Enter, Space", "Paint under the brush. So does a click, or a drag"),
-        ("d", "Draw: the arrows paint as they go, until d again"),
-        ("f", "Fill the patch of like terrain, or of like height"),
+        ("d", "Draw: the arrows paint as they go, until you press d again"),
+        ("f", "Fill the patch that has the same terrain, or the same height"),
         ("+ -", "Raise or lower the ground under the brush"),
         ("b  m", "The brush's size, and the mirror that repeats what you do"),
-        ("c", "Take up the terrain at the cursor. So does a right click"),
-        ("u  r", "Undo and redo. Ctrl-Z and Ctrl-Y do the same"),
+        ("c", "Paint with the terrain at the cursor. So does a right-click"),
+        ("u  r", "Undo and redo. Ctrl+Z and Ctrl+Y do the same"),
     ),
     "Starts, features and units": (
         ("Enter", "Place one, or pick up the one here. Enter puts it down"),
-        ("e", "Edit the one at the cursor. So does a right click"),
+        ("e", "Edit the one at the cursor. So does a right-click"),
         ("x, Delete", "Remove it, and its mirror images"),
     ),
-    "The whole": (
+    "The map or mission": (
         ("i", "Its name and size, a map's mode, a mission's goal and medals"),
         ("g", "Go to the next problem. Ground that is cut off has a rim of '"),
         ("v", "Light only what a tank at the cursor would see"),
@@ -84,18 +75,3 @@ _HELP = {
         ("o", "Settings, such as the colors"),
     ),
 }
-
-
-class HelpScreen(ModalScreen[None]):
-    BINDINGS = [close("question_mark", "enter")]
-
-    def compose(self) -> ComposeResult:
-        with VerticalScroll(classes="sheet") as sheet:
-            sheet.border_title, sheet.border_subtitle = "The editor", "↑↓ scroll"
-            for title, rows in _HELP.items():
-                table = Table.grid(padding=(0, 1))
-                for keys, meaning in rows:
-                    table.add_row(Text(keys.ljust(13), WARN), Text(meaning))
-                yield Static(Text(title, f"bold {FRIEND}"))
-                yield Static(table)
-        yield KeyBar()

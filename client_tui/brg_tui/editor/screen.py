@@ -19,12 +19,12 @@ from brg_engine.seeds import SEED_BITS
 from brg_engine.text import printable
 from brg_maps.catalog import BLITZ, load_rules
 from brg_tui.app import game_of
+from brg_tui.dialogs.help import HelpSheet
 from brg_tui.dialogs.prompt import Prompt
 from brg_tui.dialogs.settings import SettingsScreen
-from brg_tui.editor.battles import Trial, practice_on
 from brg_tui.editor.details import SketchDetails, ThingDetails
 from brg_tui.editor.drawing import SketchMinimap, SketchView, picture_of
-from brg_tui.editor.keys import EDITOR_KEYS, HelpScreen
+from brg_tui.editor.keys import EDITOR_HELP, EDITOR_KEYS
 from brg_tui.editor.leaving import LeaveScreen, Parting
 from brg_tui.editor.playing import TryoutScreen
 from brg_tui.editor.status import advice, heading, problem_line
@@ -35,6 +35,7 @@ from brg_tui.map.widgets import MapView
 from brg_tui.missions.play import play_mission
 from brg_tui.model.choices import cycle
 from brg_tui.model.editing import files
+from brg_tui.model.editing.battles import Trial, practice_on
 from brg_tui.model.editing.drafts import Keeper, Left
 from brg_tui.model.editing.easel import BRUSHES, Easel
 from brg_tui.model.editing.files import Work
@@ -227,7 +228,7 @@ class EditorScreen(Screen[None]):
         self._acted()
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen())
+        self.app.push_screen(HelpSheet("The editor", EDITOR_HELP))
 
     def action_settings(self) -> None:
         self.app.push_screen(SettingsScreen())

@@ -1,67 +1,27 @@
-"""Trials: bots play the sketch in a thread, and the results are shown as they come in."""
+"""The editor's trials: whether a map is fair, and whether a mission is a puzzle."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from rich.text import Text
-from textual import work
-from textual.app import ComposeResult
-from textual.screen import ModalScreen
-from textual.widgets import Static
-from textual.worker import get_current_worker
 
-from brg_engine.errors import InputError
 from brg_engine.modes import MODES
 from brg_lab.mission import Medal, Outcome
 from brg_maps.catalog import USUAL_SQUAD
 from brg_maps.mission_file import Mission
-from brg_tui.editor.battles import Trial
-from brg_tui.keyboard.bindings import close
+from brg_tui.dialogs.trial import TrialScreen
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, PRIZE, STRONG, WARN
 from brg_tui.missions.solution import Player, follow, played
 from brg_tui.missions.words import medal_name, stars
 from brg_tui.model.battle import Battle
+from brg_tui.model.editing.battles import Trial
 from brg_tui.model.words import capital, turns
-from brg_tui.widgets.key_bar import KeyBar
 
 _BAR = 30
 _SOLUTION = "The stored solution"
 
 
-class _TrialScreen(ModalScreen[None]):
-    BINDINGS = [close("enter", "t")]
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._table = Static(Text("\n").join(self.lines()), classes="card prompt")
-
-    def play(self, is_unwanted: Callable[[], bool]) -> Iterator[None]:
-        """Yields whenever there is more to show."""
-        raise NotImplementedError
-
-    def lines(self) -> Iterator[Text]:
-        raise NotImplementedError
-
-    def compose(self) -> ComposeResult:
-        yield self._table
-        yield KeyBar()
-
-    def on_mount(self) -> None:
-        self._run()
-
-    @work(thread=True)
-    def _run(self) -> None:
-        worker, show = get_current_worker(), partial(self.app.call_from_thread, self._table.update)
-        try:
-            for _ in self.play(lambda: worker.is_cancelled):
-                if worker.is_cancelled:
-                    return
-                show(Text("\n").join(self.lines()))
-        except InputError as error:
-            show(Text(f"{capital(str(error))}.", BAD))
-
-
-class MapTrial(_TrialScreen):
+class MapTrial(TrialScreen):
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
         super().__init__()
@@ -98,7 +58,7 @@ class MapTrial(_TrialScreen):
         return Text("It looks fair: luck would explain the difference.", f"bold {GOOD}")
 
 
-class MissionTrial(_TrialScreen):
+class MissionTrial(TrialScreen):
     """The dice are fixed, so each way of playing is tried once."""
 
     def __init__(self, mission: Mission) -> None:

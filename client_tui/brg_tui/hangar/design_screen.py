@@ -1,43 +1,36 @@
 """What the hangar's list and its editor share: one design's figures, its chart and its trial."""
 
 from collections.abc import Iterator
-from statistics import mean
 from typing import TypeVar
 
 from msgspec.structs import replace
 from rich.text import Text
-from textual import events, work
-from textual.app import ComposeResult
+from textual import events
 from textual.binding import Binding
-from textual.screen import ModalScreen, Screen
+from textual.screen import Screen
 from textual.widgets import Static
-from textual.worker import get_current_worker
 
 from brg_auto.skills.targeting import hit_chance, main_weapon
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE
 from brg_engine.rulebook.designs import bays_used, decimal, hull_of, new_unit, price, thick_points
 from brg_engine.rulebook.power import after_firing, rated
-from brg_engine.types.bounds import MAX_BUDGET, THOUSANDTHS
+from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint, Design, Facing, Unit
-from brg_lab.contest import trial
-from brg_maps.catalog import stock_designs
 from brg_maps.misfits import Quote
 from brg_tui.app import game_of
 from brg_tui.hangar.limits import Limits
-from brg_tui.keyboard.bindings import close
-from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, STRONG, WARN
+from brg_tui.hangar.trial import DesignTrial
+from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, WARN
 from brg_tui.model.words import capital, ranges
 from brg_tui.panels.panel import ring
 from brg_tui.widgets.charts import DamageChart
-from brg_tui.widgets.key_bar import KeyBar
 
 T = TypeVar("T")
 _LEAST_CHART = 20  # ranges
-_BAR = 20
 
 
 class DesignScreen(Screen[T]):
@@ -92,7 +85,7 @@ class DesignScreen(Screen[T]):
 
     def action_trial(self) -> None:
         if self.design:
-            self.app.push_screen(TrialScreen(self.design, self.limits.rules))
+            self.app.push_screen(DesignTrial(self.design, self.limits.rules))
 
 
 def _costs(quotes: list[Quote], budget: int) -> Iterator[Text]:
@@ -164,61 +157,3 @@ def _powered(unit: Unit, rules: Rules) -> list[int]:
 
 def _figure(label: str, value: str, note: tuple[str, str] = ("", "")) -> Text:
     return Text.assemble((label.ljust(11), FAINT), value, " ", note)
-
-
-class TrialScreen(ModalScreen[None]):
-    """A design's duels against each stock design, shown as they come in."""
-
-    BINDINGS = [close("enter", "t")]
-
-    def __init__(self, design: Design, rules: Rules) -> None:
-        super().__init__()
-        self._design = design
-        self._rules = rules
-        self._enemies = sorted(stock_designs(rules, MAX_BUDGET), key=lambda enemy: enemy.flies)
-        self._scores: list[float] = []
-        self._table = Static(classes="card prompt")
-
-    def compose(self) -> ComposeResult:
-        yield self._table
-        yield KeyBar()
-
-    def on_mount(self) -> None:
-        self._show()
-        self._run()
-
-    @work(thread=True)
-    def _run(self) -> None:
-        worker, app = get_current_worker(), self.app
-        for enemy in self._enemies:
-            score = trial(self._rules, self._design, enemy)
-            if worker.is_cancelled:
-                return
-            self._scores.append(score)
-            app.call_from_thread(self._show)
-
-    def _show(self) -> None:
-        self._table.update(Text("\n").join(self._lines()))
-
-    def _lines(self) -> Iterator[Text]:
-        yield Text.assemble(
-            (self._design.name, STRONG),
-            f", at {decimal(self._design.cost)}, against the stock designs",
-        )
-        yield Text(f"Under {self._rules.name} rules.")
-        yield Text("Auto drives both, from each side of every stock map.\n", FAINT)
-        for index, enemy in enumerate(self._enemies):
-            yield _bar(enemy.name, self._scores[index] if index < len(self._scores) else None)
-        done = self._scores and len(self._scores) == len(self._enemies)
-        yield Text()
-        yield _bar("Overall", mean(self._scores) if done else None)
-
-
-def _bar(name: str, score: float | None) -> Text:
-    if score is None:
-        return Text(f"{name:<10}{'·' * _BAR}", FAINT)
-    length = round(score * _BAR)
-    color = GOOD if score > 0.55 else BAD if score < 0.45 else WARN
-    return Text.assemble(
-        f"{name:<10}", ("■" * length, color), ("·" * (_BAR - length), FAINT), f" {score:4.0%} won"
-    )

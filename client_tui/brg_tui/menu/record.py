@@ -16,8 +16,8 @@ from brg_tui.app import game_of
 from brg_tui.battle.replay import open_replay
 from brg_tui.keyboard.bindings import back
 from brg_tui.look.colors import BAD, FAINT, WARN
-from brg_tui.menu.lists import ReplaysScreen
 from brg_tui.menu.record_pages import Page, battles_page, overview, pages
+from brg_tui.menu.replays import ReplaysScreen
 from brg_tui.panels.panel import clickable
 from brg_tui.profile.record import Entries, Entry
 from brg_tui.widgets.form import titled

@@ -29,7 +29,7 @@ from brg_tui.dialogs.prompt import Confirm, Prompt
 from brg_tui.dialogs.settings import SettingsScreen
 from brg_tui.editor.library import LibraryScreen
 from brg_tui.look.colors import BAD
-from brg_tui.menu.lists import LanScreen
+from brg_tui.menu.lan import LanScreen
 from brg_tui.menu.record import RecordScreen
 from brg_tui.menu.setup import SetupScreen, pick_in_hangar
 from brg_tui.missions.listing import MissionsScreen

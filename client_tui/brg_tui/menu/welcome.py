@@ -19,7 +19,7 @@ from brg_tui.app import game_of
 from brg_tui.dialogs.prompt import Prompt
 from brg_tui.dialogs.settings import SettingsScreen
 from brg_tui.look.colors import BAD, FAINT, FRIEND, STRONG
-from brg_tui.menu.lists import ReplaysScreen
+from brg_tui.menu.replays import ReplaysScreen
 from brg_tui.menu.setup import pick_in_hangar
 from brg_tui.model.choices import cycle
 from brg_tui.model.entrance import Entrance

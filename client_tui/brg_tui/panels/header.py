@@ -32,7 +32,9 @@ class Header(Panel):
         lead = Text.assemble((f" Turn {view.turn} ", STRONG), _PHASES[view.phase], " ")
         if self.battle.players.is_paused and not view.result:
             lead = Text.assemble(lead, _PAUSED, " ")
-        yield fitted(lead + _squad(self.battle.planner), self.notes(), self.size.width)
+        squad, notes = _squad(self.battle.planner), list(self.notes())
+        dot = ("· " * bool(squad and notes), FAINT)
+        yield fitted(Text.assemble(lead, squad, dot), notes, self.size.width)
 
     def notes(self) -> Iterator[Text]:
         battle, view = self.battle, self.battle.view

@@ -147,9 +147,9 @@ class ContactsPanel(Panel):
         move = self.battle.planner.plans.get(friend.id)
         tactic = move.tactic if isinstance(move, MotionPlan) else friend.tactic
         if self.size.width > 30 and tactic:
-            line.append(f"  {_SHORT[tactic]}", WARN)
+            line.append(f" {_SHORT[tactic]}", WARN)
         elif self.size.width > 30 and friend not in self.battle.view.units:
-            line.append(f"  {self.battle.names[friend.seat]}", FAINT)
+            line.append(f" {self.battle.names[friend.seat]}", FAINT)
         return line
 
 
@@ -170,9 +170,8 @@ class EnemyPanel(Panel):
         for contact in target + nearest_first(unit, battle.view.contacts):
             if seen := contact.sighting:
                 tactic = f" {TACTIC_TAKEN[seen.tactic]}" if seen.tactic else ""
-                yield Text.assemble(
-                    (f"{contact.id} {seen.design.name}", f"bold {BAD}"), (tactic, WARN)
-                )
+                name = seen.design.name + " drone" * bool(seen.design.drone)
+                yield Text.assemble((f"{contact.id} {name}", f"bold {BAD}"), (tactic, WARN))
                 shown = line_to(unit, contact).facing
                 if not seen.design.drone:
                     yield from ring(seen.armor, seen.design.armor, shown, ">")

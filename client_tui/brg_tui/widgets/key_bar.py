@@ -52,12 +52,12 @@ class KeyBar(Widget):
     def label(self, binding: Binding) -> Text:
         return Text(binding.description)
 
-    def fits(self, row: list[Binding], gap: int = 1) -> bool:
-        return sum(label.cell_len for _, label in self._pieces(row, gap)) <= self.size.width
+    def width_of(self, row: list[Binding], gap: int = 1) -> int:
+        return sum(label.cell_len for _, label in self._pieces(row, gap))
 
     def _laid_out(self) -> list[list[tuple[str, Text]]]:
         rows = self.rows()
-        gap = 2 if all(self.fits(row, 2) for row in rows) else 1
+        gap = 2 if all(self.width_of(row, 2) < self.size.width for row in rows) else 1
         return [list(self._pieces(row, gap)) for row in rows]
 
     def _pieces(self, row: list[Binding], gap: int) -> Iterator[tuple[str, Text]]:
