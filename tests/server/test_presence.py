@@ -92,6 +92,13 @@ def test_bots_keep_to_the_clock_when_nobody_else_is_waiting():
     assert red.roster.players[0].idle and red.view.turn == 3
 
 
+def test_a_bot_that_joined_by_itself_does_not_hurry_an_idle_player():
+    bus = Bus(clock=5)
+    red, guest = bus.join(), bus.join(hello=new_hello("Guest", bot=True))
+    play(bus, 22, guest)
+    assert is_idle(bus, "Red") and red.view.turn == 3
+
+
 def with_bots(**changes):
     bus = Bus(seats=3, teams=2, **{"takeover": True} | changes)
     red = bus.join("Red", 1, create=True)

@@ -50,10 +50,11 @@ def is_attended(table: Table) -> bool:
 
 
 def is_anyone_waiting(table: Table) -> bool:
-    """If all who are there are idle, bots must not finish the match before they can come back."""
+    """If all its people are idle, bots must not finish the match before they can come back."""
     attending = [m for m in table.members if m.admitted and table.sessions[m.id].is_attending]
     players = [member for member in attending if not member.spectator]
-    return any(not member.idle for member in players or attending)
+    people = [member for member in players if member.is_person]
+    return any(not member.idle for member in people or players or attending)
 
 
 def count_missed_clock(table: Table) -> None:
