@@ -15,6 +15,6 @@ _MODULES = {
 def require(extra: str) -> None:
     if missing := [name for name in _MODULES[extra] if find_spec(name) is None]:
         raise InputError(
-            f"this needs {' and '.join(missing)}; in the Battle Range folder, "
-            f'run: pip install ".[{extra}]"'
+            f"this needs {' and '.join(missing)}; install Battle Range again with its {extra} "
+            f'extra, which in a clone is: pip install ".[{extra}]"'
         )
