@@ -123,6 +123,8 @@ class Auto(Bot):
         if tactic is not None:
             ready = with_tactic(self.rules, unit, tactic)
             track, reason = self._drive(ready, view, known, target, unfit)
+        if tactic is Tactic.BRACE:
+            reason = "bracing, since it would not have moved far"
         loads = self._by_stage.loads(self, unit, view)
         return Order(unit.id, tuple(track.legs), (), loads, reason, None, tactic)
 

@@ -61,8 +61,9 @@ def test_every_mode_is_played_to_its_end_with_legal_orders_and_tactics(mode):
 def test_auto_has_a_simple_use_for_each_tactic(name, enemy, tactic):
     match = battle(unit(1, name, (5, 10)), enemy, rules=ODDS)
     earlier, finished = Auto(match.briefing(0), Stage.JUMPS), Auto(match.briefing(0))
-    chosen = [bot.decide(match.view(0)).units[0].tactic for bot in (earlier, finished)]
-    assert chosen == [None, tactic]
+    plain, chosen = (bot.decide(match.view(0)).units[0] for bot in (earlier, finished))
+    assert (plain.tactic, chosen.tactic) == (None, tactic)
+    assert chosen.reason.startswith("bracing") == (tactic is BRACE)
 
 
 def test_veteran_learns_to_watch_an_enemy_that_moves_and_not_one_that_stands():
