@@ -1,5 +1,10 @@
 """What every screen does alike: its title, its way out, its pointer and its key bar."""
 
+from rich.segment import Segment
+from rich.style import Style
+
+from brg_tui.look.filters import Recolor
+from brg_tui.look.palette import COLORS_256
 from tests.support.client import menu, remember
 from tests.support.scenario import battle, unit
 from tests.tui.staged import staged
@@ -50,3 +55,10 @@ async def test_the_cursor_in_a_line_of_text_shows_with_no_color():
         await player.choose("Name", "enter")
         await player.sees("Your name")
         assert player.app.focused.get_component_rich_style("input--cursor").reverse
+
+
+def test_with_256_colors_dimmed_ground_is_gray_and_the_palettes_own_dark_green_is_kept():
+    papers = [Segment(" ", Style(bgcolor=paper)) for paper in ("#2d3f31", "#005f00")]
+    dimmed, woods = (s.style.bgcolor.number for s in Recolor(COLORS_256).apply(papers, None))
+    assert dimmed >= 232  # the ramp of grays
+    assert woods == 22

@@ -10,6 +10,9 @@ from textual.filter import LineFilter
 
 from brg_tui.look.palette import Palette
 
+# The 256 colors have few dark hues, so what a dialog dims would turn teal. It is shown in gray.
+_DIM = 120
+
 _STAND_INS = {
     "^": "↑⇑▲",
     "v": "↓⇓▼",
@@ -63,6 +66,11 @@ def _restyle(style: Style, palette: Palette) -> Style:
             return color
         if own := palette.text.get(color.triplet.hex):
             return Color.parse(own)
-        return color.downgrade(palette.depth or ColorSystem.STANDARD)
+        shown = color.downgrade(palette.depth or ColorSystem.STANDARD)
+        is_dimmed = shown.get_truecolor() != color.triplet and max(color.triplet) < _DIM
+        if is_dimmed and palette.depth is ColorSystem.EIGHT_BIT:
+            gray = sum(color.triplet) / 3
+            return Color.from_rgb(gray, gray, gray).downgrade(palette.depth)
+        return shown
 
     return style + Style.from_color(swap(style.color), swap(style.bgcolor))

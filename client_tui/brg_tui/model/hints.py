@@ -27,7 +27,7 @@ _HINTS = {
     "mend": "Your weapons are destroyed. Only a supply drop (▼) repairs them.",
     "ambush": "Overwatch caught you on the move. It cannot fire on a tank that stands.",
     "brace": "If you stand still, brace with {brace}: {brace_gain}.",
-    "shield": "A braced enemy has a {brace_shield}. Go round it.",
+    "shield": "A braced enemy has a {brace_shield}. Go around it.",
     "danger": "{danger} shades the map by danger, and {target} tries out an enemy's move.",
     "drop": "Hold the drop (▼) alone, and it repairs you.",
     "still": "A unit that stands still is easy to hit. Every range moved spoils their aim.",

@@ -23,7 +23,7 @@ def bracing(rules: Rules) -> Lesson:
     braced = Drill(tactic=Tactic.BRACE, fires=True)
     terms = rules.tactics[Tactic.BRACE]
     effect = "see what its shield stops" if terms.shield else "see that it has no shield there"
-    flaw = "has a {brace_shield}, and none behind" if has_shield(terms) else "is easy to get round"
+    flaw = "has a {brace_shield}, and none behind" if has_shield(terms) else "is easy to get around"
     goals = (
         Goal(
             "A is about to fire. Press {brace} to brace: {brace_gain}. The price: {brace_price}. "
