@@ -16,8 +16,8 @@ from brg_maps.catalog import BLITZ, STOCK, about_map, load_map, load_rules, loca
 from brg_maps.document import read_document
 from brg_maps.mission_file import Aim, Move, parse_mission
 from brg_maps.shelf import Shelf
+from brg_tui.editor.battles import Trial
 from brg_tui.model.editing import things
-from brg_tui.model.editing.battles import Trial
 from brg_tui.model.editing.drafts import Keeper, draft_of, left_drafts
 from brg_tui.model.editing.easel import Easel, Relief
 from brg_tui.model.editing.files import Work, open_work, place_for

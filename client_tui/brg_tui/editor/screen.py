@@ -22,6 +22,7 @@ from brg_tui.app import game_of
 from brg_tui.dialogs.help import HelpSheet
 from brg_tui.dialogs.prompt import Prompt
 from brg_tui.dialogs.settings import SettingsScreen
+from brg_tui.editor.battles import Trial, practice_on
 from brg_tui.editor.details import SketchDetails, ThingDetails
 from brg_tui.editor.drawing import SketchMinimap, SketchView, picture_of
 from brg_tui.editor.keys import EDITOR_HELP, EDITOR_KEYS
@@ -35,7 +36,6 @@ from brg_tui.map.widgets import MapView
 from brg_tui.missions.play import play_mission
 from brg_tui.model.choices import cycle
 from brg_tui.model.editing import files
-from brg_tui.model.editing.battles import Trial, practice_on
 from brg_tui.model.editing.drafts import Keeper, Left
 from brg_tui.model.editing.easel import BRUSHES, Easel
 from brg_tui.model.editing.files import Work

@@ -10,11 +10,11 @@ from brg_lab.mission import Medal, Outcome
 from brg_maps.catalog import USUAL_SQUAD
 from brg_maps.mission_file import Mission
 from brg_tui.dialogs.trial import TrialScreen
+from brg_tui.editor.battles import Trial
 from brg_tui.look.colors import BAD, FAINT, FRIEND, GOOD, PRIZE, STRONG, WARN
 from brg_tui.missions.solution import Player, follow, played
 from brg_tui.missions.words import medal_name, stars
 from brg_tui.model.battle import Battle
-from brg_tui.model.editing.battles import Trial
 from brg_tui.model.words import capital, turns
 
 _BAR = 30
