@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from brg_engine.errors import InputError
-from brg_engine.rulebook.designs import new_unit
+from brg_engine.rulebook.designs import cruising
 from brg_engine.rulebook.ground import ground_for
 from brg_engine.types.gauntlet import DRONES, PLAYERS
 from brg_engine.types.units import CORE
@@ -117,7 +117,7 @@ class CampScreen(Screen[int]):
         self._picture.display, self._tank.display = key in _OFFERS, key in _MEMBERS
         if key in _OFFERS:
             offer = run.offers[_OFFERS.index(key)]
-            self._picture.show(ground_for(offer.map, run.world.rules), PLAYERS, {DRONES: "Foe"})
+            self._picture.show(ground_for(offer.map, run.world.rules), PLAYERS, {DRONES: "Enemy"})
             self._terms.update(stacked(_about_offer(run, offer)))
         elif key in _MEMBERS:
             member = run.squad[_MEMBERS.index(key)]
@@ -253,7 +253,7 @@ def _tank(run: Run, member: Member) -> Iterator[Text]:
     left = tuple(a - lost for a, lost in zip(design.armor, astuple(wounds.armor), strict=True))
     yield Text("Armor", FAINT)
     yield from ring(left, design.armor, None, "")
-    mobility = ranges(new_unit(rules, design).mobility)
+    mobility = ranges(cruising(rules, design).mobility)
     yield Text.assemble(("\nMobility ", FAINT), mobility, " if undamaged")
     for name in CORE:
         if lost := getattr(wounds, name):

@@ -13,7 +13,7 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
 from brg_engine.errors import InputError
-from brg_engine.rulebook.designs import new_unit, price
+from brg_engine.rulebook.designs import cruising, price
 from brg_engine.text import check_name
 from brg_engine.types.rules import Rules
 from brg_engine.types.units import Blueprint, Design
@@ -158,7 +158,7 @@ def _about_kit(kit: Kit, member: Member, new: Blueprint, rules: Rules) -> tuple[
 
 
 def _pace(before: Design, after: Design, rules: Rules) -> str:
-    old, now = (ranges(new_unit(rules, design).mobility) for design in (before, after))
+    old, now = (ranges(cruising(rules, design).mobility) for design in (before, after))
     return f"mobility stays {old}" if old == now else f"mobility goes from {old} to {now}"
 
 

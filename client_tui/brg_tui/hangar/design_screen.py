@@ -13,8 +13,8 @@ from textual.widgets import Static
 from brg_auto.skills.targeting import hit_chance, main_weapon
 from brg_engine.errors import InputError
 from brg_engine.geometry import RANGE
-from brg_engine.rulebook.designs import bays_used, decimal, hull_of, new_unit, price, thick_points
-from brg_engine.rulebook.power import after_firing, rated
+from brg_engine.rulebook.designs import bays_used, cruising, decimal, hull_of, price, thick_points
+from brg_engine.rulebook.power import after_firing
 from brg_engine.types.bounds import THOUSANDTHS
 from brg_engine.types.lines import Line
 from brg_engine.types.orders import Shot
@@ -101,7 +101,7 @@ def _costs(quotes: list[Quote], budget: int) -> Iterator[Text]:
 
 
 def _figures(design: Design, rules: Rules) -> Iterator[Text]:
-    unit = _cruising(design, rules)
+    unit = cruising(rules, design)
     yield _figure("Mass", f"{unit.mass / THOUSANDTHS:.1f} t")
     fired = after_firing(rules, unit, [Shot(index, "") for index in _powered(unit, rules)])
     for label, mobility in (
@@ -124,7 +124,7 @@ def _figures(design: Design, rules: Rules) -> Iterator[Text]:
 
 def damage_by_range(design: Design, rules: Rules, *, running: bool) -> list[float]:
     """The mean for a full volley at a ground target, at each whole range from 0."""
-    unit = _cruising(design, rules)
+    unit = cruising(rules, design)
     reach = max([_LEAST_CHART, *(rules.weapons[name].max_range + 2 for name in design.weapons)])
     moved = running * rules.fire.evasion_ranges * RANGE
     damages = []
@@ -138,11 +138,6 @@ def damage_by_range(design: Design, rules: Rules, *, running: bool) -> list[floa
                 left = replace(left, energy=left.energy - weapon.energy)
         damages.append(total)
     return damages
-
-
-def _cruising(design: Design, rules: Rules) -> Unit:
-    """Fully loaded, and on its reactor alone."""
-    return rated(replace(new_unit(rules, design), energy=design.reactor), rules)
 
 
 def _powered(unit: Unit, rules: Rules) -> list[int]:

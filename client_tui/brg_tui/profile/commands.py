@@ -111,7 +111,7 @@ COMMANDS = {
     ),
     "settings": Command("o", "Settings", {"settings": ""}),
     "help": Command("question_mark,f1", "Help", {"help": "Help"}),
-    "leave": Command("q", "Quit", {"leave": "Quit"}),
+    "leave": Command("q", "Leave", {"leave": "Leave"}),
     **{
         f"weapon_{mount + 1}": Command(
             str(mount + 1),

@@ -147,6 +147,11 @@ def new_unit(
     return rated(unit, rules)
 
 
+def cruising(rules: Rules, design: Design) -> Unit:
+    """The design fully loaded, once its battery is spent and it runs on its reactor alone."""
+    return rated(replace(new_unit(rules, design), energy=design.reactor), rules)
+
+
 def hull_of(kind: HullType, rules: Rules) -> Hull:
     return rules.airframe if kind is HullType.AERO else rules.hull
 
