@@ -15,6 +15,7 @@ from brg_lab.campaign.saving import SavedRun
 from brg_lab.competition.ledger import Terms, open_ledger, stored_seed
 from brg_protocol.replay import read_replay
 from brg_server.config import read_config
+from brg_tui.model.editing.drafts import left_drafts
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -76,6 +77,12 @@ def test_a_run_that_could_not_be_played_on_is_set_aside_whole(tmp_path, place, v
     saved = SavedRun(tmp_path)
     saved.close()
     assert saved.run is None and (tmp_path / "campaign.damaged-1.json").read_bytes() == data
+
+
+def test_a_draft_of_a_file_that_cannot_exist_is_listed_as_damaged(tmp_path):
+    path = shutil.copytree(SAMPLES / "draft-1", tmp_path / "drafts") / "map.json"
+    path.write_bytes(changed(path.read_bytes(), "path", "%00"))
+    assert [left.file for left in left_drafts(tmp_path) if "damaged" in left.problem] == [path]
 
 
 def test_a_solo_game_whose_server_could_not_be_started_is_not_offered(home):

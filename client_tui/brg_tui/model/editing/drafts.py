@@ -30,6 +30,8 @@ class Draft(Struct, frozen=True):
     source: str
 
     def __post_init__(self) -> None:
+        if b"\0" in unquote_to_bytes(self.path or ""):
+            raise ValueError("no file has that name")
         for sketch in (self.sketch, self.saved):
             if any(grid_problems(sketch.terrain, sketch.height)) or not sketch.height:
                 raise ValueError("the ground is not whole")
