@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.processes import brg, brg_json, running
+from tests.support.processes import brg, brg_json, brief, running, serving
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "v1"
 # Discovery needs a LAN, so one game is put in its place.
@@ -90,7 +90,36 @@ def schema(folder):
     }
 
 
-OUTPUTS = {run.__name__: run for run in (match, tournament, evolve, serve, files, join, schema)}
+def club(folder):
+    """`brg standings` after one match, and `brg admin` while a bot waits for the next."""
+    events = {}
+    with serving("--data", folder, *brief(folder, turns=1)) as (server, address):
+        where = "--host", address, "--data", folder
+        assert brg("auto", address, "--count=2").returncode == 0
+        _read_until("result", server, events)
+        with running("auto", address):
+            _read_until("joined", server, events)
+            return {
+                "joined": events["joined"],
+                "started": events["started"],
+                "standings": brg_json("standings", address),
+                "who": brg_json("admin", "who", *where),
+                "backup": brg_json("admin", "backup", folder / "backup.tar.gz", *where),
+            }
+
+
+def campaign(folder):
+    """And `brg check` of a mission and of a server's configuration."""
+    return brg_json("campaign", "--bot=idle", "--runs=1", "--seed=1") | {
+        "mission": brg_json("check", SAMPLES.parent / "mission-1" / "mission.toml"),
+        "configuration": brg_json("check", SAMPLES.parent / "club-1" / "club.toml"),
+    }
+
+
+OUTPUTS = {
+    run.__name__: run
+    for run in (match, tournament, evolve, serve, files, join, schema, club, campaign)
+}
 
 
 def _columns(path):

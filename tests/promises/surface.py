@@ -13,6 +13,7 @@ import typer.main
 from msgspec import inspect as types
 
 import battlerange
+import battlerange.env
 from battlerange.cli import app
 from brg_protocol.announcement import Announcement
 from brg_protocol.messages import Down, Up
@@ -42,7 +43,9 @@ def python_api():
     """The exported names, and the records that their fields lead to."""
     surface = Surface()
     surface.note("battlerange", [*battlerange.__all__, "__version__"])
-    exported = {name: getattr(battlerange, name) for name in battlerange.__all__}
+    surface.note("battlerange.env", battlerange.env.__all__)
+    modules = battlerange, battlerange.env
+    exported = {name: getattr(module, name) for module in modules for name in module.__all__}
     for name, value in exported.items():
         if isinstance(value, type):
             bases = [n for n, base in exported.items() if base in value.__mro__[1:]]
@@ -99,9 +102,8 @@ def _note_call(surface, name, function):
 
 def commands():
     """Every command's flags, with their variables, choices, limits and defaults."""
-    surface, root = Surface(), typer.main.get_command(app)
-    for name, command in {"": root, **root.commands}.items():
-        thing = f"brg {name}".strip()
+    surface = Surface()
+    for thing, command in _commands_under("brg", typer.main.get_command(app)):
         prefix = command.context_settings.get("auto_envvar_prefix")
         arguments = [p for p in command.params if p.param_type_name == "argument"]
         surface.note(thing)
@@ -118,6 +120,12 @@ def commands():
             surface.note(thing, [label, *(f"{label}: {fact}" for fact in facts)])
             surface.note(thing, needs=[label] * parameter.required)
     return surface
+
+
+def _commands_under(name, command):
+    yield name, command
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from _commands_under(f"{name} {word}", inner)
 
 
 def wire():
