@@ -88,7 +88,7 @@ async def test_the_first_mission_is_solved_from_the_menu_and_leads_to_the_second
         assert player.screen.attempt.mission == second
         await player.press("enter", "q")
         await player.sees("★ 3 of 36")
-    assert profile().record.mission_best("flank").medal == Medal.GOLD
+    assert profile().record.mission_bests()["flank"].medal == Medal.GOLD
 
 
 async def test_the_best_try_is_kept_with_its_replay_and_a_worse_one_does_not_replace_it():
@@ -102,7 +102,7 @@ async def test_the_best_try_is_kept_with_its_replay_and_a_worse_one_does_not_rep
         late = [replace(move, turn=move.turn + 2) for move in CAFE.solution]
         assert (await solve(player, late)).medal is Medal.BRONZE
     record = profile().record
-    best = record.mission_best(mission_id(CAFE))
+    best = record.mission_bests()[mission_id(CAFE)]
     replay = read_replay(record.replay_of(best))
     assert (best.medal, best.turns, replay.turns, replay.result.winner) == (3, 2, 2, 1)
     assert first_difference(replay) is None

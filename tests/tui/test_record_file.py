@@ -45,13 +45,13 @@ def test_a_replay_is_found_after_the_folder_has_moved(record, tmp_path):
 
 
 def test_a_mission_keeps_its_best_by_medal_then_score_then_turns(record):
-    assert record.mission_best("bridge") is None
+    assert record.mission_bests() == {}
     attempts = [(1, 6, 500), (1, 6, 500), (0, 2, 900), (2, 7, 100), (2, 8, 200), (2, 7, 200)]
     news = [
         record.enter_mission(MissionEntry("bridge", "The Bridge", *attempt), Path(f"{number}.brg"))
         for number, attempt in enumerate([*attempts, (2, 7, 200), (1, 1, 999)])
     ]
-    best = record.mission_best("bridge")
+    best = record.mission_bests()["bridge"]
     assert news == [True, False, False, True, True, True, False, False]
     assert (best.medal, best.turns, best.score, record.replay_of(best).name) == (2, 7, 200, "5.brg")
 
@@ -115,4 +115,4 @@ def test_a_format_1_record_opens_whole_and_takes_more(record):
     assert [battle.kind for battle in entries.battles] == list(BattleKind)
     assert (entries.battles[1].generation, entries.battles[1].kills) == (4, 31)
     assert [(run.seed, run.daily) for run in entries.runs] == [("20261229", True), ("4711", False)]
-    assert record.mission_best("bridge").replay == "replays/bridge.brg"
+    assert record.mission_bests()["bridge"].replay == "replays/bridge.brg"

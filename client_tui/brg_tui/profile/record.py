@@ -5,7 +5,7 @@ It is reached as `profile.record`:
     record.enter_battle(battle_entry(match_id, BattleKind.CAMPAIGN, briefing, result, "Veteran"))
     record.enter_run(RunEntry(run_id, "4711", False, "normal", 9, 1200, True, ("Ada", "Bo")))
     is_best = record.enter_mission(MissionEntry("bridge", "The Bridge", 3, 5, 900), replay_path)
-    best = record.mission_best("bridge")
+    best = record.mission_bests()["bridge"]
 
 Every method raises InputError, in words fit to show, if the file is damaged, newer than this
 release or out of reach. The file is then left as it is, and the caller should go on without it.
@@ -177,9 +177,6 @@ class PlayerRecord:
             if not best or attempt.rank >= best.rank:
                 _enter_once(entries.missions, self._stamped(attempt, replay))
         return not best or attempt.rank > best.rank
-
-    def mission_best(self, mission: str) -> MissionEntry | None:
-        return self.mission_bests().get(mission)
 
     def mission_bests(self) -> dict[str, MissionEntry]:
         """By id. A list of missions should ask this once, since every call reads the file."""
