@@ -132,7 +132,8 @@ def garbled(data: bytes, rng: Random) -> bytes:
 
 
 def as_toml(value: Any, rng: Random) -> bytes:
-    text = tomli_w.dumps(_without_nulls(value), multiline_strings=True)
+    table = value if isinstance(value, dict) else {"value": value}  # TOML has no other top level
+    text = tomli_w.dumps(_without_nulls(table), multiline_strings=True)
     return _spoiled(text.encode(), f'"{_DEEP}"'.encode(), _brackets, rng)
 
 
