@@ -41,7 +41,7 @@ def thinking_times(name: str) -> list[float]:
         match, bots = Match(Setup(RULES, battle_map, seats), SEED + game), []
         routes.routes_to.cache_clear()
         for seat in range(len(seats)):
-            ground._recent.clear()
+            vars(ground._this_thread).clear()
             bots.append(stock_bots()[name](match.briefing(seat)))
         gc.collect()
         gc.freeze()  # or one bot would pay for sweeping what the other nine hold
