@@ -60,6 +60,16 @@ def test_a_replay_that_could_not_be_watched_or_verified_is_refused(tmp_path, pla
 
 
 @pytest.mark.parametrize(
+    ("place", "value"), [("opening.board.objective", 9), ("opening.teams.0.board.goals", [])]
+)
+def test_a_replay_of_an_assault_on_nothing_is_refused(tmp_path, place, value):
+    data = gzip.decompress((SAMPLES / "v1/assault.brg").read_bytes())
+    (tmp_path / "game.brg").write_bytes(gzip.compress(changed(data, place, value)))
+    with pytest.raises(InputError, match="names an objective"):
+        read_replay(tmp_path / "game.brg")
+
+
+@pytest.mark.parametrize(
     ("place", "value"),
     [
         ("engagement.phases.0.0.0", 9),

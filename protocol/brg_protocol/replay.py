@@ -182,6 +182,9 @@ def _inconsistency(replay: Replay) -> str | None:
             x, y = cell_of(unit.at)
             if not (unit.run or (0 <= x < len(columns) and 0 <= y < len(rows))):
                 return "a unit stands off the map"
+        for board in filter(None, (scene.board, *(sight.board for sight in scene.teams))):
+            if board.objective and (board.objective > len(setup.map.objectives) or not board.goals):
+                return "it names an objective that its map does not have"
     designs = {unit.design for scene in scenes for unit in scene.units}
     sights = (sight for scene in scenes for sight in scene.teams)
     designs |= {c.sighting.design for sight in sights for c in sight.contacts if c.sighting}
