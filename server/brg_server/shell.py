@@ -47,9 +47,7 @@ async def serve(
     notify: Notify,
     launch: Launcher,
     stop: asyncio.Event,
-    beside:
-    # Opens what runs beside the server for as long as it serves, such as metrics and SSH.
-    Beside = lambda desk, broker: nullcontext(),
+    beside: Beside = lambda desk, broker: nullcontext(),
 ) -> None:
     """Serves until `stop` is set, a drain is done or, with `settings.once`, the match is over."""
     async with endpoint.open() as address:
