@@ -51,6 +51,10 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(flush=True)
 
 
+def with_interval(score: float, interval: tuple[float, float]) -> str:
+    return f"{score:.0%} ({interval[0]:.0%} to {interval[1]:.0%})"
+
+
 def duel(one: str, other: str, pairs: int) -> tuple[float, list[int]]:
     games = list(contest(RULES, [STOCK[one]], [STOCK[other]], derive(SEED, one, other), pairs))
     return summarize(games).score, [game.played.result.turns for game in games]

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import product
 from statistics import mean, median, quantiles
 
-from benchmarks.balance import CLASSES, on_all_cores, table
+from benchmarks.balance import CLASSES, on_all_cores, table, with_interval
 from brg_auto.bot import Bot
 from brg_auto.decider import BotMaker
 from brg_auto.registry import find_bot
@@ -106,7 +106,7 @@ def contest(
 
 def scored(first: BotMaker, second: BotMaker, games: int, units: int = 3) -> str:
     summary = summarize(contest(first, second, games, units)[0])
-    return f"{summary.score:.0%} ({summary.interval[0]:.0%} to {summary.interval[1]:.0%})"
+    return with_interval(summary.score, summary.interval)
 
 
 def pace(count: int) -> None:

@@ -6,7 +6,7 @@ on generated maps.
 
 import sys
 
-from benchmarks.balance import RULES, SEED, STOCK, on_all_cores, table
+from benchmarks.balance import RULES, SEED, STOCK, on_all_cores, table, with_interval
 from benchmarks.blueprints import BUDGET
 from brg_engine.rulebook.designs import build
 from brg_engine.types.scenario import Scenario
@@ -36,7 +36,7 @@ def score(roster: list[Design], games: int) -> str:
     sides = two_sides(("veteran", "veteran"), len(roster), (roster, ()))
     scenario = Scenario(RULES, None, sides, pool=tuple(STOCK.values()))
     summary = summarize(list(play_series(Series(scenario, SEED, games))))
-    return "{:.0%} ({:.0%} to {:.0%})".format(summary.score, *summary.interval)
+    return with_interval(summary.score, summary.interval)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from statistics import fmean
 
 from matplotlib.figure import Figure
 
-from benchmarks.balance import RULES, SEED, on_all_cores, table
+from benchmarks.balance import RULES, SEED, on_all_cores, table, with_interval
 from brg_auto.registry import find_bot
 from brg_engine.geometry import RANGE, distance
 from brg_engine.seeds import derive
@@ -99,7 +99,7 @@ def on_unseen(bot: str, opponent: str, starts: int = UNSEEN, small: bool = False
     return [
         f"{fmean(done):.2f}",
         f"{fmean(kept):.2f}",
-        f"{fmean(score):.0%} ({low:.0%} to {high:.0%})",
+        with_interval(fmean(score), (low, high)),
         sum(kited) / sum(threatened),
     ]
 

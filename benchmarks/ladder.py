@@ -8,7 +8,7 @@ import sys
 from itertools import pairwise
 from statistics import mean
 
-from benchmarks.balance import RULES, SEED, STOCK, table
+from benchmarks.balance import RULES, SEED, STOCK, table, with_interval
 from brg_auto.auto import Stage
 from brg_engine.types.events import Cause
 from brg_engine.types.scenario import Scenario
@@ -39,7 +39,7 @@ def rung(earlier: Stage, later: Stage, count: int) -> list[object]:
     to_kill = [mean(fate.taken for fate in side if fate.cause is Cause.FIRE) for side in sides]
     return [
         f"`{later.name.lower()}`",
-        f"{summary.score:.0%} ({summary.interval[0]:.0%} to {summary.interval[1]:.0%})",
+        with_interval(summary.score, summary.interval),
         f"{alive[0]:.0%} against {alive[1]:.0%}",
         f"{to_kill[0] / to_kill[1]:.2f}×",
         f"{summary.kills[0] / summary.kills[1]:.2f}",

@@ -8,7 +8,7 @@ import sys
 import time
 from statistics import median
 
-from benchmarks.balance import RULES, SEED, STOCK, table
+from benchmarks.balance import RULES, SEED, STOCK, table, with_interval
 from brg_auto.commander.network import network_of
 from brg_engine.geometry import center_of
 from brg_engine.modes import MODES
@@ -34,9 +34,7 @@ def row(mode: Mode, games: int) -> list[object]:
             )
         ]
     )
-    scores = (
-        f"{s.score:.0%} ({s.interval[0]:.0%} to {s.interval[1]:.0%})" for s in (veteran, walker)
-    )
+    scores = (with_interval(s.score, s.interval) for s in (veteran, walker))
     return [f"`{mode}`", *scores, itself.first_side_score, f"{itself.median_turns:g}"]
 
 

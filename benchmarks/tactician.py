@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
-from benchmarks.balance import on_all_cores, table
+from benchmarks.balance import on_all_cores, table, with_interval
 from brg_auto.decider import BotMaker, Decider
 from brg_auto.registry import find_bot
 from brg_engine.types.orders import Orders
@@ -60,7 +60,7 @@ def row(ruleset: str, enemy: str, ours: int, theirs: int, games: int, seed: int)
     return [
         f"{ruleset}, {ours} against {theirs} of `{enemy}`",
         games,
-        "{:.0%} ({:.0%} to {:.0%})".format(summary.score, *summary.interval),
+        with_interval(summary.score, summary.interval),
         f"{lost[False] / max(1, lost[True]):.1f}",
         f"{slower:.1f}×" if enemy == "veteran" else "",
         f"{max(times[0]['longest'] for _, times in played) / 1e6:.2f} s",
